@@ -1,0 +1,14 @@
+//! Pictures of Federball worlds.
+//!
+//! A world becomes a [`DrawList`] of dots, lines, areas and triangles, which any renderer can show through a
+//! [`Camera`]. A [`View`] holds the choices of what to show.
+
+mod camera;
+mod list;
+mod palette;
+mod view;
+
+pub use camera::{Bounds, Camera};
+pub use list::{Area, Dot, DrawList, Layer, Line, MIN_RADIUS_PIXELS, Rgba, Surface, Vertex};
+pub use palette::Palette;
+pub use view::{ColorBy, Theme, UnknownChoice, View};
