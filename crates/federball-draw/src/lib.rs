@@ -6,9 +6,13 @@
 mod camera;
 mod list;
 mod palette;
+#[cfg(feature = "pixels")]
+mod pixels;
 mod view;
 
 pub use camera::{Bounds, Camera};
 pub use list::{Area, Dot, DrawList, Layer, Line, MIN_RADIUS_PIXELS, Rgba, Surface, Vertex};
 pub use palette::Palette;
+#[cfg(feature = "pixels")]
+pub use pixels::{Canvas, GifWriter, MAX_PICTURE_SIDE, PictureError, write_svg};
 pub use view::{ColorBy, Theme, UnknownChoice, View};
