@@ -1,1 +1,46 @@
-//! A physics engine for balls and springs in 2D and 3D.
+//! A physics engine for balls and springs in 2D and 3D. Piles rest, impacts are exact and blind to insertion order,
+//! and springs of any stiffness are stable, all with the default settings.
+//!
+//! ```
+//! use federball::{Ball, Shape, World2};
+//!
+//! let mut world = World2::new();
+//! world.add_obstacle(Shape::Container { min: [0.0, 0.0], max: [1.0, 3.0] })?;
+//! let ball = world.add_ball(Ball::new([0.5, 2.0], 0.1))?;
+//! for _ in 0..180 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! assert!((world.ball(ball)?.position[1] - 0.1).abs() < 0.002);
+//! # Ok::<(), federball::Error>(())
+//! ```
+//!
+//! Time is in seconds and y is up. Any units of length and mass work. Start at [`World`].
+
+mod collide;
+mod error;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod internals;
+mod laws;
+pub mod limits;
+mod math;
+mod measure;
+mod model;
+mod solve;
+mod textbook;
+mod world;
+
+pub use error::{Error, Result};
+pub use measure::{BodyState, Energy, Hit, Load, SpringState};
+pub use model::ball::Ball;
+pub use model::body::{Body, BodyKind, Cell};
+pub use model::dimension::{AnyDim, Dim2, Dim3, Dimension};
+pub use model::ids::{AttractorId, BallId, BodyId, EmitterId, MaterialId, ObstacleId, SinkId, SpringId};
+pub use model::material::{Color, Groups, Material};
+pub use model::obstacle::{Obstacle, Pose, Shake};
+pub use model::report::{Collider, Contact, Event, StepReport};
+pub use model::settings::{Method, Settings};
+pub use model::shape::Shape;
+pub use model::sources::{Attractor, Emitter, Flow, Sink};
+pub use model::spring::{Law, Muscle, Spring};
+pub use world::{AnyWorld, World, World2, World3};

@@ -1,0 +1,60 @@
+use crate::model::Model;
+
+/// Which balls may collide, by their index in the model.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    /// Where each ball's part of `partners` ends. Empty if there are no springs.
+    ends: Vec<u32>,
+    partners: Vec<u32>,
+    /// Whether any two balls that have a radius collide.
+    pub lets_all_pass: bool,
+}
+
+impl Filter {
+    pub fn read(&mut self, model: &Model) {
+        let details = &model.balls.table.items;
+        self.lets_all_pass = model.springs.is_empty()
+            && model.bodies.is_empty()
+            && details.iter().all(|ball| !ball.pinned && ball.groups == crate::Groups::default());
+        self.ends.clear();
+        self.ends.resize(if model.springs.is_empty() { 0 } else { details.len() }, 0);
+        self.partners.resize(2 * model.springs.len(), 0);
+        let springs = || model.springs.items.iter().map(|joined| joined.spring.balls.map(|ball| model.index_of(ball)));
+        springs().flatten().for_each(|end| self.ends[end] += 1);
+        self.ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        for (end, partner) in springs().flat_map(|[a, b]| [(a, b), (b, a)]) {
+            self.partners[self.ends[end] as usize] = partner as u32;
+            self.ends[end] += 1;
+        }
+    }
+
+    /// The balls at the other ends of a ball's springs.
+    #[inline]
+    pub fn partners(&self, ball: usize) -> &[u32] {
+        let Some(&end) = self.ends.get(ball) else { return &[] };
+        &self.partners[if ball == 0 { 0 } else { self.ends[ball - 1] as usize }..end as usize]
+    }
+
+    /// Whether two balls were made as neighbours in one soft body.
+    #[inline]
+    pub fn are_neighbors(model: &Model, a: usize, b: usize) -> bool {
+        let (bodies, details) = (&model.balls.bodies, &model.balls.table.items);
+        let Some(body) = bodies[a].filter(|_| bodies[a] == bodies[b]) else { return false };
+        let reach = model.bodies.get(body).map_or(0.0, |body| body.neighbor_distance);
+        (details[a].rest - details[b].rest).length_squared() < reach * reach
+    }
+
+    #[inline]
+    pub fn passes(&self, model: &Model, a: usize, b: usize) -> bool {
+        let details = &model.balls.table.items;
+        let are_joined = || {
+            let (own, theirs) = (self.partners(a), self.partners(b));
+            if own.len() <= theirs.len() { own.contains(&(b as u32)) } else { theirs.contains(&(a as u32)) }
+        };
+        self.lets_all_pass
+            || !(details[a].pinned && details[b].pinned)
+                && details[a].groups.meets(details[b].groups)
+                && !Self::are_neighbors(model, a, b)
+                && !are_joined()
+    }
+}

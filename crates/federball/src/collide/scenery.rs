@@ -1,0 +1,138 @@
+use crate::Groups;
+use crate::math::{Bounds, Tree, Vec3, Vector};
+use crate::model::Model;
+use crate::model::obstacle::Frame;
+use crate::model::piece::{Piece, Touch};
+
+/// One piece of one obstacle, by their places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Wall {
+    pub obstacle: u32,
+    pub piece: u32,
+}
+
+impl Wall {
+    #[inline]
+    pub fn piece(self, model: &Model) -> &Piece {
+        &model.obstacles.items[self.obstacle as usize].solid.pieces[self.piece as usize]
+    }
+}
+
+impl Frame {
+    /// [`Piece::touch`] in the world's coordinates.
+    #[inline]
+    pub fn touch(&self, piece: &Piece, anchor: Vec3, shift: Vec3) -> Touch {
+        let touch = piece.touch(self.point_to_shape(anchor), self.vector_to_shape(shift));
+        Touch { normal: self.vector_to_world(touch.normal), ..touch }
+    }
+}
+
+/// Where all obstacles are, and trees to find them by.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scenery {
+    is_current: bool,
+    /// For each obstacle, at the time last moved to.
+    pub frames: Vec<Frame>,
+    /// The obstacles that move.
+    pub moving: Vec<u32>,
+    boundless: Vec<u32>,
+    still_tree: Tree,
+    moving_tree: Tree,
+    /// For each obstacle, where it was when the search was prepared, and how far its pivot may go and it may turn.
+    courses: Vec<(Frame, f32, f32)>,
+    boxes: Vec<(u32, Bounds)>,
+}
+
+impl Scenery {
+    pub fn forget(&mut self) {
+        self.is_current = false;
+    }
+
+    pub fn refresh(&mut self, model: &Model) {
+        if std::mem::replace(&mut self.is_current, true) {
+            return;
+        }
+        self.frames = model.obstacles.items.iter().map(|placed| placed.frame(model.time)).collect();
+        self.courses = self.frames.iter().map(|&frame| (frame, 0.0, 0.0)).collect();
+        let numbered = || (0..).zip(&model.obstacles.items);
+        self.moving = numbered().filter(|(_, placed)| placed.obstacle.moves()).map(|(number, _)| number).collect();
+        self.boundless =
+            numbered().filter(|(_, placed)| placed.solid.bounds().is_none()).map(|(number, _)| number).collect();
+        let still = numbered().filter(|(_, placed)| !placed.obstacle.moves());
+        let mut boxes: Vec<_> = still.filter_map(|(number, _)| self.swept(model, number)).collect();
+        self.still_tree.plant(&mut boxes);
+        self.moving_tree.plant(&mut []);
+    }
+
+    fn swept(&self, model: &Model, number: u32) -> Option<(u32, Bounds)> {
+        let Bounds { min, max } = model.obstacles.items[number as usize].solid.bounds()?;
+        let (frame, travel, turn) = self.courses[number as usize];
+        let corners = (0..8)
+            .map(|corner| Vector([0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] })));
+        let arm = corners.clone().map(|corner| (corner - frame.pivot).length()).fold(0.0, f32::max);
+        Some((number, Bounds::of(corners.map(|corner| frame.point_to_world(corner))).widened(travel + turn * arm)))
+    }
+
+    pub fn move_to(&mut self, model: &Model, time: f64) {
+        for &number in &self.moving {
+            self.frames[number as usize] = model.obstacles.items[number as usize].frame(time);
+        }
+    }
+
+    /// Makes searches cover where the obstacles will be for `seconds` from the time last moved to.
+    pub fn look_ahead(&mut self, model: &Model, seconds: f32) {
+        let mut boxes = std::mem::take(&mut self.boxes);
+        boxes.clear();
+        for &number in &self.moving {
+            let (frame, obstacle) = (self.frames[number as usize], &model.obstacles.items[number as usize].obstacle);
+            self.courses[number as usize] =
+                (frame, obstacle.top_speed() * seconds, (frame.spin.length() * seconds).min(2.0));
+            boxes.extend(self.swept(model, number));
+        }
+        self.moving_tree.plant(&mut boxes);
+        self.boxes = boxes;
+    }
+
+    /// Calls `found` for the walls that may come within `reach` of a ball's way between two points.
+    #[inline]
+    pub fn search(
+        &self,
+        model: &Model,
+        way: [Vec3; 2],
+        radius: f32,
+        reach: f32,
+        groups: Groups,
+        mut found: impl FnMut(Wall),
+    ) {
+        let mut examine = |obstacle: u32| {
+            let (placed, (frame, travel, turn)) =
+                (&model.obstacles.items[obstacle as usize], &self.courses[obstacle as usize]);
+            let (start, along) = (frame.point_to_shape(way[0]), frame.vector_to_shape(way[1] - way[0]));
+            let mut reach = reach + travel;
+            if *turn > 0.0 {
+                reach += turn * ((start - frame.pivot).length() + along.length() + reach);
+            }
+            placed.solid.search(
+                |bounds| bounds.widened(reach).is_crossed(start, along, 1.0),
+                |number, piece| {
+                    let touch = piece.touch(start, Vec3::ZERO);
+                    // No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a way.
+                    let at_end = match piece {
+                        Piece::Bowl { .. } => piece.touch(start, along).distance,
+                        _ => touch.distance - along.dot(touch.normal),
+                    };
+                    if touch.distance.min(at_end) < reach
+                        && groups.meets(placed.obstacle.groups)
+                        && placed.solid.acts_on(start, 0.25 * radius)
+                    {
+                        found(Wall { obstacle, piece: number });
+                    }
+                },
+            );
+        };
+        self.boundless.iter().for_each(|&obstacle| examine(obstacle));
+        for tree in [&self.still_tree, &self.moving_tree] {
+            tree.search(|bounds| bounds.widened(reach).is_crossed(way[0], way[1] - way[0], 1.0), &mut examine);
+        }
+    }
+}

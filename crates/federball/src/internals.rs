@@ -1,0 +1,247 @@
+//! What Federball's own crates and benchmarks need of the engine's insides. It is outside the compatibility promise.
+
+use crate::math::{Vec3, Vector};
+use crate::model::ids::{Id, Table};
+pub use crate::model::obstacle::Placement;
+pub use crate::model::sources::EmitterProgress;
+use crate::model::spring::Joined;
+use crate::model::{Grab, check};
+use crate::world::Core;
+use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
+use crate::{Material, MaterialId, Obstacle, Result, Settings, Sink, Spring, World, limits};
+
+/// Things of one kind with their ids, ascending, and the id that the next will get.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listed<T> {
+    pub items: Vec<(u32, T)>,
+    pub next_id: u32,
+}
+
+impl<T> Listed<T> {
+    fn of<I: Id, U>(table: &Table<I, U>, mut convert: impl FnMut(usize, &U) -> T) -> Self {
+        let items = table.iter().enumerate().map(|(index, (id, item))| (id.number(), convert(index, item)));
+        Self { items: items.collect(), next_id: table.next }
+    }
+
+    /// Adds each item through `add`, which pushes one to the table that `next` belongs to.
+    fn restore(
+        self,
+        core: &mut Core,
+        next: fn(&mut Core) -> &mut u32,
+        add: impl Fn(&mut Core, T) -> Result<()>,
+    ) -> Result<()> {
+        for (id, item) in self.items.into_iter().map(|(id, item)| (id, Some(item))).chain([(self.next_id, None)]) {
+            if std::mem::replace(next(core), id) > id {
+                return check::invalid("id", format!("must ascend, but {id} comes after a higher one"));
+            }
+            item.map_or(Ok(()), |item| add(core, item))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BallRecord {
+    pub ball: Ball<AnyDim>,
+    pub body: Option<BodyId>,
+    /// Where it lay when its soft body was made.
+    pub rest: [f32; 3],
+}
+
+/// The fields of a [`Body`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct BodyRecord {
+    pub kind: BodyKind,
+    pub balls: Vec<BallId>,
+    pub skin: Vec<[BallId; 3]>,
+    pub cells: Vec<Cell>,
+    pub gas: f32,
+    pub neighbor_distance: f32,
+    pub color: Option<Color>,
+}
+
+/// The physical state of a world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub dimensions: usize,
+    pub time: f64,
+    pub frame: u64,
+    pub gravity: [f32; 3],
+    pub air_drag: f32,
+    pub settings: Settings,
+    /// The first is the default material.
+    pub materials: Vec<(String, Material)>,
+    pub balls: Listed<BallRecord>,
+    /// Each with the length that it was made with.
+    pub springs: Listed<(Spring, f32)>,
+    pub bodies: Listed<BodyRecord>,
+    pub obstacles: Listed<(Obstacle<AnyDim>, Placement)>,
+    pub attractors: Listed<Attractor<AnyDim>>,
+    pub emitters: Listed<(Emitter<AnyDim>, EmitterProgress)>,
+    /// Each with the number and the mass of the balls that it has removed.
+    pub sinks: Listed<(Sink<AnyDim>, u64, f64)>,
+    /// To act during the next step.
+    pub forces: Vec<(BallId, [f32; 3])>,
+    pub grab: Option<(BallId, [f32; 3])>,
+}
+
+impl State {
+    pub fn of<D: Dimension>(world: &World<D>) -> Self {
+        let model = &world.core.model;
+        let balls = &model.balls;
+        Self {
+            dimensions: model.dimensions,
+            time: model.time,
+            frame: model.frame,
+            gravity: model.gravity.0,
+            air_drag: model.air_drag,
+            settings: model.settings,
+            materials: world.materials().map(|(_, name, material)| (name.into(), material)).collect(),
+            balls: Listed::of(&balls.table, |index, details| BallRecord {
+                ball: balls.get(index),
+                body: balls.bodies[index],
+                rest: details.rest.0,
+            }),
+            springs: Listed::of(&model.springs, |_, joined| (joined.spring, joined.original_length)),
+            bodies: Listed::of(&model.bodies, |_, body| {
+                let Body { kind, balls, skin, cells, gas, neighbor_distance, color } = body.clone();
+                BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color }
+            }),
+            obstacles: Listed::of(&model.obstacles, |_, placed| (Obstacle::clone(&placed.obstacle), placed.placement)),
+            attractors: Listed::of(&model.attractors, |_, attractor| *attractor),
+            emitters: Listed::of(&model.emitters, |_, emitter| *emitter),
+            sinks: Listed::of(&model.sinks, |_, (sink, flow)| (*sink, flow.balls, flow.mass)),
+            forces: model.forces.iter().map(|&(ball, force)| (ball, force.0)).collect(),
+            grab: model.grab.map(|grab| (grab.ball, grab.target.0)),
+        }
+    }
+
+    /// Checks everything, as the edits would have. All balls are awake until the solver's part is restored.
+    pub fn into_world(self) -> Result<AnyWorld> {
+        let mut world = AnyWorld::with_dimensions(self.dimensions)?;
+        world.set_gravity(self.gravity)?;
+        world.set_air_drag(self.air_drag)?;
+        world.set_settings(self.settings)?;
+        for (number, (name, material)) in self.materials.iter().enumerate() {
+            if number == 0 {
+                world.set_material(MaterialId::DEFAULT, *material)
+            } else {
+                world.add_material(name, *material).map(drop)
+            }?;
+        }
+        check::between("time", self.time as f32, 0.0, f32::MAX)?;
+        check::between("frame", self.frame as f32, 0.0, 1e18)?;
+        let core = &mut *world.core;
+        (core.model.time, core.model.frame) = (self.time, self.frame);
+        self.balls.restore(core, |core| &mut core.model.balls.table.next, restore_ball)?;
+        self.springs.restore(core, |core| &mut core.model.springs.next, restore_spring)?;
+        self.bodies.restore(core, |core| &mut core.model.bodies.next, restore_body)?;
+        self.obstacles.restore(core, |core| &mut core.model.obstacles.next, restore_obstacle)?;
+        self.attractors.restore(
+            core,
+            |core| &mut core.model.attractors.next,
+            |core, attractor| {
+                attractor.check(core.model.dimensions).and_then(|()| core.model.attractors.push(attractor)).map(drop)
+            },
+        )?;
+        self.emitters.restore(
+            core,
+            |core| &mut core.model.emitters.next,
+            |core, (emitter, progress)| {
+                check::between("due", progress.due as f32, -1.0, 1.0)?;
+                core.model.emitters.push((core.check_emitter(emitter)?, progress)).map(drop)
+            },
+        )?;
+        self.sinks.restore(
+            core,
+            |core| &mut core.model.sinks.next,
+            |core, (sink, balls, mass)| {
+                check::between("balls", balls as f32, 0.0, 1e18)?;
+                core.model.sinks.push((core.check_sink(sink)?, Flow { balls, mass })).map(drop)
+            },
+        )?;
+        let members: usize = core.model.bodies.items.iter().map(|body| body.balls.len()).sum();
+        if members != core.model.balls.bodies.iter().flatten().count() {
+            return check::invalid("body", "names a soft body that the ball is no part of");
+        }
+        self.forces.into_iter().try_for_each(|(ball, force)| world.apply_force(ball, force))?;
+        if let Some((ball, target)) = self.grab {
+            world.ball_index(ball).and(check::vector("target", target, self.dimensions))?;
+            world.core.model.grab = Some(Grab { ball, target: Vector(target) });
+        }
+        Ok(world)
+    }
+}
+
+fn restore_ball(core: &mut Core, BallRecord { ball, body, rest }: BallRecord) -> Result<()> {
+    check::vector("rest", rest, core.model.dimensions)?;
+    let id = core.add_ball(&ball)?;
+    let balls = &mut core.model.balls;
+    balls.table.get_mut(id)?.rest = Vector(rest);
+    let index = balls.len() - 1;
+    balls.bodies[index] = body;
+    if body.is_some() {
+        balls.spins.set(index, Vec3::ZERO);
+    }
+    Ok(())
+}
+
+fn restore_spring(core: &mut Core, (spring, original_length): (Spring, f32)) -> Result<()> {
+    check::not_negative("length", original_length)?;
+    core.model.springs.room_for(1, "springs", limits::SPRINGS)?;
+    core.model.springs.push(Joined { original_length, ..Joined::new(core.settle(spring)?) }).map(drop)
+}
+
+fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
+    let BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color } = record;
+    check::between("gas", gas, 0.0, f32::MAX)?;
+    check::not_negative("neighbor_distance", neighbor_distance)?;
+    cells.iter().try_for_each(|cell| check::between("rest_volume", cell.rest_volume, f32::MIN, f32::MAX))?;
+    let (own, all) = (Some(BodyId(core.model.bodies.next)), &core.model.balls);
+    let mut named = balls.iter().chain(skin.iter().flatten()).chain(cells.iter().flat_map(|cell| &cell.balls));
+    let all_own = named.all(|&ball| all.table.find(ball).is_some_and(|index| all.bodies[index] == own));
+    if balls.is_empty() || !balls.is_sorted_by(|a, b| a < b) || !all_own {
+        return check::invalid("balls", "of a soft body must be its own, in id order");
+    }
+    core.model.bodies.push(Body { kind, balls, skin, cells, gas, neighbor_distance, color }).map(drop)
+}
+
+fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {
+    check::vector_within("offset", placement.offset, core.model.dimensions, f32::MAX)?;
+    check::between("rotation", Vector(placement.rotation).length(), 0.99, 1.01)?;
+    for since in [placement.since, placement.shaking_since] {
+        check::between("since", since as f32, 0.0, core.model.time as f32)?;
+    }
+    let placed = core.admit(obstacle, placement, 0)?;
+    core.model.obstacles.push(placed).map(drop)
+}
+
+/// The widest SIMD instructions that a world may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SimdLimit {
+    /// Whatever the processor has.
+    #[default]
+    Native,
+    /// No AVX-512.
+    Avx2,
+    /// Only what the build assumes of every processor.
+    Baseline,
+}
+
+/// For benchmarks and for tests of determinism.
+pub fn limit_simd<D: Dimension>(world: &mut World<D>, limit: SimdLimit) {
+    world.core.workers.limit_simd(limit);
+}
+
+/// What the solver remembers between steps, in a form that only this build reads.
+#[cfg(feature = "snapshots")]
+pub fn solver_bytes<D: Dimension>(world: &World<D>) -> Vec<u8> {
+    world.core.solver_bytes()
+}
+
+/// Makes a world fresh from [`State::into_world`] continue to the same bits. Returns false, and changes nothing, if
+/// the bytes are from another release or do not fit the world.
+#[cfg(feature = "snapshots")]
+pub fn restore_solver<D: Dimension>(world: &mut World<D>, bytes: &[u8]) -> bool {
+    world.core.restore_solver(bytes)
+}

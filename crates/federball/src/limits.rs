@@ -1,0 +1,43 @@
+//! The most that a world accepts. Anything larger is refused with [`Error::Limit`](crate::Error::Limit) or
+//! [`Error::Invalid`](crate::Error::Invalid) before memory is set aside for it.
+
+/// Balls in a world, those of soft bodies included.
+pub const BALLS: usize = 20_000_000;
+/// Springs in a world.
+pub const SPRINGS: usize = 50_000_000;
+/// Segments and triangles in all obstacles together.
+pub const OBSTACLE_PIECES: usize = 10_000_000;
+/// Materials in a world.
+pub const MATERIALS: usize = 65_535;
+/// Substeps in one step.
+pub const SUBSTEPS: u32 = 65_536;
+/// Threads of one world.
+pub const THREADS: usize = 1024;
+/// Balls a second from one emitter.
+pub const EMITTER_RATE: f32 = 1e6;
+/// The size of any coordinate, length, speed or acceleration, so that its square fits an `f32`.
+pub const MAGNITUDE: f32 = 1e12;
+/// The smallest radius other than zero.
+pub const SMALLEST_RADIUS: f32 = 1e-9;
+/// The smallest and the largest mass of a ball.
+pub const MASS: [f32; 2] = [1e-24, 1e24];
+/// The largest stiffness, damping, force or pressure.
+pub const STRENGTH: f32 = 1e24;
+/// The shortest and the longest step, in seconds.
+pub const STEP: [f64; 2] = [1e-9, 1e3];
+/// Pairs of balls near enough to touch, per ball, beyond a first million. Only balls heaped on one spot reach it.
+pub const NEIGHBORS: usize = 100;
+
+pub(crate) fn most_pairs(balls: usize) -> usize {
+    balls.saturating_mul(NEIGHBORS).saturating_add(1_000_000)
+}
+
+pub(crate) fn crowded(limit: usize) -> crate::Error {
+    crate::Error::Limit { what: "pairs of balls that overlap or are about to", limit }
+}
+
+/// Whether a position or velocity is finite and within [`MAGNITUDE`].
+#[inline]
+pub(crate) fn holds<const D: usize>(vector: crate::math::Vector<f32, D>) -> bool {
+    vector.0.iter().all(|part| part.abs() <= MAGNITUDE)
+}

@@ -1,0 +1,15 @@
+//! Vectors and rotations, written once for single numbers and for SIMD lanes.
+
+mod nearest;
+mod random;
+mod real;
+mod rotation;
+mod tree;
+mod vector;
+
+pub(crate) use nearest::{nearest_on_segment, nearest_on_triangle, segment_distance};
+pub(crate) use random::Random;
+pub(crate) use real::Real;
+pub(crate) use rotation::Rotation;
+pub(crate) use tree::{Bounds, Tree};
+pub(crate) use vector::{Spin, Vec3, Vector};

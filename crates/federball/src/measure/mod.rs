@@ -1,0 +1,9 @@
+//! What can be read off a world without changing it.
+
+mod bodies;
+mod queries;
+mod totals;
+
+pub use bodies::{BodyState, SpringState};
+pub use queries::Hit;
+pub use totals::{Energy, Load};

@@ -1,0 +1,123 @@
+use std::sync::Arc;
+
+use super::ball::Balls;
+use super::ids::Table;
+use super::obstacle::{Frame, Placement};
+use super::solid::Solid;
+use super::sources::EmitterProgress;
+use super::spring::Joined;
+use crate::math::{Vec3, Vector};
+use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
+use crate::{MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
+
+/// An obstacle in a world. Copies of the world share its geometry.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub obstacle: Arc<Obstacle<AnyDim>>,
+    pub solid: Arc<Solid>,
+    pub pivot: Vec3,
+    pub placement: Placement,
+    /// The mean force on it during the last step, and the torque about its pivot.
+    pub load: [Vec3; 2],
+}
+
+impl Placed {
+    pub fn new(obstacle: Obstacle<AnyDim>, placement: Placement, dimensions: usize) -> Self {
+        let solid = Arc::new(Solid::new(&obstacle.shape, dimensions));
+        let pivot = obstacle.pivot.map_or_else(|| obstacle.shape.center(), Vector);
+        Self { obstacle: Arc::new(obstacle), solid, pivot, placement, load: [Vec3::ZERO; 2] }
+    }
+
+    pub fn frame(&self, time: f64) -> Frame {
+        self.placement.frame(&self.obstacle, self.pivot, time)
+    }
+}
+
+/// A ball that is being pulled to a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grab {
+    pub ball: BallId,
+    pub target: Vec3,
+}
+
+/// Everything that a world holds, apart from what its methods remember between steps.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub dimensions: usize,
+    pub time: f64,
+    pub frame: u64,
+    pub gravity: Vec3,
+    pub air_drag: f32,
+    pub settings: Settings,
+    pub materials: Vec<Material>,
+    pub material_names: Vec<String>,
+    pub balls: Balls,
+    pub springs: Table<SpringId, Joined>,
+    pub bodies: Table<BodyId, Body>,
+    pub obstacles: Table<ObstacleId, Placed>,
+    pub attractors: Table<AttractorId, Attractor<AnyDim>>,
+    pub emitters: Table<EmitterId, (Emitter<AnyDim>, EmitterProgress)>,
+    pub sinks: Table<SinkId, (Sink<AnyDim>, Flow)>,
+    /// To act during the next step.
+    pub forces: Vec<(BallId, Vec3)>,
+    pub grab: Option<Grab>,
+}
+
+impl Model {
+    pub fn new(dimensions: usize) -> Self {
+        Self {
+            dimensions,
+            time: 0.0,
+            frame: 0,
+            gravity: Vector([0.0, -9.81, 0.0]),
+            air_drag: 0.0,
+            settings: Settings::default(),
+            materials: vec![Material::default()],
+            material_names: vec!["default".into()],
+            balls: Balls::new(),
+            springs: Table::default(),
+            bodies: Table::default(),
+            obstacles: Table::default(),
+            attractors: Table::default(),
+            emitters: Table::default(),
+            sinks: Table::default(),
+            forces: Vec::new(),
+            grab: None,
+        }
+    }
+
+    pub fn material(&self, id: MaterialId) -> Result<&Material> {
+        self.materials.get(id.0 as usize).ok_or(Error::UnknownId { kind: "material", id: id.0 })
+    }
+
+    #[inline]
+    pub fn ball_material(&self, index: usize) -> &Material {
+        &self.materials[self.balls.table.items[index].material.0 as usize]
+    }
+
+    /// The index of a ball that a spring, a body, a force or the grab names. Those never outlive their balls.
+    #[inline]
+    pub fn index_of(&self, ball: BallId) -> usize {
+        self.balls.table.find(ball).expect("what names a ball is removed with it")
+    }
+
+    #[inline]
+    pub fn position_of(&self, ball: BallId) -> Vec3 {
+        self.balls.positions.get(self.index_of(ball))
+    }
+
+    /// From one ball to another, by index.
+    #[inline]
+    pub fn separation(&self, [a, b]: [usize; 2]) -> Vec3 {
+        let details = &self.balls.table.items;
+        (self.balls.positions.get(b) - self.balls.positions.get(a)) + (details[b].residual - details[a].residual)
+    }
+
+    pub fn rouse(&mut self, ball: BallId) {
+        self.balls.rouse(self.index_of(ball));
+    }
+
+    pub fn rouse_all(&mut self) {
+        (0..self.balls.len()).for_each(|index| self.balls.rouse(index));
+    }
+}

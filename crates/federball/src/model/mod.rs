@@ -1,0 +1,45 @@
+//! The things that a world is made of, as callers define them.
+
+pub(crate) mod ball;
+pub(crate) mod body;
+pub(crate) mod check;
+mod contents;
+pub(crate) mod dimension;
+pub(crate) mod ids;
+pub(crate) mod material;
+pub(crate) mod obstacle;
+pub(crate) mod piece;
+pub(crate) mod report;
+pub(crate) mod settings;
+pub(crate) mod shape;
+pub(crate) mod solid;
+pub(crate) mod sources;
+pub(crate) mod spring;
+
+pub(crate) use contents::{Grab, Model, Placed};
+pub(crate) use dimension::{cast_spin, cast_vector, inward, outward};
+
+/// Builder methods named after their fields. `field?: T` sets an `Option<T>`.
+macro_rules! setters {
+    () => {};
+    ($field:ident?: $kind:ty $(, $($rest:tt)*)?) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = Some($field);
+            self
+        }
+        $crate::model::setters!($($($rest)*)?);
+    };
+    ($field:ident: $kind:ty $(, $($rest:tt)*)?) => {
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = $field;
+            self
+        }
+        $crate::model::setters!($($($rest)*)?);
+    };
+}
+
+pub(crate) use setters;

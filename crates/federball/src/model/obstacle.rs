@@ -1,0 +1,208 @@
+use std::f64::consts::TAU;
+
+use super::{cast_spin, cast_vector, check, inward, outward, setters};
+use crate::math::{Rotation, Vec3, Vector};
+use crate::{AnyDim, Color, Dimension, Groups, MaterialId, Result, Shape};
+
+/// Moves an obstacle to and fro by `amplitude · sin(2π·frequency·t)`, `t` seconds after it was added.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shake<D: Dimension> {
+    /// The farthest displacement.
+    pub amplitude: D::Vector,
+    /// In hertz.
+    pub frequency: f32,
+}
+
+/// Something that balls cannot enter or push. It may move on a set course, and then carries balls along.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle<D: Dimension> {
+    /// Its form, before it has moved.
+    pub shape: Shape<D>,
+    /// In lengths a second.
+    pub velocity: D::Vector,
+    /// In radians a second, about the pivot.
+    pub angular_velocity: D::Spin,
+    /// The point that it turns about, which moves with it; by default the shape's centre.
+    pub pivot: Option<D::Vector>,
+    /// A vibration on top of its other motion.
+    pub shake: Option<Shake<D>>,
+    /// What it is made of.
+    pub material: MaterialId,
+    /// What it collides with.
+    pub groups: Groups,
+    /// Left out, pictures choose one.
+    pub color: Option<Color>,
+}
+
+impl<D: Dimension> From<Shape<D>> for Obstacle<D> {
+    fn from(shape: Shape<D>) -> Self {
+        Self::new(shape)
+    }
+}
+
+impl<D: Dimension> Obstacle<D> {
+    /// An obstacle of the default material that stands still.
+    pub fn new(shape: Shape<D>) -> Self {
+        Self {
+            shape,
+            velocity: D::Vector::default(),
+            angular_velocity: D::Spin::default(),
+            pivot: None,
+            shake: None,
+            material: MaterialId::DEFAULT,
+            groups: Groups::default(),
+            color: None,
+        }
+    }
+
+    setters!(velocity: D::Vector, angular_velocity: D::Spin, pivot?: D::Vector, shake?: Shake<D>);
+    setters!(material: MaterialId, groups: Groups, color?: Color);
+
+    pub(crate) fn cast<E: Dimension>(&self) -> Obstacle<E> {
+        let vector = cast_vector::<D, E>;
+        Obstacle {
+            shape: self.shape.cast(),
+            velocity: vector(self.velocity),
+            angular_velocity: cast_spin::<D, E>(self.angular_velocity),
+            pivot: self.pivot.map(vector),
+            shake: self.shake.map(|shake| Shake { amplitude: vector(shake.amplitude), frequency: shake.frequency }),
+            material: self.material,
+            groups: self.groups,
+            color: self.color,
+        }
+    }
+}
+
+impl Obstacle<AnyDim> {
+    pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
+        self.shape.check(dimensions)?;
+        check::vector("velocity", self.velocity, dimensions)?;
+        check::spin("angular_velocity", self.angular_velocity, dimensions)?;
+        check::vector("pivot", self.pivot.unwrap_or_default(), dimensions)?;
+        self.shake.map_or(Ok(()), |shake| {
+            check::vector("amplitude", shake.amplitude, dimensions)?;
+            check::between("frequency", shake.frequency, 0.0, 1e9)
+        })
+    }
+
+    pub(crate) fn moves(&self) -> bool {
+        self.velocity != [0.0; 3] || self.angular_velocity != [0.0; 3] || self.shake.is_some()
+    }
+
+    /// The fastest that its pivot can move.
+    pub(crate) fn top_speed(&self) -> f32 {
+        let shaking = self.shake.map_or(0.0, |shake| Vector(shake.amplitude).length() * TAU as f32 * shake.frequency);
+        Vector(self.velocity).length() + shaking
+    }
+}
+
+/// Where an obstacle has moved to: its shape is turned about the origin, and then shifted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose<D: Dimension> {
+    /// A unit quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    /// The shift.
+    pub translation: D::Vector,
+}
+
+impl<D: Dimension> Pose<D> {
+    /// Where a point of the shape is now.
+    pub fn apply(&self, point: D::Vector) -> D::Vector {
+        outward::<D>(inward::<D>(self.rotate(point)) + inward::<D>(self.translation))
+    }
+
+    /// Where a direction of the shape, such as a plane's normal, points now.
+    pub fn rotate(&self, direction: D::Vector) -> D::Vector {
+        outward::<D>(Rotation(self.rotation).apply(inward::<D>(direction)))
+    }
+}
+
+/// Where an obstacle was when its motion last changed. Its place at any time follows from this, free of drift.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// How far its pivot had moved, shaking aside.
+    pub offset: [f32; 3],
+    /// How it was turned: a unit quaternion, x, y, z, w.
+    pub rotation: [f32; 4],
+    /// The world's time then.
+    pub since: f64,
+    /// The world's time when it began to shake.
+    pub shaking_since: f64,
+}
+
+impl Placement {
+    pub(crate) fn new(time: f64) -> Self {
+        Self { offset: [0.0; 3], rotation: Rotation::NONE.0, since: time, shaking_since: time }
+    }
+
+    pub(crate) fn advanced(&self, obstacle: &Obstacle<AnyDim>, time: f64) -> Self {
+        let seconds = time - self.since;
+        let offset = [0, 1, 2].map(|k| (f64::from(self.offset[k]) + f64::from(obstacle.velocity[k]) * seconds) as f32);
+        let turn = Rotation::after(Vector(obstacle.angular_velocity), seconds);
+        Self { offset, rotation: turn.following(Rotation(self.rotation)).0, since: time, ..*self }
+    }
+
+    pub(crate) fn frame(&self, obstacle: &Obstacle<AnyDim>, pivot: Vec3, time: f64) -> Frame {
+        let now = self.advanced(obstacle, time);
+        let (mut shift, mut velocity) = (Vector(now.offset), Vector(obstacle.velocity));
+        if let Some(shake) = obstacle.shake {
+            let rate = TAU * f64::from(shake.frequency);
+            let (sine, cosine) = libm::sincos(rate * (time - self.shaking_since));
+            shift += Vector(shake.amplitude) * sine as f32;
+            velocity += Vector(shake.amplitude) * (rate * cosine) as f32;
+        }
+        let (rotation, spin) = (Rotation(now.rotation), Vector(obstacle.angular_velocity));
+        Frame { pivot, shift, rotation, velocity, spin, displaced: shift != Vec3::ZERO || rotation != Rotation::NONE }
+    }
+}
+
+/// An obstacle's place and motion at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    /// The pivot as the shape has it; it is now at `pivot + shift`.
+    pub pivot: Vec3,
+    pub shift: Vec3,
+    pub rotation: Rotation,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub displaced: bool,
+}
+
+impl Frame {
+    #[inline]
+    pub fn point_to_shape(&self, point: Vec3) -> Vec3 {
+        if self.displaced { self.pivot + self.vector_to_shape(self.arm(point)) } else { point }
+    }
+
+    #[inline]
+    pub fn point_to_world(&self, point: Vec3) -> Vec3 {
+        if self.displaced { self.pivot + self.shift + self.rotation.apply(point - self.pivot) } else { point }
+    }
+
+    #[inline]
+    pub fn vector_to_shape(&self, vector: Vec3) -> Vec3 {
+        if self.displaced { self.rotation.inverse().apply(vector) } else { vector }
+    }
+
+    #[inline]
+    pub fn vector_to_world(&self, vector: Vec3) -> Vec3 {
+        if self.displaced { self.rotation.apply(vector) } else { vector }
+    }
+
+    /// From the pivot to a point of the world.
+    #[inline]
+    pub fn arm(&self, point: Vec3) -> Vec3 {
+        point - self.pivot - self.shift
+    }
+
+    #[inline]
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(self.arm(point))
+    }
+
+    pub fn pose<D: Dimension>(&self) -> Pose<D> {
+        Pose { rotation: self.rotation.0, translation: outward::<D>(self.point_to_world(Vec3::ZERO)) }
+    }
+}

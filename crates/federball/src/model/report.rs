@@ -1,0 +1,135 @@
+//! What a step tells its caller.
+
+use super::cast_vector;
+use crate::{BallId, Dimension, EmitterId, ObstacleId, SinkId, SpringId};
+
+/// How a step went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The substeps taken; 0 if everything slept.
+    pub substeps: u32,
+    /// The deepest overlap at the end, as a fraction of the smaller radius.
+    pub overlap: f32,
+    /// Whether more substeps were needed than the settings allow, so that contacts or springs are softer than asked.
+    pub capped: bool,
+    /// Springs too stiff to ring. They hold like rods, and damp their own vibration.
+    pub rigid_springs: usize,
+    /// Springs that stretch visibly more than their law says, for want of substeps.
+    pub softened_springs: usize,
+    /// Balls asleep.
+    pub sleeping: usize,
+}
+
+/// Either of the things that a ball can touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Collider {
+    /// A ball. For a soft body's skin, it is the ball of the skin nearest to the touch.
+    Ball(BallId),
+    /// An obstacle.
+    Obstacle(ObstacleId),
+}
+
+/// Something that happened during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<D: Dimension> {
+    /// A collision; listed only with [`Settings::impact_events`](crate::Settings::impact_events).
+    #[non_exhaustive]
+    Impact {
+        /// The world's time, in seconds.
+        time: f64,
+        /// One party; of two balls, that with the lower id.
+        ball: BallId,
+        /// The other.
+        other: Collider,
+        /// Where they touched.
+        point: D::Vector,
+        /// The unit vector from `ball` to `other`.
+        normal: D::Vector,
+        /// The momentum exchanged along the normal.
+        impulse: f32,
+    },
+    /// A spring passed its `break_strain`, and has been removed.
+    #[non_exhaustive]
+    SpringBroke {
+        /// Its id, now stale.
+        spring: SpringId,
+        /// Its ends.
+        balls: [BallId; 2],
+    },
+    /// An emitter added a ball.
+    #[non_exhaustive]
+    Emitted {
+        /// The emitter.
+        emitter: EmitterId,
+        /// The new ball.
+        ball: BallId,
+    },
+    /// A sink removed a ball.
+    #[non_exhaustive]
+    Sunk {
+        /// The sink.
+        sink: SinkId,
+        /// The ball's id, now stale.
+        ball: BallId,
+    },
+}
+
+impl<D: Dimension> Event<D> {
+    pub(crate) fn cast<E: Dimension>(self) -> Event<E> {
+        match self {
+            Self::Impact { time, ball, other, point, normal, impulse } => {
+                let (point, normal) = (cast_vector::<D, E>(point), cast_vector::<D, E>(normal));
+                Event::Impact { time, ball, other, point, normal, impulse }
+            }
+            Self::SpringBroke { spring, balls } => Event::SpringBroke { spring, balls },
+            Self::Emitted { emitter, ball } => Event::Emitted { emitter, ball },
+            Self::Sunk { sink, ball } => Event::Sunk { sink, ball },
+        }
+    }
+}
+
+/// A lasting touch that carries force.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact<D: Dimension> {
+    /// One party; of two balls, that with the lower id.
+    pub ball: BallId,
+    /// The other.
+    pub other: Collider,
+    /// Where the force acts.
+    pub point: D::Vector,
+    /// The unit vector from `ball` to `other`.
+    pub normal: D::Vector,
+    /// The force on `ball`, friction included.
+    pub force: D::Vector,
+}
+
+impl Contact<crate::AnyDim> {
+    /// Puts the lower id first.
+    pub(crate) fn ordered(self) -> Self {
+        match self.other {
+            Collider::Ball(other) if other < self.ball => Self {
+                ball: other,
+                other: Collider::Ball(self.ball),
+                point: self.point,
+                normal: self.normal.map(|part| -part),
+                force: self.force.map(|part| -part),
+            },
+            _ => self,
+        }
+    }
+
+    pub(crate) fn cast<E: Dimension>(self) -> Contact<E> {
+        let [point, normal, force] = [self.point, self.normal, self.force].map(E::vector_from_xyz);
+        Contact { ball: self.ball, other: self.other, point, normal, force }
+    }
+}
+
+impl Event<crate::AnyDim> {
+    pub(crate) fn impact(time: f64, touch: Contact<crate::AnyDim>, impulse: f32) -> Self {
+        let Contact { ball, other, point, normal, .. } = touch.ordered();
+        Self::Impact { time, ball, other, point, normal, impulse }
+    }
+}

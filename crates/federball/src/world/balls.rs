@@ -1,0 +1,191 @@
+use super::{Core, World};
+use crate::math::Vec3;
+use crate::model::ball::Sleep;
+use crate::model::{Grab, check, inward, outward};
+use crate::{AnyDim, Ball, BallId, BodyId, Color, Dimension, Result, limits};
+
+impl Core {
+    /// Checks a ball and returns its mass.
+    pub fn weigh(&self, ball: &Ball<AnyDim>) -> Result<f32> {
+        ball.check(self.model.dimensions, self.model.material(ball.material)?.density)
+    }
+
+    pub fn add_ball(&mut self, ball: &Ball<AnyDim>) -> Result<BallId> {
+        let mass = self.weigh(ball)?;
+        self.model.balls.table.room_for(1, "balls", limits::BALLS)?;
+        self.edited = true;
+        self.model.balls.push(ball, mass, None)
+    }
+
+    fn set_ball(&mut self, id: BallId, ball: &Ball<AnyDim>) -> Result<()> {
+        let (index, mass) = (self.model.balls.table.index(id)?, self.weigh(ball)?);
+        let old = self.model.balls.get(index);
+        self.model.balls.set(index, ball, mass);
+        let new = self.model.balls.get(index);
+        let recolored = Ball { color: new.color, ..old };
+        if recolored != new {
+            self.model.balls.rouse(index);
+        }
+        if recolored.velocity(new.velocity).angular_velocity(new.angular_velocity) != new {
+            self.edited = true;
+            // A pinned ball belongs to no sleeping group, so it cannot wake just its own.
+            self.disturbed |= old.pinned;
+        }
+        Ok(())
+    }
+
+    pub fn remove_balls(&mut self, ids: &[BallId]) -> Result<()> {
+        let mut kept = vec![true; self.model.balls.len()];
+        for &id in ids {
+            kept[self.model.balls.table.index(id)?] = false;
+        }
+        let model = &self.model;
+        let stays = |id: &BallId| kept[model.index_of(*id)];
+        let springs_kept: Vec<bool> =
+            model.springs.items.iter().map(|joined| joined.spring.balls.iter().all(stays)).collect();
+        self.keep_springs(&springs_kept);
+        let model = &mut self.model;
+        let table = &model.balls.table;
+        let stays = |id: &BallId| table.find(*id).is_some_and(|index| kept[index]);
+        for body in model.bodies.items.iter_mut().filter(|body| !body.balls.iter().all(stays)) {
+            body.balls.retain(stays);
+            body.keep_parts(|corners| corners.iter().all(stays));
+        }
+        let bodies_kept: Vec<bool> = model.bodies.items.iter().map(|body| !body.balls.is_empty()).collect();
+        model.bodies.keep(&bodies_kept);
+        model.forces.retain(|(ball, _)| stays(ball));
+        model.grab.take_if(|grab| !stays(&grab.ball));
+        model.balls.keep(&kept);
+        self.edited |= !ids.is_empty();
+        Ok(())
+    }
+}
+
+impl<D: Dimension> World<D> {
+    /// Adds a ball. If it overlaps others, they ease apart.
+    pub fn add_ball(&mut self, ball: Ball<D>) -> Result<BallId> {
+        self.core.add_ball(&ball.cast())
+    }
+
+    /// One ball as it is now.
+    pub fn ball(&self, id: BallId) -> Result<Ball<D>> {
+        Ok(self.core.model.balls.get(self.ball_index(id)?).cast())
+    }
+
+    /// Replaces a ball's fields. Its springs and its body stay.
+    pub fn set_ball(&mut self, id: BallId, ball: Ball<D>) -> Result<()> {
+        self.core.set_ball(id, &ball.cast())
+    }
+
+    /// Removes a ball and its springs.
+    pub fn remove_ball(&mut self, id: BallId) -> Result<()> {
+        self.remove_balls(&[id])
+    }
+
+    /// Removes many balls and their springs, in the time that one takes.
+    pub fn remove_balls(&mut self, ids: &[BallId]) -> Result<()> {
+        self.core.remove_balls(ids)
+    }
+
+    /// Pins a ball where it is, or frees it.
+    pub fn pin(&mut self, id: BallId, pinned: bool) -> Result<()> {
+        self.set_ball(id, self.ball(id)?.pinned(pinned))
+    }
+
+    /// Pushes a ball's centre throughout the next step. Forces add up.
+    pub fn apply_force(&mut self, id: BallId, force: D::Vector) -> Result<()> {
+        let (index, force) = (self.ball_index(id)?, inward::<D>(force));
+        check::vector_within("force", force.0, self.dimensions(), limits::STRENGTH)?;
+        if force != Vec3::ZERO {
+            self.core.model.forces.push((id, force));
+            self.core.model.balls.rouse(index);
+        }
+        Ok(())
+    }
+
+    /// Changes a ball's momentum at once.
+    pub fn apply_impulse(&mut self, id: BallId, impulse: D::Vector) -> Result<()> {
+        let (index, impulse, dimensions) = (self.ball_index(id)?, inward::<D>(impulse), self.dimensions());
+        let balls = &mut self.core.model.balls;
+        check::vector_within("impulse", impulse.0, dimensions, limits::MAGNITUDE * balls.masses[index])?;
+        if impulse != Vec3::ZERO {
+            balls.velocities.set(index, balls.velocities.get(index) + impulse * balls.inverse_mass(index));
+            balls.rouse(index);
+        }
+        Ok(())
+    }
+
+    /// Takes hold of a ball, letting go of any other, and pulls it to `target`. The pull is limited, so walls stop it.
+    pub fn grab(&mut self, id: BallId, target: D::Vector) -> Result<()> {
+        self.ball_index(id)?;
+        let target = self.checked("target", target)?;
+        self.core.model.grab = Some(Grab { ball: id, target });
+        self.core.model.rouse(id);
+        Ok(())
+    }
+
+    /// Moves the target of the grabbed ball, if there is one.
+    pub fn drag(&mut self, target: D::Vector) -> Result<()> {
+        self.grabbed().map_or(Ok(()), |(id, _)| self.grab(id, target))
+    }
+
+    /// Lets go of the grabbed ball, which flies on.
+    pub fn release(&mut self) {
+        self.core.model.grab = None;
+    }
+
+    /// The grabbed ball and its target.
+    pub fn grabbed(&self) -> Option<(BallId, D::Vector)> {
+        self.core.model.grab.map(|grab| (grab.ball, outward::<D>(grab.target)))
+    }
+
+    /// Whether a ball sleeps.
+    pub fn is_asleep(&self, id: BallId) -> Result<bool> {
+        Ok(self.core.model.balls.table.get(id)?.sleep == Sleep::Asleep && !self.core.disturbed)
+    }
+
+    /// A ball's place in [`ball_ids`](Self::ball_ids) and the other slices, until a ball is removed.
+    pub fn ball_index(&self, id: BallId) -> Result<usize> {
+        self.core.model.balls.table.index(id)
+    }
+
+    /// The ids of all balls, ascending. The other slices are in the same order.
+    pub fn ball_ids(&self) -> &[BallId] {
+        &self.core.model.balls.table.ids
+    }
+
+    /// The centres of all balls.
+    pub fn positions(&self) -> &[D::Vector] {
+        D::vectors(&self.core.model.balls.positions.numbers)
+    }
+
+    /// The velocities of all balls, at the same instant as the positions.
+    pub fn velocities(&self) -> &[D::Vector] {
+        D::vectors(&self.core.model.balls.velocities.numbers)
+    }
+
+    /// The angular velocities of all balls, in radians a second.
+    pub fn angular_velocities(&self) -> &[D::Spin] {
+        D::spins(&self.core.model.balls.spins.numbers)
+    }
+
+    /// The radii of all balls.
+    pub fn radii(&self) -> &[f32] {
+        &self.core.model.balls.radii
+    }
+
+    /// The masses of all balls.
+    pub fn masses(&self) -> &[f32] {
+        &self.core.model.balls.masses
+    }
+
+    /// The colours of all balls.
+    pub fn colors(&self) -> &[Option<Color>] {
+        &self.core.model.balls.colors
+    }
+
+    /// The soft body that each ball belongs to.
+    pub fn ball_bodies(&self) -> &[Option<BodyId>] {
+        &self.core.model.balls.bodies
+    }
+}

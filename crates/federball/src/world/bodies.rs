@@ -1,0 +1,53 @@
+use super::springs::reduced_mass;
+use super::{Core, World};
+use crate::math::Vector;
+use crate::model::body::BodyPlan;
+use crate::model::check;
+use crate::model::spring::Joined;
+use crate::{BallId, Body, BodyId, Dimension, Result, limits};
+
+impl Core {
+    /// Adds all of a soft body, or nothing.
+    pub fn add_body(&mut self, BodyPlan { balls, mut springs, mut body }: BodyPlan) -> Result<BodyId> {
+        self.model.balls.table.room_for(balls.len(), "balls", limits::BALLS)?;
+        self.model.springs.room_for(springs.len(), "springs", limits::SPRINGS)?;
+        check::between("pressure", body.gas, 0.0, f32::MAX)?;
+        let masses = balls.iter().map(|ball| self.weigh(ball)).collect::<Result<Vec<f32>>>()?;
+        for spring in &mut springs {
+            let [a, b] = spring.balls.map(|place| place.0 as usize);
+            let distance = (Vector(balls[b].position) - Vector(balls[a].position)).length();
+            *spring = spring.settled(distance, reduced_mass([a, b].map(|end| (masses[end], balls[end].pinned))))?;
+        }
+        let first = self.model.balls.table.next;
+        body.balls = (first..).take(balls.len()).map(BallId).collect();
+        let corners = body.skin.iter_mut().flatten().chain(body.cells.iter_mut().flat_map(|cell| &mut cell.balls));
+        corners.chain(springs.iter_mut().flat_map(|spring| &mut spring.balls)).for_each(|place| place.0 += first);
+        let id = self.model.bodies.push(body)?;
+        for (ball, mass) in balls.iter().zip(masses) {
+            self.model.balls.push(ball, mass, Some(id))?;
+        }
+        for spring in springs {
+            self.model.springs.push(Joined::new(spring))?;
+        }
+        self.edited = true;
+        Ok(id)
+    }
+}
+
+impl<D: Dimension> World<D> {
+    /// One soft body.
+    pub fn body(&self, id: BodyId) -> Result<&Body> {
+        self.core.model.bodies.get(id)
+    }
+
+    /// All soft bodies, in id order.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = (BodyId, &Body)> {
+        self.core.model.bodies.iter()
+    }
+
+    /// Removes a soft body with its balls and springs.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        let balls = self.body(id)?.balls.clone();
+        self.remove_balls(&balls)
+    }
+}

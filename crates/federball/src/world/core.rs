@@ -1,0 +1,97 @@
+use crate::collide::Scenery;
+use crate::model::ball::Sleep;
+use crate::model::{Model, check};
+use crate::solve::{Robust, Step, Workers};
+use crate::textbook::Textbook;
+use crate::{AnyDim, Event, Method, Result, Settings, StepReport, limits};
+
+/// A world without its dimension's type, so that the engine is compiled once, and optimised, in this crate.
+#[derive(Clone)]
+pub(crate) struct Core {
+    pub model: Model,
+    pub scenery: Scenery,
+    pub robust: Robust,
+    pub textbook: Textbook,
+    pub workers: Workers,
+    pub events: Vec<Event<AnyDim>>,
+    pub report: StepReport,
+    /// Whether more than velocities has changed since the last step, so that the solver must read the model anew.
+    pub edited: bool,
+    /// Whether everything is to wake.
+    pub disturbed: bool,
+    /// In all obstacles together.
+    pub piece_count: usize,
+}
+
+impl Core {
+    pub fn new(dimensions: usize) -> Self {
+        Self {
+            model: Model::new(dimensions),
+            scenery: Scenery::default(),
+            robust: Robust::new(dimensions),
+            textbook: Textbook::default(),
+            workers: Workers::default(),
+            events: Vec::new(),
+            report: StepReport::default(),
+            edited: true,
+            disturbed: false,
+            piece_count: 0,
+        }
+    }
+
+    /// For an edit that may matter to every ball.
+    pub fn upset(&mut self) {
+        (self.edited, self.disturbed) = (true, true);
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.model.settings, settings);
+        if old.method != settings.method {
+            (self.robust, self.textbook) = (Robust::new(self.model.dimensions), Textbook::default());
+            self.model.springs.items.iter_mut().for_each(|joined| joined.rigid = None);
+        }
+        if old.impact_events(settings.impact_events) != settings {
+            self.upset();
+        }
+    }
+
+    pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
+        check::between("seconds", seconds as f32, limits::STEP[0] as f32, limits::STEP[1] as f32)?;
+        self.events.clear();
+        if std::mem::take(&mut self.disturbed) {
+            for details in &mut self.model.balls.table.items {
+                (details.sleep, details.quiet_seconds) = (Sleep::Awake, 0.0);
+            }
+        }
+        self.scenery.refresh(&self.model);
+        let step = Step {
+            model: &mut self.model,
+            scenery: &mut self.scenery,
+            workers: &mut self.workers,
+            events: &mut self.events,
+            seconds,
+            edited: self.edited,
+        };
+        let outcome = match step.model.settings.method {
+            Method::Robust => self.robust.step(step),
+            Method::Textbook => self.textbook.step(step),
+        };
+        self.edited = outcome.is_err();
+        self.report = outcome?;
+        self.model.time += seconds;
+        self.model.frame += 1;
+        self.model.forces.clear();
+        self.drain_sinks(seconds as f32);
+        self.run_emitters(seconds);
+        self.clear_broken_springs();
+        Ok(self.report)
+    }
+
+    fn clear_broken_springs(&mut self) {
+        let is_broken = |event: &Event<AnyDim>| matches!(event, Event::SpringBroke { .. });
+        if self.events.iter().any(is_broken) {
+            let kept: Vec<bool> = self.model.springs.items.iter().map(|joined| !joined.broken).collect();
+            self.keep_springs(&kept);
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The public face of the engine: checked edits, the step, and readings.
+
+mod balls;
+mod bodies;
+mod core;
+mod flow;
+mod obstacles;
+mod readings;
+mod sources;
+mod springs;
+
+use std::marker::PhantomData;
+
+pub(crate) use self::core::Core;
+use crate::model::{check, inward, outward};
+use crate::{AnyDim, Dim2, Dim3, Dimension, Error, Event, Material, MaterialId, Result, Settings, StepReport, limits};
+
+/// Balls, springs and obstacles, and the laws that move them.
+///
+/// Edit it between calls of [`step`](Self::step). An edit that is refused changes nothing. A clone continues to the
+/// same bits as the original.
+#[derive(Clone)]
+pub struct World<D: Dimension> {
+    pub(crate) core: Box<Core>,
+    dimension: PhantomData<D>,
+}
+
+/// A world of discs.
+pub type World2 = World<Dim2>;
+/// A world of spheres.
+pub type World3 = World<Dim3>;
+/// A world whose dimension is chosen at run time, as by a scene file.
+pub type AnyWorld = World<AnyDim>;
+
+macro_rules! fixed_dimension {
+    ($($dimension:ty = $count:literal),*) => {$(
+        impl World<$dimension> {
+            /// An empty world, with gravity 9.81 down.
+            pub fn new() -> Self {
+                Self::around(Box::new(Core::new($count)))
+            }
+        }
+
+        impl Default for World<$dimension> {
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+
+        impl From<World<$dimension>> for AnyWorld {
+            fn from(world: World<$dimension>) -> Self {
+                Self::around(world.core)
+            }
+        }
+
+        impl TryFrom<AnyWorld> for World<$dimension> {
+            type Error = Error;
+
+            fn try_from(world: AnyWorld) -> Result<Self> {
+                match world.dimensions() {
+                    $count => Ok(Self::around(world.core)),
+                    other => check::invalid("dimensions", format!("must be {}, but is {other}", $count)),
+                }
+            }
+        }
+    )*};
+}
+
+fixed_dimension!(Dim2 = 2, Dim3 = 3);
+
+impl AnyWorld {
+    /// An empty world of 2 or 3 dimensions, with gravity 9.81 down.
+    pub fn with_dimensions(dimensions: usize) -> Result<Self> {
+        match dimensions {
+            2 | 3 => Ok(Self::around(Box::new(Core::new(dimensions)))),
+            _ => check::invalid("dimensions", format!("must be 2 or 3, but is {dimensions}")),
+        }
+    }
+}
+
+impl<D: Dimension> std::fmt::Debug for World<D> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields.field("dimensions", &self.dimensions()).field("time", &self.time());
+        fields.field("balls", &self.ball_ids().len()).field("springs", &self.springs().len()).finish_non_exhaustive()
+    }
+}
+
+impl<D: Dimension> World<D> {
+    fn around(mut core: Box<Core>) -> Self {
+        core.model.balls.lay_out_for::<D>();
+        Self { core, dimension: PhantomData }
+    }
+
+    /// A caller's vector, checked.
+    fn checked(&self, field: &'static str, vector: D::Vector) -> Result<crate::math::Vec3> {
+        let vector = inward::<D>(vector);
+        check::vector(field, vector.0, self.dimensions()).map(|()| vector)
+    }
+
+    /// Advances the world by `seconds`, usually 1/60.
+    pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
+        self.core.step(seconds)
+    }
+
+    /// How the last step went.
+    pub fn report(&self) -> StepReport {
+        self.core.report
+    }
+
+    /// What happened during the last step.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<D>> + '_ {
+        self.core.events.iter().map(|event| event.cast())
+    }
+
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        self.core.model.dimensions
+    }
+
+    /// The seconds simulated so far.
+    pub fn time(&self) -> f64 {
+        self.core.model.time
+    }
+
+    /// The steps taken so far.
+    pub fn frame(&self) -> u64 {
+        self.core.model.frame
+    }
+
+    /// The acceleration of every ball, in lengths a second².
+    pub fn gravity(&self) -> D::Vector {
+        outward::<D>(self.core.model.gravity)
+    }
+
+    /// Changes [`gravity`](Self::gravity).
+    pub fn set_gravity(&mut self, gravity: D::Vector) -> Result<()> {
+        let gravity = self.checked("gravity", gravity)?;
+        self.core.disturbed |= std::mem::replace(&mut self.core.model.gravity, gravity) != gravity;
+        Ok(())
+    }
+
+    /// The rate at which every ball slows, per second: `dv/dt = −air_drag·v`.
+    pub fn air_drag(&self) -> f32 {
+        self.core.model.air_drag
+    }
+
+    /// Changes [`air_drag`](Self::air_drag).
+    pub fn set_air_drag(&mut self, air_drag: f32) -> Result<()> {
+        check::not_negative("air_drag", air_drag)?;
+        if std::mem::replace(&mut self.core.model.air_drag, air_drag) != air_drag {
+            self.core.upset();
+        }
+        Ok(())
+    }
+
+    /// The solver's settings.
+    pub fn settings(&self) -> Settings {
+        self.core.model.settings
+    }
+
+    /// Changes the [`settings`](Self::settings).
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.check()?;
+        self.core.set_settings(settings);
+        Ok(())
+    }
+
+    /// The most threads that a step uses; 0, the default, means one for each core. Results do not depend on it.
+    pub fn threads(&self) -> usize {
+        self.core.workers.limit()
+    }
+
+    /// Changes [`threads`](Self::threads).
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        check::between("threads", threads as f32, 0.0, limits::THREADS as f32)?;
+        self.core.workers.set_limit(threads);
+        Ok(())
+    }
+
+    /// Adds a material under a name that no other has.
+    pub fn add_material(&mut self, name: &str, material: Material) -> Result<MaterialId> {
+        material.check()?;
+        if self.material_named(name).is_some() {
+            return check::invalid("name", format!("must be new, but there is a material named {name:?} already"));
+        }
+        let model = &mut self.core.model;
+        if model.materials.len() >= limits::MATERIALS {
+            return Err(Error::Limit { what: "materials", limit: limits::MATERIALS });
+        }
+        model.materials.push(material);
+        model.material_names.push(name.into());
+        Ok(MaterialId(model.materials.len() as u32 - 1))
+    }
+
+    /// One material.
+    pub fn material(&self, id: MaterialId) -> Result<Material> {
+        self.core.model.material(id).copied()
+    }
+
+    /// The material of that name, if there is one.
+    pub fn material_named(&self, name: &str) -> Option<MaterialId> {
+        self.materials().find(|(_, own, _)| *own == name).map(|(id, ..)| id)
+    }
+
+    /// All materials with their names, in id order.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = (MaterialId, &str, Material)> {
+        let named = self.core.model.material_names.iter().zip(&self.core.model.materials);
+        named.enumerate().map(|(number, (name, material))| (MaterialId(number as u32), name.as_str(), *material))
+    }
+
+    /// Changes a material, for all that is made of it. A new density leaves the masses of existing balls as they are.
+    pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<()> {
+        material.check()?;
+        if self.material(id)? != material {
+            self.core.model.materials[id.0 as usize] = material;
+            self.core.upset();
+        }
+        Ok(())
+    }
+}
