@@ -16,6 +16,7 @@
 //!
 //! Time is in seconds and y is up. Any units of length and mass work. Start at [`World`].
 
+mod build;
 mod collide;
 mod error;
 #[doc(hidden)]
@@ -30,6 +31,7 @@ mod solve;
 mod textbook;
 mod world;
 
+pub use build::*;
 pub use error::{Error, Result};
 pub use measure::{BodyState, Energy, Hit, Load, SpringState};
 pub use model::ball::Ball;

@@ -1,0 +1,171 @@
+use super::Region;
+use super::packing::Packing;
+use super::region::Solid;
+use super::surface::{Surface, tree_of};
+use crate::limits::{MAGNITUDE, SMALLEST_RADIUS};
+use crate::math::{Bounds, Random, Tree, Vec3};
+use crate::model::{check, inward, outward, setters};
+use crate::{AnyDim, Ball, BallId, Body, BodyKind, Color, Dimension, Groups, MaterialId, Result, World};
+
+/// How a [`Fill`] lays out its balls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrangement {
+    /// In rows from the bottom up, each ball a little out of line, so that they fall into a natural pile.
+    #[default]
+    Loose,
+    /// In a hexagonal close packing from the bottom up.
+    Packed,
+    /// Anywhere in the region, like a gas. This reaches about half of an area, or a third of a volume.
+    Random,
+}
+
+/// Free balls that lie wholly inside a region, clear of each other and of the balls, soft bodies and obstacles that are
+/// already there. The same seed gives the same balls on every platform.
+///
+/// ```
+/// use federball::{Fill, Region, World2};
+///
+/// let mut world = World2::new();
+/// let region = Region::Block { min: [0.0, 0.0], max: [4.0, 8.0] };
+/// let balls = world.fill(Fill::new(region, 0.05).radius([0.04, 0.06]).count(1000))?;
+/// assert_eq!(balls.len(), 1000);
+/// # Ok::<(), federball::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fill<D: Dimension> {
+    /// Where the balls go.
+    pub region: Region<D>,
+    /// The smallest and the largest radius; sizes are spread evenly between them.
+    pub radius: [f32; 2],
+    /// How many balls; it is an error if they do not fit. Left out, the whole region is used.
+    pub count: Option<u32>,
+    /// How they are laid out.
+    pub arrangement: Arrangement,
+    /// The distance between neighbours in a row. By default the largest balls nearly touch.
+    pub spacing: Option<f32>,
+    /// Of every ball, in lengths a second.
+    pub velocity: D::Vector,
+    /// The root mean square of a random velocity on top of that, distributed as in a gas.
+    pub speed: f32,
+    /// Fixes the radii, places and velocities.
+    pub seed: u64,
+    /// Whether its balls are pinned.
+    pub pinned: bool,
+    /// Of its balls.
+    pub material: MaterialId,
+    /// Of its balls.
+    pub groups: Groups,
+    /// Of its balls.
+    pub color: Option<Color>,
+}
+
+impl<D: Dimension> Fill<D> {
+    /// As many resting balls of one radius as fit in loose rows.
+    pub fn new(region: Region<D>, radius: f32) -> Self {
+        Self {
+            region,
+            radius: [radius; 2],
+            count: None,
+            arrangement: Arrangement::Loose,
+            spacing: None,
+            velocity: D::Vector::default(),
+            speed: 0.0,
+            seed: 0,
+            pinned: false,
+            material: MaterialId::DEFAULT,
+            groups: Groups::default(),
+            color: None,
+        }
+    }
+
+    setters!(radius: [f32; 2], count?: u32, arrangement: Arrangement, spacing?: f32);
+    setters!(velocity: D::Vector, speed: f32, seed: u64, pinned: bool);
+    setters!(material: MaterialId, groups: Groups, color?: Color);
+}
+
+impl<D: Dimension> World<D> {
+    /// Fills a region with balls, and returns their ids.
+    pub fn fill(&mut self, fill: Fill<D>) -> Result<Vec<BallId>> {
+        let site = self.site(fill.material)?;
+        let solid = Solid::new(&fill.region.cast(), site.dimensions)?;
+        check::between("radius", fill.radius[0], SMALLEST_RADIUS, MAGNITUDE)?;
+        check::between("radius", fill.radius[1], fill.radius[0], MAGNITUDE)?;
+        check::not_negative("speed", fill.speed)?;
+        let Fill { radius, count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
+        let occupants = self.occupants();
+        let is_free = |point: Vec3, radius: f32| {
+            // Touching is allowed, whichever way the rounding goes.
+            let reach = 0.999 * radius;
+            solid.holds(point, reach)
+                && occupants.leave_room(point, reach)
+                && self.obstacle_at(outward::<D>(point), reach).is_none()
+        };
+        let packing = Packing { bounds: solid.bounds(), radius, count, spacing, seed, site: &site, is_free: &is_free };
+
+        let mut random = Random::new(seed, 1);
+        let ball = |(point, radius): (Vec3, f32)| {
+            let velocity = inward::<D>(fill.velocity) + thermal_velocity(&mut random, site.dimensions) * fill.speed;
+            let ball =
+                Ball::<AnyDim> { velocity: velocity.0, pinned, material, groups, color, ..Ball::new(point.0, radius) };
+            ball.check(site.dimensions, site.density).map(|_| ball)
+        };
+        let balls = packing.lay_out(arrangement)?.into_iter().map(ball).collect::<Result<Vec<_>>>()?;
+        balls.into_iter().map(|ball| self.core.add_ball(&ball)).collect()
+    }
+
+    fn occupants(&self) -> Occupants {
+        let balls: Vec<_> =
+            self.positions().iter().map(|&center| inward::<D>(center)).zip(self.radii().to_vec()).collect();
+        let ball = |id: BallId| self.ball_index(id).map(|index| balls[index]).unwrap_or_default();
+        let skin = |body: &Body| {
+            let faces = body.skin.iter().map(|face| face.map(|id| ball(id).0)).collect();
+            let surface = Surface::new(faces, self.dimensions());
+            let closed = matches!(body.kind, BodyKind::Jelly | BodyKind::Balloon) && surface.opening().is_none();
+            Skin { surface, thickness: body.balls.first().map_or(0.0, |&id| ball(id).1), closed }
+        };
+        let skins = self.bodies().map(|(_, body)| skin(body)).collect();
+        let tree = tree_of(balls.iter().map(|&(center, radius)| Bounds::around(center, radius)));
+        Occupants { balls, tree, skins }
+    }
+}
+
+/// The balls and soft bodies that were there first.
+struct Occupants {
+    balls: Vec<(Vec3, f32)>,
+    tree: Tree,
+    skins: Vec<Skin>,
+}
+
+struct Skin {
+    surface: Surface,
+    thickness: f32,
+    closed: bool,
+}
+
+impl Occupants {
+    fn leave_room(&self, point: Vec3, radius: f32) -> bool {
+        let (mut clear, region) = (true, Bounds::around(point, radius));
+        let compare = |ball: u32| {
+            let (center, other) = self.balls[ball as usize];
+            clear &= other == 0.0 || (center - point).length() >= radius + other;
+        };
+        self.tree.search(|bounds| bounds.meets(&region), compare);
+        let blocks = |skin: &Skin| {
+            skin.surface.nearest(point, radius + skin.thickness).is_some()
+                || skin.closed && skin.surface.encloses(point)
+        };
+        clear && !self.skins.iter().any(blocks)
+    }
+}
+
+/// A velocity from Maxwell's distribution with a mean square of 1, by the method of Box and Muller.
+fn thermal_velocity(random: &mut Random, dimensions: usize) -> Vec3 {
+    let mut velocity = Vec3::ZERO;
+    for axis in 0..dimensions {
+        let size = (-2.0 * libm::logf(1.0 - random.between(0.0, 1.0)) / dimensions as f32).sqrt();
+        velocity[axis] = size * libm::cosf(random.between(0.0, std::f32::consts::TAU));
+    }
+    velocity
+}

@@ -1,0 +1,81 @@
+use super::lattice::Lattice;
+use super::net::Net;
+use super::region::Solid;
+use super::soft::{Options, soft_body};
+use super::surface::enclosed_volume;
+use super::{Region, Site, steps};
+use crate::math::Bounds;
+use crate::model::ball::ball_volume;
+use crate::model::check;
+use crate::{AnyDim, BodyKind, Dimension, Result};
+
+soft_body! {
+    /// A soft solid: a braced lattice of balls and springs, whose outer balls have their centres on the region's
+    /// surface. The balls' radius is three quarters of the spacing. Parts thinner than the spacing may be lost.
+    ///
+    /// ```
+    /// use federball::{Jelly, Region, World2};
+    ///
+    /// let mut world = World2::new();
+    /// world.add_jelly(Jelly::new(Region::Block { min: [0.0, 1.0], max: [1.0, 2.0] }).spacing(0.1).stiffness(500.0))?;
+    /// # Ok::<(), federball::Error>(())
+    /// ```
+    Jelly {
+        /// Its form.
+        region: Region<D>,
+    }
+}
+
+impl<D: Dimension> Jelly<D> {
+    /// A jelly that fills `region`.
+    pub fn new(region: Region<D>) -> Self {
+        Self::with_shared_defaults(region)
+    }
+}
+
+pub(super) fn net(region: &Region<AnyDim>, options: &Options, site: &Site) -> Result<Net> {
+    let dimensions = site.dimensions;
+    let solid = Solid::new(region, dimensions)?;
+    let Bounds { min, max } = solid.bounds();
+    let sides = &(max - min).0[..dimensions];
+    let size = sides.iter().copied().fold(0.0, f32::max);
+    let spacing = options.spacing.unwrap_or_else(|| default_spacing(region, sides));
+    let counts = [0, 1, 2].map(|axis| sides.get(axis).map_or(0.0, |&side| steps(side, spacing)));
+    let balls = counts.iter().map(|count| count + 1.0).product();
+    site.room_for(balls, balls * if dimensions == 2 { 4.0 } else { 9.0 })?;
+
+    let mut lattice = Lattice::new(min, max, counts.map(|count| count as usize), |point| solid.contains(point));
+    if lattice.nodes.is_empty() {
+        return check::invalid("spacing", "must be smaller: the shape is thinner than that everywhere");
+    }
+    let is_block = matches!(solid, Solid::Block { .. });
+    let step = lattice.longest_step();
+    if !is_block {
+        lattice.fit(|point| solid.nearest_on_surface(point, 1.5 * step));
+    }
+    let skin = lattice.skin();
+    let volume = match solid {
+        Solid::Block { .. } => sides.iter().product(),
+        Solid::Ball { radius, .. } => ball_volume(radius, dimensions),
+        Solid::Surface(_) => enclosed_volume(&lattice.nodes, &skin, dimensions),
+    };
+    let (links, cells) = (lattice.links(!is_block), lattice.cells());
+    let mass = options.mass.unwrap_or(site.density * volume);
+    let mut net = Net::new(BodyKind::Jelly, lattice.nodes, step, 0.75 * step, mass);
+    (net.links, net.cells, net.skin) = (links, cells, skin);
+    net.default_stiffness = site.stiffness_for(0.035, net.mass, size / step, size);
+    // Just over two steps along every axis at once.
+    net.neighbor_distance = 2.03 * step * (dimensions as f32).sqrt();
+    Ok(net)
+}
+
+/// Fine enough to show the form, and coarse enough to be cheap.
+fn default_spacing(region: &Region<AnyDim>, sides: &[f32]) -> f32 {
+    let (shortest, longest) =
+        sides.iter().fold((f32::MAX, 0.0f32), |(low, high), &side| (low.min(side), high.max(side)));
+    let [plain, detailed] = if sides.len() == 2 { [8.0, 24.0] } else { [6.0, 14.0] };
+    match region {
+        Region::Block { .. } | Region::Ball { .. } => (longest / plain).min(shortest / 2.0).max(longest / 40.0),
+        _ => longest / detailed,
+    }
+}

@@ -1,0 +1,103 @@
+//! Outlines and closed meshes. A face is a triangle, or in 2D an edge whose third corner repeats the second.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::laws::volume::simplex;
+use crate::math::{Bounds, Tree, Vec3, Vector, nearest_on_triangle};
+
+pub(super) struct Surface {
+    faces: Vec<[Vec3; 3]>,
+    tree: Tree,
+    dimensions: usize,
+}
+
+impl Surface {
+    pub fn new(faces: Vec<[Vec3; 3]>, dimensions: usize) -> Self {
+        let tree = tree_of(faces.iter().copied().map(Bounds::of));
+        Self { faces, tree, dimensions }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.tree.bounds().unwrap_or(Bounds::EMPTY)
+    }
+
+    /// A point on the rim of a hole, if there is one: in a closed surface, the faces' boundaries cancel in pairs.
+    pub fn opening(&self) -> Option<Vec3> {
+        let mut unpaired = BTreeSet::new();
+        for face in &self.faces {
+            let [a, b, c] = face.map(|corner| corner.0.map(|part| (part + 0.0).to_bits()));
+            let sides = [[a, b], [b, c], [c, a]].into_iter().filter(|[from, to]| from != to);
+            let boundary: Vec<_> = if self.dimensions == 2 { vec![[a, a], [b, b]] } else { sides.collect() };
+            for key in boundary.into_iter().map(|[from, to]| [from.min(to), from.max(to)]) {
+                if !unpaired.remove(&key) {
+                    unpaired.insert(key);
+                }
+            }
+        }
+        unpaired.first().map(|[end, _]| Vector(end.map(f32::from_bits)))
+    }
+
+    /// Whether a ray from the point along x crosses an odd number of faces.
+    pub fn encloses(&self, point: Vec3) -> bool {
+        let mut inside = false;
+        self.each_face_in(Bounds { min: point, max: Vector([f32::MAX, point[1], point[2]]) }, |[a, b, c]| {
+            inside ^= if self.dimensions == 2 { passes(a, b, point, 0) } else { pierces([a, b, c], point) };
+        });
+        inside
+    }
+
+    /// The nearest point of the surface, if it is within `reach`.
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Vec3> {
+        let (mut nearest, mut least) = (None, reach);
+        self.each_face_in(Bounds::around(point, reach), |face| {
+            let corners = face.map(|corner| corner - point);
+            let weights = nearest_on_triangle(corners);
+            let way = (0..3).fold(Vec3::ZERO, |sum, corner| sum + corners[corner] * weights[corner]);
+            if way.length() < least {
+                (nearest, least) = (Some(point + way), way.length());
+            }
+        });
+        nearest
+    }
+
+    fn each_face_in(&self, region: Bounds, mut found: impl FnMut([Vec3; 3])) {
+        self.tree.search(|bounds| bounds.meets(&region), |face| found(self.faces[face as usize]));
+    }
+}
+
+/// Whether an edge crosses the point's height, beyond the point along `axis`. Both faces of an edge get the same
+/// answer, so a ray through it is counted exactly once.
+fn passes(a: Vec3, b: Vec3, point: Vec3, axis: usize) -> bool {
+    let [low, high, point] = if a[1] < b[1] { [a, b, point] } else { [b, a, point] }.map(|at| at.0.map(f64::from));
+    (low[1]..high[1]).contains(&point[1])
+        && (high[axis] - low[axis]) * (point[1] - low[1]) > (point[axis] - low[axis]) * (high[1] - low[1])
+}
+
+/// Whether a ray from the point along x goes through a triangle.
+fn pierces([a, b, c]: [Vec3; 3], point: Vec3) -> bool {
+    let normal = || (b - a).direction().unwrap_or_default().cross((c - a).direction().unwrap_or_default());
+    passes(a, b, point, 2) ^ passes(b, c, point, 2) ^ passes(c, a, point, 2)
+        && (normal().dot(a - point) > 0.0) == (normal()[0] > 0.0)
+}
+
+/// A tree whose items are numbered in the order given.
+pub(super) fn tree_of(boxes: impl Iterator<Item = Bounds>) -> Tree {
+    let mut tree = Tree::default();
+    tree.plant(&mut (0..).zip(boxes).collect::<Vec<_>>());
+    tree
+}
+
+/// Makes corners that differ only by rounding the same, as those along the seam of a turned shape do.
+pub(super) fn welded(vertices: &[[f32; 3]]) -> Vec<Vec3> {
+    let Bounds { min, max } = Bounds::of(vertices.iter().copied().map(Vector));
+    let grain = (max - min).0.into_iter().fold(f32::MIN_POSITIVE, f32::max) / 65_536.0;
+    let mut first = HashMap::new();
+    let key = |vertex: Vec3| (vertex - min).0.map(|part| (part / grain).round() as u32);
+    vertices.iter().copied().map(Vector).map(|vertex| *first.entry(key(vertex)).or_insert(vertex)).collect()
+}
+
+/// The area or volume inside faces that are anticlockwise from outside.
+pub(super) fn enclosed_volume(nodes: &[Vec3], faces: &[[usize; 3]], dimensions: usize) -> f32 {
+    let cone = |face: &[usize; 3]| f64::from(simplex(face.map(|node| nodes[node] - nodes[0]), dimensions).0);
+    faces.iter().map(cone).sum::<f64>() as f32
+}
