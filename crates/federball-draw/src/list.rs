@@ -1,8 +1,8 @@
 //! What there is to draw, in world coordinates and whatever the camera.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
+
+use crate::ColorBy;
 
 /// An sRGB colour and its opacity, not premultiplied.
 pub type Rgba = [u8; 4];
@@ -73,7 +73,7 @@ impl Area {
     pub fn rings(&self) -> impl Iterator<Item = &[[f32; 2]]> {
         let holes = || self.holes.iter().map(|&start| start as usize);
         let ranges = [0].into_iter().chain(holes()).zip(holes().chain([self.points.len()]));
-        ranges.map(|(start, end)| &self.points[Range { start, end }])
+        ranges.map(|(start, end)| &self.points[start..end])
     }
 
     /// Appends the shape to `surface`, for renderers that only fill triangles.
@@ -102,7 +102,6 @@ pub struct Layer {
 
 /// A picture of a world. In 2D the layers are painted one over the other; the fields say how they differ in 3D.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct DrawList {
     /// Whether it shows a 3D world.
     pub is_3d: bool,
@@ -120,6 +119,8 @@ pub struct DrawList {
     pub overlay: Layer,
     /// The speed, pressure or strain at the top of the colour ramp; 0 when colouring by ball.
     pub color_max: f32,
+    /// What `color_max` measures, and the world's time when it was set.
+    pub(crate) colored: (ColorBy, f64),
 }
 
 impl DrawList {

@@ -1,0 +1,132 @@
+//! Springs and force chains.
+
+use std::f32::consts::TAU;
+
+use federball::{AnyWorld, BodyId, Collider};
+use glam::{Vec2, Vec3};
+
+use super::coloring::typical_top;
+use super::{Painter, faded, index_of};
+use crate::palette::mix;
+use crate::{ColorBy, Layer, Rgba};
+
+/// The strain at the end of the ramp, for springs that cannot break.
+const FULL_STRAIN: f32 = 0.2;
+/// Springs that ring faster than this many radians a second look rigid, and are drawn as rods.
+const RIGID_FROM: f32 = 100.0;
+const MOST_COILED_SPRINGS: usize = 200;
+
+/// A spring as a picture needs it.
+pub(super) struct Link {
+    /// Its balls' places in the world's slices.
+    pub ends: [usize; 2],
+    pub length: f32,
+    pub strain: f32,
+    /// The soft body that both its ends belong to.
+    pub body: Option<BodyId>,
+    break_strain: Option<f32>,
+    look: Look,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Coil,
+    Rod,
+    String,
+    Muscle,
+}
+
+impl Link {
+    pub fn all_of(world: &AnyWorld) -> Vec<Self> {
+        let links = world.springs().zip(world.spring_states()).map(|((_, spring), state)| {
+            let ends = spring.balls.map(|id| index_of(world, id));
+            let [first, second] = ends.map(|end| world.ball_bodies()[end]);
+            let mass = world.masses()[ends[0]].max(world.masses()[ends[1]]);
+            let look = match spring {
+                _ if spring.muscle.is_some() => Look::Muscle,
+                _ if spring.pull_only => Look::String,
+                _ if spring.stiffness > mass * RIGID_FROM * RIGID_FROM => Look::Rod,
+                _ => Look::Coil,
+            };
+            let (length, body) = (spring.length.unwrap_or(0.0), first.filter(|_| first == second));
+            Self { ends, length, strain: state.strain, body, break_strain: spring.break_strain, look }
+        });
+        links.collect()
+    }
+}
+
+impl Painter<'_> {
+    pub(super) fn springs(&mut self) {
+        let mut degrees = vec![0_u32; self.colors.len()];
+        self.links.iter().flat_map(|link| link.ends).for_each(|end| degrees[end] += 1);
+        let few = self.links.iter().filter(|link| link.body.is_none()).count() <= MOST_COILED_SPRINGS;
+        let point_radius = self.point_radius();
+        for link in self.links.iter().filter(|link| link.body.is_none() || self.view.springs) {
+            let [from, to] = link.ends.map(|end| self.position(end));
+            let color = self.spring_color(link);
+            if link.body.is_some() {
+                let radius = if self.list.is_3d { 0.02 } else { 0.05 } * link.length;
+                self.list.overlay.line(from, to, radius, color);
+                continue;
+            }
+            let (layer, radius) = (&mut self.list.solids, 0.45 * point_radius);
+            match link.look {
+                // In a mesh of springs, coils would be a tangle.
+                Look::Coil if few && link.length > 0.0 && link.ends.iter().all(|&end| degrees[end] <= 2) => {
+                    coil(layer, [from, to], (0.1 * link.length).min(2.5 * point_radius), color, self.list.is_3d);
+                }
+                Look::Coil | Look::Rod => layer.line(from, to, radius, color),
+                Look::String => layer.line(from, to, 0.4 * radius, color),
+                Look::Muscle => {
+                    layer.line(from, to, 0.6 * radius, color);
+                    layer.line(from.lerp(to, 0.3), from.lerp(to, 0.7), 2.0 * radius, self.palette.body(0));
+                }
+            }
+        }
+    }
+
+    fn spring_color(&self, link: &Link) -> Rgba {
+        let by_strain = self.view.color_by == ColorBy::Strain;
+        if !by_strain && !self.view.springs {
+            return mix(self.palette.ink, self.palette.background, 0.2);
+        }
+        let top = if by_strain { self.list.color_max } else { link.break_strain.unwrap_or(FULL_STRAIN) };
+        ColorBy::Strain.ramp(link.strain / top)
+    }
+
+    pub(super) fn force_chains(&mut self) {
+        let contacts = self.world.contacts();
+        let forces: Vec<f32> = contacts.iter().map(|contact| Vec3::from(contact.force).length()).collect();
+        let top = typical_top(&forces);
+        // In 3D the chains lie one behind the other, so only the strong ones can be told apart.
+        let least = if self.list.is_3d { 0.4 } else { 0.04 };
+        for (contact, share) in contacts.iter().zip(forces.iter().map(|force| force / top)) {
+            if share >= least {
+                let ball = index_of(self.world, contact.ball);
+                let (end, other) = match contact.other {
+                    Collider::Ball(other) => (None, index_of(self.world, other)),
+                    Collider::Obstacle(_) => (Some(contact.point.into()), ball),
+                };
+                let radius = 0.32 * share.min(1.5) * self.world.radii()[ball].min(self.world.radii()[other]);
+                let color = faded(self.palette.force, (0.15 + share).min(1.0));
+                self.list.overlay.line(self.position(ball), end.unwrap_or(self.position(other)), radius, color);
+            }
+        }
+    }
+}
+
+/// A helix between two straight ends; in 2D, its side view.
+fn coil(layer: &mut Layer, [from, to]: [Vec3; 2], radius: f32, color: Rgba, is_3d: bool) {
+    const TURNS: usize = 8;
+    let steps_per_turn = if is_3d { 12 } else { 4 };
+    let axis = (to - from).normalize_or(Vec3::Y);
+    let across = axis.cross(Vec3::Z).normalize_or(Vec3::X);
+    let out = if is_3d { axis.cross(across) } else { Vec3::ZERO };
+    let steps = TURNS * steps_per_turn;
+    let turns = (0..=steps).map(|step| {
+        let around = radius * Vec2::from_angle(TAU * step as f32 / steps_per_turn as f32);
+        from.lerp(to, 0.12 + 0.68 * step as f32 / steps as f32) + across * around.y + out * around.x
+    });
+    let points: Vec<Vec3> = [from].into_iter().chain(turns).chain([to]).collect();
+    layer.chain(&points, 0.13 * radius, color);
+}
