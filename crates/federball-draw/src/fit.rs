@@ -15,7 +15,9 @@ impl Bounds {
     pub fn of(world: &AnyWorld) -> Self {
         let mut bounds = Self::of_obstacles(world).unwrap_or(Self::EMPTY);
         world.positions().iter().zip(world.radii()).for_each(|(&position, &radius)| bounds.add(position, radius));
-        world.emitters().for_each(|(_, emitter)| bounds.add(emitter.position, emitter.spread + 3.0 * emitter.radius[1]));
+        world
+            .emitters()
+            .for_each(|(_, emitter)| bounds.add(emitter.position, emitter.spread + 3.0 * emitter.radius[1]));
         world.attractors().for_each(|(_, attractor)| bounds.add(attractor.position, attractor.radius));
         world.sinks().flat_map(|(_, sink)| [sink.min, sink.max]).for_each(|corner| bounds.add(corner, 0.0));
         let mut closed = false;
@@ -43,7 +45,8 @@ impl Bounds {
     pub(crate) fn of_obstacles(world: &AnyWorld) -> Option<Self> {
         let mut bounds = Self::EMPTY;
         for (obstacle, pose) in posed_obstacles(world) {
-            let mut add = |points: &[[f32; 3]], radius| points.iter().for_each(|&at| bounds.add(pose.apply(at), radius));
+            let mut add =
+                |points: &[[f32; 3]], radius| points.iter().for_each(|&at| bounds.add(pose.apply(at), radius));
             match obstacle.shape {
                 Shape::Container { min, max } | Shape::Block { min, max } => {
                     add(&Self { min, max }.corners().map(Vec3::into), 0.0);
@@ -79,7 +82,8 @@ impl Camera {
     pub fn fit(world: &AnyWorld, view: &View, size: [f32; 2]) -> Self {
         let bounds = view.bounds_in(world);
         let mut camera = Self::showing(bounds, world.dimensions() == 3, size);
-        camera.orbit(view.yaw.map_or(0.0, |yaw| yaw - camera.yaw), view.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
+        camera
+            .orbit(view.yaw.map_or(0.0, |yaw| yaw - camera.yaw), view.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
         camera.frame(bounds, size);
         camera
     }
@@ -97,5 +101,6 @@ pub fn picture_size(world: &AnyWorld, view: &View, longest_side: u32) -> [u32; 2
     let pixels = view.bounds_in(world).corners().map(|corner| camera.project(corner.into(), [1.0; 2]));
     let extent = |axis: usize| pixels.iter().flatten().map(|pixel| (pixel[axis] - 0.5).abs()).fold(1e-6, f32::max);
     let aspect = (extent(0) / extent(1)).clamp(0.4, 2.5);
-    [aspect.min(1.0), aspect.recip().min(1.0)].map(|share| 2 * ((0.5 * share * longest_side as f32).round() as u32).max(1))
+    [aspect.min(1.0), aspect.recip().min(1.0)]
+        .map(|share| 2 * ((0.5 * share * longest_side as f32).round() as u32).max(1))
 }

@@ -32,7 +32,10 @@ impl Painter<'_> {
             let parts = self.parts(body, springs.remove(&id).unwrap_or_default());
             if self.view.springs {
                 // Dimmed, so that the springs stand out.
-                parts.balls.iter().for_each(|&ball| self.colors[ball] = mix(self.colors[ball], self.palette.interior, 0.7));
+                parts
+                    .balls
+                    .iter()
+                    .for_each(|&ball| self.colors[ball] = mix(self.colors[ball], self.palette.interior, 0.7));
             }
             let drawn = match parts.kind {
                 BodyKind::Rope => false,
@@ -60,7 +63,8 @@ impl Painter<'_> {
         let mut joined = vec![false; parts.balls.len()];
         let longest = if parts.kind == BodyKind::Rope { f32::INFINITY } else { 1.5 * self.shortest_spring(parts) };
         for &[from, to] in &parts.springs {
-            let (ends, color) = ([self.position(from), self.position(to)], mix(self.colors[from], self.colors[to], 0.5));
+            let (ends, color) =
+                ([self.position(from), self.position(to)], mix(self.colors[from], self.colors[to], 0.5));
             if parts.kind == BodyKind::Jelly || ends[0].distance(ends[1]) <= longest {
                 self.list.solids.line(ends[0], ends[1], self.world.radii()[from], color);
                 for end in [from, to] {
@@ -108,7 +112,11 @@ impl Painter<'_> {
             let normal = normal.normalize_or(Vec3::Y);
             let lift = if parts.kind == BodyKind::Cloth { 0.0 } else { self.world.radii()[ball] };
             let position = (self.position(ball) + lift * normal).into();
-            self.list.solids.surface.vertices.push(Vertex { position, normal: normal.into(), color: self.colors[ball] });
+            self.list.solids.surface.vertices.push(Vertex {
+                position,
+                normal: normal.into(),
+                color: self.colors[ball],
+            });
         }
         let triangles = parts.skin.iter().map(|face| face.map(|ball| first + local(ball) as u32));
         self.list.solids.surface.triangles.extend(triangles);
@@ -118,7 +126,8 @@ impl Painter<'_> {
     /// A 2D skin, filled. Returns false if it is not closed.
     fn silhouette(&mut self, parts: &Parts) -> bool {
         let Some(loops) = closed_loops(&parts.skin) else { return false };
-        let loops: Vec<Vec<Vec3>> = loops.iter().map(|ring| ring.iter().map(|&ball| self.position(ball)).collect()).collect();
+        let loops: Vec<Vec<Vec3>> =
+            loops.iter().map(|ring| ring.iter().map(|&ball| self.position(ball)).collect()).collect();
         let radius = self.world.radii()[parts.skin[0][0]];
         let color = mean_color(parts.balls.iter().map(|&ball| self.colors[ball]));
         let (outlines, holes): (Vec<_>, Vec<_>) = loops.iter().partition(|ring| signed_area(ring) >= 0.0);

@@ -39,7 +39,9 @@ impl Painter<'_> {
         let balls = world.ball_ids().iter().zip(world.colors()).zip(world.ball_bodies());
         self.colors.extend(balls.map(|((id, color), body)| match (color, body) {
             (Some(color), _) => opaque(*color),
-            (None, Some(body)) => world.body(*body).ok().and_then(|body| body.color).map_or(palette.body(body.0), opaque),
+            (None, Some(body)) => {
+                world.body(*body).ok().and_then(|body| body.color).map_or(palette.body(body.0), opaque)
+            }
             (None, None) => palette.ball(id.0),
         }));
     }

@@ -60,9 +60,12 @@ impl Painter<'_> {
             }
             (Shape::Mesh { vertices, triangles }, _) => {
                 // A mesh is often a vessel, so it is see-through unless it was given a colour.
-                let (layer, opacity) = if obstacle.color.is_some() { (&mut list.solids, 1.0) } else { (&mut list.glass, 0.4) };
+                let (layer, opacity) =
+                    if obstacle.color.is_some() { (&mut list.solids, 1.0) } else { (&mut list.glass, 0.4) };
                 for triangle in triangles {
-                    layer.surface.face(&triangle.map(|corner| place(&vertices[corner as usize])), faded(color, opacity));
+                    layer
+                        .surface
+                        .face(&triangle.map(|corner| place(&vertices[corner as usize])), faded(color, opacity));
                 }
             }
             _ => {}

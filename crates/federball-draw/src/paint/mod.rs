@@ -42,7 +42,7 @@ impl DrawList {
         let palette = view.theme.palette();
         (self.is_3d, self.background) = (world.dimensions() == 3, palette.background);
         let bounds = view.bounds_in(world);
-let (center, stage, links) = (bounds.center(), bounds.size(), Link::all_of(world));
+        let (center, stage, links) = (bounds.center(), bounds.size(), Link::all_of(world));
         let mut painter = Painter { world, view, list: self, palette, center, stage, links, colors: Vec::new() };
         painter.choose_colors();
         painter.obstacles();

@@ -94,7 +94,11 @@ impl Surface {
         for (ring, step) in (0..=RINGS).flat_map(|ring| (0..AROUND).map(move |step| (ring, step))) {
             let [down, around] = [ring, step].map(|count| Vec2::from_angle(PI * count as f32 / RINGS as f32));
             let outward = Vec3::new(down.y * around.x, down.x, down.y * around.y);
-            self.vertices.push(Vertex { position: (center + radius * outward).into(), normal: (-outward).into(), color });
+            self.vertices.push(Vertex {
+                position: (center + radius * outward).into(),
+                normal: (-outward).into(),
+                color,
+            });
             if ring < RINGS {
                 let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(down, on)| index(ring + down, step + on));
                 self.triangles.extend([[a, b, c], [a, c, d]]);
