@@ -1,0 +1,96 @@
+//! `federball run`: steps a scene and hands each frame to the outputs.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use federball::limits;
+use federball_io::Scene;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::args::{Backend, Run};
+use crate::failure::{Failure, Outcome, note, print};
+use crate::outputs::{self, Outputs};
+use crate::summary::Summary;
+
+const DEFAULT_SECONDS: f64 = 10.0;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: &Run) -> Outcome {
+    if args.backend == Backend::Gpu {
+        return Err(Failure::Input("`--backend gpu` is not available: this release has no GPU back end".into()));
+    }
+    let [fewest, most] = [limits::STEP[1], limits::STEP[0]].map(|seconds| 1.0 / seconds);
+    if !(fewest..=most).contains(&args.fps) {
+        return Err(Failure::Input(format!("`--fps` must lie within the limits of {fewest} and {most:.0e}")));
+    }
+    let mut scene = Scene::open(&args.scene)?;
+    if scene.lost_solver_state {
+        note("note: the snapshot is from another release, so the run continues but not to the same bits");
+    }
+    if let Some(threads) = args.threads {
+        scene.world.set_threads(threads.get()).map_err(|cause| Failure::Input(cause.to_string()))?;
+    }
+    let seconds = args.seconds.or(scene.seconds).unwrap_or(DEFAULT_SECONDS);
+    let frames = args.frames.unwrap_or((seconds * args.fps).round() as u64);
+
+    listen_for_ctrl_c();
+    let mut outputs = Outputs::open(args, &scene)?;
+    let summary = advance(&mut scene, frames, args.fps, &mut outputs)?;
+    outputs.finish(&scene)?;
+
+    if args.json {
+        print(&summary.json(&scene.world))?;
+    } else if outputs::paths(args).any(|path| outputs::is_standard_output(path)) {
+        note(summary.text(&scene, args).trim_end());
+    } else {
+        print(&summary.text(&scene, args))?;
+    }
+    if summary.frames < frames {
+        let next = match &args.results.save {
+            Some(path) => format!("; `federball run {} --frames {}` goes on", path.display(), frames - summary.frames),
+            None => String::new(),
+        };
+        return Err(Failure::Other(format!("interrupted after {} of {frames} frames{next}", summary.frames)));
+    }
+    Ok(())
+}
+
+fn advance(scene: &mut Scene, frames: u64, fps: f64, outputs: &mut Outputs<'_>) -> Outcome<Summary> {
+    let progress = progress_bar(frames);
+    let mut summary = Summary::default();
+    outputs.record(0, scene)?;
+    while summary.frames < frames && !INTERRUPTED.load(Ordering::Relaxed) {
+        let start = Instant::now();
+        let report = scene.world.step(1.0 / fps).map_err(|cause| {
+            Failure::Other(format!("{cause}\n`--frames {}` writes the results up to there.", summary.frames))
+        })?;
+        summary.add(&report, start.elapsed());
+        outputs.record(summary.frames, scene)?;
+        if !progress.is_hidden() {
+            progress.set_message(format!("{} balls, {} substeps", scene.world.ball_ids().len(), report.substeps));
+            progress.set_position(summary.frames);
+        }
+    }
+    Ok(summary)
+}
+
+/// Shows only on a terminal, and clears itself however the run ends.
+fn progress_bar(frames: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30.cyan/blue} frame {pos}/{len}, {eta} left  {wide_msg}")
+        .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("━╸─"));
+    ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// The first Ctrl-C ends the run after this frame, with its files complete. The second ends it at once.
+fn listen_for_ctrl_c() {
+    let listening = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(1);
+        }
+        note("\nFinishing the files; Ctrl-C again gives them up.");
+    });
+    if let Err(cause) = listening {
+        note(&format!("warning: Ctrl-C will end the run without finishing its files: {cause}"));
+    }
+}

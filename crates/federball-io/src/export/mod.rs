@@ -1,0 +1,168 @@
+//! Results in the formats of other tools.
+
+mod collection;
+mod csv;
+#[cfg(feature = "pictures")]
+mod picture;
+mod series;
+#[cfg(feature = "pictures")]
+mod video;
+mod vtk;
+mod xyz;
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+
+use federball::{AnyWorld, BodyId};
+
+use crate::atomic::AtomicFile;
+use crate::import::extension;
+use crate::{Error, Result};
+
+/// A file of results, in the format that its extension names.
+///
+/// It is opened at once, so that a bad path shows before a long run, and written as the run goes, so that memory does
+/// not grow. It takes the place of an older file only in [`Export::finish`]; dropped before, it leaves no trace.
+///
+/// ```no_run
+/// # use federball_io::{Export, Scene};
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let mut world = Scene::open("hopper.toml")?.world;
+/// let mut trajectory = Export::trajectory("hopper.xyz")?;
+/// for _ in 0..600 {
+///     world.step(1.0 / 60.0)?;
+///     trajectory.record(&world)?;
+/// }
+/// trajectory.finish(&world)?;
+/// # Ok(()) }
+/// ```
+pub struct Export(Box<dyn Format>);
+
+trait Format: Send + Sync {
+    fn record(&mut self, _world: &AnyWorld) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, world: &AnyWorld) -> Result<()>;
+}
+
+type Out = BufWriter<File>;
+type WriteFrame = fn(&mut Out, &AnyWorld) -> io::Result<()>;
+
+impl Export {
+    /// The balls of the last frame, as `.csv`, `.xyz` or `.vtu`.
+    pub fn state(path: impl AsRef<Path>) -> Result<Self> {
+        Self::last_frame(path.as_ref(), &[("csv", csv::state), ("xyz", xyz::frame), ("vtu", vtk::balls)])
+    }
+
+    /// The contact forces of the last frame, as `.csv` or `.vtu`.
+    pub fn contacts(path: impl AsRef<Path>) -> Result<Self> {
+        Self::last_frame(path.as_ref(), &[("csv", csv::contacts), ("vtu", vtk::contacts)])
+    }
+
+    /// The springs of the last frame, as `.csv` or `.vtu`.
+    pub fn springs(path: impl AsRef<Path>) -> Result<Self> {
+        Self::last_frame(path.as_ref(), &[("csv", csv::springs), ("vtu", vtk::springs)])
+    }
+
+    /// The balls of every recorded frame, as `.csv` or `.xyz`; or as `.pvd`, with the springs and contacts too.
+    pub fn trajectory(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        match &*format_of(path) {
+            "csv" => Self::stream(path, csv::trajectory),
+            "xyz" => Self::stream(path, |out, world, _| xyz::frame(out, world)),
+            "pvd" => Ok(Self(Box::new(collection::Collection::create(path)?))),
+            _ => Err(unknown_format(path, &["csv", "xyz", "pvd"])),
+        }
+    }
+
+    /// One `.csv` row for every recorded frame: energy, momentum, overlap, the force on each obstacle and the flow
+    /// through each sink. The obstacles and sinks are those of the first frame.
+    pub fn series(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if format_of(path) != "csv" {
+            return Err(unknown_format(path, &["csv"]));
+        }
+        let mut series = series::Series::default();
+        Self::stream(path, move |out, world, first| series.row(out, world, first))
+    }
+
+    /// Adds the world as a frame. Exports of the last frame ignore it.
+    pub fn record(&mut self, world: &AnyWorld) -> Result<()> {
+        self.0.record(world)
+    }
+
+    /// Completes the file and puts it in place. `world` is the last frame, and the only one if none was recorded.
+    pub fn finish(self, world: &AnyWorld) -> Result<()> {
+        self.0.finish(world)
+    }
+
+    fn last_frame(path: &Path, formats: &[(&str, WriteFrame)]) -> Result<Self> {
+        let (_, write) = *formats
+            .iter()
+            .find(|(name, _)| *name == format_of(path))
+            .ok_or_else(|| unknown_format(path, &Vec::from_iter(formats.iter().map(|format| format.0))))?;
+        Ok(Self(Box::new(LastFrame { file: AtomicFile::create(path)?, write })))
+    }
+
+    fn stream(
+        path: &Path,
+        write: impl FnMut(&mut Out, &AnyWorld, bool) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        Ok(Self(Box::new(Stream { file: AtomicFile::create(path)?, write, is_empty: true })))
+    }
+}
+
+/// Formats that have no empty value give a free ball -1.
+fn body_number(body: Option<BodyId>) -> i64 {
+    body.map_or(-1, |body| body.0.into())
+}
+
+fn format_of(path: &Path) -> String {
+    let extension = extension(path);
+    match &*extension {
+        "" | "txt" | "dat" => "csv".into(),
+        "extxyz" => "xyz".into(),
+        _ => extension,
+    }
+}
+
+fn unknown_format(path: &Path, known: &[&str]) -> Error {
+    Error::input(format!("the extension chooses the format, and here it must be one of .{}", known.join(", .")))
+        .in_file(path)
+}
+
+struct LastFrame<F> {
+    file: AtomicFile,
+    write: F,
+}
+
+impl<F: FnOnce(&mut Out, &AnyWorld) -> io::Result<()> + Send + Sync> Format for LastFrame<F> {
+    fn finish(self: Box<Self>, world: &AnyWorld) -> Result<()> {
+        let Self { mut file, write } = *self;
+        file.append(|out| write(out, world))?;
+        file.commit()
+    }
+}
+
+/// `write` is told whether its frame is the first.
+struct Stream<F> {
+    file: AtomicFile,
+    write: F,
+    is_empty: bool,
+}
+
+impl<F: FnMut(&mut Out, &AnyWorld, bool) -> io::Result<()> + Send + Sync> Format for Stream<F> {
+    fn record(&mut self, world: &AnyWorld) -> Result<()> {
+        let first = std::mem::take(&mut self.is_empty);
+        self.file.append(|out| (self.write)(out, world, first))
+    }
+
+    fn finish(mut self: Box<Self>, world: &AnyWorld) -> Result<()> {
+        if self.is_empty {
+            self.record(world)?;
+        }
+        self.file.commit()
+    }
+}

@@ -1,0 +1,43 @@
+//! Extended XYZ, with the column names that OVITO and ASE know.
+
+use std::io::{self, Write};
+
+use federball::{AnyWorld, Collider};
+
+use super::{Out, body_number};
+
+const PROPERTIES: &str =
+    "species:S:1:pos:R:3:velo:R:3:omega:R:3:force:R:3:radius:R:1:mass:R:1:pressure:R:1:id:I:1:body:I:1:contacts:I:1";
+
+pub(super) fn frame(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
+    let (pressures, touches) = (world.pressures(), touches(world));
+    writeln!(out, "{}\nProperties={PROPERTIES} Time={:?} pbc=\"F F F\"", world.ball_ids().len(), world.time())?;
+    for (index, id) in world.ball_ids().iter().enumerate() {
+        let (force, contacts) = touches[index];
+        let vectors = [world.positions()[index], world.velocities()[index], world.angular_velocities()[index], force];
+        // X is the element that stands for none.
+        out.write_all(b"X")?;
+        for number in
+            vectors.as_flattened().iter().chain(&[world.radii()[index], world.masses()[index], pressures[index]])
+        {
+            write!(out, " {number:?}")?;
+        }
+        writeln!(out, " {id} {} {contacts}", body_number(world.ball_bodies()[index]))?;
+    }
+    Ok(())
+}
+
+/// The sum of each ball's contact forces, and their number.
+fn touches(world: &AnyWorld) -> Vec<([f32; 3], u32)> {
+    let mut touches = vec![([0.0; 3], 0); world.ball_ids().len()];
+    for contact in world.contacts() {
+        let other = if let Collider::Ball(ball) = contact.other { Some((ball, -1.0)) } else { None };
+        for (ball, sign) in [(contact.ball, 1.0)].into_iter().chain(other) {
+            let Ok(index) = world.ball_index(ball) else { continue };
+            let (force, count) = &mut touches[index];
+            *force = [0, 1, 2].map(|axis| force[axis] + sign * contact.force[axis]);
+            *count += 1;
+        }
+    }
+    touches
+}

@@ -1,0 +1,199 @@
+//! Every key of a scene file.
+
+use super::Kind::{self, *};
+use super::{Key, Keys, body_keys, optional, required};
+
+pub(super) const VECTOR: Kind = PerAxis(&Number);
+pub(super) const POINTS: Kind = List(&VECTOR);
+/// One number, or the smallest and the largest.
+pub(super) const RANGE: Kind = OneOrList(&Number, &Tuple(2, &Number));
+
+pub(super) const SCENE: Keys = &[SETTINGS, OBSTACLES, CONTENTS, body_keys::BODIES];
+
+const SETTINGS: &[Key] = &[
+    optional("title", Text, "The scene's name in galleries and windows."),
+    optional("description", Text, "What to look for."),
+    optional("seconds", Positive, "How long `federball run` runs it by default."),
+    optional("dimensions", Count, "2 or 3; 2 by default."),
+    optional("gravity", VECTOR, "An acceleration; 9.81 down by default."),
+    optional("air_drag", Number, "Every ball slows at this rate, per second."),
+    optional("solver", Table(&[SOLVER]), "How the world is advanced. The defaults need no tuning."),
+    optional("view", Table(&[VIEW]), "How pictures and the playground show the scene."),
+    optional("material", Table(&[MATERIAL]), "The material of everything that names no other."),
+    optional("materials", Named(&[MATERIAL]), "Named materials. What one leaves out is taken from [material]."),
+];
+
+const SOLVER: &[Key] = &[
+    optional("method", Choice(&["robust", "textbook"]), "Textbook is the simplest method, flaws included."),
+    optional("overlap", Number, "The largest overlap at rest, as a fraction of the smaller radius; 0.02 by default."),
+    optional("substeps", Count, "A fixed number of substeps a frame. Left out, the engine chooses."),
+    optional("max_substeps", Count, "The cap on the engine's choice; 2048 by default."),
+    optional("sleep", Flag, "Whether resting balls sleep; true by default."),
+    optional("impact_events", Flag, "Whether a program that steps the scene is told of each collision."),
+];
+
+const VIEW: &[Key] = &[
+    optional("color_by", Choice(&["ball", "speed", "pressure", "strain"]), "What the colours show."),
+    optional("color_max", Positive, "The value at the top of the colour ramp. Left out, it follows the world."),
+    optional("theme", Choice(&["dark", "light"]), "The palette."),
+    optional("springs", Flag, "Shows every spring, coloured by its strain."),
+    optional("forces", Flag, "Shows force chains."),
+    optional("min", VECTOR, "The lowest corner of what the camera shows."),
+    optional("max", VECTOR, "The highest corner of what the camera shows."),
+    optional("yaw", Number, "3D: the camera's turn about the vertical, in radians."),
+    optional("pitch", Number, "3D: how far the camera looks down, in radians."),
+];
+
+const MATERIAL: &[Key] = &[
+    optional("density", Number, "Mass per area in 2D, per volume in 3D; 1 by default."),
+    optional("restitution", Number, "The speed of parting over the speed of approach, 0 to 1; 0.3 by default."),
+    optional("friction", Number, "Coulomb's coefficient; 0.3 by default."),
+    optional("rolling_friction", Number, "The torque that resists rolling, over normal force times radius."),
+];
+
+/// What balls, bodies and obstacles all have.
+pub(super) const SURFACE: &[Key] = &[
+    optional("material", Text, "The name of one of [materials]."),
+    optional("color", Color, "Such as \"#ff8800\". Left out, pictures choose one."),
+    optional("member_of", List(&Count), "Its collision groups, from 0 to 31; [0] by default."),
+    optional("collides_with", List(&Count), "The groups that it collides with; all by default."),
+];
+
+pub(super) const CORNERS: &[Key] =
+    &[required("min", VECTOR, "The lowest corner."), required("max", VECTOR, "The highest corner.")];
+
+const REPEAT: &[Key] = &[optional(
+    "repeat",
+    Table(&[&[
+        required("count", PerAxis(&Count), "Copies along each axis."),
+        required("step", VECTOR, "The distance between copies along each axis."),
+        optional("stagger", VECTOR, "Shifts every second row along y, as on a Galton board."),
+    ]]),
+    "Lays out copies on a grid.",
+)];
+
+const MOTION: &[Key] = &[
+    optional("velocity", VECTOR, "In lengths a second."),
+    optional("angular_velocity", Spin, "In radians a second, anticlockwise about the pivot."),
+    optional(
+        "rotation",
+        Spin,
+        "How it starts out turned about the pivot, in radians; in 3D, the axis times the angle.",
+    ),
+    optional("pivot", VECTOR, "The point that it turns about; its centre by default."),
+    optional(
+        "shake",
+        Table(&[&[
+            required("amplitude", VECTOR, "The farthest displacement."),
+            required("frequency", Number, "In hertz."),
+        ]]),
+        "Moves it to and fro.",
+    ),
+];
+
+const ROUND: &[Key] = &[required("center", VECTOR, "Its centre."), required("radius", Number, "Its radius.")];
+const THICKNESS: &[Key] = &[optional("radius", Number, "Half its thickness; 0 by default.")];
+const PLANE: &[Key] =
+    &[required("point", VECTOR, "Any point on it."), required("normal", VECTOR, "Points out of the solid.")];
+pub(super) const ENDS: &[Key] = &[required("from", VECTOR, "One end."), required("to", VECTOR, "The other end.")];
+const PATH: &[Key] = &[required("points", POINTS, "Its corners, in order.")];
+
+/// Triangles from a file or written out, and where they go.
+pub(super) const MODEL: &[Key] = &[
+    optional("file", Text, "An OBJ or STL file (for a 2D region, an SVG file), relative to the scene file."),
+    optional("vertices", POINTS, "Instead of a file: the corners."),
+    optional("triangles", List(&Tuple(3, &Count)), "With `vertices`: three places in that list each, counted from 0."),
+    optional("scale", Positive, "Multiplies its coordinates."),
+    optional("size", Positive, "Instead of `scale`: its longest side."),
+    optional("position", VECTOR, "Moves its middle here."),
+];
+
+macro_rules! obstacle {
+    ($name:literal, $($shape:ident)+, $doc:literal) => {
+        optional($name, Tables(&[$($shape,)+ MOTION, SURFACE, REPEAT]), $doc)
+    };
+}
+
+pub(crate) const OBSTACLES: &[Key] = &[
+    obstacle!("container", CORNERS, "A closed box that keeps things in."),
+    obstacle!("bowl", ROUND, "A closed round container."),
+    obstacle!("plane", PLANE, "Solid behind its normal, without end."),
+    obstacle!("segment", ENDS THICKNESS, "A line or a capsule, solid from all sides."),
+    obstacle!("polyline", PATH THICKNESS, "Segments that join points in turn."),
+    obstacle!("polygon", PATH, "2D: a solid outline, convex or not."),
+    obstacle!("block", CORNERS, "A solid box."),
+    obstacle!("peg", ROUND, "A solid disc or sphere."),
+    obstacle!("mesh", MODEL, "3D: triangles, solid from both sides."),
+];
+
+const CONTENTS: &[Key] = &[
+    optional("ball", Tables(&[BALL, PINNED, SURFACE, REPEAT]), "A solid disc or sphere."),
+    optional("balls", Tables(&[TABLE, PINNED, SURFACE]), "Many balls, from a table."),
+    optional("spring", Tables(&[SPRING, SPRING_OPTIONS]), "A spring between two balls."),
+    optional("attractor", Tables(&[ATTRACTOR]), "Pulls every ball towards a point, as a planet does."),
+    optional("emitter", Tables(&[EMITTER, SURFACE]), "Adds balls at a steady rate."),
+    optional("sink", Tables(&[CORNERS]), "Removes the balls whose centre enters it."),
+];
+
+const BALL: &[Key] = &[
+    required("position", VECTOR, "Its centre."),
+    required("radius", Number, "0, with a mass, makes a bare mass point that collides with nothing."),
+    optional("velocity", VECTOR, "In lengths a second."),
+    optional("angular_velocity", Spin, "In radians a second, anticlockwise."),
+    optional("mass", Number, "Left out, it follows from the density."),
+];
+
+pub(super) const PINNED: &[Key] = &[optional("pinned", Flag, "A pinned ball neither moves nor turns.")];
+const TABLE: &[Key] = &[required("file", Text, "A CSV file with position and radius, relative to the scene file.")];
+
+const SPRING: &[Key] = &[
+    required(
+        "balls",
+        Tuple(2, &OneOrList(&Count, &VECTOR)),
+        "Its ends: each a ball's id, or a point for the nearest ball.",
+    ),
+    optional("stiffness", Number, "Force per length; per length squared under the quadratic law."),
+    optional("frequency", Number, "Instead of `stiffness`: the rate in hertz at which its two balls alone would ring."),
+    optional("length", Number, "At rest. Left out, it is the starting distance."),
+    optional("pull_only", Flag, "A string: it goes slack instead of pushing."),
+    optional(
+        "muscle",
+        Table(&[&[
+            required("amplitude", Number, "As a fraction of the length, from 0 to 1."),
+            required("frequency", Number, "In hertz."),
+            optional("phase", Number, "In turns: 0.5 is the opposite beat."),
+        ]]),
+        "Makes its length swing.",
+    ),
+];
+
+/// What a spring has on its own or in a soft body.
+pub(super) const SPRING_OPTIONS: &[Key] = &[
+    optional("law", Choice(&["hooke", "quadratic"]), "How the force grows with the elongation."),
+    optional("damping", Number, "Inner friction: force per speed at which the ends part."),
+    optional("damping_ratio", Number, "Instead of `damping`: at 1, two balls alone just fail to ring."),
+    optional("drag", Number, "A surrounding medium: force on each end per speed of that end."),
+    optional(
+        "stabilization",
+        Number,
+        "Weakens the other springs of its ends as it stretches; a textbook rule of thumb.",
+    ),
+    optional("break_strain", Number, "It breaks when stretched by more than this fraction."),
+    optional("yield_strain", Number, "It gives for good when stretched or squeezed by more than this fraction."),
+];
+
+const ATTRACTOR: &[Key] = &[
+    required("position", VECTOR, "Its centre."),
+    required("strength", Number, "The acceleration is this over the distance squared; a negative one repels."),
+    required("radius", Number, "Inside it, the pull falls evenly to zero."),
+];
+
+const EMITTER: &[Key] = &[
+    required("position", VECTOR, "The middle of its mouth."),
+    required("radius", RANGE, "Of its balls: one number, or the smallest and the largest."),
+    required("rate", Number, "Balls a second."),
+    optional("velocity", VECTOR, "Of each new ball."),
+    optional("spread", Number, "Balls appear up to this far from the position, across the velocity."),
+    optional("count", Count, "It stops after this many balls."),
+    optional("seed", Seed, "Fixes the radii and places."),
+];

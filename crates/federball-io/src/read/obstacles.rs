@@ -1,0 +1,78 @@
+//! Obstacles of every shape.
+
+use federball::internals::State;
+use federball::{AnyDim, Obstacle, ObstacleId, Shake, Shape};
+
+use super::repeat::Repeat;
+use super::{Reader, Vector, tally};
+use crate::Result;
+use crate::geometry::{quaternion, shift};
+use crate::grammar::{Entry, keys};
+
+/// Each obstacle's kind and table, in file order.
+pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'static str, Entry<'a>)> {
+    let of_kind = |kind: &'static str| root.tables(kind).map(move |entry| (kind, entry));
+    let mut entries: Vec<_> = keys::OBSTACLES.iter().flat_map(|key| of_kind(key.name)).collect();
+    entries.sort_unstable_by_key(|(_, entry)| entry.start());
+    entries
+}
+
+impl Reader<'_> {
+    pub(super) fn add_obstacles(&mut self, root: &Entry<'_>) -> Result<()> {
+        let mut turns = Vec::new();
+        for (kind, entry) in entries(root) {
+            let (first, repeat) = (self.obstacle(kind, &entry)?, Repeat::of(&entry));
+            if let Shape::Mesh { triangles, .. } = &first.shape {
+                tally::PIECES.check(&entry, triangles.len().saturating_mul(repeat.copies()))?;
+            }
+            for offset in repeat.offsets() {
+                let mut obstacle = first.clone();
+                shift(&mut obstacle, offset);
+                let id = entry.check(self.world.add_obstacle(obstacle))?;
+                if entry.has("rotation") {
+                    turns.push((id, quaternion(entry.spin("rotation"))));
+                }
+            }
+        }
+        if turns.is_empty() { Ok(()) } else { root.check(self.turn(&turns)) }
+    }
+
+    fn turn(&mut self, turns: &[(ObstacleId, [f32; 4])]) -> federball::Result<()> {
+        let mut state = State::of(self.world);
+        for (id, (_, placement)) in &mut state.obstacles.items {
+            if let Ok(place) = turns.binary_search_by_key(id, |(turned, _)| turned.0) {
+                placement.rotation = turns[place].1;
+            }
+        }
+        self.replace_world(state)
+    }
+
+    fn obstacle(&mut self, kind: &str, entry: &Entry<'_>) -> Result<Obstacle<AnyDim>> {
+        let mut obstacle = Obstacle::new(self.shape(kind, entry)?)
+            .velocity(entry.or_zero("velocity"))
+            .angular_velocity(entry.spin("angular_velocity"));
+        obstacle.pivot = entry.get("pivot");
+        obstacle.shake = entry
+            .table("shake")
+            .map(|shake| Shake { amplitude: shake.or_zero("amplitude"), frequency: shake.or_zero("frequency") });
+        (obstacle.material, obstacle.groups, obstacle.color) = self.surface(entry)?;
+        Ok(obstacle)
+    }
+
+    fn shape(&mut self, kind: &str, entry: &Entry<'_>) -> Result<Shape<AnyDim>> {
+        let vector = |key| entry.or_zero::<Vector>(key);
+        let radius = entry.or_zero("radius");
+        Ok(match kind {
+            "container" => Shape::Container { min: vector("min"), max: vector("max") },
+            "bowl" => Shape::Bowl { center: vector("center"), radius },
+            "plane" => Shape::Plane { point: vector("point"), normal: vector("normal") },
+            "segment" => Shape::Segment { from: vector("from"), to: vector("to"), radius },
+            "polyline" => Shape::Polyline { points: entry.or_zero("points"), radius },
+            "polygon" => Shape::Polygon { points: entry.or_zero("points") },
+            "block" => Shape::Block { min: vector("min"), max: vector("max") },
+            "peg" => Shape::Peg { center: vector("center"), radius },
+            _ if self.world.dimensions() == 2 => return Err(entry.error("", "a `mesh` needs `dimensions = 3`")),
+            _ => self.mesh(entry).map(|(vertices, triangles)| Shape::Mesh { vertices, triangles })?,
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! What holds for the whole scene.
+
+use federball::{Material, MaterialId, Method};
+use federball_draw::Bounds;
+
+use super::Reader;
+use crate::grammar::Entry;
+use crate::{Result, Scene};
+
+pub(super) fn read_presentation(root: &Entry<'_>, scene: &mut Scene) -> Result<()> {
+    scene.title = root.or_zero::<&str>("title").to_owned();
+    scene.description = root.or_zero::<&str>("description").to_owned();
+    scene.seconds = root.get("seconds");
+    let Some(entry) = root.table("view") else { return Ok(()) };
+    let view = &mut scene.view;
+    view.color_by = entry.or_zero::<&str>("color_by").parse().unwrap_or_default();
+    view.theme = entry.or_zero::<&str>("theme").parse().unwrap_or_default();
+    (view.springs, view.forces) = (entry.or_zero("springs"), entry.or_zero("forces"));
+    (view.color_max, view.yaw, view.pitch) = (entry.get("color_max"), entry.get("yaw"), entry.get("pitch"));
+    if entry.has("min") || entry.has("max") {
+        let bounds = Bounds { min: entry.need("min")?, max: entry.need("max")? };
+        if (0..scene.world.dimensions()).any(|axis| bounds.max[axis] <= bounds.min[axis]) {
+            return Err(entry.error("max", "`max` must be above `min` along every axis"));
+        }
+        view.bounds = Some(bounds);
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    pub(super) fn apply_settings(&mut self, root: &Entry<'_>) -> Result<()> {
+        if let Some(gravity) = root.get("gravity") {
+            root.check(self.world.set_gravity(gravity))?;
+        }
+        if let Some(air_drag) = root.get("air_drag") {
+            root.check(self.world.set_air_drag(air_drag))?;
+        }
+        if let Some(entry) = root.table("solver") {
+            self.apply_solver(&entry)?;
+        }
+        if let Some(entry) = root.table("material") {
+            self.change_material(MaterialId::DEFAULT, &entry)?;
+        }
+        for (name, entry) in root.named("materials") {
+            match self.world.material_named(name) {
+                Some(id) => self.change_material(id, &entry)?,
+                None => {
+                    let material = self.material_based_on(MaterialId::DEFAULT, &entry)?;
+                    entry.check(self.world.add_material(name, material))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_solver(&mut self, entry: &Entry<'_>) -> Result<()> {
+        let mut settings = self.world.settings();
+        if let Some(method) = entry.get::<&str>("method") {
+            settings.method = if method == "textbook" { Method::Textbook } else { Method::Robust };
+        }
+        settings.substeps = entry.get("substeps").or(settings.substeps);
+        entry.update("overlap", &mut settings.overlap);
+        entry.update("max_substeps", &mut settings.max_substeps);
+        entry.update("sleep", &mut settings.sleep);
+        entry.update("impact_events", &mut settings.impact_events);
+        entry.check(self.world.set_settings(settings))
+    }
+
+    fn change_material(&mut self, id: MaterialId, entry: &Entry<'_>) -> Result<()> {
+        let material = self.material_based_on(id, entry)?;
+        entry.check(self.world.set_material(id, material))
+    }
+
+    fn material_based_on(&self, base: MaterialId, entry: &Entry<'_>) -> Result<Material> {
+        let mut material = entry.check(self.world.material(base))?;
+        entry.update("density", &mut material.density);
+        entry.update("restitution", &mut material.restitution);
+        entry.update("friction", &mut material.friction);
+        entry.update("rolling_friction", &mut material.rolling_friction);
+        Ok(material)
+    }
+}

@@ -1,0 +1,31 @@
+//! What pulls, adds and removes balls.
+
+use federball::{Attractor, Emitter, Sink};
+
+use super::Reader;
+use crate::Result;
+use crate::grammar::Entry;
+
+impl Reader<'_> {
+    pub(super) fn add_sources(&mut self, root: &Entry<'_>) -> Result<()> {
+        for entry in root.tables("attractor") {
+            let attractor =
+                Attractor::new(entry.or_zero("position"), entry.or_zero("strength"), entry.or_zero("radius"));
+            entry.check(self.world.add_attractor(attractor))?;
+        }
+        for entry in root.tables("emitter") {
+            let mut emitter = Emitter::new(entry.or_zero("position"), 0.0, entry.or_zero("rate"))
+                .radius(entry.range("radius"))
+                .velocity(entry.or_zero("velocity"))
+                .spread(entry.or_zero("spread"))
+                .seed(entry.or_zero("seed"));
+            emitter.count = entry.get("count");
+            (emitter.material, emitter.groups, emitter.color) = self.surface(&entry)?;
+            entry.check(self.world.add_emitter(emitter))?;
+        }
+        for entry in root.tables("sink") {
+            entry.check(self.world.add_sink(Sink::new(entry.or_zero("min"), entry.or_zero("max"))))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Springs between any two balls.
+
+use federball::{BallId, Law, Muscle, Spring};
+
+use super::{Reader, Vector};
+use crate::Result;
+use crate::grammar::{Entry, FromValue, Value};
+
+impl Reader<'_> {
+    pub(super) fn add_springs(&mut self, root: &Entry<'_>) -> Result<()> {
+        for entry in root.tables("spring") {
+            let ends: Vec<&Value<'_>> = entry.or_zero("balls");
+            if entry.at_most_one(&["stiffness", "frequency"])?.is_none() {
+                return Err(entry.error("stiffness", "`spring` needs the key `stiffness` or `frequency`"));
+            }
+            let mut spring = Spring::new([self.end(&entry, ends[0])?, self.end(&entry, ends[1])?], 0.0);
+            entry.update("stiffness", &mut spring.stiffness);
+            (spring.frequency, spring.length) = (entry.get("frequency"), entry.get("length"));
+            read_options(&entry, &mut spring)?;
+            entry.check(self.world.add_spring(spring))?;
+        }
+        Ok(())
+    }
+
+    /// The ball with this id, or the one nearest to this point.
+    fn end(&self, entry: &Entry<'_>, end: &Value<'_>) -> Result<BallId> {
+        let Some(point) = Vector::from_value(end) else { return Ok(BallId(u32::from_value(end).unwrap_or_default())) };
+        let distance_squared = |center: &Vector| (0..3).map(|k| (center[k] - point[k]) * (center[k] - point[k])).sum();
+        let distances = self.world.positions().iter().map(distance_squared).zip(self.world.ball_ids());
+        let nearest = distances.min_by(|a, b| f32::total_cmp(&a.0, &b.0));
+        nearest.map(|(_, &id)| id).ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))
+    }
+}
+
+fn read_options(entry: &Entry<'_>, spring: &mut Spring) -> Result<()> {
+    entry.at_most_one(&["damping", "damping_ratio"])?;
+    spring.law = law(entry);
+    entry.update("damping", &mut spring.damping);
+    entry.update("drag", &mut spring.drag);
+    entry.update("stabilization", &mut spring.stabilization);
+    entry.update("pull_only", &mut spring.pull_only);
+    spring.damping_ratio = entry.get("damping_ratio");
+    (spring.break_strain, spring.yield_strain) = (entry.get("break_strain"), entry.get("yield_strain"));
+    spring.muscle = muscle(entry);
+    Ok(())
+}
+
+pub(super) fn law(entry: &Entry<'_>) -> Law {
+    if entry.get("law") == Some("quadratic") { Law::Quadratic } else { Law::Hooke }
+}
+
+fn muscle(entry: &Entry<'_>) -> Option<Muscle> {
+    let muscle = entry.table("muscle")?;
+    let [amplitude, frequency, phase] = ["amplitude", "frequency", "phase"].map(|key| muscle.or_zero(key));
+    Some(Muscle { amplitude, frequency, phase })
+}

@@ -1,0 +1,77 @@
+//! Scenes and snapshots as files.
+
+use std::path::{Path, PathBuf};
+
+use federball::AnyWorld;
+
+use super::Scene;
+use crate::atomic::AtomicFile;
+use crate::read::{self, Files};
+use crate::{Error, Result, import, limits, snapshot, text};
+
+impl Scene {
+    /// Reads a scene file or a snapshot. Where there is no such file, `path` may be the name of a built-in scene.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        #[cfg(feature = "built-in")]
+        if let Some(name) = path.to_str().filter(|name| !name.contains(['.', '/', '\\']))
+            && (path.is_dir() || !path.exists())
+        {
+            let scene = crate::BuiltInScene::named(name).map_err(|_| {
+                let advice = crate::built_in::advice_on(name);
+                let message =
+                    format!("`{}` is neither a file nor a built-in scene{advice}", crate::error::excerpt(name));
+                Error::input(message).of_kind(std::io::ErrorKind::NotFound)
+            })?;
+            return Self::parse(scene.text);
+        }
+        let is_named_as_snapshot = import::extension(path) == snapshot::SNAPSHOT_EXTENSION;
+        let bytes = import::read(path, |start| match snapshot::starts(start) {
+            true => (limits::SNAPSHOT_BYTES, "the snapshot"),
+            false => (limits::SCENE_BYTES, "the scene"),
+        })?;
+        let scene = if bytes.is_empty() {
+            Err(Error::input("the file is empty"))
+        } else if is_named_as_snapshot || snapshot::starts(&bytes) {
+            Self::from_snapshot(&bytes)
+        } else {
+            text::decode(&bytes).and_then(|text| Self::parse_at(&text, path))
+        };
+        scene.map_err(|error| error.in_file(path))
+    }
+
+    /// Builds a scene from TOML as if it stood in the file `path`, beside which it may name tables and meshes.
+    pub fn parse_at(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut files = Files::within(path.parent().unwrap_or(path));
+        let mut scene = read::scene(text, &mut files).map_err(|error| error.in_file(path))?;
+        scene.sources = [vec![path.to_owned()], files.into_paths()].concat();
+        Ok(scene)
+    }
+
+    /// The scene file that this was built from, and the files that it names. A snapshot has none.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// Writes a snapshot, or scene text if the extension is `.toml`. An older file is replaced whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        if import::extension(path) != "toml" {
+            return AtomicFile::write(path, &self.to_snapshot());
+        }
+        let text = self.to_text();
+        limits::check(text.len() as u64, limits::SCENE_BYTES, "as a scene file and not a snapshot, this world")?;
+        AtomicFile::write(path, text.as_bytes())
+    }
+
+    /// Fails if [`Scene::save`] could not create `path`, so that this shows before a long run. It changes no file.
+    pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
+        AtomicFile::create(path.as_ref()).map(drop)
+    }
+}
+
+/// Like [`add_to`](crate::add_to), but the text may name tables and meshes, relative to `folder`.
+pub fn add_to_in(world: &mut AnyWorld, text: &str, folder: impl AsRef<Path>) -> Result<()> {
+    read::addition(world, text, &mut Files::within(folder.as_ref()))
+}

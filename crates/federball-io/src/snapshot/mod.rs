@@ -1,0 +1,73 @@
+//! The frame of a snapshot: a header, the physical section, the solver's section and a checksum.
+
+mod restore;
+mod store;
+mod v1;
+
+use federball::internals;
+
+use crate::{Error, Result, Scene};
+
+/// The usual extension of a snapshot file. Snapshots are told by their contents, so any other works too.
+pub const SNAPSHOT_EXTENSION: &str = "federball";
+
+/// As in PNG, the last four bytes show a transfer that has changed line endings.
+const MAGIC: [u8; 8] = *b"\x89FDB\r\n\x1a\n";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 28;
+const CHECKSUM_BYTES: usize = 4;
+
+/// Whether these are the first bytes of a snapshot, even of a cut or mangled one.
+pub(crate) fn starts(bytes: &[u8]) -> bool {
+    !bytes.is_empty() && bytes.iter().zip(&MAGIC[..4]).all(|(byte, magic)| byte == magic)
+}
+
+pub(crate) fn write(scene: &Scene) -> Vec<u8> {
+    let header = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 16]].concat();
+    let mut bytes = postcard::to_extend(&store::record(scene), header).expect("a vector takes any record");
+    let solver = internals::solver_bytes(&scene.world);
+    let lengths = [bytes.len() - HEADER_BYTES, solver.len()].map(|length| (length as u64).to_le_bytes());
+    bytes[HEADER_BYTES - 16..HEADER_BYTES].copy_from_slice(lengths.as_flattened());
+    bytes.extend(solver);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
+    let (physical, solver) = sections(bytes)?;
+    let record = postcard::from_bytes(physical).map_err(damaged)?;
+    let mut scene = restore::scene(record).map_err(damaged)?;
+    scene.lost_solver_state = !internals::restore_solver(&mut scene.world, solver);
+    Ok(scene)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("the snapshot is damaged: {cause}"))
+}
+
+fn sections(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+    if !bytes.is_empty() && !starts(bytes) {
+        return Err(Error::input("this is not a Federball snapshot"));
+    }
+    let Some(header) = bytes.first_chunk::<HEADER_BYTES>() else {
+        return Err(Error::input(format!("the snapshot is cut short: it has only {} bytes", bytes.len())));
+    };
+    if header[..MAGIC.len()] != MAGIC {
+        return Err(damaged("it has been copied as text, which changes its bytes"));
+    }
+    let number = |range: std::ops::Range<usize>| header[range].iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    let (version, physical, solver) = (number(8..12), number(12..20), number(20..28));
+    if version > u64::from(VERSION) {
+        let problem = format!("the snapshot has format version {version}, and this release reads up to {VERSION}");
+        return Err(Error::input(problem + "; a newer Federball opens it"));
+    }
+    let expected = physical.saturating_add(solver).saturating_add((HEADER_BYTES + CHECKSUM_BYTES) as u64);
+    if (bytes.len() as u64) < expected {
+        return Err(Error::input(format!("the snapshot is cut short: it has {} of {expected} bytes", bytes.len())));
+    }
+    let (contents, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
+    if bytes.len() as u64 > expected || checksum != crc32fast::hash(contents).to_le_bytes() {
+        return Err(damaged("its checksum does not match"));
+    }
+    Ok(contents[HEADER_BYTES..].split_at(physical as usize))
+}
