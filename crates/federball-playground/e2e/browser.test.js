@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, describe, test } from "node:test";
+import { Playground, launch, linkTo } from "./driver.js";
+
+const ROOM = "[[container]]\nmin = [0, 0]\nmax = [4, 4]\n";
+const LONE_BALL = `title = "Lone ball"\ngravity = [0, 0]\n${ROOM}[[ball]]\nposition = [2, 2]\nradius = 0.3\n`;
+const PILE = `${ROOM}[[ball]]\nposition = [2, 0.2]\nradius = 0.2\nrepeat = { count = [1, 6], step = [0, 0.4] }\n`;
+const SPHERE = 'title = "Sphere"\ndimensions = 3\ngravity = [0, 0, 0]\n[[ball]]\nposition = [0, 0, 0]\nradius = 1\n';
+const BROKEN = `${ROOM}[[ball]]\nposition = [1, 1]\nradios = 0.1\n`;
+const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
+
+const titled = (title) => (status) => status.scene?.title === title;
+const says = (words) => (status) => status.messages.some((message) => message.includes(words));
+
+for (const backend of ["WebGL2", "WebGPU"]) {
+  describe(backend, () => {
+    let browser;
+    before(async () => (browser = await launch(backend)));
+    after(() => browser.close());
+
+    const scenario = (name, fragment, play, options) =>
+      test(name, async () => {
+        const app = await Playground.open(browser, backend, fragment, options);
+        try {
+          await play(app, await app.until("a scene is open", (status) => status.lane));
+        } finally {
+          await app.close();
+        }
+      });
+
+    scenario("it opens on a colourful pit with jellies, and draws 3D", "", async (app, first) => {
+      assert.equal(first.backend, backend);
+      assert.ok(first.lane.balls > 100 && first.lane.springs > 100);
+      await app.until("time passes", (status) => status.time > 0.1);
+      await app.click("Pause");
+      assert.ok((await app.colorfulShare()) > 0.05);
+
+      await app.follow(linkTo(SPHERE));
+      await app.until("the sphere shows", titled("Sphere"));
+      await app.drag([0.05, 0.9], [0.3, 0.9], (status) => status.camera);
+      assert.ok((await app.colorfulShare()) > 0.05);
+    });
+
+    scenario("a ball is dragged, balls are poured, and the methods are compared", linkTo(LONE_BALL), async (app) => {
+      await app.drag([0.5, 0.5], [0.6, 0.3], (status) => status.lane.energy[1] > 0 || status.status.can_undo);
+      await app.click("Pour");
+      await app.drag([0.3, 0.3], [0.4, 0.3], (status) => status.lane.balls > 5);
+      assert.equal((await app.click("Undo")).lane.balls, 1);
+
+      await app.follow(linkTo(PILE));
+      await app.until("the pile shows", (status) => status.lane.balls === 6);
+      const { time } = await app.click("Compare");
+      const { lanes } = await app.until("the textbook's pile sinks", (status) => status.time > time + 1.5);
+      assert.ok(lanes[0].is_textbook && lanes[0].overlap > 0.2, `textbook overlap ${lanes[0].overlap}`);
+      assert.ok(!lanes[1].is_textbook && lanes[1].overlap < 0.03, `robust overlap ${lanes[1].overlap}`);
+    });
+
+    // What follows does not depend on how the picture is drawn.
+    if (backend !== "WebGL2") return;
+
+    scenario("a mistake in the text shows at its line, and the world goes on", linkTo(LONE_BALL), async (app) => {
+      await app.click("Text");
+      await app.click("Editor");
+      await app.page.keyboard.press("Control+a");
+      await app.page.keyboard.insertText(BROKEN);
+      const { problem } = await app.until("the mistake shows", (status) => status.problem);
+      assert.equal(problem.line, 6);
+      assert.match(problem.message, /radius/);
+      const { time, scene } = await app.click("Run");
+      assert.equal(scene.title, "Lone ball");
+      await app.until("time passes", (status) => status.time > time);
+    });
+
+    scenario("what was built is shared as a link, saved, and dropped back in", linkTo(LONE_BALL), async (app) => {
+      await app.click("Pause");
+      await app.click("Jelly");
+      const { lane: built } = await app.drag([0.25, 0.25], [0.38, 0.38]);
+      assert.ok(built.springs > 10);
+      await app.click("Share");
+      await app.click("Close");
+      const isBuilt = (status) => status.lane?.balls === built.balls && status.lane.springs === built.springs;
+      await app.page.reload();
+      await app.until("the link opens", isBuilt);
+
+      await app.click("Save");
+      await app.click("Snapshot");
+      const [download] = await Promise.all([app.page.waitForEvent("download"), app.click("Save file")]);
+      await app.follow(linkTo(SPHERE));
+      await app.until("another scene shows", titled("Sphere"));
+      const dataTransfer = await app.page.evaluateHandle((bytes) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], "saved.federball"));
+        return transfer;
+      }, [...(await readFile(await download.path()))]);
+      await app.page.dispatchEvent("canvas", "drop", { dataTransfer });
+      await app.until("the file opens", isBuilt);
+    });
+
+    scenario("links that are cut short, name a file or never end do no harm", linkTo(LONE_BALL), async (app) => {
+      const requests = [];
+      app.page.context().on("request", (request) => requests.push(request.url()));
+      await app.follow(linkTo(PILE).slice(0, -9));
+      await app.until("the cut is noticed", says("cut short"));
+      await app.follow(linkTo('[[balls]]\nfile = "balls.csv"'));
+      await app.until("the file is refused", says("Line 2"));
+      assert.deepEqual(requests.filter((url) => url.includes("balls.csv")), []);
+
+      const crowd = "[[ball]]\nposition = [0, 0]\nradius = 0.5\nvelocity = [1, 0]\nrepeat = { count = [200, 200], step = [1, 1] }";
+      await app.follow(linkTo(`[solver]\nsubsteps = 65536\n${crowd}`));
+      await app.until("the page says that the scene is heavy", says("very heavy"));
+      await app.follow(linkTo(SPHERE));
+      await app.until("another scene opens", titled("Sphere"));
+    });
+
+    scenario("the gallery, the sliders and the timeline work", linkTo(PILE), async (app) => {
+      await app.until("time passes", (status) => status.time > 0.5);
+      assert.ok((await app.click("Gravity", [0.9, 0.5])).status.physics.gravity[1] < -20);
+      const { time, isPaused } = await app.click("Timeline", [0, 0.5]);
+      assert.ok(isPaused && time < 0.1);
+      assert.ok(Math.abs((await app.click("Step")).time - time - 1 / 60) < 1e-6);
+      const { gallery } = await app.click("Scenes");
+      await app.click(gallery[0]);
+      await app.until("the scene opens", (status) => status.scene.built_in === gallery[0]);
+    });
+
+    const onAPhone = async (app, { controls }) => {
+      for (const [name, [left, , right]] of Object.entries(controls)) {
+        assert.ok(left >= 0 && right <= PHONE.viewport.width, `"${name}" is off the screen`);
+      }
+      await app.touch([[[0.5, 0.5], [0.7, 0.4]]], (status) => status.lane.energy[1] > 0);
+      await app.tap("Pour");
+      const { lane } = await app.touch([[[0.3, 0.35], [0.4, 0.35]]], (status) => status.lane.balls > 5);
+      const pinch = [[[0.45, 0.5], [0.2, 0.5]], [[0.55, 0.5], [0.8, 0.5]]];
+      const zoomed = await app.touch(pinch, (status) => status.camera?.[0] < 4);
+      assert.equal(zoomed.lane.balls, lane.balls);
+      assert.equal((await app.tap("Compare")).lanes.length, 2);
+    };
+    scenario("fingers drag, pour and pinch at a phone's width", linkTo(LONE_BALL), onAPhone, PHONE);
+  });
+}

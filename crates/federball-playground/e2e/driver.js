@@ -1,0 +1,138 @@
+// Drives the built playground in Chromium. The page reports where its controls are, since a canvas has no elements.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { deflateRawSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
+
+const PATIENCE_MS = 90_000;
+const FLAGS = {
+  WebGL2: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  WebGPU: [
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-webgpu-adapter=swiftshader",
+    "--use-angle=swiftshader",
+  ],
+};
+
+export function launch(backend) {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-quic", ...FLAGS[backend]] });
+}
+
+export const linkTo = (text) => `v1=${deflateRawSync(text).toString("base64url")}`;
+
+export class Playground {
+  errors = [];
+
+  static async open(browser, backend, fragment, options = {}) {
+    assert.ok(process.env.PLAYGROUND_URL, "set PLAYGROUND_URL to the address that `cargo xtask serve` prints");
+    const app = new Playground();
+    app.page = await browser.newPage({ viewport: { width: 1024, height: 700 }, ...options });
+    app.page.setDefaultTimeout(PATIENCE_MS);
+    app.page.on("console", (message) => message.type() === "error" && app.errors.push(message.text()));
+    app.page.on("pageerror", (error) => app.errors.push(String(error)));
+    if (backend === "WebGL2") await app.page.addInitScript(() => delete Navigator.prototype.gpu);
+    await app.page.goto(`${process.env.PLAYGROUND_URL}#${fragment}`);
+    await app.until("the playground starts", (status) => status.controls);
+    return app;
+  }
+
+  async close() {
+    await this.page.close();
+    assert.deepEqual(this.errors, []);
+  }
+
+  async status() {
+    const status = (await this.page.evaluate(() => globalThis.playgroundStatus?.())) ?? {};
+    return { ...status, time: status.status?.time, lanes: status.status?.lanes ?? [], lane: status.status?.lanes.at(-1) };
+  }
+
+  /** Waits until `holds(status)`, and returns that status. */
+  async until(what, holds) {
+    for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+      const status = await this.status();
+      if (holds(status)) return status;
+      assert.deepEqual(this.errors, []);
+      assert.ok(Date.now() < deadline, `waited in vain until ${what}; messages: ${status.messages}`);
+    }
+  }
+
+  /** Waits until the input so far has been taken in and carried out. */
+  async settle() {
+    for (let round = 0; round < 2; round++) {
+      const frame = await this.page.evaluate(() => globalThis.playgroundStatus().frame);
+      await this.until("a frame is drawn", (status) => status.frame > frame);
+    }
+    return this.until("the simulation answers", (status) => status.isSettled);
+  }
+
+  /** The point at these fractions of a control's width and height. */
+  async locate(name, [across, down] = [0.5, 0.5]) {
+    const { controls } = await this.until(`"${name}" shows`, (status) => status.controls[name]);
+    const [left, top, right, bottom] = controls[name];
+    return { x: left + across * (right - left), y: top + down * (bottom - top) };
+  }
+
+  async click(name, where) {
+    // A dialog finds its size and place in its first frames.
+    await this.locate(name);
+    await this.settle();
+    const { x, y } = await this.locate(name, where);
+    await this.page.mouse.click(x, y);
+    return this.settle();
+  }
+
+  async tap(name) {
+    const { x, y } = await this.locate(name);
+    await this.page.touchscreen.tap(x, y);
+    return this.settle();
+  }
+
+  /** Drags across the picture, and holds on until `isDone(status)`. */
+  async drag(from, to, isDone = () => true) {
+    const [start, end] = [await this.locate("Lane 0", from), await this.locate("Lane 0", to)];
+    await this.page.mouse.move(start.x, start.y);
+    await this.page.mouse.down();
+    await this.settle();
+    await this.page.mouse.move(end.x, end.y, { steps: 3 });
+    await this.until("the drag has its effect", isDone);
+    await this.page.mouse.up();
+    return this.settle();
+  }
+
+  /** Moves fingers over the picture, each from one place to another, and holds on until `isDone(status)`. */
+  async touch(fingers, isDone) {
+    const input = await this.page.context().newCDPSession(this.page);
+    for (const share of [0, 0.3, 0.6, 1]) {
+      const between = ([from, to]) => from.map((start, axis) => start + share * (to[axis] - start));
+      const touchPoints = await Promise.all(fingers.map((finger) => this.locate("Lane 0", between(finger))));
+      await input.send("Input.dispatchTouchEvent", { type: share ? "touchMove" : "touchStart", touchPoints });
+      await this.settle();
+    }
+    await this.until("the touch has its effect", isDone);
+    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    return this.settle();
+  }
+
+  async follow(fragment) {
+    await this.page.evaluate((hash) => (location.hash = hash), fragment);
+  }
+
+  /** The share of the picture that is strongly coloured, as balls are and backgrounds are not. */
+  async colorfulShare() {
+    const [corner, far] = [await this.locate("Lane 0", [0, 0]), await this.locate("Lane 0", [1, 1])];
+    const clip = { ...corner, width: far.x - corner.x, height: far.y - corner.y };
+    const { data } = PNG.sync.read(await this.page.screenshot({ clip }));
+    let colorful = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      const [red, green, blue] = data.subarray(at, at + 3);
+      colorful += Math.max(red, green, blue) - Math.min(red, green, blue) > 80;
+    }
+    return colorful / (data.length / 4);
+  }
+}

@@ -1,0 +1,109 @@
+//! Live plots of the energy and of the balls' speeds.
+
+use std::collections::VecDeque;
+
+use eframe::egui::{Color32, RichText, Ui};
+use egui_plot::{Bar, BarChart, Line, Plot};
+
+use super::theme;
+use super::widgets::{heading, mark, note, number};
+use crate::protocol::{ENERGY_KINDS, Speeds, Status};
+
+const WINDOW_SECONDS: f64 = 15.0;
+const SAMPLE_SECONDS: f64 = 0.025;
+/// As far back as the timeline reaches.
+const KEPT_SECONDS: f64 = 75.0;
+const ENERGY_COLORS: [Color32; 5] =
+    [Color32::WHITE, theme::ERROR, theme::WARNING, theme::ACCENT, theme::GOOD];
+
+#[derive(Default)]
+pub struct Plots {
+    run: u32,
+    /// The time and the energies, for each lane.
+    samples: [VecDeque<(f64, [f64; 5])>; 2],
+}
+
+impl Plots {
+    /// `has_stepped` tells a new future from a look along the timeline.
+    pub fn record(&mut self, status: &Status, has_stepped: bool) {
+        if status.run != self.run {
+            *self = Self { run: status.run, ..Self::default() };
+        }
+        for (samples, lane) in self.samples.iter_mut().zip(&status.lanes) {
+            if has_stepped {
+                samples.retain(|&(time, _)| (status.time - KEPT_SECONDS..status.time).contains(&time));
+            }
+            let is_due = samples.back().is_none_or(|&(time, _)| status.time >= time + SAMPLE_SECONDS);
+            if is_due && lane.failure.is_none() && lane.energy.iter().all(|energy| energy.is_finite()) {
+                samples.push_back((status.time, lane.energy));
+            }
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, status: &Status) {
+        for (index, lane) in status.lanes.iter().enumerate() {
+            let method = match (status.lanes.len(), lane.is_textbook) {
+                (1, _) => "",
+                (_, true) => ", textbook",
+                (_, false) => ", robust",
+            };
+            heading(ui, &format!("Energy{method}"));
+            self.show_energy(ui, index, status.time);
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().interact_size.y = 12.0;
+                for (kind, color) in ENERGY_KINDS.into_iter().zip(ENERGY_COLORS) {
+                    ui.label(RichText::new(kind).small().color(color));
+                }
+            });
+            heading(ui, &format!("Speeds{method}"));
+            show_speeds(ui, index, &lane.speeds);
+        }
+    }
+
+    fn show_energy(&self, ui: &mut Ui, lane: usize, now: f64) {
+        let start = (now - WINDOW_SECONDS).max(0.0);
+        let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
+        let plot = still_plot("energy", lane).include_x(start).include_x(now.max(start + 2.0)).x_axis_label("time in s");
+        let response = plot.show(ui, |plot| {
+            for (kind, (name, color)) in ENERGY_KINDS.into_iter().zip(ENERGY_COLORS).enumerate().rev() {
+                let points: Vec<[f64; 2]> = shown().map(|(time, energy)| [*time, energy[kind]]).collect();
+                plot.line(Line::new(name, points).color(color).width(1.6));
+            }
+        });
+        mark(ui, "Energy plot", response.response.rect);
+    }
+}
+
+fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
+    if speeds.measured.is_empty() {
+        return note(ui, "No free ball is moving.");
+    }
+    let width = f64::from(speeds.bin_width);
+    let points = |densities: &[f32]| -> Vec<[f64; 2]> {
+        (0..).zip(densities).map(|(bin, &density)| [(f64::from(bin) + 0.5) * width, density.into()]).collect()
+    };
+    let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * width).fill(theme::SELECTED);
+    // Headroom tied to the curve keeps the axis from jumping with the noise in the bars.
+    let peak = speeds.maxwell.iter().copied().fold(0.0, f32::max);
+    let plot = still_plot("speeds", lane).include_x(0.0).include_y(1.5 * peak).x_axis_label("speed");
+    plot.show(ui, |plot| {
+        plot.bar_chart(BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED));
+        plot.line(Line::new("Maxwell", points(&speeds.maxwell)).color(theme::WARNING).width(2.0));
+    });
+    note(ui, "Bars: the free balls. Line: Maxwell's distribution for the same kinetic energy.");
+}
+
+/// A plot that leaves dragging and scrolling to the panel.
+fn still_plot(name: &str, lane: usize) -> Plot<'static> {
+    Plot::new((name, lane))
+        .height(190.0)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .grid_color(theme::HOVERED)
+        .include_y(0.0)
+        .y_axis_min_width(34.0)
+        .y_axis_formatter(|mark, _| number(mark.value))
+}
