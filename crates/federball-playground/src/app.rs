@@ -77,7 +77,11 @@ impl Pace {
 }
 
 impl App {
-    pub fn new(creation: &eframe::CreationContext<'_>, platform: Platform, first: Arrival) -> Result<Self, &'static str> {
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        platform: Platform,
+        first: Arrival,
+    ) -> Result<Self, &'static str> {
         theme::install(&creation.egui_ctx);
         let mut app = Self {
             renderer: Renderer::new(creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?),
@@ -151,7 +155,10 @@ impl App {
         if had_scene || self.notice.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
         }
-        self.notify("The simulation stopped, most likely because the scene needs more memory than there is.", theme::ERROR);
+        self.notify(
+            "The simulation stopped, most likely because the scene needs more memory than there is.",
+            theme::ERROR,
+        );
     }
 
     fn handle(&mut self, context: &egui::Context, event: Event) {
@@ -175,7 +182,9 @@ impl App {
             #[cfg(not(target_arch = "wasm32"))]
             Event::Download { .. } | Event::Shared(_) => {}
             Event::Described(Some(text)) => self.editor.propose(text),
-            Event::Described(None) => self.notify("This world's text is too long to edit here. Save it instead.", theme::WARNING),
+            Event::Described(None) => {
+                self.notify("This world's text is too long to edit here. Save it instead.", theme::WARNING)
+            }
             Event::Missed(gesture) => {
                 self.stage.grab_missed(gesture, self.scene.as_ref().is_some_and(|scene| scene.framing.is_3d));
             }
@@ -247,8 +256,10 @@ impl App {
     /// What the canvas shows and where its controls are.
     #[cfg(target_arch = "wasm32")]
     pub fn describe(&self) -> serde_json::Value {
-        let landmarks: crate::ui::widgets::Landmarks = self.context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
-        let corners = |(name, rect): (String, egui::Rect)| (name, [rect.min.x, rect.min.y, rect.max.x, rect.max.y].into());
+        let landmarks: crate::ui::widgets::Landmarks =
+            self.context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
+        let corners =
+            |(name, rect): (String, egui::Rect)| (name, [rect.min.x, rect.min.y, rect.max.x, rect.max.y].into());
         serde_json::json!({
             "frame": self.context.cumulative_frame_nr(),
             "backend": self.renderer.backend(),
@@ -290,7 +301,8 @@ impl eframe::App for App {
 
         // The gallery covers the world, and needs the time for its pictures.
         let is_covered = matches!(self.dialog, Some(Dialog::Gallery));
-        let is_running = self.scene.is_some() && !is_covered && (!self.playback.is_paused || self.stage.is_using_tool());
+        let is_running =
+            self.scene.is_some() && !is_covered && (!self.playback.is_paused || self.stage.is_using_tool());
         let frame_seconds = ui.input(|input| input.unstable_dt);
         self.client.flush(self.playback, self.look, is_running.then_some(frame_seconds));
         if is_running {

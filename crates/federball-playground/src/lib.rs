@@ -4,6 +4,7 @@
 
 mod app;
 mod client;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only a browser follows links"))]
 mod link;
 mod platform;
 mod protocol;

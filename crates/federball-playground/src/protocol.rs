@@ -66,7 +66,10 @@ pub enum Source {
     #[cfg(not(target_arch = "wasm32"))]
     File(PathBuf),
     /// Scene text. It can read other files only where it has a `path`.
-    Text { text: String, path: Option<PathBuf> },
+    Text {
+        text: String,
+        path: Option<PathBuf>,
+    },
     /// The content of a scene file or a snapshot.
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
 }
@@ -90,7 +93,12 @@ pub enum Command {
     Seek(f64),
     Compare(bool),
     Set(Knob),
-    Press { gesture: u32, tool: Tool, size: f32, pointer: Pointer },
+    Press {
+        gesture: u32,
+        tool: Tool,
+        size: f32,
+        pointer: Pointer,
+    },
     Move(Pointer),
     Release,
     /// Ends a gesture that turned out to be the start of a pinch.
@@ -286,7 +294,8 @@ impl Framing {
     /// The camera that shows it all in a picture of this `size`.
     pub fn camera(&self, size: [f32; 2]) -> Camera {
         let mut camera = Camera::showing(self.bounds(), self.is_3d, size);
-        camera.orbit(self.yaw.map_or(0.0, |yaw| yaw - camera.yaw), self.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
+        camera
+            .orbit(self.yaw.map_or(0.0, |yaw| yaw - camera.yaw), self.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
         camera.frame(self.bounds(), size);
         camera
     }

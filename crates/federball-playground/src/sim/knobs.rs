@@ -62,7 +62,10 @@ pub fn read(world: &AnyWorld) -> Physics {
 fn set_material(world: &mut AnyWorld, id: MaterialId, values: MaterialValues) -> federball::Result<()> {
     let old = world.material(id)?;
     let MaterialValues { density, restitution, friction, rolling_friction } = values;
-    world.set_material(id, old.density(density).restitution(restitution).friction(friction).rolling_friction(rolling_friction))?;
+    world.set_material(
+        id,
+        old.density(density).restitution(restitution).friction(friction).rolling_friction(rolling_friction),
+    )?;
     if density != old.density {
         for ball_id in world.ball_ids().to_vec() {
             let ball = world.ball(ball_id)?;
@@ -113,7 +116,8 @@ fn linear_stiffness(spring: &Spring) -> f32 {
 }
 
 fn critical_damping(world: &AnyWorld, spring: &Spring) -> f32 {
-    let inverse_mass = |id| world.ball(id).ok().filter(|ball| !ball.pinned).and_then(|ball| ball.mass).map_or(0.0, f32::recip);
+    let inverse_mass =
+        |id| world.ball(id).ok().filter(|ball| !ball.pinned).and_then(|ball| ball.mass).map_or(0.0, f32::recip);
     let inverse_mass: f32 = spring.balls.map(inverse_mass).iter().sum();
     if inverse_mass > 0.0 { 2.0 * (linear_stiffness(spring) / inverse_mass).sqrt() } else { 0.0 }
 }

@@ -70,7 +70,8 @@ impl Simulation {
 
 fn thumbnail(name: String) -> Outcome<Event> {
     let mut canvas = Canvas::new(THUMBNAIL_SIZE[0], THUMBNAIL_SIZE[1])?;
-    let Opened { info, mut scene, .. } = Opened::from(Source::BuiltIn(name.clone())).map_err(|problem| problem.message)?;
+    let Opened { info, mut scene, .. } =
+        Opened::from(Source::BuiltIn(name.clone())).map_err(|problem| problem.message)?;
     let start = Instant::now();
     while scene.world.time() < THUMBNAIL_SECONDS
         && start.elapsed().as_secs_f32() < THUMBNAIL_BUDGET

@@ -38,17 +38,21 @@ impl Opened {
         let Reading { scene, text, path } = read(source);
         let editable = text.clone().filter(|text| text.len() <= MAX_EDITABLE_BYTES);
         let problem = |message, line| Problem { message, line, text: editable.clone(), path: path.clone() };
-        let mut scene = scene.map_err(|error| match error.file().filter(|&file| Some(Path::new(file)) != path.as_deref()) {
-            Some(table) => {
-                let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();
-                problem(format!("{table}{line}: {}", error.message()), None)
-            }
-            None => problem(error.message().to_owned(), error.line()),
-        })?;
+        let mut scene =
+            scene.map_err(|error| match error.file().filter(|&file| Some(Path::new(file)) != path.as_deref()) {
+                Some(table) => {
+                    let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();
+                    problem(format!("{table}{line}: {}", error.message()), None)
+                }
+                None => problem(error.message().to_owned(), error.line()),
+            })?;
         check_size(&scene.world).map_err(|message| problem(message, None))?;
         let bounds = *scene.view.bounds.get_or_insert_with(|| Bounds::of(&scene.world));
         if picture::is_heaped(&DrawList::new(&scene.world, &scene.view), bounds) {
-            return Err(problem("Hundreds of things lie on top of each other, which is too many to draw.".to_owned(), None));
+            return Err(problem(
+                "Hundreds of things lie on top of each other, which is too many to draw.".to_owned(),
+                None,
+            ));
         }
 
         let settings = scene.world.settings();

@@ -82,7 +82,9 @@ impl Session {
             }
             Command::Move(pointer) => self.use_gesture(|gesture, now| gesture.move_to(now, pointer))?,
             Command::Release => self.release()?,
-            Command::Cancel => self.now = self.gesture.take().map_or_else(|| self.now.clone(), |gesture| gesture.before),
+            Command::Cancel => {
+                self.now = self.gesture.take().map_or_else(|| self.now.clone(), |gesture| gesture.before)
+            }
             Command::Step => self.step(FRAME)?,
             Command::Set(knob) => self.set(knob)?,
             Command::Seek(time) => self.travel(|history, now| history.seek(now, time)),
@@ -185,7 +187,8 @@ impl Session {
             self.now = before;
             return Err(error);
         }
-        let goes_on = |(last, at): (Knob, Instant)| last.is_like(knob) && at.elapsed().as_secs_f32() < SAME_EDIT_SECONDS;
+        let goes_on =
+            |(last, at): (Knob, Instant)| last.is_like(knob) && at.elapsed().as_secs_f32() < SAME_EDIT_SECONDS;
         if !self.last_knob.replace((knob, Instant::now())).is_some_and(goes_on) {
             self.history.remember(before);
         }

@@ -18,7 +18,8 @@ pub fn measure(world: &AnyWorld, last: &Speeds, is_later: bool) -> Speeds {
     let stride = world.radii().len() / SAMPLED_BALLS + 1;
     let balls = world.ball_ids().iter().zip(world.ball_bodies()).step_by(stride).filter(|(_, body)| body.is_none());
     let free = balls.filter_map(|(&id, _)| world.ball(id).ok().filter(|ball| !ball.pinned));
-    let balls: Vec<(f32, f32)> = free.filter_map(|ball| Some((ball.mass?, Vec3::from(ball.velocity).length()))).collect();
+    let balls: Vec<(f32, f32)> =
+        free.filter_map(|ball| Some((ball.mass?, Vec3::from(ball.velocity).length()))).collect();
     let mean = |value: fn(&(f32, f32)) -> f32| balls.iter().map(value).sum::<f32>() / balls.len() as f32;
     // Equipartition: each direction holds kT/2.
     let temperature = mean(|(mass, speed)| mass * speed * speed) / world.dimensions() as f32;

@@ -117,17 +117,27 @@ fn stirring_moves_only_the_balls_in_reach() {
 
 #[test]
 fn what_the_tools_make_stays_in_the_box_and_can_be_erased_and_undone() {
-    for (scene, tool) in [BOX, BOX_3D].into_iter().flat_map(|scene| [Tool::Pour, Tool::Jelly, Tool::Balloon, Tool::Rope].map(|tool| (scene, tool))) {
+    for (scene, tool) in [BOX, BOX_3D]
+        .into_iter()
+        .flat_map(|scene| [Tool::Pour, Tool::Jelly, Tool::Balloon, Tool::Rope].map(|tool| (scene, tool)))
+    {
         let mut player = Player::open(&[scene]);
         player.drag(tool, [1.7, 3.9], [2.3, 3.4], 8);
         player.run(50);
         let (made, first) = (player.world().radii().len(), player.world().positions()[0]);
         assert!(made > 3, "{tool:?}");
-        assert!(player.world().positions().iter().all(|at| (0.0..4.0).contains(&at[0]) && (0.0..4.0).contains(&at[1])), "{tool:?}");
+        assert!(
+            player.world().positions().iter().all(|at| (0.0..4.0).contains(&at[0]) && (0.0..4.0).contains(&at[1])),
+            "{tool:?}"
+        );
 
         let camera = player.simulation.session.as_ref().unwrap().now.opened.info.framing.camera(SIZE);
         let pointer = Pointer::new(&camera, camera.project(first, SIZE).unwrap(), SIZE);
-        player.ask(vec![Command::Press { gesture: 2, tool: Tool::Erase, size: 1.0, pointer }, Command::Release], 0.0, 0.0);
+        player.ask(
+            vec![Command::Press { gesture: 2, tool: Tool::Erase, size: 1.0, pointer }, Command::Release],
+            0.0,
+            0.0,
+        );
         assert!(player.world().radii().len() < made, "{tool:?}");
         for (command, balls) in [(Command::Undo, made), (Command::Undo, 0), (Command::Redo, made)] {
             player.command(command);
@@ -191,7 +201,8 @@ fn the_timeline_goes_back_and_the_same_future_follows() {
 
 #[test]
 fn knobs_outlast_a_reset_and_a_refused_one_changes_nothing() {
-    let mut player = Player::open(&[BOX, &ball(1.0, 2.0), &ball(2.0, 2.0), "[[spring]]\nballs = [0, 1]\nstiffness = 5"]);
+    let mut player =
+        Player::open(&[BOX, &ball(1.0, 2.0), &ball(2.0, 2.0), "[[spring]]\nballs = [0, 1]\nstiffness = 5"]);
     for knob in [Knob::Gravity([0.0, -1.0, 0.0]), Knob::Stiffness(20.0), Knob::DampingRatio(1.0)] {
         player.command(Command::Set(knob));
     }

@@ -75,7 +75,8 @@ impl App {
                 if card.tool.has_size() {
                     ui.spacing_mut().slider_width = 84.0;
                     ui.spacing_mut().interact_size.y = 18.0;
-                    let size = ui.add(egui::Slider::new(&mut self.stage.size, 0.4..=3.0).logarithmic(true).show_value(false));
+                    let size =
+                        ui.add(egui::Slider::new(&mut self.stage.size, 0.4..=3.0).logarithmic(true).show_value(false));
                     widgets::mark(ui, "Size", size.rect);
                     widgets::note(ui, "Size");
                 }
@@ -98,7 +99,8 @@ impl App {
                 true => (icons::PLAY, "Play", "Play (Space)"),
                 false => (icons::PAUSE, "Pause", "Pause (Space)"),
             };
-            self.playback.is_paused ^= ui.add(IconButton::new(icon, name, hint).selected(self.playback.is_paused)).clicked();
+            self.playback.is_paused ^=
+                ui.add(IconButton::new(icon, name, hint).selected(self.playback.is_paused)).clicked();
             if ui.add(IconButton::new(icons::STEP, "Step", "One step (Full stop)")).clicked() {
                 self.single_step();
             }

@@ -45,7 +45,8 @@ const KEYS: [(&str, &str); 10] = [
 impl App {
     pub(super) fn ask_where_to_save(&mut self) {
         let title = self.scene.as_ref().map_or("", |scene| &scene.title).to_lowercase();
-        let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
+        let words: Vec<&str> =
+            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
         let name = format!("my-{}.toml", words.join("-"));
         let folder = std::env::current_dir().unwrap_or_default();
         self.dialog = Some(Dialog::Save(folder.join(name).display().to_string()));
@@ -76,16 +77,20 @@ impl App {
     fn show_save(&mut self, ui: &mut Ui, name: &mut String) -> bool {
         let is_text = Path::new(name).extension().is_some_and(|extension| extension == "toml");
         ui.horizontal(|ui| {
-            for (kind, extension, is_chosen) in [("Scene", "toml", is_text), ("Snapshot", SNAPSHOT_EXTENSION, !is_text)] {
+            for (kind, extension, is_chosen) in [("Scene", "toml", is_text), ("Snapshot", SNAPSHOT_EXTENSION, !is_text)]
+            {
                 if button(ui, kind, is_chosen) {
                     *name = Path::new(name).with_extension(extension).display().to_string();
                 }
             }
         });
-        note(ui, match is_text {
-            true => "The world as it stands, as text that you can edit.",
-            false => "The world to the last bit, to be continued here or with the command, Python or JavaScript.",
-        });
+        note(
+            ui,
+            match is_text {
+                true => "The world as it stands, as text that you can edit.",
+                false => "The world to the last bit, to be continued here or with the command, Python or JavaScript.",
+            },
+        );
         let field = ui.add(egui::TextEdit::singleline(name).margin(6).desired_width(f32::INFINITY));
         let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
         // A phone's keyboard would cover the buttons.
@@ -121,7 +126,10 @@ impl App {
         ui.add(egui::Label::new(RichText::new(start).monospace().color(theme::ACCENT)).truncate());
         if link.len() > 8000 {
             let size = link.len() / 1000;
-            ui.colored_label(theme::WARNING, format!("It is {size} kB long, which some mail and chat programs cut short."));
+            ui.colored_label(
+                theme::WARNING,
+                format!("It is {size} kB long, which some mail and chat programs cut short."),
+            );
         }
         let is_copied = button(ui, "Copy link", true);
         if is_copied {
@@ -138,7 +146,11 @@ fn show_help(ui: &mut Ui) {
         for (what, how) in rows {
             ui.horizontal_top(|ui| {
                 let (rect, _) = ui.allocate_exact_size(egui::vec2(110.0, 16.0), egui::Sense::hover());
-                ui.painter().galley(rect.min, ui.painter().layout_job(widgets::wrapped(*what, 14.0, theme::TEXT, 110.0)), theme::TEXT);
+                ui.painter().galley(
+                    rect.min,
+                    ui.painter().layout_job(widgets::wrapped(*what, 14.0, theme::TEXT, 110.0)),
+                    theme::TEXT,
+                );
                 ui.add(egui::Label::new(RichText::new(*how).weak()).wrap());
             });
         }

@@ -86,7 +86,10 @@ impl Editor {
         let (mut line, mut starts_line, mut faulty) = (0, true, Rect::NOTHING);
         for row in &output.galley.rows {
             line += usize::from(starts_line);
-            let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), row.rect().translate(output.galley_pos.to_vec2()).y_range());
+            let rect = Rect::from_x_y_ranges(
+                ui.max_rect().x_range(),
+                row.rect().translate(output.galley_pos.to_vec2()).y_range(),
+            );
             let is_faulty = self.problem.as_ref().is_some_and(|problem| problem.line == Some(line));
             if is_faulty {
                 faulty = faulty.union(rect);
@@ -141,7 +144,10 @@ impl App {
             ui.ctx().request_repaint_after_secs(CHECK_AFTER_SECONDS);
         }
         let verdict = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
-        egui::Panel::bottom("verdict").frame(verdict).show_separator_line(false).show(ui, |ui| self.editor.show_verdict(ui));
+        egui::Panel::bottom("verdict")
+            .frame(verdict)
+            .show_separator_line(false)
+            .show(ui, |ui| self.editor.show_verdict(ui));
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 6, theme::NIGHT);
         widgets::mark(ui, "Editor", ui.available_rect_before_wrap());
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.editor.show_text(ui));
@@ -151,7 +157,8 @@ impl App {
 /// Colours tables, keys, values and comments, line by line.
 fn highlight(text: &str) -> LayoutJob {
     let mut job = LayoutJob::default();
-    let mut add = |part: &str, color: Color32| job.append(part, 0.0, TextFormat::simple(FontId::monospace(12.5), color));
+    let mut add =
+        |part: &str, color: Color32| job.append(part, 0.0, TextFormat::simple(FontId::monospace(12.5), color));
     for line in text.split_inclusive('\n') {
         let mut is_quoted = false;
         let comment = line.find(|character| {

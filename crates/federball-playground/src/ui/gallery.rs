@@ -83,7 +83,12 @@ impl Gallery {
         let Some((texture, is_3d)) = self.thumbnails.get(name) else { return false };
         egui::Image::new(texture).corner_radius(7).paint_at(ui, rect);
         if *is_3d {
-            plate(ui.painter(), rect.right_top() + vec2(-5.0, 5.0), Align2::RIGHT_TOP, wrapped("3D", 11.0, theme::ACCENT, 40.0));
+            plate(
+                ui.painter(),
+                rect.right_top() + vec2(-5.0, 5.0),
+                Align2::RIGHT_TOP,
+                wrapped("3D", 11.0, theme::ACCENT, 40.0),
+            );
         }
         true
     }

@@ -29,7 +29,9 @@ pub struct Inspector {
 impl App {
     pub(super) fn show_inspector(&mut self, ui: &mut Ui, tab: Tab) {
         ui.horizontal(|ui| {
-            for (choice, name) in [(Tab::Physics, "Physics"), (Tab::View, "View"), (Tab::Plots, "Plots"), (Tab::Text, "Text")] {
+            for (choice, name) in
+                [(Tab::Physics, "Physics"), (Tab::View, "View"), (Tab::Plots, "Plots"), (Tab::Text, "Text")]
+            {
                 if button(ui, name, tab == choice) {
                     self.inspector.tab = Some(choice);
                 }
@@ -109,7 +111,14 @@ fn world_knobs(ui: &mut Ui, physics: &mut Physics, typical_gravity: f32, knobs: 
         physics.gravity = turned.extend(gravity.z).into();
         knobs.push(Knob::Gravity(physics.gravity));
     }
-    if slider(ui, "Air drag", "The rate at which every ball slows, per second", &mut physics.air_drag, 0.0..=5.0, Linear) {
+    if slider(
+        ui,
+        "Air drag",
+        "The rate at which every ball slows, per second",
+        &mut physics.air_drag,
+        0.0..=5.0,
+        Linear,
+    ) {
         knobs.push(Knob::AirDrag(physics.air_drag));
     }
 }

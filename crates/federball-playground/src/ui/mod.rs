@@ -48,7 +48,11 @@ impl App {
         if let Some(tab) = self.inspector.tab {
             let panel = match is_compact {
                 true => Panel::bottom("sheet").exact_size(0.42 * window.y),
-                false => Panel::right("side").exact_size(if tab == Tab::Text { 460.0_f32.min(0.5 * window.x) } else { 320.0 }),
+                false => Panel::right("side").exact_size(if tab == Tab::Text {
+                    460.0_f32.min(0.5 * window.x)
+                } else {
+                    320.0
+                }),
             };
             panel.frame(bar.inner_margin(12)).resizable(false).show(ui, |ui| self.show_inspector(ui, tab));
         }
@@ -104,7 +108,10 @@ impl App {
                 (_, Key::O) => self.dialog = Some(Dialog::Gallery),
                 (_, Key::H) => self.dialog = Some(Dialog::Help),
                 (_, Key::T) => self.inspector.tab = Some(Tab::Text),
-                _ => self.stage.tool = tools::TOOLS.iter().find(|card| card.key == key).map_or(self.stage.tool, |card| card.tool),
+                _ => {
+                    self.stage.tool =
+                        tools::TOOLS.iter().find(|card| card.key == key).map_or(self.stage.tool, |card| card.tool)
+                }
             }
         }
     }

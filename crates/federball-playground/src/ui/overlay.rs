@@ -52,7 +52,12 @@ impl App {
         }
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             ui.painter().rect_filled(ui.max_rect(), 0, theme::SELECTED.gamma_multiply(0.4));
-            plate(ui.painter(), area.center(), Align2::CENTER_CENTER, wrapped("Drop to open", 22.0, theme::TEXT, width));
+            plate(
+                ui.painter(),
+                area.center(),
+                Align2::CENTER_CENTER,
+                wrapped("Drop to open", 22.0, theme::TEXT, width),
+            );
         }
     }
 
@@ -68,11 +73,15 @@ impl App {
             _ => None,
         };
         let notice = self.notice.as_ref().filter(|notice| notice.is_fresh());
-        notice.map(|notice| (notice.text.clone(), notice.color)).into_iter().chain(pace.map(|text| (text, theme::WARNING))).collect()
+        notice
+            .map(|notice| (notice.text.clone(), notice.color))
+            .into_iter()
+            .chain(pace.map(|text| (text, theme::WARNING)))
+            .collect()
     }
 
     fn show_frame_button(&mut self, ui: &Ui, area: Rect) {
-        let corner = egui::Area::new(egui::Id::new("frame")).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top());
+        let corner = egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top());
         corner.show(ui.ctx(), |ui| {
             egui::Frame::new().fill(theme::PANEL).corner_radius(8).show(ui, |ui| {
                 if ui.add(IconButton::new(icons::FRAME, "Frame", "Show the whole scene (F)")).clicked() {
@@ -90,7 +99,8 @@ fn percent(share: f32) -> String {
 
 fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, width: f32) -> egui::text::LayoutJob {
     let mut job = wrapped("", 12.0, theme::MUTED, width);
-    let mut add = |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
+    let mut add =
+        |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
     if lane.is_textbook {
         add("Textbook method\n", 16.0, theme::WARNING);
     } else if is_comparing {
@@ -101,7 +111,11 @@ fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, width: f32
         add(&format!(" · {}", count(lane.springs, "spring")), 12.0, theme::TEXT);
     }
     let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
-    add(&format!("\n{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)), 12.0, color);
+    add(
+        &format!("\n{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
+        12.0,
+        color,
+    );
     add(&format!("\nstep {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * frame_seconds), 12.0, theme::MUTED);
     job
 }
@@ -121,7 +135,9 @@ fn legend(painter: &Painter, corner: egui::Pos2, color_by: ColorBy, color_max: f
     }
     painter.add(mesh);
     let [low, high] = [lowest * color_max, color_max].map(|value| number(value.into()));
-    for (text, anchor) in [(low, Align2::LEFT_TOP), (color_by.to_string(), Align2::CENTER_TOP), (high, Align2::RIGHT_TOP)] {
+    for (text, anchor) in
+        [(low, Align2::LEFT_TOP), (color_by.to_string(), Align2::CENTER_TOP), (high, Align2::RIGHT_TOP)]
+    {
         let at = pos2(anchor.pos_in_rect(&bar).x, bar.bottom() + 3.0);
         painter.text(at, anchor, text, FontId::proportional(12.0), theme::TEXT);
     }

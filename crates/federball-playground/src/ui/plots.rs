@@ -13,8 +13,7 @@ const WINDOW_SECONDS: f64 = 15.0;
 const SAMPLE_SECONDS: f64 = 0.025;
 /// As far back as the timeline reaches.
 const KEPT_SECONDS: f64 = 75.0;
-const ENERGY_COLORS: [Color32; 5] =
-    [Color32::WHITE, theme::ERROR, theme::WARNING, theme::ACCENT, theme::GOOD];
+const ENERGY_COLORS: [Color32; 5] = [Color32::WHITE, theme::ERROR, theme::WARNING, theme::ACCENT, theme::GOOD];
 
 #[derive(Default)]
 pub struct Plots {
@@ -63,7 +62,8 @@ impl Plots {
     fn show_energy(&self, ui: &mut Ui, lane: usize, now: f64) {
         let start = (now - WINDOW_SECONDS).max(0.0);
         let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
-        let plot = still_plot("energy", lane).include_x(start).include_x(now.max(start + 2.0)).x_axis_label("time in s");
+        let plot =
+            still_plot("energy", lane).include_x(start).include_x(now.max(start + 2.0)).x_axis_label("time in s");
         let response = plot.show(ui, |plot| {
             for (kind, (name, color)) in ENERGY_KINDS.into_iter().zip(ENERGY_COLORS).enumerate().rev() {
                 let points: Vec<[f64; 2]> = shown().map(|(time, energy)| [*time, energy[kind]]).collect();
@@ -87,7 +87,9 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
     let peak = speeds.maxwell.iter().copied().fold(0.0, f32::max);
     let plot = still_plot("speeds", lane).include_x(0.0).include_y(1.5 * peak).x_axis_label("speed");
     plot.show(ui, |plot| {
-        plot.bar_chart(BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED));
+        plot.bar_chart(
+            BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED),
+        );
         plot.line(Line::new("Maxwell", points(&speeds.maxwell)).color(theme::WARNING).width(2.0));
     });
     note(ui, "Bars: the free balls. Line: Maxwell's distribution for the same kinetic energy.");

@@ -169,7 +169,9 @@ impl Stage {
 
     /// Shows the tool's reach, and the outline of what a drag will make.
     fn show_cursor(&self, ui: &Ui, hover: Option<Pos2>) {
-        let Some(at) = self.gesture.as_ref().and_then(|gesture| gesture.trail.last().copied()).or(hover) else { return };
+        let Some(at) = self.gesture.as_ref().and_then(|gesture| gesture.trail.last().copied()).or(hover) else {
+            return;
+        };
         let motion = self.gesture.as_ref().map_or(Motion::Tool(self.tool), |gesture| gesture.motion);
         ui.ctx().set_cursor_icon(match motion {
             Motion::Tool(Tool::Grab) if self.gesture.is_none() => CursorIcon::Grab,

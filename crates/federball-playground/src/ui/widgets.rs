@@ -58,7 +58,7 @@ impl egui::Widget for IconButton<'_> {
         let text = ui.painter().layout_no_wrap(self.name.to_owned(), font, Color32::PLACEHOLDER);
         let extra = if self.caption == Caption::Beside { text.size().x + 10.0 } else { 0.0 };
         let (rect, response) = ui.allocate_exact_size(self.size + vec2(extra, 0.0), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, ui.is_enabled(), self.name));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), self.name));
         mark(ui, self.name, rect);
 
         if self.is_selected || response.hovered() || response.has_focus() {
@@ -173,7 +173,7 @@ pub fn wrapped(text: impl Into<String>, size: f32, color: Color32, width: f32) -
 pub fn dialog(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(14).corner_radius(12);
     let room = context.content_rect().size() - vec2(46.0, 110.0);
-    let modal = egui::Modal::new(Id::new(title)).frame(frame).show(context, |ui| {
+    let modal = egui::Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
         ui.set_width(width.min(room.x));
         let close = IconButton::new(icons::CLOSE, "Close", "Close (Esc)");
         let sides = egui::Sides::new().height(34.0);
@@ -192,11 +192,9 @@ mod tests {
     fn numbers_are_short() {
         let shown = [0.0, 9.81, -0.5, 100.0, 1234.6, 0.001234, 2.5e9].map(number);
         assert_eq!(shown, ["0", "9.81", "-0.5", "100", "1235", "0.00123", "2.5e9"]);
-        assert_eq!([1, 999, 1000, 1234567].map(|n| count(n, "ball")), [
-            "1 ball",
-            "999 balls",
-            "1,000 balls",
-            "1,234,567 balls"
-        ]);
+        assert_eq!(
+            [1, 999, 1000, 1234567].map(|n| count(n, "ball")),
+            ["1 ball", "999 balls", "1,000 balls", "1,234,567 balls"]
+        );
     }
 }

@@ -12,7 +12,8 @@ const STIR_RATE: f32 = 30.0;
 impl Stroke {
     pub(super) fn drag(&self, world: &mut AnyWorld, grip: &Grip) -> Outcome<bool> {
         // A sink may have taken the ball.
-        let Some((id, start, mut ball)) = grip.ball.and_then(|(id, start)| Some((id, start, world.ball(id).ok()?))) else {
+        let Some((id, start, mut ball)) = grip.ball.and_then(|(id, start)| Some((id, start, world.ball(id).ok()?)))
+        else {
             return Ok(false);
         };
         let target = (start + self.hand.on_plane_through(start) - self.first.on_plane_through(start)).into();
@@ -56,7 +57,8 @@ impl Stroke {
         let mut has_erased = false;
         for pointer in from.stroke_to(self.last, self.center, self.reach()) {
             let touched = pointer.balls_within(world, self.reach());
-            let touched: Vec<_> = touched.map(|(index, _)| (world.ball_ids()[index], world.ball_bodies()[index])).collect();
+            let touched: Vec<_> =
+                touched.map(|(index, _)| (world.ball_ids()[index], world.ball_bodies()[index])).collect();
             let free: Vec<_> = touched.iter().filter(|(_, body)| body.is_none()).map(|&(ball, _)| ball).collect();
             if !free.is_empty() {
                 world.remove_balls(&free)?;
@@ -81,7 +83,8 @@ impl Stroke {
         let steps = if world.dimensions() == 2 { 0 } else { (self.extent / reach).min(200.0) as i16 };
         let along_sight = (-steps..=steps).map(|step| place + Vec3::from(pointer.direction) * reach * f32::from(step));
         along_sight.filter_map(|point| world.obstacle_at(point.into(), reach)).find(|&id| {
-            let is_spared = |shape: &_| matches!(shape, Shape::Container { .. } | Shape::Bowl { .. } | Shape::Plane { .. });
+            let is_spared =
+                |shape: &_| matches!(shape, Shape::Container { .. } | Shape::Bowl { .. } | Shape::Plane { .. });
             world.obstacle(id).is_ok_and(|obstacle| !is_spared(&obstacle.shape))
         })
     }

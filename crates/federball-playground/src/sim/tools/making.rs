@@ -25,7 +25,9 @@ impl Stroke {
             let radius = typical * (1.0 + 0.2 * size);
             let offset = (right * across + ahead * deep) * STREAM_WIDTH as f32 + Vec3::Y * high;
             let position = indoors(world, mouth + typical * offset, 1.01 * radius).into();
-            if world.balls_near(position, 1.25 * typical + radius).is_empty() && world.obstacle_at(position, radius).is_none() {
+            if world.balls_near(position, 1.25 * typical + radius).is_empty()
+                && world.obstacle_at(position, radius).is_none()
+            {
                 world.add_ball(Ball::new(position, radius).velocity(velocity.into()))?;
                 has_poured = true;
             }
@@ -35,7 +37,8 @@ impl Stroke {
 
     /// That of the scene's free balls, as long as it is neither lost on the screen nor huge.
     fn typical_radius(&self, world: &AnyWorld) -> f32 {
-        let free = world.radii().iter().zip(world.ball_bodies()).filter(|(radius, body)| body.is_none() && **radius > 0.0);
+        let free =
+            world.radii().iter().zip(world.ball_bodies()).filter(|(radius, body)| body.is_none() && **radius > 0.0);
         let mut radii: Vec<f32> = free.map(|(&radius, _)| radius * self.size).take(1000).collect();
         radii.sort_by(f32::total_cmp);
         radii.get(radii.len() / 2).map_or(self.points(7.0), |radius| radius.clamp(self.points(2.5), self.points(12.0)))
@@ -51,7 +54,10 @@ impl Stroke {
             return Ok(false);
         }
         let wall = Obstacle::new(match world.dimensions() {
-            2 => Shape::Polyline { points: grip.wall_points.iter().map(|&at| at.into()).collect(), radius: self.points(3.5) },
+            2 => Shape::Polyline {
+                points: grip.wall_points.iter().map(|&at| at.into()).collect(),
+                radius: self.points(3.5),
+            },
             _ => ribbon(&grip.wall_points, Vec3::from(self.first.facing) * 0.2 * self.extent * self.size),
         });
         match grip.wall {
@@ -74,9 +80,15 @@ impl Stroke {
         let center = indoors(world, from.midpoint(to), width.min(height) + spacing);
         let corners = [-half, half].map(|corner| indoors(world, center + corner, spacing));
         let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
-        make_room(world, |at, radius| at.distance(at.clamp(min, max)) < radius + 0.75 * spacing, |world| {
-            world.add_jelly(Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing)).map(drop)
-        })
+        make_room(
+            world,
+            |at, radius| at.distance(at.clamp(min, max)) < radius + 0.75 * spacing,
+            |world| {
+                world
+                    .add_jelly(Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing))
+                    .map(drop)
+            },
+        )
     }
 
     pub(super) fn place_balloon(&self, world: &mut AnyWorld) -> Outcome<bool> {
@@ -86,9 +98,11 @@ impl Stroke {
         if center.distance(indoors(world, center + Vec3::X * radius, 0.0)) < 0.99 * radius {
             return Err("So large a balloon does not fit here.".into());
         }
-        make_room(world, |at, other| at.distance(center) < 1.12 * radius + other, |world| {
-            world.add_balloon(Balloon::new(center.into(), radius)).map(drop)
-        })
+        make_room(
+            world,
+            |at, other| at.distance(center) < 1.12 * radius + other,
+            |world| world.add_balloon(Balloon::new(center.into(), radius)).map(drop),
+        )
     }
 
     pub(super) fn place_rope(&self, world: &mut AnyWorld, grip: &Grip) -> Outcome<bool> {
@@ -98,7 +112,10 @@ impl Stroke {
         let holds = [grip.ball, self.last.pick(world, self.reach())].map(|hold| world.ball(hold?.0).ok().zip(hold));
         let plane = holds.iter().flatten().next().map_or(self.center, |(ball, _)| ball.position.into());
         let [from, to] = [(holds[0], self.first), (holds[1], self.last)].map(|(hold, pointer)| {
-            hold.map_or_else(|| indoors(world, pointer.on_plane_through(plane), self.points(5.0)), |(ball, _)| ball.position.into())
+            hold.map_or_else(
+                || indoors(world, pointer.on_plane_through(plane), self.points(5.0)),
+                |(ball, _)| ball.position.into(),
+            )
         });
         let spacing = self.points(6.0).max(from.distance(to) / ROPE_BALLS);
         let clearance = holds.map(|hold| hold.map_or(0.0, |(ball, _)| ball.radius + spacing));
@@ -109,7 +126,8 @@ impl Stroke {
         let rope = Rope::new((from + along * clearance[0]).into(), (to - along * clearance[1]).into()).spacing(spacing);
         // A rope as light as its looks could not hold what it is tied to.
         let load = holds.iter().flatten().map(|(_, (id, _))| load_of(world, *id)).fold(0.0, f32::max);
-        let own_mass = world.material(rope.material)?.density * from.distance(to) * spacing.powi(world.dimensions() as i32 - 1);
+        let own_mass =
+            world.material(rope.material)?.density * from.distance(to) * spacing.powi(world.dimensions() as i32 - 1);
         let rope = world.add_rope(rope.mass((2.0 * own_mass).max(0.3 * load)))?;
         let balls = &world.body(rope)?.balls;
         let ends = [balls[0], balls[balls.len() - 1]];
@@ -161,7 +179,8 @@ fn make_room(
     covers: impl Fn(Vec3, f32) -> bool,
     add: impl FnOnce(&mut AnyWorld) -> federball::Result<()>,
 ) -> Outcome<bool> {
-    let covered = (0..world.radii().len()).filter(|&index| covers(world.positions()[index].into(), world.radii()[index]));
+    let covered =
+        (0..world.radii().len()).filter(|&index| covers(world.positions()[index].into(), world.radii()[index]));
     let covered: Vec<usize> = covered.collect();
     if covered.iter().any(|&index| world.ball_bodies()[index].is_some()) {
         return Err("Another body is in the way.".into());

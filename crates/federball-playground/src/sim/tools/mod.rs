@@ -61,8 +61,7 @@ impl Gesture {
         let (min, max) = (Vec3::from(info.framing.min), Vec3::from(info.framing.max));
         let (center, extent, gravity) = (min.midpoint(max), (max - min).max_element(), info.typical_gravity);
         let stroke = Stroke { tool, size, first: pointer, last: pointer, hand: pointer, center, extent, gravity };
-        let mut gesture =
-            Self { before: now.clone(), stroke, grips, has_acted: false };
+        let mut gesture = Self { before: now.clone(), stroke, grips, has_acted: false };
         gesture.move_to(now, pointer)?;
         Ok(Some(gesture))
     }
@@ -111,7 +110,11 @@ impl Gesture {
     }
 
     /// `action` returns whether it changed the world.
-    fn act(&mut self, now: &mut Moment, action: impl Fn(&Stroke, &mut AnyWorld, &mut Grip) -> Outcome<bool>) -> Outcome {
+    fn act(
+        &mut self,
+        now: &mut Moment,
+        action: impl Fn(&Stroke, &mut AnyWorld, &mut Grip) -> Outcome<bool>,
+    ) -> Outcome {
         let mut outcome = Ok(());
         for (lane, grip) in now.lanes.iter_mut().zip(&mut self.grips).filter(|(lane, _)| lane.failure.is_none()) {
             match action(&self.stroke, &mut lane.world, grip) {

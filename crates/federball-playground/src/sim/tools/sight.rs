@@ -40,7 +40,10 @@ impl Pointer {
     /// The index of each ball within `reach` points, and its gap.
     pub(super) fn balls_within(self, world: &AnyWorld, reach: f32) -> impl Iterator<Item = (usize, f32)> {
         let balls = world.positions().iter().zip(world.radii());
-        balls.map(move |(&center, &radius)| self.gap_to(center.into(), radius)).enumerate().filter(move |&(_, gap)| gap <= reach)
+        balls
+            .map(move |(&center, &radius)| self.gap_to(center.into(), radius))
+            .enumerate()
+            .filter(move |&(_, gap)| gap <= reach)
     }
 
     /// The foremost ball under the pointer, or else the nearest within `reach` points.
@@ -79,7 +82,8 @@ impl Pointer {
 
 /// The nearest place to `point` that is `margin` inside a container, where the world has any, and above every plane.
 pub fn indoors(world: &AnyWorld, point: Vec3, margin: f32) -> Vec3 {
-    let obstacles = || world.obstacles().filter_map(|(id, obstacle)| Some((&obstacle.shape, world.obstacle_pose(id).ok()?)));
+    let obstacles =
+        || world.obstacles().filter_map(|(id, obstacle)| Some((&obstacle.shape, world.obstacle_pose(id).ok()?)));
     let places = obstacles().filter_map(|(shape, pose)| {
         let local = Quat::from_array(pose.rotation).inverse() * (point - Vec3::from(pose.translation));
         let inside = match *shape {
