@@ -107,12 +107,12 @@ pub struct DrawList {
     pub is_3d: bool,
     /// The colour behind everything.
     pub background: Rgba,
-    /// The insides of containers, and floors. Lit and opaque, casting no shadow; triangles seen from behind are left
-    /// out, so that the near walls hide nothing.
+    /// The insides of containers, floors, and in 2D sinks. Lit and opaque, casting no shadow; triangles seen from
+    /// behind are left out, so that the near walls hide nothing.
     pub backdrop: Layer,
     /// Balls, soft bodies and obstacles. Lit and opaque; triangles are seen from both sides.
     pub solids: Layer,
-    /// Emitters, sinks, and in 3D the edges of containers and see-through obstacles. Blended, and hidden by nearer
+    /// Emitters, and in 3D sinks, the edges of containers and see-through obstacles. Blended, and hidden by nearer
     /// solids, but hiding nothing.
     pub glass: Layer,
     /// Force chains and the springs inside bodies. Blended over everything, unlit.

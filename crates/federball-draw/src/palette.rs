@@ -1,5 +1,7 @@
 //! The colours.
 
+use federball::{AnyWorld, Color};
+
 use crate::{ColorBy, Rgba, Theme};
 
 const fn rgb(hex: u32) -> Rgba {
@@ -48,6 +50,16 @@ impl Theme {
 }
 
 impl Palette {
+    /// Each ball's colour: its own, its soft body's, or one of the palette.
+    pub fn ball_colors(self, world: &AnyWorld) -> impl Iterator<Item = Rgba> {
+        let balls = world.ball_ids().iter().zip(world.colors()).zip(world.ball_bodies());
+        balls.map(move |((id, color), body)| match (*color, *body) {
+            (Some(color), _) => opaque(color),
+            (None, Some(id)) => world.body(id).ok().and_then(|body| body.color).map_or(self.body(id.0), opaque),
+            (None, None) => self.ball(id.0),
+        })
+    }
+
     /// The colour of the ball with this id, if it has none of its own.
     pub fn ball(&self, id: u32) -> Rgba {
         // Scrambled, or balls filled in rows would form stripes.
@@ -77,4 +89,8 @@ impl ColorBy {
 /// The colour `amount` of the way from one to the other.
 pub(crate) fn mix(from: Rgba, to: Rgba, amount: f32) -> Rgba {
     std::array::from_fn(|i| (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * amount + 0.5) as u8)
+}
+
+pub(crate) fn opaque([red, green, blue]: Color) -> Rgba {
+    [red, green, blue, 255]
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Painter, opaque};
+use super::Painter;
 use crate::ColorBy;
 use crate::palette::mix;
 
@@ -26,24 +26,12 @@ impl Painter<'_> {
             self.colors.extend(values.iter().map(|value| color_by.ramp(value / top.max(f32::MIN_POSITIVE))));
         } else {
             self.list.color_max = 0.0;
-            self.own_colors();
+            self.colors.extend(self.palette.ball_colors(self.world));
         }
         self.list.colored = (color_by, self.world.time());
         if self.view.forces {
             self.colors.iter_mut().for_each(|color| *color = mix(*color, self.palette.background, 0.55));
         }
-    }
-
-    fn own_colors(&mut self) {
-        let (world, palette) = (self.world, self.palette);
-        let balls = world.ball_ids().iter().zip(world.colors()).zip(world.ball_bodies());
-        self.colors.extend(balls.map(|((id, color), body)| match (color, body) {
-            (Some(color), _) => opaque(*color),
-            (None, Some(body)) => {
-                world.body(*body).ok().and_then(|body| body.color).map_or(palette.body(body.0), opaque)
-            }
-            (None, None) => palette.ball(id.0),
-        }));
     }
 
     /// Each ball's value, and the least top of the ramp: below that, the ramp would show only noise.

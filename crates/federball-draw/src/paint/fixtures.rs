@@ -4,9 +4,9 @@ use federball::{AnyDim, Obstacle, Pose, Shape};
 use glam::Vec3;
 
 use super::shapes::{circle, rectangle};
-use super::{Painter, faded, opaque};
+use super::{Painter, faded};
 use crate::fit::posed_obstacles;
-use crate::palette::mix;
+use crate::palette::{mix, opaque};
 use crate::{Bounds, Dot, Rgba};
 
 /// A plane is drawn this many times as wide as the region on show.
@@ -119,8 +119,8 @@ impl Painter<'_> {
                 glass.surface.cuboid(&corners, false, fill);
                 glass.box_edges(&corners, 0.0, edge);
             } else {
-                glass.area(&[&rectangle(&corners)], fill);
-                glass.outline(&rectangle(&corners), 0.0, edge);
+                self.list.backdrop.area(&[&rectangle(&corners)], fill);
+                self.list.backdrop.outline(&rectangle(&corners), 0.0, edge);
             }
         }
         for (_, attractor) in self.world.attractors() {

@@ -6,7 +6,7 @@ mod fixtures;
 mod links;
 mod shapes;
 
-use federball::{AnyWorld, BallId, Color};
+use federball::{AnyWorld, BallId};
 use glam::Vec3;
 
 use crate::{Dot, DrawList, Layer, Palette, Rgba, View};
@@ -90,10 +90,6 @@ impl Painter<'_> {
 fn index_of(world: &AnyWorld, id: BallId) -> usize {
     let (ids, guess) = (world.ball_ids(), id.0 as usize);
     if ids.get(guess) == Some(&id) { guess } else { ids.partition_point(|&other| other < id) }
-}
-
-fn opaque([red, green, blue]: Color) -> Rgba {
-    [red, green, blue, 255]
 }
 
 fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {
