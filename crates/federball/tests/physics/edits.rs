@@ -1,0 +1,151 @@
+//! Changes between steps.
+
+use crate::support::*;
+
+#[test]
+fn ids_are_never_reused_and_stale_ones_are_errors() {
+    let mut world = space(2, 0.0);
+    let [gone, kept] = [0.0, 1.0].map(|x| world.put(ball(x * Vec3::X, 0.1)));
+    let (spring, wall) = (world.join(Spring::new([gone, kept], 1.0)), world.wall(plane(-Vec3::Y, Vec3::Y)));
+    let body = world.add_rope(Rope::new([0.0, 5.0, 0.0], [1.0, 5.0, 0.0])).unwrap();
+    world.grab(gone, [0.0; 3]).unwrap();
+    world.run(0.1);
+    world.remove_ball(gone).unwrap();
+    world.remove_obstacle(wall).unwrap();
+    world.remove_body(body).unwrap();
+    assert_eq!((world.ball_ids(), world.springs().len(), world.grabbed()), (&[kept][..], 0, None));
+    assert!(world.put(ball(Vec3::ZERO, 0.1)) > kept && world.wall(plane(-Vec3::Y, Vec3::Y)) != wall);
+    for result in [
+        world.ball(gone).map(drop),
+        world.remove_ball(gone),
+        world.remove_balls(&[kept, gone]),
+        world.apply_force(gone, [0.0; 3]),
+        world.grab(gone, [0.0; 3]),
+        world.add_spring(Spring::new([gone, kept], 1.0)).map(drop),
+        world.spring_state(spring).map(drop),
+        world.obstacle_load(wall).map(drop),
+        world.body_state(body).map(drop),
+        world.remove_sink(SinkId(0)),
+    ] {
+        assert!(matches!(result, Err(Error::UnknownId { .. })), "{result:?}");
+    }
+    world.run(0.1);
+    assert_near(world.x(kept), Vec3::X, 1e-6, "the other ball");
+}
+
+#[test]
+fn a_changed_ball_goes_on_from_its_new_state() {
+    let mut world = earth(3, 0.0, 0.3);
+    world.wall(floor());
+    let id = world.put(ball(0.1 * Vec3::Y, 0.1));
+    world.run(1.0);
+    world.set_ball(id, moving([5.0, 9.0, 1.0], 0.3, Vec3::Z)).unwrap();
+    world.run(1.0);
+    assert_near(world.x(id), [5.0, 9.0 - 0.5 * G, 2.0], 1e-3, "in flight");
+    world.pin(id, true).unwrap();
+    let held = world.x(id);
+    world.run(1.0);
+    assert_eq!(world.x(id), held);
+    world.pin(id, false).unwrap();
+    world.run(2.0);
+    assert_near(world.x(id), [5.0, 0.3, 2.0], 0.006, "landed");
+}
+
+#[test]
+fn edits_elsewhere_do_not_shake_a_pile() {
+    let pit = Pit { columns: 10, ..Pit::new(2, 400) };
+    let mut world = pit.build();
+    world.run(8.0);
+    for _ in 0..60 {
+        let stranger = world.put(ball([-5.0, 0.0, 0.0], 0.01));
+        let wall = world.wall(Shape::Peg { center: [-9.0, 0.0, 0.0], radius: 1.0 });
+        world.step(FRAME).unwrap();
+        world.remove_ball(stranger).unwrap();
+        world.remove_obstacle(wall).unwrap();
+        assert_below(world.rms_speed(), 0.01, world.time());
+    }
+    assert_below(pit.overlap(&world), 0.02, "overlap");
+}
+
+#[test]
+fn a_pile_settles_again_after_rough_edits() {
+    let pit = Pit::new(2, 300);
+    let mut world = pit.build();
+    world.run(3.0);
+    let every_third: Vec<_> = world.ball_ids().iter().copied().step_by(3).collect();
+    world.remove_balls(&every_third).unwrap();
+    world.put(ball([1.0, 0.4, 0.0], 0.3));
+    world.set_gravity([0.0, -3.0 * G, 0.0]).unwrap();
+    world.watch(9.0, |world| assert_below(world.rms_speed(), 5.0, world.time()));
+    assert_below(pit.overlap(&world), 0.02, "overlap");
+    assert_below(world.rms_speed(), 0.02, "speed");
+}
+
+#[test]
+fn a_changed_material_takes_effect_in_standing_contacts() {
+    let mut world = earth(2, 0.0, 0.0);
+    world.wall(floor());
+    let id = world.put(moving(0.1 * Vec3::Y, 0.1, 3.0 * Vec3::X));
+    world.run(1.0);
+    world.set_material(MaterialId::DEFAULT, Material::default().friction(0.5)).unwrap();
+    world.run(1.0);
+    assert_close(world.v(id).x, 2.0, 0.01, "speed");
+}
+
+#[test]
+fn a_grabbed_ball_follows_and_can_be_thrown() {
+    for (dimensions, radius) in [(2, 0.05), (3, 0.5)] {
+        let mut world = earth(dimensions, 0.3, 0.3);
+        let id = world.put(ball(Vec3::ZERO, radius));
+        world.grab(id, [1.0, 1.0, 0.0]).unwrap();
+        world.run(1.0);
+        assert_near(world.x(id), [1.0, 1.0, 0.0], 0.02, dimensions);
+        for frame in 1..=60 {
+            world.drag([1.0 + 3.0 * frame as f32 / 60.0, 1.0, 0.0]).unwrap();
+            world.step(FRAME).unwrap();
+        }
+        world.release();
+        world.run(0.5);
+        assert_near(world.v(id), [3.0, -0.5 * G, 0.0], 0.5, dimensions);
+    }
+}
+
+#[test]
+fn a_grabbed_ball_is_not_pulled_through_a_wall() {
+    for (dimensions, target) in [(2, 1.5), (2, 1e4), (3, 30.0)] {
+        let mut world = space(dimensions, 0.3);
+        world.wall(Shape::Segment { from: [1.0, -9.0, 0.0], to: [1.0, 9.0, 0.0], radius: 0.0 });
+        let id = world.put(ball(Vec3::ZERO, 0.03));
+        world.grab(id, [target, 0.0, 0.0]).unwrap();
+        world.watch(3.0, |world| assert_below(world.x(id).x, 0.98, target));
+        assert_near(world.x(id).x, 0.97, 0.002, target);
+    }
+}
+
+#[test]
+fn a_grabbed_ball_stirs_a_pile_and_lifts_a_jelly() {
+    let pit = Pit::new(2, 200);
+    let mut world = pit.build();
+    world.run(2.0);
+    world.grab(BallId(0), [1.5, 3.0, 0.0]).unwrap();
+    world.watch(2.0, |world| assert_below(pit.overlap(world), 0.3, world.time()));
+    assert_near(world.x(BallId(0)), [1.5, 3.0, 0.0], 0.05, "out of the pile");
+
+    let mut world = earth(2, 0.3, 0.3);
+    let body = world.add_jelly(Jelly::new(block(2, Vec3::ZERO, Vec3::ONE))).unwrap();
+    world.grab(BallId(0), [0.0, 2.0, 0.0]).unwrap();
+    world.run(3.0);
+    assert_near(world.x(BallId(0)), [0.0, 2.0, 0.0], 0.3, "the jelly's corner");
+    assert_close(world.body_state(body).unwrap().volume, 1.0, 0.15, "the jelly's area");
+}
+
+#[test]
+fn a_world_keeps_its_state_between_its_typed_forms() {
+    let mut typed = World2::new();
+    let id = typed.add_ball(Ball::new([1.0, 2.0], 0.1).velocity([3.0, 0.0]).angular_velocity(4.0)).unwrap();
+    let mut any = AnyWorld::from(typed.clone());
+    typed.step(FRAME).unwrap();
+    any.step(FRAME).unwrap();
+    assert_eq!(any.angular_velocities(), [[0.0, 0.0, 4.0]]);
+    assert_eq!(World2::try_from(any).unwrap().ball(id), typed.ball(id));
+}

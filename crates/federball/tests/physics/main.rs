@@ -1,0 +1,29 @@
+//! The engine against closed forms and conservation laws, through its public interface.
+
+mod support;
+
+mod balloons;
+mod cloth;
+mod determinism;
+mod edits;
+mod fills;
+mod flight;
+mod friction;
+mod gas;
+mod impacts;
+mod jellies;
+mod jelly_shapes;
+mod moving_obstacles;
+mod obstacles;
+mod piles;
+mod properties;
+mod queries;
+mod readings;
+mod refusals;
+mod ropes;
+mod sleep;
+mod sources;
+mod spring_kinds;
+mod springs;
+mod stiff_springs;
+mod textbook;
