@@ -6,7 +6,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=scenes");
     let mut names = Vec::new();
-    for file in fs::read_dir("scenes").into_iter().flatten() {
+    for file in fs::read_dir("scenes")? {
         names.extend(file?.file_name().to_string_lossy().strip_suffix(".toml").map(str::to_owned));
     }
     names.sort();

@@ -71,7 +71,8 @@ fn refuse_clashes(args: &Run, scene: &Scene) -> Outcome {
     let sources: Vec<_> = scene.sources().iter().map(|source| identity(source)).collect();
     for path in paths(args).filter(|path| path.is_file() || !path.exists()) {
         let file = identity(path);
-        if sources.contains(&file) {
+        let is_save = args.results.save.as_ref() == Some(path);
+        if sources.contains(&file) || (!is_save && args.scene.is_file() && file == identity(&args.scene)) {
             return Err(Failure::Input(format!("the scene is read from {}; write to another file", path.display())));
         } else if seen.contains(&file) {
             return Err(Failure::Input(format!("{} is named for two outputs", path.display())));

@@ -1,11 +1,14 @@
 //! `federball run`: steps a scene and hands each frame to the outputs.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use federball::limits;
 use federball_io::Scene;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use crate::args::{Backend, Run};
 use crate::failure::{Failure, Outcome, note, print};
@@ -13,8 +16,6 @@ use crate::outputs::{self, Outputs};
 use crate::summary::Summary;
 
 const DEFAULT_SECONDS: f64 = 10.0;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: &Run) -> Outcome {
     if args.backend == Backend::Gpu {
@@ -34,9 +35,12 @@ pub fn run(args: &Run) -> Outcome {
     let seconds = args.seconds.or(scene.seconds).unwrap_or(DEFAULT_SECONDS);
     let frames = args.frames.unwrap_or((seconds * args.fps).round() as u64);
 
-    listen_for_ctrl_c();
+    let interrupted = listen_for_interruption();
     let mut outputs = Outputs::open(args, &scene)?;
-    let summary = advance(&mut scene, frames, args.fps, &mut outputs)?;
+    let summary = advance(&mut scene, frames, args.fps, &mut outputs, &interrupted)?;
+    if summary.frames < frames {
+        note("Finishing the files; Ctrl-C again gives them up.");
+    }
     outputs.finish(&scene)?;
 
     if args.json {
@@ -56,11 +60,17 @@ pub fn run(args: &Run) -> Outcome {
     Ok(())
 }
 
-fn advance(scene: &mut Scene, frames: u64, fps: f64, outputs: &mut Outputs<'_>) -> Outcome<Summary> {
+fn advance(
+    scene: &mut Scene,
+    frames: u64,
+    fps: f64,
+    outputs: &mut Outputs<'_>,
+    interrupted: &AtomicBool,
+) -> Outcome<Summary> {
     let progress = progress_bar(frames);
     let mut summary = Summary::default();
     outputs.record(0, scene)?;
-    while summary.frames < frames && !INTERRUPTED.load(Ordering::Relaxed) {
+    while summary.frames < frames && !interrupted.load(Ordering::Relaxed) {
         let start = Instant::now();
         let report = scene.world.step(1.0 / fps).map_err(|cause| {
             Failure::Other(format!("{cause}\n`--frames {}` writes the results up to there.", summary.frames))
@@ -82,15 +92,16 @@ fn progress_bar(frames: u64) -> ProgressBar {
     ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// The first Ctrl-C ends the run after this frame, with its files complete. The second ends it at once.
-fn listen_for_ctrl_c() {
-    let listening = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(1);
+/// The first Ctrl-C or request to terminate ends the run after this frame, with its files complete. The second ends it
+/// at once. A hangup is left alone, so that `nohup` works.
+fn listen_for_interruption() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        let listening = flag::register_conditional_shutdown(signal, 1, interrupted.clone())
+            .and_then(|_| flag::register(signal, interrupted.clone()));
+        if let Err(cause) = listening {
+            note(&format!("warning: Ctrl-C will end the run without finishing its files: {cause}"));
         }
-        note("\nFinishing the files; Ctrl-C again gives them up.");
-    });
-    if let Err(cause) = listening {
-        note(&format!("warning: Ctrl-C will end the run without finishing its files: {cause}"));
     }
+    interrupted
 }

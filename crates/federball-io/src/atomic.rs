@@ -8,12 +8,12 @@ use tempfile::TempPath;
 
 use crate::{Error, Result};
 
-/// Collects its bytes in a hidden file beside the target, which it replaces on [`AtomicFile::commit`].
+/// Collects its bytes in a draft beside the target, which it replaces on [`AtomicFile::commit`].
 /// Dropped before that, it leaves the target as it was. Devices and pipes are written directly.
 pub(crate) struct AtomicFile {
     out: BufWriter<File>,
     name: PathBuf,
-    /// The hidden file and the one that it replaces.
+    /// The draft and the file that it replaces.
     draft: Option<(TempPath, PathBuf)>,
 }
 
@@ -63,6 +63,19 @@ impl AtomicFile {
     }
 }
 
+/// A draft that a kill leaves behind is in plain sight and says what it was to become: `run.csv.k3Xa9c.partial`.
+pub(crate) fn drafts(prefix: &str) -> tempfile::Builder<'_, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(prefix).suffix(".partial");
+    builder
+}
+
+pub(crate) fn draft_prefix(target: &Path) -> String {
+    // Short enough for the whole name to stay within what file systems allow.
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    format!("{}.", &name[..name.floor_char_boundary(100)])
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let existing = fs::metadata(path).ok();
     let is_stream = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
@@ -73,7 +86,7 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
     // Opened by hand, it gets the permissions of an ordinary file and not those of a private one.
-    let draft = tempfile::Builder::new().prefix(".federball-").make_in(folder, |path| File::create_new(path))?;
+    let draft = drafts(&draft_prefix(&target)).make_in(folder, |path| File::create_new(path))?;
     if let Some(existing) = existing {
         // Some file systems have no permissions to keep.
         let _ = draft.as_file().set_permissions(existing.permissions());

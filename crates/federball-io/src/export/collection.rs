@@ -8,7 +8,7 @@ use federball::AnyWorld;
 use tempfile::TempDir;
 
 use super::{Format, WriteFrame, vtk};
-use crate::atomic::AtomicFile;
+use crate::atomic::{AtomicFile, draft_prefix, drafts};
 use crate::{Error, Result};
 
 const PARTS: [(&str, WriteFrame); 3] = [("balls", vtk::balls), ("springs", vtk::springs), ("contacts", vtk::contacts)];
@@ -27,7 +27,7 @@ impl Collection {
         let folder = path.with_extension("frames");
         let failure = |cause| Error::write(&folder, cause);
         check_replaceable(&folder).map_err(failure)?;
-        let draft = tempfile::Builder::new().prefix(".federball-").tempdir_in(folder.with_file_name("."));
+        let draft = drafts(&draft_prefix(&folder)).tempdir_in(folder.with_file_name("."));
         let draft =
             draft.and_then(|draft| fs::create_dir(draft.path().join("new")).map(|()| draft)).map_err(failure)?;
         index.append(|out| {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use federball::limits;
+
 use super::rows::{Rows, SPACES};
 use crate::error::excerpt;
 use crate::{Error, Result};
@@ -30,6 +32,7 @@ pub(crate) struct Row {
 /// Hands each row to `take`, whose complaint is reported at that row. Lines must end with `\n`.
 pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<()> {
     let (header, mut rows) = Header::find(text, dimensions)?;
+    check_length(text)?;
     let mut numbers = Numbers::new(text);
     let mut first_time = None;
     let mut cells = Vec::new();
@@ -62,6 +65,14 @@ pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> R
             .map_err(mistake)?;
     }
     numbers.finish(header.separator)
+}
+
+fn check_length(text: &str) -> Result<()> {
+    let rows = || text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit())).count();
+    if text.len() > limits::BALLS && rows() > limits::BALLS + TITLE_LINES {
+        return Err(Error::input(format!("the table has too many rows: the limit is {} balls", limits::BALLS)));
+    }
+    Ok(())
 }
 
 fn required(dimensions: usize) -> impl Iterator<Item = usize> {
@@ -108,6 +119,14 @@ impl Header {
         if let Some(twice) = COLUMNS.iter().find(|&column| names.iter().filter(|&name| name == column).count() > 1) {
             return Err(mistake(format!("two columns are called `{twice}`")));
         }
+        let written = text[line.clone()].trim_start_matches('#');
+        Rows::new(written, separator, 0).next(&mut cells);
+        let lengths = [0, 1, 2, RADIUS].into_iter().filter_map(|column| places[column]);
+        let units = Vec::from_iter(lengths.filter_map(|place| unit(&written[cells[place].clone()])));
+        if let Some(other) = units.iter().find(|&unit| *unit != units[0]) {
+            let (first, other) = (excerpt(units[0]), excerpt(other));
+            return Err(mistake(format!("some lengths are in `{first}` and some in `{other}`; give all in one unit")));
+        }
         Ok((Self { separator, width: names.len(), places }, Rows::new(text, separator, line.end)))
     }
 
@@ -134,6 +153,10 @@ impl Header {
 /// `Radius (m)` and `radius [mm]` both name `radius`.
 fn column_name(cell: &str) -> String {
     cell.split(['(', '[']).next().unwrap_or(cell).trim().to_lowercase()
+}
+
+fn unit(cell: &str) -> Option<&str> {
+    cell.split(['(', '[', ')', ']']).nth(1).map(str::trim)
 }
 
 /// Reads numbers, and watches that the table keeps to one decimal mark: otherwise one of them separates thousands.

@@ -27,8 +27,8 @@ impl Scene {
         }
         let is_named_as_snapshot = import::extension(path) == snapshot::SNAPSHOT_EXTENSION;
         let bytes = import::read(path, |start| match snapshot::starts(start) {
-            true => (limits::SNAPSHOT_BYTES, "the snapshot"),
-            false => (limits::SCENE_BYTES, "the scene"),
+            true => Ok((limits::SNAPSHOT_BYTES, "the snapshot")),
+            false => Ok((limits::SCENE_BYTES, "the scene")),
         })?;
         let scene = if bytes.is_empty() {
             Err(Error::input("the file is empty"))

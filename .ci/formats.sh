@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Reads the command's exports with pandas, ASE, meshio, Pillow and ffmpeg, and checks the lean builds of federball-io.
+set -euo pipefail
+. .ci/lib.sh
+readers=crates/federball-cli/tests/readers
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+command -v ffmpeg >/dev/null || need_apt ffmpeg
+python3 -m venv "$scratch"
+export PATH="$scratch/bin:$PATH" PYTHONDONTWRITEBYTECODE=1 RUFF_NO_CACHE=true
+pip install --quiet --disable-pip-version-check --no-compile -r "$readers/requirements.txt"
+ruff format --check "$readers"
+ruff check "$readers"
+
+for features in "" files export; do
+  cargo clippy --quiet --package federball-io --no-default-features --features "$features" -- -D warnings
+done
+cargo build --package federball-cli --no-default-features
+FEDERBALL=$PWD/target/debug/federball pytest --quiet -p no:cacheprovider "$readers"

@@ -1,0 +1,108 @@
+use federball_io::Scene;
+
+use crate::EVERYTHING;
+
+const BALL: &str = "[[ball]]\nposition = [0, 1]\nradius = 0.1\n";
+
+#[track_caller]
+fn refused(text: &str, line: usize, words: &[&str]) {
+    let Err(error) = Scene::parse(text) else { panic!("accepted: {text}") };
+    assert!(error.is_bad_input());
+    assert_eq!(error.line(), Some(line), "{error}");
+    assert!(words.iter().all(|word| error.message().contains(word)), "{words:?} are not all in: {error}");
+}
+
+#[test]
+fn the_message_quotes_the_line() {
+    let error = Scene::parse(&format!("{BALL}velocty = [1, 0]")).err().unwrap();
+    let expected =
+        "line 4: unknown key `velocty` in `ball`; did you mean `velocity`?\n    4 | velocty = [1, 0]\n      | ^^^^^^^";
+    assert_eq!(error.to_string(), expected);
+}
+
+#[test]
+fn unknown_and_missing_keys() {
+    refused("[[contianer]]", 1, &["contianer", "`container`"]);
+    refused(&format!("{BALL}colour = '#fff'"), 4, &["`color`"]);
+    refused(&format!("{BALL}gravity = [0, 0]"), 4, &["gravity", "top of the scene"]);
+    refused("\n[[ball]]\nradius = 1", 2, &["needs", "position"]);
+    refused(&format!("{BALL}{BALL}[[spring]]\nballs = [0, 1]"), 7, &["stiffness"]);
+    refused("[[jelly]]\nspacing = 1", 1, &["region"]);
+    refused("[[fill]]\ncenter = [0, 0]\nradius = 1", 1, &["region_radius"]);
+}
+
+#[test]
+fn values_of_the_wrong_kind_or_range() {
+    for radius in ["-0.1", "nan", "inf", "1e99", "'0.1'", "[1]", "0"] {
+        refused(&BALL.replace("0.1", radius), 3, &["`radius`"]);
+    }
+    refused(&BALL.replace("[0, 1]", "[0, 1, 2]"), 2, &["position", "2D"]);
+    refused(&format!("dimensions = 3\n{BALL}"), 3, &["position", "3D"]);
+    refused("dimensions = 4", 1, &["2 or 3"]);
+    refused("[material]\n\nrestitution = 1.5", 3, &["restitution", "at most 1"]);
+    refused("[materials.ice]\nfriction = -1", 2, &["friction"]);
+    refused("[solver]\nmethod = 'fast'", 2, &["robust", "textbook"]);
+    refused("[solver]\nsubsteps = 0", 2, &["substeps"]);
+    refused("[[container]]\nmin = [0, 0]\nmax = [1, 0]", 3, &["max", "min"]);
+    refused("[[plane]]\npoint = [0, 0]\nnormal = [0, 0]", 3, &["normal"]);
+    refused(&format!("{BALL}color = 'red'"), 4, &["#ff8800"]);
+    refused(&format!("{BALL}member_of = [32]"), 4, &["31"]);
+    refused("[[jelly]]\nmin = [0, 0]\nmax = [1, 1]\nspacing = -1", 4, &["spacing"]);
+    refused("[[jelly]]\nmin = [0, 0]\nmax = [1, 1]\ncenter = [0, 0]", 4, &["not both"]);
+}
+
+#[test]
+fn names_and_ids_that_do_not_exist() {
+    refused(&format!("{BALL}[[spring]]\nballs = [0, 7]\nstiffness = 1"), 5, &["balls", "7"]);
+    refused(&format!("[materials.steel]\n{BALL}material = 'steal'"), 5, &["steal", "`steel`"]);
+    refused(&format!("{BALL}[[body]]\nkind = 'rope'\nballs = [0, 3]"), 6, &["3"]);
+    refused(&format!("{BALL}[[body]]\nkind = 'jelly'\nballs = [0]\nskin = [[0, 1]]"), 7, &["skin"]);
+}
+
+#[test]
+fn syntax_errors_come_with_a_hint() {
+    refused("title = “Balls”", 1, &["straight quotes"]);
+    refused(&format!("{BALL}color = #ff0000"), 4, &["color", "quotes"]);
+    refused(&format!("{BALL}radius = 2"), 4, &["radius", "duplicate"]);
+    refused(&format!("gravity = {}", "[".repeat(100_000)), 1, &["TOML"]);
+}
+
+/// Building any of these would take gigabytes.
+#[test]
+fn sizes_past_a_limit_are_refused_before_building() {
+    refused("[[jelly]]\nmin = [0, 0]\nmax = [1, 1]\nspacing = 1e-7", 4, &["spacing", "limit"]);
+    refused(&"[[jelly]]\nmin = [0, 0]\nmax = [3, 3]\nspacing = 1e-3\n".repeat(3), 8, &["springs", "limit"]);
+    refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6", 4, &["balls", "limit"]);
+    refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6\ncount = 1e9", 5, &["balls", "limit"]);
+    refused("[[rope]]\nfrom = [0, 0]\nto = [1, 0]\nspacing = 1e-30", 4, &["limit"]);
+    refused(&format!("{BALL}repeat = {{ count = [4e9, 4e9], step = [1, 1] }}"), 4, &["balls", "limit"]);
+    refused("[[peg]]\ncenter = [0, 0]\nradius = 1\nrepeat = { count = [1e4, 1e4], step = [1, 1] }", 4, &["limit"]);
+}
+
+#[test]
+fn text_from_elsewhere_reads_no_file() {
+    let existing = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
+    for table in ["[[balls]]", "[[jelly]]", "dimensions = 3\n[[mesh]]"] {
+        refused(&format!("{table}\nfile = '{existing}'"), table.lines().count() + 1, &["opened from disk"]);
+    }
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let error = Scene::parse("\"\\u001b[2J\" = 1 # \u{9b}").err().unwrap().to_string();
+    assert!(!error.contains(['\u{1b}', '\u{9b}']), "{error:?}");
+}
+
+#[test]
+fn no_value_of_any_key_panics() {
+    for text in EVERYTHING {
+        let lines: Vec<_> = text.lines().collect();
+        for (number, key) in lines.iter().enumerate().filter_map(|(k, line)| Some((k, line.split_once(" = ")?.0))) {
+            for value in ["0", "-1", "3e38", "1e-38", "[]", "[0, 0]", "[[0, 0]]", "[3e38, -3e38, 0]", "''", "{}"] {
+                let line = format!("{key} = {value}");
+                let changed = [&lines[..number], &[&line], &lines[number + 1..]].concat().join("\n");
+                assert!(Scene::parse(&changed).err().is_none_or(|error| error.line().is_some()), "{line}");
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use federball::internals::State;
+use federball::{BallId, BodyKind, EmitterId, Groups, Law, MaterialId, Muscle, ObstacleId, Shape};
+use federball_draw::{ColorBy, Theme};
+use federball_io::{Scene, add_to};
+
+use crate::{EVERYTHING, after, assert_near, utf_16, world};
+
+#[test]
+fn defaults_are_those_of_the_manual() {
+    let world = world("[[ball]]\nposition = [0, 1]\nradius = 2");
+    let (settings, material) = (world.settings(), world.material(MaterialId::DEFAULT).unwrap());
+    assert_eq!((world.dimensions(), world.gravity(), world.air_drag()), (2, [0.0, -9.81, 0.0], 0.0));
+    assert_eq!((settings.overlap, settings.substeps, settings.max_substeps, settings.sleep), (0.02, None, 2048, true));
+    assert_eq!((material.restitution, material.friction, material.rolling_friction), (0.3, 0.3, 0.0));
+    assert_eq!(world.masses(), [4.0 * PI]);
+}
+
+#[test]
+fn settings_view_and_materials_are_read() {
+    let Scene { world, title, seconds, view, .. } = after(EVERYTHING[0], 0);
+    assert_eq!((&*title, seconds), ("Everything \"flat\" <&>", Some(0.5)));
+    assert_eq!((view.color_by, view.theme, view.color_max), (ColorBy::Speed, Theme::Light, Some(3.0)));
+    assert_eq!(view.bounds.unwrap().max, [11.0, 6.0, 0.0]);
+    assert_eq!((world.settings().overlap, world.settings().max_substeps), (0.03, 64));
+    let steel = world.material(world.material_named("hard steel").unwrap()).unwrap();
+    assert_eq!((steel.restitution, steel.rolling_friction), (0.75, 0.125));
+    assert_eq!((steel.density, steel.friction), (2.0, 0.5), "what it leaves out comes from [material]");
+}
+
+#[test]
+fn obstacles_count_in_file_order_and_repeat_on_a_grid() {
+    let world = world(EVERYTHING[0]);
+    let obstacle = |id| world.obstacle(ObstacleId(id)).unwrap();
+    for (id, [x, y]) in (1..).zip([[1.0, 4.0], [1.5, 4.0], [1.25, 4.25], [1.75, 4.25]]) {
+        assert_eq!(obstacle(id).shape, Shape::Peg { center: [x, y, 0.0], radius: 0.05 });
+    }
+    assert_eq!((obstacle(5).color, obstacle(5).angular_velocity), (Some([255, 136, 0]), [0.0, 0.0, 1.0]));
+    assert_eq!(obstacle(7).groups, Groups { member_of: 1 << 1 | 1 << 31, collides_with: 1 << 1 });
+    assert_eq!((obstacle(8).pivot, obstacle(8).shake.unwrap().frequency), (Some([6.0, 4.0, 0.0]), 4.0));
+}
+
+#[test]
+fn rotation_turns_about_the_pivot() {
+    let world = world(&format!("[[segment]]\nfrom = [1, 1]\nto = [3, 1]\npivot = [1, 1]\nrotation = {FRAC_PI_2}"));
+    assert_near(world.obstacle_pose(ObstacleId(0)).unwrap().apply([3.0, 1.0, 0.0]), [1.0, 3.0, 0.0]);
+}
+
+#[test]
+fn springs_and_emitters_are_read() {
+    let world = world(EVERYTHING[0]);
+    let springs: Vec<_> = world.springs().map(|(_, spring)| *spring).collect();
+    let [.., muscle, string] = springs[..] else { panic!() };
+    assert_eq!((muscle.balls, muscle.law, muscle.length), ([BallId(2), BallId(3)], Law::Quadratic, Some(0.5)));
+    assert_eq!((muscle.damping, muscle.drag, muscle.stabilization), (0.5, 0.25, 0.125));
+    assert_eq!(muscle.muscle, Some(Muscle { amplitude: 0.1, frequency: 1.5, phase: 0.25 }));
+    // A mass of 1 on a pinned ball, at half a hertz: k = m·ω² and c = 2·ζ·m·ω.
+    assert_near([string.stiffness, string.damping, 0.0], [PI * PI, 0.2 * PI, 0.0]);
+    assert_eq!((string.pull_only, string.break_strain), (true, Some(0.2)));
+    let emitter = world.emitter(EmitterId(0)).unwrap();
+    assert_eq!((emitter.radius, emitter.spread, emitter.count, emitter.seed), ([0.03, 0.05], 0.1, Some(20), 3));
+}
+
+#[test]
+fn ids_go_by_kind_wherever_the_tables_stand() {
+    let world = world(
+        "fill = [{ min = [10, 0], max = [11, 1], radius = 0.125, count = 2 }]
+         rope = [{ from = [0, 5], to = [1, 5], spacing = 0.5 }]
+         jelly = [{ min = [3, 0], max = [4, 1], spacing = 1, mass = 8 }]
+         ball = [{ position = [0, 0], radius = 0.25, repeat = { count = [2, 1], step = [1, 0] } }]",
+    );
+    assert_eq!(Vec::from_iter(world.bodies().map(|(_, body)| body.kind)), [BodyKind::Jelly, BodyKind::Rope]);
+    let bodies = Vec::from_iter(world.ball_bodies().iter().map(|body| body.map_or(-1, |id| id.0 as i32)));
+    assert_eq!(bodies, [-1, -1, 0, 0, 0, 0, 1, 1, 1, -1, -1]);
+    assert_eq!((world.positions()[1], world.masses()[2], world.radii()[10]), ([1.0, 0.0, 0.0], 2.0, 0.125));
+}
+
+#[test]
+fn pins_are_named_or_pointed_at() {
+    for (pin, count) in [("'start'", 3), ("'ends'", 6), ("'corners'", 4), ("'edges'", 8), ("'top'", 3), ("[[1, 1]]", 1)]
+    {
+        let world = world(&format!("[[cloth]]\ncorner = [0, 0]\nu = [2, 0]\nv = [0, 2]\nspacing = 1\npin = {pin}"));
+        assert_eq!(world.ball_ids().iter().filter(|&&id| world.ball(id).unwrap().pinned).count(), count, "{pin}");
+    }
+}
+
+#[test]
+fn a_scene_reads_the_same_however_it_was_saved() {
+    let text = "title = \"Kugeln für alle\"\n\n[[ball]]\nposition = [1, 2]\nradius = 0.5\n";
+    let saved = [
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
+        text.chars().map(|character| character as u8).collect(),
+        utf_16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        utf_16(text, u16::to_be_bytes),
+        text.replace("[[ball]]", "[ball]").into_bytes(),
+    ];
+    for bytes in saved {
+        let scene = Scene::from_bytes(&bytes).unwrap();
+        assert_eq!((&*scene.title, scene.world.positions()), ("Kugeln für alle", &[[1.0, 2.0, 0.0]][..]));
+    }
+}
+
+#[test]
+fn text_of_a_fresh_world_gives_the_same_world() {
+    for text in EVERYTHING {
+        let scene = after(text, 0);
+        let again = after(&scene.to_text(), 0);
+        assert_eq!((&again.title, &again.description, again.view), (&scene.title, &scene.description, scene.view));
+        let (mut state, expected) = (State::of(&again.world), State::of(&scene.world));
+        // A turn goes through an angle, which may cost its last bit.
+        for ((_, (_, placement)), (_, (_, exact))) in state.obstacles.items.iter_mut().zip(&expected.obstacles.items) {
+            assert!((0..4).all(|part| (placement.rotation[part] - exact.rotation[part]).abs() < 1e-6));
+            placement.rotation = exact.rotation;
+        }
+        assert_eq!(state, expected);
+    }
+}
+
+#[test]
+fn text_of_a_running_world_goes_on_from_there() {
+    let scene = after(EVERYTHING[0], 30);
+    let (old, new) = (&scene.world, world(&scene.to_text()));
+    assert!(old.ball(BallId(5)).is_err(), "the sink has left a gap in the ids");
+    assert_eq!((new.positions(), new.velocities()), (old.positions(), old.velocities()));
+    for (new, old) in new.spring_states().zip(old.spring_states()) {
+        assert!((new.strain - old.strain).abs() < 1e-5, "springs join the same balls, and muscles keep their beat");
+    }
+    let Shape::Block { max, .. } = new.obstacle(ObstacleId(5)).unwrap().shape else { panic!() };
+    let corner = old.obstacle_pose(ObstacleId(5)).unwrap().apply([9.0, 4.25, 0.0]);
+    assert_near(new.obstacle_pose(ObstacleId(5)).unwrap().apply(max), corner);
+    let emitted = old.ball_ids().last().unwrap().0 + 1 - world(EVERYTHING[0]).ball_ids().len() as u32;
+    assert_eq!(new.emitter(EmitterId(0)).unwrap().count, Some(20 - emitted));
+}
+
+#[test]
+fn text_adds_to_a_live_world() {
+    let mut world = after(EVERYTHING[1], 1).world;
+    let (next, springs) = (world.ball_ids().len(), world.springs().len());
+    let text = format!(
+        "materials.wood.density = 3
+         ball = [{{ position = [1, 1, 1], radius = 0.1, material = 'wood' }}]
+         spring = [{{ balls = [0, {next}], stiffness = 1 }}]"
+    );
+    add_to(&mut world, &text).unwrap();
+    assert_eq!((world.ball_ids().len(), world.springs().len()), (next + 1, springs + 1));
+    assert_eq!((world.gravity(), world.settings().max_substeps, world.frame()), ([0.0, -10.0, 0.0], 64, 1));
+}
+
+#[test]
+fn a_refused_addition_changes_nothing() {
+    let mut world = world(EVERYTHING[0]);
+    let before = State::of(&world);
+    for text in [
+        "air_drag = 1\nspring = [{ balls = [0, 9999], stiffness = 1 }]",
+        "ball = [{ position = [0, 0], radius = 1 }, { position = [0, 0], radius = -1 }]",
+        "ball = [{ position = [0, 0], radius = 1, repeat = { count = [3, 1], step = [9e11, 0] } }]",
+        "dimensions = 3",
+    ] {
+        assert!(add_to(&mut world, text).is_err(), "{text}");
+        assert_eq!(State::of(&world), before, "{text}");
+    }
+}
