@@ -1,0 +1,88 @@
+//! The results as Markdown.
+
+use crate::engine::Runs;
+use crate::measures::{Row, cores};
+use crate::races::Standings;
+
+const BEGIN: &str = "<!-- begin results -->\n";
+const END: &str = "<!-- end results -->";
+
+fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let body: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("\n| {} |\n|{}\n{body}", header.join(" | "), "---|".repeat(header.len()))
+}
+
+/// The page with `results` in place of what stood between its two markers.
+pub fn splice(page: &str, results: &str) -> Option<String> {
+    let (before, rest) = page.split_once(BEGIN)?;
+    let (_, after) = rest.split_once(END)?;
+    Some([before, BEGIN, results, END, after].concat())
+}
+
+fn processor() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| Some(info.lines().find(|line| line.starts_with(name))?.split_once(':')?.1.trim());
+    match ["model name", "cpu family", "model\t"].map(field) {
+        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
+        _ => std::env::consts::ARCH.into(),
+    }
+}
+
+/// The widest vector instructions that the processor has.
+fn simd() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    for (name, present) in
+        [("AVX-512", is_x86_feature_detected!("avx512f")), ("AVX2", is_x86_feature_detected!("avx2"))]
+    {
+        if present {
+            return name;
+        }
+    }
+    "128-bit SIMD"
+}
+
+pub fn markdown(rows: &[Row], races: &[Standings], runs: &Runs) -> String {
+    let mut page = format!("Measured on {}: {} cores, {}, {}.\n", processor(), cores(), simd(), std::env::consts::OS);
+    let verdict = |row: &Row| row.met.map_or("", |met| if met { "yes" } else { "**no**" }).to_string();
+    page += &table(
+        &["Measure", "Result", "Target", "Met"],
+        rows.iter().map(|row| vec![row.measure.clone(), row.result.clone(), row.target.clone(), verdict(row)]),
+    );
+    let peers = races.iter().flat_map(|standings| standings.peers.iter().map(move |peer| (standings, peer)));
+    if peers.clone().next().is_some() {
+        page += &table(
+            &["Scene", "Peer", "ms a frame", "Times Federball's", "Quality at the end"],
+            peers.map(|(standings, peer)| {
+                let (ms, ratio) = (format!("{:.2}", peer.ms), format!("{:.1}", peer.ms / standings.federball.ms));
+                vec![standings.race.name.into(), peer.engine.clone(), ms, ratio, peer.quality.to_string()]
+            }),
+        );
+    }
+    page += &table(
+        &["Federball's run", "Threads", "Frames", "ms a frame", "Mean substeps", "Peak MB", "Quality at the end"],
+        runs.iter().map(|(case, run)| {
+            vec![
+                case.name.into(),
+                case.threads.to_string(),
+                run.frames.to_string(),
+                format!("{:.2}", case.ms(run)),
+                format!("{:.1}", run.substeps),
+                format!("{:.1}", run.peak_bytes as f64 / 1e6),
+                run.quality.to_string(),
+            ]
+        }),
+    );
+    page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_results_replace_the_old_and_keep_the_prose() {
+        let page = |results: &str| format!("Above\n{BEGIN}{results}{END}\nBelow\n");
+        assert_eq!(splice(&page("old\n"), "new\n"), Some(page("new\n")));
+        assert!(splice(include_str!("../../../docs/performance.md"), "").is_some());
+    }
+}
