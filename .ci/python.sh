@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Lints the Python package, builds its wheel, and tests that wheel in a fresh environment outside the checkout.
+set -euo pipefail
+root=$PWD
+package=$root/crates/federball-py
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+python3 -m venv "$scratch/environment"
+export PATH="$scratch/environment/bin:$PATH" PYTHONDONTWRITEBYTECODE=1 CI=1
+pip install --quiet --disable-pip-version-check --no-compile -r "$package/requirements-dev.txt"
+
+# The development profile optimises the engine, and shares its build with `cargo test`.
+maturin build --manifest-path "$package/Cargo.toml" --profile dev --out "$scratch"
+pip install --quiet --disable-pip-version-check "$scratch"/federball-*-abi3-*.whl
+cargo build --package federball-cli --no-default-features
+export FEDERBALL=$root/target/debug/federball
+
+ruff format --config "$package/pyproject.toml" --check "$package" benchmarks/python
+ruff check --config "$package/pyproject.toml" "$package" benchmarks/python
+mypy --config-file "$package/pyproject.toml" "$package/python/federball" "$package/examples" benchmarks/python
+
+cd "$scratch"
+python -m mypy.stubtest federball._core
+pytest --quiet -p no:cacheprovider "$package/tests"
+python "$root/benchmarks/python/pit.py" --balls 100 --frames 10

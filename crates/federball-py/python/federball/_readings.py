@@ -1,0 +1,59 @@
+"""The part of `World` that measures and searches."""
+
+import math
+
+from numpy.typing import ArrayLike
+
+from . import results
+from ._arrays import Floats, Ids, Spin
+from ._base import Base
+
+
+class Readings(Base):
+    __slots__ = ()
+
+    def report(self) -> results.StepReport:
+        """How the last step went."""
+        return results.StepReport(**self._core.report())
+
+    def events(self) -> results.Events:
+        """What happened during the last step."""
+        events = self._core.events()
+        return results.Events(results.Impacts(**events.pop("impacts")), **events)
+
+    def contacts(self) -> results.Contacts:
+        """The contacts that carried force at the end of the last step. The textbook method has none."""
+        return results.Contacts(**self._core.contacts())
+
+    def energy(self) -> results.Energy:
+        """The energy of the world, by kind."""
+        return results.Energy(**self._core.energy())
+
+    def momentum(self) -> Floats:
+        """The momentum of all balls."""
+        return self._core.momentum()
+
+    def angular_momentum(self) -> Spin:
+        """The angular momentum of all balls about the origin, their spin included."""
+        return self._core.angular_momentum()
+
+    def ball_at(self, point: ArrayLike) -> int | None:
+        """The ball that covers a point; of several, that whose centre is nearest."""
+        return self._core.ball_at(self._vector("point", point))
+
+    def obstacle_at(self, point: ArrayLike, reach: float = 0.0) -> int | None:
+        """The nearest obstacle that covers a point or comes within `reach` of it."""
+        return self._core.obstacle_at(self._vector("point", point), reach)
+
+    def balls_near(self, center: ArrayLike, radius: float) -> Ids:
+        """The balls that reach within `radius` of `center`, the nearest centre first."""
+        return self._core.balls_near(self._vector("center", center), radius)
+
+    def balls_in(self, min: ArrayLike, max: ArrayLike) -> Ids:
+        """The balls whose centre is in a box, in id order."""
+        return self._core.balls_in(self._vector("min", min), self._vector("max", max))
+
+    def raycast(self, origin: ArrayLike, direction: ArrayLike, reach: float = math.inf) -> results.Hit | None:
+        """The first ball or obstacle that a ray meets within `reach`."""
+        hit = self._core.raycast(self._vector("origin", origin), self._vector("direction", direction), reach)
+        return None if hit is None else results.Hit(**hit)

@@ -1,0 +1,236 @@
+"""`World`: its making, settings, stepping, saving and pictures. Its other methods come from its bases."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, Self, Unpack
+
+from numpy.typing import ArrayLike
+
+from . import _core, options, results
+from ._arrays import Floats
+from ._balls import Balls
+from ._base import read_only
+from ._files import Picture, Recorder, picture_size
+from ._keys import scene_text
+from ._obstacles import Obstacles
+from ._readings import Readings
+from ._sources import Sources
+from ._springs import Springs
+from .errors import InputError
+
+DEFAULT_SECONDS = 10
+
+
+class World(Balls, Springs, Obstacles, Sources, Readings):
+    """Balls, springs and obstacles, and the laws that move them.
+
+    Time is in seconds and y is up; any units of length and mass work. Keyword arguments are the keys of a scene file.
+    An edit that is refused changes nothing. A copy or a pickle continues to the same bits as the original.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        dimensions: int = 2,
+        *,
+        gravity: ArrayLike | None = None,
+        air_drag: float = 0.0,
+        threads: int = 0,
+        **settings: Unpack[options.Settings],
+    ) -> None:
+        """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
+        keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "solver": settings}
+        self._core = _core.World.from_keys(scene_text(keys))
+        self.threads = threads
+
+    @classmethod
+    def open(cls, path: options.Path) -> Self:
+        """Reads a scene file or a snapshot, or starts the built-in scene of that name."""
+        return cls._around(_core.World.open(path))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Builds a world from the text of a scene. It reads no file."""
+        return cls._around(_core.World.parse(text))
+
+    @classmethod
+    def from_snapshot(cls, snapshot: bytes) -> Self:
+        """Continues what `to_snapshot` returned."""
+        return cls._around(_core.World.from_snapshot(snapshot))
+
+    @classmethod
+    def _around(cls, core: _core.World) -> Self:
+        world = cls.__new__(cls)
+        world._core = core
+        return world
+
+    def save(self, path: options.Path) -> None:
+        """Writes a snapshot, or a scene if the extension is `.toml`. An older file is replaced whole or not at all."""
+        self._core.save(path)
+
+    def to_snapshot(self) -> bytes:
+        """Everything needed to continue to the same bits as a run that never stopped."""
+        return self._core.to_snapshot()
+
+    def to_text(self) -> str:
+        """A scene file that starts with the world as it is now. Its ids and its time count from 0 again."""
+        return self._core.to_text()
+
+    def copy(self) -> Self:
+        """An independent world that continues as this one does."""
+        return self._around(self._core.copy())
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Callable[[bytes, int], Self], tuple[bytes, int]]:
+        return self._unpickle, (self.to_snapshot(), self.threads)
+
+    @classmethod
+    def _unpickle(cls, snapshot: bytes, threads: int) -> Self:
+        world = cls.from_snapshot(snapshot)
+        world.threads = threads
+        return world
+
+    def __repr__(self) -> str:
+        balls, springs = len(self._ids("ball")), len(self._ids("spring"))
+        return f"<federball.World in {self.dimensions}D at {self.time:g} s: {balls} balls, {springs} springs>"
+
+    @property
+    def time(self) -> float:
+        """The seconds simulated so far."""
+        return self._core.time()
+
+    @property
+    def frame(self) -> int:
+        """The steps taken so far."""
+        return self._core.frame()
+
+    @property
+    def gravity(self) -> Floats:
+        """The acceleration of every ball, in lengths a second². Assign to change it."""
+        return read_only(self._core.gravity())
+
+    @gravity.setter
+    def gravity(self, gravity: ArrayLike) -> None:
+        self._core.set_gravity(self._vector("gravity", gravity))
+
+    @property
+    def air_drag(self) -> float:
+        """The rate at which every ball slows, per second. Assign to change it."""
+        return self._core.air_drag()
+
+    @air_drag.setter
+    def air_drag(self, air_drag: float) -> None:
+        self._core.set_air_drag(air_drag)
+
+    @property
+    def threads(self) -> int:
+        """The most threads that a step uses; 0 is one for each core. Results do not depend on it."""
+        return self._core.threads()
+
+    @threads.setter
+    def threads(self, threads: int) -> None:
+        self._core.set_threads(threads)
+
+    def settings(self) -> dict[str, Any]:
+        """The solver's settings."""
+        return self._core.settings()
+
+    def set_settings(self, **settings: Unpack[options.Settings]) -> None:
+        """Changes the given settings. With `substeps=None` the engine chooses again."""
+        self._core.set_settings(scene_text({"solver": {**self.settings(), **settings}}))
+
+    def materials(self) -> dict[str, dict[str, float]]:
+        """The keys of each material, by its name."""
+        return self._core.materials()
+
+    def set_material(self, name: str = "default", **keys: Unpack[options.Material]) -> None:
+        """Changes a material, or makes a new one from the default. A new density leaves existing masses as they are."""
+        self._core.add(scene_text({"materials": {name: keys}}))
+
+    def step(self, seconds: float = 1 / 60) -> results.StepReport:
+        """Advances the world by one frame. Other Python threads run meanwhile."""
+        self._core.advance(seconds, 1)
+        return self.report()
+
+    def run(
+        self,
+        seconds: float | None = None,
+        *,
+        frames: int | None = None,
+        fps: float = 60,
+        every: int = 1,
+        **files: Unpack[options.Files],
+    ) -> results.StepReport:
+        """Runs as `federball run` does, to the same bits, and returns the last step's report.
+
+        Trajectories, series and films get the starting frame and then every `every`-th. Ctrl-C stops the run between
+        two frames and completes the files, and the world can go on from there.
+        """
+        count = self._count_frames(seconds, frames, fps)
+        if operator.index(every) < 1:
+            raise InputError(f"`every` must be 1 or more, not {every}")
+        with self.recorder(fps / every, **files) as recorder:
+            recorder.record()
+            stride = every if files else max(count, 1)
+            for _ in range(count // stride):
+                self._advance(1 / fps, stride)
+                recorder.record()
+            self._advance(1 / fps, count % stride)
+        return self.report()
+
+    def _count_frames(self, seconds: float | None, frames: int | None, fps: float) -> int:
+        if not 0 < fps < math.inf:
+            raise InputError(f"`fps` must be a finite number above 0, not {fps}")
+        if frames is None:
+            seconds = (self._core.seconds() or DEFAULT_SECONDS) if seconds is None else seconds
+            if not 0 <= seconds * fps < 2**63:
+                raise InputError(f"`seconds` must be a finite number, 0 or more, not {seconds}")
+            return math.floor(seconds * fps + 0.5)  # Halves round up, as the command's do.
+        if seconds is not None:
+            raise InputError("give `seconds` or `frames`, not both")
+        if not 0 <= operator.index(frames) < 2**63:
+            raise InputError(f"`frames` must be 0 or more, not {frames}")
+        return frames
+
+    def _advance(self, seconds: float, frames: int) -> None:
+        # The core comes back every few hundredths of a second, which is when Python notices Ctrl-C.
+        while frames:
+            frames -= self._core.advance(seconds, frames)
+
+    def recorder(self, fps: float = 60, **files: Unpack[options.Files]) -> Recorder:
+        """Opens files for a loop of your own, in a `with` block. `fps` recorded frames make a second of film."""
+        return Recorder(self._core, fps, files)
+
+    def export(self, **files: Unpack[options.Files]) -> None:
+        """Writes the world as it is now."""
+        self.run(frames=0, **files)
+
+    def view(self) -> dict[str, Any]:
+        """How pictures and films show the world."""
+        return self._core.view()
+
+    def set_view(self, **view: Unpack[options.View]) -> None:
+        """Changes the given keys of the view."""
+        self._core.set_view(self._view_text(view))
+
+    def picture(self, size: tuple[int, int] | None = None, **view: Unpack[options.View]) -> Picture:
+        """The world as a PNG, `size` pixels wide and high. The keys of `view` hold for this picture alone."""
+        return Picture(self._core.png(self._view_text(view), picture_size(size)))
+
+    def _view_text(self, changes: Mapping[str, object]) -> str:
+        return scene_text({"dimensions": self.dimensions, "view": {**self.view(), **changes}})
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().png
+
+
+def built_in_scenes() -> dict[str, str]:
+    """The text of each built-in scene, by the name that `World.open` takes."""
+    return dict(_core.scenes())

@@ -1,0 +1,158 @@
+"""What a world reports. In a table, each field is an array with one row for each thing, and -1 is no id."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Flags, Floats, Ids, Spin
+
+
+@dataclass(frozen=True)
+class StepReport:
+    """How a step went."""
+
+    substeps: int
+    """The substeps taken; 0 if everything slept."""
+    overlap: float
+    """The deepest overlap at the end, as a fraction of the smaller radius."""
+    capped: bool
+    """Whether more substeps were needed than the settings allow."""
+    rigid_springs: int
+    """Springs too stiff to ring. They hold like rods."""
+    softened_springs: int
+    """Springs that stretch more than their law says, for want of substeps."""
+    sleeping: int
+    """Balls asleep."""
+
+
+@dataclass(frozen=True, eq=False)
+class Touches:
+    """A table of places where a ball meets another or an obstacle."""
+
+    ball: Ids
+    """Of two balls, that with the lower id."""
+    other_ball: Ids
+    obstacle: Ids
+    point: Floats
+    normal: Floats
+    """The unit vector from `ball` to the other party."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts(Touches):
+    """A table of the lasting touches that carry force."""
+
+    force: Floats
+    """On `ball`, friction included."""
+
+
+@dataclass(frozen=True, eq=False)
+class Impacts(Touches):
+    """A table of collisions."""
+
+    time: NDArray[np.float64]
+    impulse: Floats
+    """The momentum exchanged along the normal."""
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """What happened during a step."""
+
+    impacts: Impacts
+    """Listed only with the setting `impact_events`."""
+    broken: Ids
+    """Rows of a spring that broke and its two balls."""
+    emitted: Ids
+    """Rows of a new ball and its emitter."""
+    sunk: Ids
+    """Rows of a removed ball and its sink."""
+
+
+@dataclass(frozen=True)
+class Flow:
+    """All that a sink has removed."""
+
+    balls: int
+    mass: float
+
+
+@dataclass(frozen=True, eq=False)
+class Springs:
+    """A table of springs, in id order."""
+
+    id: Ids
+    balls: Ids
+    """The two ends of each."""
+    stiffness: Floats
+    damping: Floats
+    length: Floats
+    """At rest."""
+    distance: Floats
+    """Of its ends."""
+    strain: Floats
+    """Its elongation over its length at rest."""
+    force: Floats
+    """Its elastic force, positive when it pulls."""
+    rigid: Flags
+    """Whether it is too stiff to ring."""
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A soft body at one instant."""
+
+    kind: Literal["rope", "cloth", "jelly", "balloon"]
+    balls: Ids
+    skin: Ids
+    """The balls of each edge in 2D, and of each triangle in 3D."""
+    mass: float
+    center: Floats
+    """Its centre of mass."""
+    velocity: Floats
+    angular_velocity: Spin
+    volume: float
+    """The area or volume inside its skin; 0 for a rope or a cloth."""
+
+
+@dataclass(frozen=True)
+class Energy:
+    """In mass · length² a second²."""
+
+    kinetic: float
+    rotational: float
+    potential: float
+    """In gravity, zero at the origin, and near attractors."""
+    elastic: float
+    """In springs and in the gas of balloons."""
+    total: float
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """What balls did to an obstacle, as a mean over the last step."""
+
+    force: Floats
+    torque: Spin
+    """About its pivot."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A point `p` of an obstacle's shape is now at `rotation @ p + translation`."""
+
+    rotation: Floats
+    translation: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Hit:
+    """Where a ray met a ball or an obstacle."""
+
+    ball: int | None
+    obstacle: int | None
+    distance: float
+    point: Floats
+    normal: Floats

@@ -1,0 +1,157 @@
+//! Balls, many at a time.
+
+use federball::{AnyDim, AnyWorld, Ball, BallId, MaterialId, limits};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::convert::{Dict, Object, Space, Vector, column, given, id_or_none, table, vector_in};
+use crate::error::{Raised, Result};
+use crate::world::{World, by_row, check_room, rehearsal};
+
+type Ids<'py> = PyReadonlyArray1<'py, u32>;
+type Vectors<'py> = PyReadonlyArray2<'py, f32>;
+type Push = fn(&mut AnyWorld, BallId, Vector) -> federball::Result<()>;
+
+/// The fields that a call gives. Each array has a row for each ball.
+struct Columns<'py> {
+    position: Option<Vectors<'py>>,
+    velocity: Option<Vectors<'py>>,
+    angular_velocity: Option<Vectors<'py>>,
+    radius: Option<PyReadonlyArray1<'py, f32>>,
+    mass: Option<PyReadonlyArray1<'py, f32>>,
+    pinned: Option<PyReadonlyArray1<'py, bool>>,
+    color: Option<PyReadonlyArray2<'py, u8>>,
+    material: Option<MaterialId>,
+    member_of: Option<u32>,
+    collides_with: Option<u32>,
+}
+
+impl<'py> Columns<'py> {
+    fn read(columns: &Dict<'py>, world: &AnyWorld) -> Result<Self> {
+        let material = |name: String| {
+            let known = || Vec::from_iter(world.materials().map(|(_, name, _)| name)).join(", ");
+            let unknown = || Raised::input(format!("there is no `material` called `{name}`; there are: {}", known()));
+            world.material_named(&name).ok_or_else(unknown)
+        };
+        Ok(Self {
+            position: given(columns, "position")?,
+            velocity: given(columns, "velocity")?,
+            angular_velocity: given(columns, "angular_velocity")?,
+            radius: given(columns, "radius")?,
+            mass: given(columns, "mass")?,
+            pinned: given(columns, "pinned")?,
+            color: given(columns, "color")?,
+            material: given(columns, "material")?.map(material).transpose()?,
+            member_of: given(columns, "member_of")?,
+            collides_with: given(columns, "collides_with")?,
+        })
+    }
+
+    fn over(&self, mut ball: Ball<AnyDim>, row: usize) -> Ball<AnyDim> {
+        let vector =
+            |rows: &Option<Vectors<'_>>, old| rows.as_ref().map_or(old, |rows| vector_in(rows.as_array(), row));
+        ball.position = vector(&self.position, ball.position);
+        ball.velocity = vector(&self.velocity, ball.velocity);
+        ball.angular_velocity = vector(&self.angular_velocity, ball.angular_velocity);
+        ball.radius = self.radius.as_ref().map_or(ball.radius, |radii| radii.as_array()[row]);
+        ball.mass = self.mass.as_ref().map(|masses| masses.as_array()[row]).or(ball.mass);
+        ball.pinned = self.pinned.as_ref().map_or(ball.pinned, |flags| flags.as_array()[row]);
+        ball.color = self.color.as_ref().map(|colors| [0, 1, 2].map(|k| colors.as_array()[[row, k]])).or(ball.color);
+        ball.material = self.material.unwrap_or(ball.material);
+        ball.groups.member_of = self.member_of.unwrap_or(ball.groups.member_of);
+        ball.groups.collides_with = self.collides_with.unwrap_or(ball.groups.collides_with);
+        ball
+    }
+}
+
+/// A rehearsal with two balls, which stand in for any.
+pub fn with_stand_ins(world: &AnyWorld) -> Result<(AnyWorld, [BallId; 2])> {
+    let (mut stage, ball) = (rehearsal(world)?, Ball::new([0.0; 3], 1.0).mass(1.0));
+    let stand_ins = [stage.add_ball(ball)?, stage.add_ball(ball)?];
+    Ok((stage, stand_ins))
+}
+
+fn push_all(world: &mut AnyWorld, ids: &Ids<'_>, vectors: &Vectors<'_>, push: Push) -> Result {
+    let (ids, vectors) = (ids.as_array(), vectors.as_array());
+    let (mut stage, [stand_in, _]) = with_stand_ins(world)?;
+    by_row(ids.len(), |row| {
+        stage.set_ball(stand_in, world.ball(BallId(ids[row]))?)?;
+        push(&mut stage, stand_in, vector_in(vectors, row))
+    })?;
+    by_row(ids.len(), |row| push(world, BallId(ids[row]), vector_in(vectors, row))).map(drop)
+}
+
+#[pymethods]
+impl World {
+    /// Apart from `add_balls`, so that too many are refused before their arrays are converted.
+    fn check_room_for_balls(&self, py: Python<'_>, count: usize) -> Result {
+        check_room(self.lock(py).world.ball_ids().len().saturating_add(count), "balls", limits::BALLS)
+    }
+
+    fn add_balls<'py>(&self, py: Python<'py>, count: usize, columns: &Dict<'py>) -> Result<Object<'py>> {
+        let world = &mut self.lock(py).world;
+        let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
+        let ball = |row| columns.over(Ball::new([0.0; 3], 0.0), row);
+        by_row(count, |row| stage.set_ball(stand_in, ball(row)))?;
+        Ok(column(py, by_row(count, |row| world.add_ball(ball(row)).map(|id| i64::from(id.0)))?))
+    }
+
+    fn set_balls(&self, py: Python<'_>, ids: Ids<'_>, columns: &Dict<'_>) -> Result {
+        let (world, ids) = (&mut self.lock(py).world, ids.as_array());
+        let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
+        let changed = |world: &AnyWorld, row| world.ball(BallId(ids[row])).map(|ball| columns.over(ball, row));
+        by_row(ids.len(), |row| stage.set_ball(stand_in, changed(world, row)?))?;
+        by_row(ids.len(), |row| world.set_ball(BallId(ids[row]), changed(world, row)?)).map(drop)
+    }
+
+    fn remove_balls(&self, py: Python<'_>, ids: Ids<'_>) -> Result {
+        Ok(self.lock(py).world.remove_balls(&Vec::from_iter(ids.as_array().iter().copied().map(BallId)))?)
+    }
+
+    fn apply_force(&self, py: Python<'_>, ids: Ids<'_>, force: Vectors<'_>) -> Result {
+        push_all(&mut self.lock(py).world, &ids, &force, AnyWorld::apply_force)
+    }
+
+    fn apply_impulse(&self, py: Python<'_>, ids: Ids<'_>, impulse: Vectors<'_>) -> Result {
+        push_all(&mut self.lock(py).world, &ids, &impulse, AnyWorld::apply_impulse)
+    }
+
+    fn grab(&self, py: Python<'_>, ball: u32, target: Vector) -> Result {
+        Ok(self.lock(py).world.grab(BallId(ball), target)?)
+    }
+
+    fn drag(&self, py: Python<'_>, target: Vector) -> Result {
+        Ok(self.lock(py).world.drag(target)?)
+    }
+
+    fn release(&self, py: Python<'_>) {
+        self.lock(py).world.release();
+    }
+
+    fn grabbed(&self, py: Python<'_>) -> Option<u32> {
+        self.lock(py).world.grabbed().map(|(ball, _)| ball.0)
+    }
+
+    fn ball_column<'py>(&self, py: Python<'py>, name: &str) -> Result<Object<'py>> {
+        let world = &self.lock(py).world;
+        let (space, ids) = (Space::of(py, world), world.ball_ids());
+        let balls = || ids.iter().flat_map(|&id| world.ball(id));
+        Ok(match name {
+            "position" => space.vectors(world.positions()),
+            "velocity" => space.vectors(world.velocities()),
+            "angular_velocity" => space.spins(world.angular_velocities()),
+            "radius" => column(py, world.radii().iter().copied()),
+            "mass" => column(py, world.masses().iter().copied()),
+            "pressure" => column(py, world.pressures()),
+            "pinned" => column(py, balls().map(|ball| ball.pinned)),
+            "material" => column(py, balls().map(|ball| ball.material.0)),
+            "asleep" => column(py, ids.iter().flat_map(|&id| world.is_asleep(id))),
+            "body" => column(py, world.ball_bodies().iter().map(|body| id_or_none(body.map(|id| id.0)))),
+            "color" => {
+                let colors = world.colors().iter().map(|color| color.map_or([-1; 3], |color| color.map(i16::from)));
+                table(py, &Vec::from_iter(colors), 3)
+            }
+            _ => return Err(Raised::input(format!("balls have no `{name}`"))),
+        })
+    }
+}

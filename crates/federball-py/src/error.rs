@@ -1,0 +1,78 @@
+//! Rust's errors as the exceptions of `federball.errors`.
+
+use pyo3::exceptions::PyOSError;
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+import_exception!(federball.errors, DivergedError);
+import_exception!(federball.errors, InputError);
+import_exception!(federball.errors, UnknownIdError);
+
+/// An exception that `?` can make from the errors of the other crates.
+pub struct Raised(PyErr);
+
+pub type Result<T = ()> = std::result::Result<T, Raised>;
+
+impl Raised {
+    pub fn input(message: impl ToString) -> Self {
+        Self(InputError::new_err(message.to_string()))
+    }
+
+    /// Names the row of an array, where there are several.
+    pub fn in_row(error: federball::Error, row: usize, rows: usize) -> Self {
+        match error {
+            federball::Error::Invalid { .. } if rows > 1 => Self::input(format!("row {row}: {error}")),
+            _ => error.into(),
+        }
+    }
+
+    /// For scene text that was made from keyword arguments, whose lines the caller never saw.
+    pub fn in_keys(error: federball_io::Error) -> Self {
+        match error.file() {
+            None => Self::from_io(&error, error.message().into(), None),
+            Some(_) => error.into(),
+        }
+    }
+
+    fn from_io(error: &federball_io::Error, message: String, line: Option<usize>) -> Self {
+        if let Some(kind) = error.io_kind() {
+            return Self(std::io::Error::new(kind, message).into());
+        } else if !error.is_bad_input() {
+            return Self(PyOSError::new_err(message));
+        }
+        let raised = InputError::new_err(message);
+        let placed = Python::attach(|py| {
+            raised.value(py).setattr("file", error.file())?;
+            raised.value(py).setattr("line", line)
+        });
+        Self(placed.err().unwrap_or(raised))
+    }
+}
+
+impl From<federball::Error> for Raised {
+    fn from(error: federball::Error) -> Self {
+        match error {
+            federball::Error::UnknownId { .. } => Self(UnknownIdError::new_err(error.to_string())),
+            federball::Error::Diverged { .. } => Self(DivergedError::new_err(error.to_string())),
+            _ => Self::input(error),
+        }
+    }
+}
+
+impl From<federball_io::Error> for Raised {
+    fn from(error: federball_io::Error) -> Self {
+        Self::from_io(&error, error.to_string(), error.line())
+    }
+}
+
+impl From<PyErr> for Raised {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> Self {
+        raised.0
+    }
+}

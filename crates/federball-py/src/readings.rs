@@ -1,0 +1,169 @@
+//! Measurements and queries, as dictionaries with the fields of `federball.results`.
+
+use federball::{BallId, BodyId, BodyKind, Collider, Event, ObstacleId, SinkId};
+use pyo3::prelude::*;
+
+use crate::convert::{Dict, Object, Space, Vector, column, dict, either, id_or_none, plain, table};
+use crate::error::Result;
+use crate::world::World;
+
+/// The two parties, the point and the normal.
+type Touch = (BallId, Collider, Vector, Vector);
+
+fn touches<'py>(space: Space<'py>, touches: &[Touch]) -> Result<Dict<'py>> {
+    let py = space.py;
+    let others = |kind: usize| column(py, touches.iter().map(|touch| id_or_none(either(touch.1)[kind])));
+    Ok(dict!(py,
+        ball: column(py, touches.iter().map(|touch| i64::from(touch.0.0))),
+        other_ball: others(0),
+        obstacle: others(1),
+        point: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.2))),
+        normal: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.3))),
+    ))
+}
+
+fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
+    column(py, ids.iter().map(|id| i64::from(id.0)))
+}
+
+#[pymethods]
+impl World {
+    fn report<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        let report = self.lock(py).world.report();
+        Ok(dict!(py,
+            substeps: report.substeps,
+            overlap: plain(report.overlap),
+            capped: report.capped,
+            rigid_springs: report.rigid_springs,
+            softened_springs: report.softened_springs,
+            sleeping: report.sleeping,
+        ))
+    }
+
+    fn energy<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        let energy = self.lock(py).world.energy();
+        Ok(dict!(py,
+            kinetic: energy.kinetic,
+            rotational: energy.rotational,
+            potential: energy.potential,
+            elastic: energy.elastic,
+            total: energy.total(),
+        ))
+    }
+
+    fn momentum<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let world = &self.lock(py).world;
+        Space::of(py, world).vector(world.momentum())
+    }
+
+    fn angular_momentum<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let world = &self.lock(py).world;
+        Space::of(py, world).spin(world.angular_momentum())
+    }
+
+    fn contacts<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        let world = &self.lock(py).world;
+        let (space, contacts) = (Space::of(py, world), world.contacts());
+        let places = contacts.iter().map(|contact| (contact.ball, contact.other, contact.point, contact.normal));
+        let fields = touches(space, &Vec::from_iter(places))?;
+        fields.set_item("force", space.vectors(&Vec::from_iter(contacts.iter().map(|contact| contact.force))))?;
+        Ok(fields)
+    }
+
+    fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        let world = &self.lock(py).world;
+        let (mut places, mut times, mut impulses) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut broken, mut emitted, mut sunk) = (Vec::new(), Vec::new(), Vec::new());
+        for event in world.events() {
+            match event {
+                Event::Impact { time, ball, other, point, normal, impulse, .. } => {
+                    places.push((ball, other, point, normal));
+                    times.push(time);
+                    impulses.push(impulse);
+                }
+                Event::SpringBroke { spring, balls: [a, b], .. } => broken.push([spring.0, a.0, b.0].map(i64::from)),
+                Event::Emitted { emitter, ball, .. } => emitted.push([ball.0, emitter.0].map(i64::from)),
+                Event::Sunk { sink, ball, .. } => sunk.push([ball.0, sink.0].map(i64::from)),
+                _ => {}
+            }
+        }
+        let impacts = touches(Space::of(py, world), &places)?;
+        impacts.set_item("time", column(py, times))?;
+        impacts.set_item("impulse", column(py, impulses))?;
+        let (broken, emitted, sunk) = (table(py, &broken, 3), table(py, &emitted, 2), table(py, &sunk, 2));
+        Ok(dict!(py, impacts: impacts, broken: broken, emitted: emitted, sunk: sunk))
+    }
+
+    fn body<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
+        let world = &self.lock(py).world;
+        let (space, body, state) = (Space::of(py, world), world.body(BodyId(id))?, world.body_state(BodyId(id))?);
+        let skin = Vec::from_iter(body.skin.iter().map(|face| face.map(|ball| i64::from(ball.0))));
+        let kind = match body.kind {
+            BodyKind::Rope => "rope",
+            BodyKind::Cloth => "cloth",
+            BodyKind::Balloon => "balloon",
+            _ => "jelly",
+        };
+        Ok(dict!(py,
+            kind: kind,
+            balls: ball_ids(py, &body.balls),
+            skin: table(py, &skin, world.dimensions()),
+            mass: plain(state.mass),
+            center: space.vector(state.center),
+            velocity: space.vector(state.velocity),
+            angular_velocity: space.spin(state.angular_velocity),
+            volume: plain(state.volume),
+        ))
+    }
+
+    fn obstacle_load<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
+        let world = &self.lock(py).world;
+        let (space, load) = (Space::of(py, world), world.obstacle_load(ObstacleId(id))?);
+        Ok(dict!(py, force: space.vector(load.force), torque: space.spin(load.torque)))
+    }
+
+    fn obstacle_pose<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
+        let world = &self.lock(py).world;
+        let (space, pose) = (Space::of(py, world), world.obstacle_pose(ObstacleId(id))?);
+        let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.rotate(axis));
+        let matrix = [0, 1, 2].map(|row| axes.map(|axis| axis[row]));
+        Ok(
+            dict!(py, rotation: space.vectors(&matrix[..world.dimensions()]), translation: space.vector(pose.translation)),
+        )
+    }
+
+    fn sink_flow<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
+        let flow = self.lock(py).world.sink_flow(SinkId(id))?;
+        Ok(dict!(py, balls: flow.balls, mass: flow.mass))
+    }
+
+    fn ball_at(&self, py: Python<'_>, point: Vector) -> Option<u32> {
+        self.lock(py).world.ball_at(point).map(|ball| ball.0)
+    }
+
+    fn obstacle_at(&self, py: Python<'_>, point: Vector, reach: f32) -> Option<u32> {
+        self.lock(py).world.obstacle_at(point, reach).map(|obstacle| obstacle.0)
+    }
+
+    fn balls_near<'py>(&self, py: Python<'py>, center: Vector, radius: f32) -> Object<'py> {
+        ball_ids(py, &self.lock(py).world.balls_near(center, radius))
+    }
+
+    fn balls_in<'py>(&self, py: Python<'py>, min: Vector, max: Vector) -> Object<'py> {
+        ball_ids(py, &self.lock(py).world.balls_in(min, max))
+    }
+
+    fn raycast<'py>(
+        &self,
+        py: Python<'py>,
+        origin: Vector,
+        direction: Vector,
+        reach: f32,
+    ) -> Result<Option<Dict<'py>>> {
+        let world = &self.lock(py).world;
+        let Some(hit) = world.raycast(origin, direction, reach) else { return Ok(None) };
+        let (space, [ball, obstacle]) = (Space::of(py, world), either(hit.collider));
+        let (point, normal) = (space.vector(hit.point), space.vector(hit.normal));
+        Ok(Some(dict!(py, ball: ball, obstacle: obstacle, distance: plain(hit.distance), point: point, normal: normal)))
+    }
+}

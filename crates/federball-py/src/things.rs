@@ -1,0 +1,92 @@
+//! What a world has few of. These come in as scene text, so that their keys and checks are those of scene files.
+
+use std::path::Path;
+
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId};
+use pyo3::prelude::*;
+
+use crate::convert::{Dict, Object, Vector, column};
+use crate::error::{Raised, Result};
+use crate::world::{World, rehearsal};
+
+const KINDS: [&str; 7] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"];
+
+pub fn unknown_kind(kind: &str) -> Raised {
+    Raised::input(format!("this cannot be done to a `{kind}`"))
+}
+
+fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn ExactSizeIterator<Item = u32> + 'a>> {
+    Ok(match kind {
+        "ball" => Box::new(world.ball_ids().iter().map(|id| id.0)),
+        "spring" => Box::new(world.springs().map(|(id, _)| id.0)),
+        "body" => Box::new(world.bodies().map(|(id, _)| id.0)),
+        "obstacle" => Box::new(world.obstacles().map(|(id, _)| id.0)),
+        "attractor" => Box::new(world.attractors().map(|(id, _)| id.0)),
+        "emitter" => Box::new(world.emitters().map(|(id, _)| id.0)),
+        "sink" => Box::new(world.sinks().map(|(id, _)| id.0)),
+        _ => return Err(unknown_kind(kind)),
+    })
+}
+
+/// Files are named from the working folder.
+fn add_keys(world: &mut AnyWorld, text: &str) -> Result {
+    federball_io::add_to_in(world, text, Path::new("")).map_err(Raised::in_keys)
+}
+
+#[pymethods]
+impl World {
+    fn ids<'py>(&self, py: Python<'py>, kind: &str) -> Result<Object<'py>> {
+        Ok(column(py, ids(&self.lock(py).world, kind)?.map(i64::from)))
+    }
+
+    /// Returns the new ids of each kind.
+    fn add<'py>(&self, py: Python<'py>, text: &str) -> Result<Dict<'py>> {
+        let new = self.detached(py, |scene| -> Result<Vec<Vec<u32>>> {
+            let world = &mut scene.world;
+            let counts = KINDS.iter().map(|kind| Ok(ids(world, kind)?.len())).collect::<Result<Vec<_>>>()?;
+            add_keys(world, text)?;
+            let new_ids = |(kind, old): (&str, usize)| {
+                let all = ids(world, kind)?;
+                Ok(if all.len() > old { all.skip(old).collect() } else { Vec::new() })
+            };
+            KINDS.into_iter().zip(counts).map(new_ids).collect()
+        })?;
+        let added = pyo3::types::PyDict::new(py);
+        for (kind, ids) in KINDS.into_iter().zip(new) {
+            added.set_item(kind, column(py, ids.into_iter().map(i64::from)))?;
+        }
+        Ok(added)
+    }
+
+    /// Puts the one thing that `text` holds in the place of another.
+    fn replace(&self, py: Python<'_>, kind: &str, id: u32, text: &str) -> Result {
+        let world = &mut self.lock(py).world;
+        let mut stage = rehearsal(world)?;
+        add_keys(&mut stage, text)?;
+        match kind {
+            "obstacle" => world.set_obstacle(ObstacleId(id), stage.obstacle(ObstacleId(0))?)?,
+            "attractor" => world.set_attractor(AttractorId(id), stage.attractor(AttractorId(0))?)?,
+            "emitter" => world.set_emitter(EmitterId(id), stage.emitter(EmitterId(0))?)?,
+            "sink" => world.set_sink(SinkId(id), stage.sink(SinkId(0))?)?,
+            _ => return Err(unknown_kind(kind)),
+        }
+        Ok(())
+    }
+
+    fn remove(&self, py: Python<'_>, kind: &str, id: u32) -> Result {
+        let world = &mut self.lock(py).world;
+        match kind {
+            "body" => world.remove_body(BodyId(id))?,
+            "obstacle" => world.remove_obstacle(ObstacleId(id))?,
+            "attractor" => world.remove_attractor(AttractorId(id))?,
+            "emitter" => world.remove_emitter(EmitterId(id))?,
+            "sink" => world.remove_sink(SinkId(id))?,
+            _ => return Err(unknown_kind(kind)),
+        }
+        Ok(())
+    }
+
+    fn set_obstacle_motion(&self, py: Python<'_>, id: u32, velocity: Vector, angular_velocity: Vector) -> Result {
+        Ok(self.lock(py).world.set_obstacle_motion(ObstacleId(id), velocity, angular_velocity)?)
+    }
+}

@@ -1,0 +1,167 @@
+//! The world: its making, stepping and saving.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use federball::AnyWorld;
+use federball_io::Scene;
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+
+use crate::convert::{Object, Space, Vector};
+use crate::error::{Raised, Result};
+
+/// How long stepping goes on before Python may handle Ctrl-C, and its other threads may read the world.
+const TURN: Duration = Duration::from_millis(50);
+
+/// The lock makes a thread wait for another's step, where a borrow would fail.
+#[pyclass(frozen, module = "federball._core")]
+pub struct World(Mutex<Scene>);
+
+impl World {
+    pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Scene> {
+        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lets Python's other threads run during `work`.
+    pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Scene) -> T + Send) -> T {
+        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    fn load(py: Python<'_>, read: impl FnOnce() -> federball_io::Result<Scene> + Send) -> Result<Self> {
+        Ok(Self(py.detach(read)?.into()))
+    }
+}
+
+/// An empty world with the same materials. Many edits are tried there first, so that one bad row changes nothing.
+pub fn rehearsal(world: &AnyWorld) -> Result<AnyWorld> {
+    let mut stage = AnyWorld::with_dimensions(world.dimensions())?;
+    for (id, name, material) in world.materials() {
+        match stage.material_named(name) {
+            Some(_) => stage.set_material(id, material)?,
+            None => _ = stage.add_material(name, material)?,
+        }
+    }
+    Ok(stage)
+}
+
+/// Calls `each` for every row, and names the one that it refuses.
+pub fn by_row<T>(rows: usize, mut each: impl FnMut(usize) -> federball::Result<T>) -> Result<Vec<T>> {
+    (0..rows).map(|row| each(row).map_err(|error| Raised::in_row(error, row, rows))).collect()
+}
+
+pub fn check_room(total: usize, what: &'static str, limit: usize) -> Result {
+    if total > limit { Err(federball::Error::Limit { what, limit }.into()) } else { Ok(()) }
+}
+
+#[pymethods]
+impl World {
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        Self::load(py, || Scene::open(path))
+    }
+
+    #[staticmethod]
+    fn parse(py: Python<'_>, text: &str) -> Result<Self> {
+        Self::load(py, || Scene::parse(text))
+    }
+
+    #[staticmethod]
+    fn from_keys(text: &str) -> Result<Self> {
+        Ok(Self(Scene::parse(text).map_err(Raised::in_keys)?.into()))
+    }
+
+    #[staticmethod]
+    fn from_snapshot(py: Python<'_>, snapshot: &[u8]) -> Result<Self> {
+        Self::load(py, || Scene::from_snapshot(snapshot))
+    }
+
+    fn copy(&self, py: Python<'_>) -> Self {
+        Self(self.detached(py, |scene| scene.clone()).into())
+    }
+
+    fn to_snapshot(&self, py: Python<'_>) -> Vec<u8> {
+        self.detached(py, |scene| scene.to_snapshot())
+    }
+
+    fn to_text(&self, py: Python<'_>) -> String {
+        self.detached(py, |scene| scene.to_text())
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result {
+        Ok(self.detached(py, |scene| scene.save(path))?)
+    }
+
+    fn sources(&self, py: Python<'_>) -> Vec<PathBuf> {
+        self.lock(py).sources().to_vec()
+    }
+
+    /// Takes at least one step and at most `frames`, and returns how many.
+    fn advance(&self, py: Python<'_>, seconds: f64, frames: u64) -> Result<u64> {
+        self.detached(py, |scene| {
+            let start = Instant::now();
+            for taken in 1..=frames {
+                scene.world.step(seconds)?;
+                if start.elapsed() > TURN {
+                    return Ok(taken);
+                }
+            }
+            Ok(frames)
+        })
+    }
+
+    fn seconds(&self, py: Python<'_>) -> Option<f64> {
+        self.lock(py).seconds
+    }
+
+    fn dimensions(&self, py: Python<'_>) -> usize {
+        self.lock(py).world.dimensions()
+    }
+
+    fn time(&self, py: Python<'_>) -> f64 {
+        self.lock(py).world.time()
+    }
+
+    fn frame(&self, py: Python<'_>) -> u64 {
+        self.lock(py).world.frame()
+    }
+
+    fn gravity<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let world = &self.lock(py).world;
+        Space::of(py, world).vector(world.gravity())
+    }
+
+    fn set_gravity(&self, py: Python<'_>, gravity: Vector) -> Result {
+        Ok(self.lock(py).world.set_gravity(gravity)?)
+    }
+
+    fn air_drag(&self, py: Python<'_>) -> f64 {
+        crate::convert::plain(self.lock(py).world.air_drag())
+    }
+
+    fn set_air_drag(&self, py: Python<'_>, air_drag: f32) -> Result {
+        Ok(self.lock(py).world.set_air_drag(air_drag)?)
+    }
+
+    fn threads(&self, py: Python<'_>) -> usize {
+        self.lock(py).world.threads()
+    }
+
+    fn set_threads(&self, py: Python<'_>, threads: i64) -> Result {
+        let threads = usize::try_from(threads).map_err(|_| Raised::input("`threads` must not be negative"))?;
+        Ok(self.lock(py).world.set_threads(threads)?)
+    }
+
+    /// Replaces all settings by those of a scene text.
+    fn set_settings(&self, py: Python<'_>, text: &str) -> Result {
+        let settings = Scene::parse(text).map_err(Raised::in_keys)?.world.settings();
+        Ok(self.lock(py).world.set_settings(settings)?)
+    }
+
+    /// Replaces the view by that of a scene text.
+    fn set_view(&self, py: Python<'_>, text: &str) -> Result {
+        self.lock(py).view = Scene::parse(text).map_err(Raised::in_keys)?.view;
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+import federball
+
+
+@pytest.fixture(params=[2, 3], ids=["2d", "3d"])
+def dimensions(request):
+    return request.param
+
+
+@pytest.fixture
+def vector(dimensions):
+    """Makes a vector of the world's length from x and y."""
+    return lambda x, y: np.array([x, y, 0.0][:dimensions])
+
+
+@pytest.fixture
+def space(dimensions):
+    """An empty world with no gravity."""
+    return federball.World(dimensions, gravity=np.zeros(dimensions))
+
+
+@pytest.fixture
+def pit(dimensions):
+    """60 balls about to fall into a pile, in the container 0."""
+    world, top = federball.World(dimensions), [0.6, 3, 0.4][:dimensions]
+    world.add_container(np.zeros(dimensions), top)
+    world.fill((0.04, 0.06), min=np.zeros(dimensions), max=top, count=60)
+    return world
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

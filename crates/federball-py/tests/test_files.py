@@ -1,0 +1,99 @@
+import copy
+import io
+import os
+import pickle
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from numpy.testing import assert_array_equal
+
+import federball
+
+
+@pytest.fixture
+def command():
+    path = os.environ.get("FEDERBALL")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("set FEDERBALL to the path of the command")
+    return lambda *arguments: subprocess.run([path, *arguments], check=True, capture_output=True)
+
+
+def through_a_file(world):
+    world.save("saved.federball")
+    return federball.World.open("saved.federball")
+
+
+@pytest.mark.parametrize("twin", [copy.copy, copy.deepcopy, lambda w: pickle.loads(pickle.dumps(w)), through_a_file])
+def test_a_twin_continues_to_the_same_bits(pit, twin):
+    pit.run(frames=40)
+    other = twin(pit)
+    pit.run(frames=40)
+    assert other.frame == 40
+    other.run(frames=40)
+    assert_array_equal(other.positions, pit.positions)
+    assert_array_equal(other.velocities, pit.velocities)
+
+
+@pytest.mark.parametrize("scene", ["jellies", "jellies-3d", "hourglass"])
+def test_the_command_writes_the_same_files(command, scene):
+    command("run", scene, "--seconds", "0.25", "--fps", "50", "--every", "5", "--trajectory", "command.csv")
+    federball.World.open(scene).run(0.25, fps=50, every=5, trajectory="python.csv")
+    assert Path("python.csv").read_bytes() == Path("command.csv").read_bytes()
+
+
+def test_a_world_built_in_python_goes_on_in_the_command_and_back(command, pit):
+    pit.run(frames=20)
+    pit.save("half.federball")
+    command("run", "half.federball", "--frames", "20", "--save", "whole.federball")
+    pit.run(frames=20)
+    assert_array_equal(federball.World.open("whole.federball").positions, pit.positions)
+
+
+def test_scene_text_starts_where_the_world_is(pit):
+    assert_array_equal(federball.World.parse(pit.to_text()).positions, pit.positions)
+    text = federball.built_in_scenes()["gas"]
+    assert_array_equal(federball.World.parse(text).velocities, federball.World.open("gas").velocities)
+
+
+def test_a_run_writes_every_kind_of_file(pit):
+    films = ["still.svg", Path("film.gif")]
+    pit.run(frames=7, every=3, state="state.csv", series="series.csv", contacts="forces.vtu", out=films, size=(64, 48))
+    state, series = (np.genfromtxt(f"{name}.csv", delimiter=",", names=True) for name in ("state", "series"))
+    assert_array_equal(state["y"].astype(np.float32), pit.positions[:, 1])
+    assert series["time"] == pytest.approx([0, 3 / 60, 6 / 60])
+    assert ElementTree.parse("forces.vtu").getroot().tag == "VTKFile"
+    assert ElementTree.parse("still.svg").getroot().tag.endswith("svg")
+    assert Path("film.gif").read_bytes().startswith(b"GIF89a\x40\0\x30\0")
+
+
+def test_a_recorder_takes_the_frames_that_it_is_given(pit):
+    with pit.recorder(trajectory="run.xyz") as recorder:
+        for _ in range(2):
+            pit.step()
+            recorder.record()
+        assert not Path("run.xyz").exists()
+    assert len(Path("run.xyz").read_text().splitlines()) == 2 * (2 + 60)
+    with pytest.raises(federball.InputError, match="closed"):
+        recorder.record()
+
+
+def test_an_export_never_replaces_the_table_that_the_scene_reads():
+    Path("balls.csv").write_text("x,y,radius\n0,0,1\n")
+    Path("scene.toml").write_text('[[balls]]\nfile = "balls.csv"\n')
+    with pytest.raises(federball.InputError, match="the scene is read from"):
+        federball.World.open("scene.toml").export(state="balls.csv")
+
+
+def test_a_notebook_shows_the_world(space, vector):
+    space.add_ball(vector(0, 0), 1, color="#ff0000")
+    for png in (space._repr_png_(), space.picture((80, 60), theme="light")._repr_png_()):
+        pixels = imread(io.BytesIO(png))
+        red, green, blue = pixels[pixels.shape[0] // 2, pixels.shape[1] // 2, :3]
+        assert red > green + 0.3
+        assert red > blue + 0.3
+    assert pixels.shape[:2] == (60, 80)
+    assert space.view()["theme"] == "dark"
