@@ -9,7 +9,7 @@ use federball_draw::{ColorBy, Theme};
 
 /// Balls and springs in 2D and 3D. With no command it opens the playground, or draws a ball pit as a GIF.
 #[derive(Parser)]
-#[command(name = "federball", version)]
+#[command(name = "federball", bin_name = "federball", version)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -51,7 +51,7 @@ pub struct Run {
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
     /// Frames in a simulated second
-    #[arg(long, default_value = "60", value_parser = positive)]
+    #[arg(long, value_name = "F", default_value = "60", value_parser = positive)]
     pub fps: f64,
     /// Threads to step on; the results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -71,6 +71,8 @@ pub struct Run {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Backend {
     Cpu,
+    // Known only so that it can be refused by name.
+    #[value(hide = true)]
     Gpu,
 }
 

@@ -43,8 +43,10 @@ fn pictures_have_the_format_and_size_asked_for() {
 fn bad_input_exits_with_2_and_writes_nothing() {
     let folder = Folder::with_scene(DROP);
     folder.write("typo.toml", &DROP.replace("radius", "raduis"));
+    folder.write("balls.csv", "x,y,radius\n");
     for (line, words) in [
         ("run typo.toml --state s.csv", "typo.toml:4:1: unknown key `raduis` in `ball`; did you mean `radius`?"),
+        ("run balls.csv", "[[balls]]"),
         ("run absent.toml", "absent.toml"),
         ("run bal-pit", "`ball-pit`"),
         ("run scene.toml --backend gpu", "no GPU back end"),
@@ -62,7 +64,7 @@ fn bad_input_exits_with_2_and_writes_nothing() {
         ("scenes nothing", "ball-pit"),
     ] {
         folder.fail(line, 2, words);
-        assert_eq!(folder.names(), ["scene.toml", "typo.toml"], "{line}");
+        assert_eq!(folder.names(), ["balls.csv", "scene.toml", "typo.toml"], "{line}");
     }
 }
 

@@ -30,8 +30,15 @@ fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
         "; remove the code fence around the scene"
     } else if line.contains(['“', '”', '‘', '’', '„']) {
         "; use straight quotes"
+    } else if line.contains(['\u{a0}', '\u{200b}']) {
+        "; this line has a non-breaking or invisible space, so type it again"
     } else if line.contains('\\') {
         "; put a path with backslashes in single quotes"
+    } else if text[before.len()..].trim_start_matches(char::is_numeric).starts_with(',')
+        && !line.contains(['[', '{'])
+        && line.contains('=')
+    {
+        "; write a decimal point, and a vector in square brackets"
     } else if line.contains("= #") {
         "; put a colour in quotes"
     } else {

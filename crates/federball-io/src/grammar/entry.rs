@@ -120,6 +120,11 @@ impl<'a> Entry<'a> {
     pub(crate) fn check<T>(&self, result: Result<T, federball::Error>) -> Result<T> {
         result.map_err(|cause| {
             let suspects: &[&str] = match cause {
+                federball::Error::Invalid { field: "vertices" | "triangles" | "points" | "rings", .. }
+                    if self.has("file") =>
+                {
+                    &["file"]
+                }
                 federball::Error::Invalid { field, .. } => return self.error(field, cause.to_string()),
                 federball::Error::UnknownId { .. } => &["balls"],
                 _ => &["repeat", "count", "spacing", "radius"],

@@ -15,6 +15,7 @@ const MASS: usize = 10;
 const TIME: usize = 11;
 /// `z`, `vz`, `wx` and `wy`.
 const ONLY_IN_3D: [usize; 4] = [2, 5, 6, 7];
+const LENGTH_UNITS: [&str; 10] = ["m", "cm", "mm", "µm", "um", "nm", "km", "in", "ft", "px"];
 /// How far down the header is looked for.
 const TITLE_LINES: usize = 200;
 /// Bytes of a line beyond which it is not taken for a header.
@@ -119,15 +120,28 @@ impl Header {
         if let Some(twice) = COLUMNS.iter().find(|&column| names.iter().filter(|&name| name == column).count() > 1) {
             return Err(mistake(format!("two columns are called `{twice}`")));
         }
+        let header = Self { separator, width: names.len(), places };
         let written = text[line.clone()].trim_start_matches('#');
         Rows::new(written, separator, 0).next(&mut cells);
-        let lengths = [0, 1, 2, RADIUS].into_iter().filter_map(|column| places[column]);
-        let units = Vec::from_iter(lengths.filter_map(|place| unit(&written[cells[place].clone()])));
-        if let Some(other) = units.iter().find(|&unit| *unit != units[0]) {
-            let (first, other) = (excerpt(units[0]), excerpt(other));
-            return Err(mistake(format!("some lengths are in `{first}` and some in `{other}`; give all in one unit")));
+        one_unit(header.lengths(written, &cells).filter_map(bracketed)).map_err(mistake)?;
+        let rows = header.skip_units(text, Rows::new(text, separator, line.end))?;
+        Ok((header, rows))
+    }
+
+    /// Instruments and plotting programs put a row of units under the names.
+    fn skip_units<'a>(&self, text: &str, rows: Rows<'a>) -> Result<Rows<'a>> {
+        let (mut below, mut cells) = (rows, Vec::new());
+        below.next(&mut cells);
+        let units = Vec::from_iter(self.lengths(text, &cells).map(|cell| bracketed(cell).unwrap_or(cell)));
+        if units.is_empty() || !units.iter().all(|unit| LENGTH_UNITS.contains(unit)) {
+            return Ok(rows);
         }
-        Ok((Self { separator, width: names.len(), places }, Rows::new(text, separator, line.end)))
+        one_unit(units.into_iter()).map(|()| below).map_err(|problem| Error::at(text, cells[0].clone(), problem))
+    }
+
+    /// A row's cells for the position and the radius.
+    fn lengths<'a>(&self, text: &'a str, cells: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
+        [0, 1, 2, RADIUS].into_iter().filter_map(|column| Some(&text[cells.get(self.places[column]?)?.clone()]))
     }
 
     fn check_shape(&self, text: &str, cells: &[Range<usize>]) -> Result<(), String> {
@@ -155,8 +169,18 @@ fn column_name(cell: &str) -> String {
     cell.split(['(', '[']).next().unwrap_or(cell).trim().to_lowercase()
 }
 
-fn unit(cell: &str) -> Option<&str> {
+fn bracketed(cell: &str) -> Option<&str> {
     cell.split(['(', '[', ')', ']']).nth(1).map(str::trim)
+}
+
+fn one_unit<'a>(mut units: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    let first = units.next().unwrap_or_default();
+    match units.find(|&unit| unit != first).map(excerpt) {
+        Some(other) => {
+            Err(format!("some lengths are in `{}` and some in `{other}`; give all in one unit", excerpt(first)))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Reads numbers, and watches that the table keeps to one decimal mark: otherwise one of them separates thousands.

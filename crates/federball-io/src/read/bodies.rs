@@ -1,6 +1,6 @@
 //! Soft bodies and fills.
 
-use federball::{AnyDim, Arrangement, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope};
+use federball::{AnyDim, Arrangement, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
 
 use super::{Reader, springs};
 use crate::Result;
@@ -83,6 +83,11 @@ impl Reader<'_> {
         let is_flat = self.world.dimensions() == 2;
         Ok(match form {
             "min" => Region::Block { min: entry.or_zero("min"), max: entry.need("max")? },
+            // The engine would call it `radius`, which in a fill is another key.
+            "center" if entry.or_zero::<f32>(radius_key) > limits::MAGNITUDE => {
+                let problem = format!("`{radius_key}` must be at most {:e}, the limit", limits::MAGNITUDE);
+                return Err(entry.error(radius_key, problem));
+            }
             "center" => Region::Ball { center: entry.or_zero("center"), radius: entry.need(radius_key)? },
             "points" | "rings" if !is_flat => return Err(entry.error(form, format!("`{form}` is for 2D; use a mesh"))),
             "vertices" if is_flat => return Err(entry.error(form, "`vertices` is for 3D; use `points`")),

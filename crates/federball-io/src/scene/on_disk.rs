@@ -25,15 +25,17 @@ impl Scene {
             })?;
             return Self::parse(scene.text);
         }
-        let is_named_as_snapshot = import::extension(path) == snapshot::SNAPSHOT_EXTENSION;
+        let extension = import::extension(path);
         let bytes = import::read(path, |start| match snapshot::starts(start) {
             true => Ok((limits::SNAPSHOT_BYTES, "the snapshot")),
             false => Ok((limits::SCENE_BYTES, "the scene")),
         })?;
         let scene = if bytes.is_empty() {
             Err(Error::input("the file is empty"))
-        } else if is_named_as_snapshot || snapshot::starts(&bytes) {
+        } else if extension == snapshot::SNAPSHOT_EXTENSION || snapshot::starts(&bytes) {
             Self::from_snapshot(&bytes)
+        } else if let Some(table) = table_for(&extension) {
+            Err(Error::input(format!("this is not a scene; write one that names it as the `file` of a [[{table}]]")))
         } else {
             text::decode(&bytes).and_then(|text| Self::parse_at(&text, path))
         };
@@ -68,6 +70,16 @@ impl Scene {
     /// Fails if [`Scene::save`] could not create `path`, so that this shows before a long run. It changes no file.
     pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
         AtomicFile::create(path.as_ref()).map(drop)
+    }
+}
+
+/// The table of a scene that reads files of this kind.
+fn table_for(extension: &str) -> Option<&'static str> {
+    match extension {
+        "csv" | "tsv" => Some("balls"),
+        "obj" | "stl" => Some("mesh"),
+        "svg" => Some("jelly"),
+        _ => None,
     }
 }
 

@@ -27,6 +27,7 @@ fn unknown_and_missing_keys() {
     refused(&format!("{BALL}gravity = [0, 0]"), 4, &["gravity", "top of the scene"]);
     refused("\n[[ball]]\nradius = 1", 2, &["needs", "position"]);
     refused(&format!("{BALL}{BALL}[[spring]]\nballs = [0, 1]"), 7, &["stiffness"]);
+    refused("[[fill]]\ncenter = [0, 0]\nregion_radius = 1e20\nradius = 1", 3, &["region_radius", "limit"]);
     refused("[[jelly]]\nspacing = 1", 1, &["region"]);
     refused("[[fill]]\ncenter = [0, 0]\nradius = 1", 1, &["region_radius"]);
 }
@@ -61,6 +62,8 @@ fn names_and_ids_that_do_not_exist() {
 
 #[test]
 fn syntax_errors_come_with_a_hint() {
+    refused("seconds\u{a0}= 1", 1, &["non-breaking"]);
+    refused(&BALL.replace("0.1", "0,1"), 3, &["radius", "decimal point"]);
     refused("title = “Balls”", 1, &["straight quotes"]);
     refused(&format!("{BALL}color = #ff0000"), 4, &["color", "quotes"]);
     refused(&format!("{BALL}radius = 2"), 4, &["radius", "duplicate"]);

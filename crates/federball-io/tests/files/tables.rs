@@ -12,7 +12,7 @@ fn read(bytes: &[u8]) -> Result<AnyWorld> {
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let tabs = "x\ty\tradius\r\n-0.5\t1.25\t0.1\r\n2\t3\t0.25\r\n";
-    let saved: [&[u8]; 14] = [
+    let saved: [&[u8]; 15] = [
         b"x,y,radius\n-0.5,1.25,0.1\n2,3,0.25",
         b"x,y,radius\r-0.5,1.25,0.1\r2,3,0.25\r",
         b"\xef\xbb\xbfsep=;\r\nX;Y;Radius\r\n-0,5;1,25;0,1\r\n;;\r\n2;3;0,25\r\n",
@@ -23,6 +23,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         b"# x y radius\n-5.0e-01 1.25e+00 1.0e-01\n# a remark\n2 3 0.25\n",
         b",x,y,radius,\n0,-0.5,1.25,0.1,\n1,2,3,0.25,\n",
         b"Gr\xf6\xdfe;x (m);y (m);Radius [m]\nklein;-0,5;1,25;0,1\ngro\xdf;2;3;0,25\n",
+        b"x,y,radius,mass\nmm,[mm],mm,g\n-0.5,1.25,0.1,1\n2,3,0.25,1\n",
         b"x,y,z,radius,mass\n-0.5,1.25,0,0.1,\n2,3,0,0.25,\n",
         "x,y,radius\n−0.5,1.25,0.1\n2,3,0.25".as_bytes(),
         &utf_16(&format!("\u{feff}{tabs}"), u16::to_be_bytes),
@@ -45,6 +46,7 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("x,y,diameter\n1,2,3\n", Some(1), "`radius`"),
         ("x,y,x,radius\n", Some(1), "two columns"),
         ("x (m),y (m),radius (mm)\n1,2,3\n", Some(1), "one unit"),
+        ("x,y,radius\nm,m,mm\n1,2,3\n", Some(2), "one unit"),
         ("x,y,radius\n1,2,3\n1,two,3\n", Some(3), "`two`"),
         ("x,y,radius\n1,NaN,3\n", Some(2), "finite"),
         ("x,y,radius\n1,,3\n", Some(2), "`y`"),
