@@ -48,7 +48,7 @@ export class Playground {
   }
 
   async status() {
-    const status = (await this.page.evaluate(() => globalThis.playgroundStatus?.())) ?? {};
+    const status = (await this.page.evaluate(() => globalThis.playground?.status())) ?? {};
     return { ...status, time: status.status?.time, lanes: status.status?.lanes ?? [], lane: status.status?.lanes.at(-1) };
   }
 
@@ -65,7 +65,7 @@ export class Playground {
   /** Waits until the input so far has been taken in and carried out. */
   async settle() {
     for (let round = 0; round < 2; round++) {
-      const frame = await this.page.evaluate(() => globalThis.playgroundStatus().frame);
+      const frame = await this.page.evaluate(() => (globalThis.playground.wake(), globalThis.playground.status().frame));
       await this.until("a frame is drawn", (status) => status.frame > frame);
     }
     return this.until("the simulation answers", (status) => status.isSettled);

@@ -159,6 +159,7 @@ pub enum Knob {
     Gravity([f32; 3]),
     AirDrag(f32),
     Textbook(bool),
+    TextbookSubsteps(u32),
     MaxSubsteps(u32),
     Material(usize, MaterialValues),
     Quadratic(bool),
@@ -203,6 +204,7 @@ pub struct Physics {
     pub gravity: [f32; 3],
     pub air_drag: f32,
     pub max_substeps: u32,
+    pub textbook_substeps: u32,
     pub materials: Vec<(String, MaterialValues)>,
     pub springs: Option<SpringValues>,
 }
@@ -291,6 +293,11 @@ impl Framing {
         Bounds { min: self.min, max: self.max }
     }
 
+    /// The longest side.
+    pub fn extent(&self) -> f32 {
+        (Vec3::from(self.max) - Vec3::from(self.min)).max_element()
+    }
+
     /// The camera that shows it all in a picture of this `size`.
     pub fn camera(&self, size: [f32; 2]) -> Camera {
         let mut camera = Camera::showing(self.bounds(), self.is_3d, size);
@@ -329,6 +336,8 @@ pub struct LaneStatus {
     pub is_capped: bool,
     /// The wall time of one step.
     pub step_seconds: f32,
+    /// Whether its springs are blowing up, which is shown in slow motion.
+    pub is_exploding: bool,
     /// Why the world has stopped.
     pub failure: Option<String>,
     /// In the order of [`ENERGY_KINDS`].

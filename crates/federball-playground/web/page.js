@@ -92,7 +92,7 @@ try {
   addEventListener("hashchange", () => openLink(location.hash.slice(1)));
   addEventListener("drop", (event) => read(event.dataTransfer?.files[0]), { capture: true });
   canvas.addEventListener("webglcontextlost", () => showCurtain("The browser took the graphics away. Reload the page."));
-  Object.assign(globalThis, { playgroundStatus: () => JSON.parse(status()) });
+  Object.assign(globalThis, { playground: { status: () => JSON.parse(status()), wake } });
   showCurtain();
 } catch (error) {
   showCurtain(`The playground could not start. It needs WebAssembly with SIMD, and WebGPU or WebGL2. (${error})`);

@@ -1,6 +1,6 @@
 //! Live changes of the physics, and where their sliders stand.
 
-use federball::{AnyWorld, Law, MaterialId, Method, Settings, Spring};
+use federball::{AnyWorld, Law, MaterialId, Spring};
 
 use super::{Outcome, shortened};
 use crate::protocol::{Knob, MaterialValues, Physics, SpringValues};
@@ -10,18 +10,12 @@ const MATCHED_STRAIN: f32 = 0.1;
 const SAMPLED_SPRINGS: usize = 256;
 const LISTED_MATERIALS: usize = 24;
 
-/// `original` are the settings that the scene came with.
-pub fn apply(world: &mut AnyWorld, knob: Knob, original: Settings) -> Outcome {
+pub fn apply(world: &mut AnyWorld, knob: Knob) -> Outcome {
     match knob {
         Knob::Gravity(gravity) => world.set_gravity(gravity)?,
         Knob::AirDrag(rate) => world.set_air_drag(rate)?,
         Knob::MaxSubsteps(cap) => world.set_settings(world.settings().max_substeps(cap))?,
-        Knob::Textbook(is_textbook) => {
-            let mut settings = world.settings().method(if is_textbook { Method::Textbook } else { Method::Robust });
-            // Substeps that were fixed for the textbook method must not hold the robust one back.
-            settings.substeps = original.substeps.filter(|_| is_textbook || original.method == Method::Robust);
-            world.set_settings(settings)?;
-        }
+        Knob::Textbook(_) | Knob::TextbookSubsteps(_) => unreachable!("the method depends on the lane"),
         Knob::Material(index, values) => set_material(world, MaterialId(index as u32), values)?,
         Knob::Quadratic(is_quadratic) => change_springs(world, |spring, _| {
             let linear = linear_stiffness(spring);
@@ -56,6 +50,7 @@ pub fn read(world: &AnyWorld) -> Physics {
         max_substeps: world.settings().max_substeps,
         materials: materials.collect(),
         springs: spring_values(world),
+        ..Physics::default()
     }
 }
 

@@ -3,6 +3,7 @@
 mod clock;
 mod history;
 mod knobs;
+mod lane;
 mod moment;
 mod opening;
 mod picture;

@@ -3,53 +3,14 @@
 use std::rc::Rc;
 
 use federball::{AnyWorld, Method};
-use web_time::Instant;
 
-use super::clock::FRAME;
-use super::opening::{Opened, check_size};
+use super::lane::Lane;
+use super::opening::Opened;
 use super::{Outcome, knobs};
-use crate::protocol::Knob;
+use crate::protocol::{Knob, Physics};
 
-#[derive(Clone)]
-pub struct Lane {
-    pub world: AnyWorld,
-    /// Why the world has stopped.
-    pub failure: Option<String>,
-    /// The wall time of a step, smoothed.
-    pub step_seconds: f32,
-    /// Time that the textbook method has yet to catch up on.
-    owed: f64,
-}
-
-impl Lane {
-    fn new(world: AnyWorld) -> Self {
-        Self { world, failure: None, step_seconds: 0.0, owed: 0.0 }
-    }
-
-    pub fn is_textbook(&self) -> bool {
-        self.world.settings().method == Method::Textbook
-    }
-
-    fn step(&mut self, seconds: f64) {
-        self.owed += seconds;
-        // The textbook method's flaws depend on the length of its steps, which slow motion must not cure.
-        let seconds = if self.is_textbook() { FRAME } else { seconds };
-        if self.failure.is_some() || self.owed < 0.999 * seconds {
-            return;
-        }
-        self.owed = (self.owed - seconds).max(0.0);
-        let start = Instant::now();
-        self.failure = match self.world.step(seconds) {
-            Ok(_) => check_size(&self.world).err(),
-            Err(federball::Error::Diverged { .. }) => {
-                Some(format!("It blew up after {:.2} s. Reset to see it again.", self.world.time()))
-            }
-            Err(error) => Some(format!("The simulation has stopped: {error}.")),
-        };
-        let taken = start.elapsed().as_secs_f32();
-        self.step_seconds += (taken - self.step_seconds) * if self.step_seconds > 0.0 { 0.1 } else { 1.0 };
-    }
-}
+/// What the textbook method gets in a scene that was not written for it: about as many as the robust one takes.
+const FAIR_SUBSTEPS: u32 = 16;
 
 #[derive(Clone)]
 pub struct Moment {
@@ -62,6 +23,7 @@ pub struct Moment {
     pub run: u32,
     /// Whether a tool or a knob has changed the scene.
     pub is_edited: bool,
+    textbook_substeps: u32,
     /// What has been set since the scene was opened, and outlasts a reset.
     knobs: Vec<Knob>,
 }
@@ -69,7 +31,18 @@ pub struct Moment {
 impl Moment {
     pub fn start_of(opened: Rc<Opened>) -> Self {
         let world = opened.scene.world.clone();
-        Self { time: world.time(), lanes: vec![Lane::new(world)], knobs: Vec::new(), run: 0, is_edited: false, opened }
+        let settings = world.settings();
+        let textbook_substeps =
+            settings.substeps.unwrap_or(if settings.method == Method::Textbook { 1 } else { FAIR_SUBSTEPS });
+        Self {
+            textbook_substeps,
+            time: world.time(),
+            lanes: vec![Lane::new(world)],
+            knobs: Vec::new(),
+            run: 0,
+            is_edited: false,
+            opened,
+        }
     }
 
     /// The only world, or the robust one of two.
@@ -79,16 +52,25 @@ impl Moment {
 
     pub fn step(&mut self, seconds: f64) {
         if self.lanes.iter().any(|lane| lane.failure.is_none()) {
-            self.lanes.iter_mut().for_each(|lane| lane.step(seconds));
+            self.lanes.iter_mut().for_each(|lane| lane.step(seconds, self.opened.info.framing.extent()));
             self.time += seconds;
         }
     }
 
+    pub fn physics(&self) -> Physics {
+        Physics { textbook_substeps: self.textbook_substeps, ..knobs::read(self.world()) }
+    }
+
     pub fn set(&mut self, knob: Knob) -> Outcome {
-        for lane in &mut self.lanes {
-            knobs::apply(&mut lane.world, knob, self.opened.scene.world.settings())?;
-            // The change may be just what the world needs to go on.
-            lane.failure = None;
+        if let Knob::TextbookSubsteps(substeps) = knob {
+            self.textbook_substeps = substeps;
+        }
+        for index in 0..self.lanes.len() {
+            match knob {
+                Knob::Textbook(is_textbook) => self.use_method(index, is_textbook)?,
+                Knob::TextbookSubsteps(_) => self.use_method(index, self.lanes[index].is_textbook())?,
+                _ => knobs::apply(&mut self.lanes[index].world, knob)?,
+            }
         }
         self.knobs.retain(|other| !other.is_like(knob));
         self.knobs.push(knob);
@@ -119,10 +101,18 @@ impl Moment {
 
     fn fork(&mut self) -> Outcome {
         self.lanes = vec![Lane::new(self.world().clone()); 2];
-        for (lane, is_textbook) in self.lanes.iter_mut().zip([true, false]) {
-            knobs::apply(&mut lane.world, Knob::Textbook(is_textbook), self.opened.scene.world.settings())?;
-        }
-        Ok(())
+        self.use_method(0, true)?;
+        self.use_method(1, false)
+    }
+
+    fn use_method(&mut self, lane: usize, is_textbook: bool) -> Outcome {
+        let (lane, original) = (&mut self.lanes[lane], self.opened.scene.world.settings());
+        let mut settings = lane.world.settings().method(if is_textbook { Method::Textbook } else { Method::Robust });
+        // Substeps that were fixed for the textbook method must not hold the robust one back.
+        let robust_substeps = original.substeps.filter(|_| original.method == Method::Robust);
+        settings.substeps = if is_textbook { Some(self.textbook_substeps) } else { robust_substeps };
+        lane.failure = lane.failure.take().filter(|_| is_textbook);
+        Ok(lane.world.set_settings(settings)?)
     }
 
     /// A generous guess at the memory that a copy takes.

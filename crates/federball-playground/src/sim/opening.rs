@@ -60,6 +60,9 @@ impl Opened {
             && scene.world.set_settings(settings.max_substeps(LIVE_SUBSTEPS)).is_ok();
         let file_name = || Some(path.as_deref()?.file_stem()?.to_string_lossy().into_owned());
         let title = Some(scene.title.clone()).filter(|title| !title.is_empty()).or_else(file_name);
+        let (yaw, pitch) = (scene.view.yaw, scene.view.pitch);
+        let framing = Framing { is_3d: scene.world.dimensions() == 3, min: bounds.min, max: bounds.max, yaw, pitch };
+        let gravity = Vec3::from(scene.world.gravity()).length();
         let info = SceneInfo {
             title: shortened(title.as_deref().unwrap_or("Scene"), 80),
             description: shortened(&scene.description, 400),
@@ -72,14 +75,8 @@ impl Opened {
             path,
             text: editable,
             look: Look::of(&scene.view),
-            framing: Framing {
-                is_3d: scene.world.dimensions() == 3,
-                min: bounds.min,
-                max: bounds.max,
-                yaw: scene.view.yaw,
-                pitch: scene.view.pitch,
-            },
-            typical_gravity: typical_gravity(&scene.world, bounds),
+            framing,
+            typical_gravity: if gravity > 0.0 { gravity } else { framing.extent() },
         };
         Ok(Self { info, obstacle_bytes: obstacle_bytes(&scene.world), scene, has_live_cap })
     }
@@ -128,11 +125,6 @@ pub fn check_size(world: &AnyWorld) -> Result<(), String> {
         return Ok(());
     }
     Err(format!("The playground's limit is {MAX_BALLS} balls and {MAX_SPRINGS} springs; `federball run` takes more."))
-}
-
-fn typical_gravity(world: &AnyWorld, bounds: Bounds) -> f32 {
-    let strength = Vec3::from(world.gravity()).length();
-    if strength > 0.0 { strength } else { (Vec3::from(bounds.max) - Vec3::from(bounds.min)).max_element() }
 }
 
 fn obstacle_bytes(world: &AnyWorld) -> usize {

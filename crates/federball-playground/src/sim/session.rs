@@ -9,10 +9,11 @@ use web_time::Instant;
 
 use super::clock::{Clock, FRAME, MAX_STEPS};
 use super::history::History;
-use super::moment::{Lane, Moment};
+use super::lane::Lane;
+use super::moment::Moment;
 use super::opening::Opened;
 use super::tools::Gesture;
-use super::{Outcome, knobs, picture, speeds};
+use super::{Outcome, picture, speeds};
 use crate::link;
 use crate::protocol::{Command, Event, Knob, LaneStatus, Look, MAX_EDITABLE_BYTES, Playback, Report, Speeds, Status};
 
@@ -82,9 +83,7 @@ impl Session {
             }
             Command::Move(pointer) => self.use_gesture(|gesture, now| gesture.move_to(now, pointer))?,
             Command::Release => self.release()?,
-            Command::Cancel => {
-                self.now = self.gesture.take().map_or_else(|| self.now.clone(), |gesture| gesture.before)
-            }
+            Command::Cancel => self.cancel(),
             Command::Step => self.step(FRAME)?,
             Command::Set(knob) => self.set(knob)?,
             Command::Seek(time) => self.travel(|history, now| history.seek(now, time)),
@@ -125,10 +124,12 @@ impl Session {
         if self.announced.replace(opened.clone()).is_none_or(|old| !Rc::ptr_eq(&old, opened)) {
             report.events.push(Event::Opened(opened.info.clone()));
         }
-        let view = self.look.applied_to(opened.scene.view);
+
         let mut lanes = Vec::new();
         for (lane, (list, speeds)) in self.now.lanes.iter().zip(&mut self.shown) {
-            list.update(&lane.world, &view);
+            // A wreck makes sense only as its springs.
+            let look = Look { springs: self.look.springs || lane.is_exploding(), ..self.look };
+            list.update(&lane.world, &look.applied_to(opened.scene.view));
             *speeds = speeds::measure(&lane.world, speeds, report.simulated > 0.0);
             report.pictures.push(picture::pack(list));
             lanes.push(lane_status(lane, speeds.clone(), list.color_max));
@@ -139,7 +140,7 @@ impl Session {
             timeline: self.history.span(&self.now),
             can_undo: self.history.can_undo(),
             can_redo: self.history.can_redo(),
-            physics: knobs::read(self.now.world()),
+            physics: self.now.physics(),
             lanes,
         });
     }
@@ -171,6 +172,12 @@ impl Session {
         let outcome = self.use_gesture(Gesture::release);
         self.drop_gesture();
         outcome
+    }
+
+    fn cancel(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.now = gesture.before;
+        }
     }
 
     fn drop_gesture(&mut self) {
@@ -254,10 +261,11 @@ fn lane_status(lane: &Lane, speeds: Speeds, color_max: f32) -> LaneStatus {
         balls: world.radii().len(),
         springs: world.springs().len(),
         obstacles: world.obstacles().len(),
-        substeps: report.substeps,
+        substeps: lane.substeps,
         overlap: report.overlap,
         is_capped: report.capped,
         step_seconds: lane.step_seconds,
+        is_exploding: lane.is_exploding(),
         failure: lane.failure.clone(),
         energy: [energy.total(), energy.kinetic, energy.rotational, energy.potential, energy.elastic],
         speeds,

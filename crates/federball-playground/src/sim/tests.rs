@@ -220,7 +220,7 @@ fn a_stiff_spring_blows_up_in_the_textbook_lane_alone() {
     let spring = "[[spring]]\nballs = [0, 1]\nstiffness = 1e7\nlength = 0.99";
     let mut player = Player::open(&[FLOATING, &ball(1.0, 2.0), &ball(2.0, 2.0), spring]);
     player.command(Command::Compare(true));
-    player.run(60);
+    player.run(120);
     let lanes: Vec<_> = player.status.lanes.iter().map(|lane| (lane.is_textbook, lane.failure.is_some())).collect();
     assert_eq!(lanes, [(true, true), (false, false)]);
 }

@@ -62,11 +62,14 @@ impl App {
         if let [lane] = &self.status.lanes[..] {
             knobs.extend(either(ui, ["Robust", "Textbook"], f32::from(lane.is_textbook)).map(Knob::Textbook));
         }
-        let mut cap = physics.max_substeps as f32;
-        let hint = "More substeps hold heavier loads and stiffer springs, and cost time";
-        if slider(ui, "Substep cap", hint, &mut cap, 1.0..=2048.0, Logarithmic) {
-            physics.max_substeps = cap.round() as u32;
-            knobs.push(Knob::MaxSubsteps(physics.max_substeps));
+        if self.status.lanes.iter().any(|lane| lane.is_textbook) {
+            let hint = "The textbook method's substeps in a frame; stiff springs need many";
+            knobs
+                .extend(count_slider(ui, "Substeps", hint, &mut physics.textbook_substeps).map(Knob::TextbookSubsteps));
+        }
+        if self.status.lanes.iter().any(|lane| !lane.is_textbook) {
+            let hint = "The most substeps that the robust method may take; more hold heavier loads and cost time";
+            knobs.extend(count_slider(ui, "Substep cap", hint, &mut physics.max_substeps).map(Knob::MaxSubsteps));
         }
         knobs.into_iter().for_each(|knob| self.client.push(Command::Set(knob)));
     }
@@ -95,6 +98,15 @@ impl App {
 fn either(ui: &mut Ui, names: [&str; 2], share: f32) -> Option<bool> {
     let clicks = ui.horizontal(|ui| [button(ui, names[0], share == 0.0), button(ui, names[1], share == 1.0)]).inner;
     clicks.contains(&true).then_some(clicks[1])
+}
+
+/// Returns the count if it changed.
+fn count_slider(ui: &mut Ui, name: &str, hint: &str, count: &mut u32) -> Option<u32> {
+    let mut value = *count as f32;
+    slider(ui, name, hint, &mut value, 1.0..=2048.0, Logarithmic).then(|| {
+        *count = value.round() as u32;
+        *count
+    })
 }
 
 fn world_knobs(ui: &mut Ui, physics: &mut Physics, typical_gravity: f32, knobs: &mut Vec<Knob>) {

@@ -28,9 +28,11 @@ impl App {
             if pane.top() <= area.top() + 1.0 {
                 top = top.max(below);
             }
-            if let Some(failure) = &lane.failure {
+            if let Some(failure) =
+                lane.failure.as_deref().or(lane.is_exploding.then_some("Blowing up, in slow motion…"))
+            {
                 let text = wrapped(failure, 15.0, theme::ERROR, (pane.width() - 40.0).min(360.0));
-                plate(&painter, pane.center(), Align2::CENTER_CENTER, text);
+                plate(&painter, pane.center_bottom(), Align2::CENTER_BOTTOM, text);
             }
         }
 
@@ -39,7 +41,11 @@ impl App {
             let at = pos2(area.center().x, top + 6.0);
             top = plate(ui.painter(), at, Align2::CENTER_TOP, wrapped(text, 14.0, color, width)).bottom();
         }
-        if is_compact && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS && !self.stage.is_using_tool() {
+        if is_compact
+            && !is_comparing
+            && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS
+            && !self.stage.is_using_tool()
+        {
             let description = self.scene.as_ref().map_or("", |scene| &scene.description);
             if !description.is_empty() {
                 let text = wrapped(description, 13.0, theme::TEXT, width);

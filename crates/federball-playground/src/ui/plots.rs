@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use eframe::egui::{Color32, RichText, Ui};
-use egui_plot::{Bar, BarChart, Line, Plot};
+use egui_plot::{AxisHints, Bar, BarChart, Line, Plot};
 
 use super::theme;
 use super::widgets::{heading, mark, note, number};
@@ -62,8 +62,7 @@ impl Plots {
     fn show_energy(&self, ui: &mut Ui, lane: usize, now: f64) {
         let start = (now - WINDOW_SECONDS).max(0.0);
         let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
-        let plot =
-            still_plot("energy", lane).include_x(start).include_x(now.max(start + 2.0)).x_axis_label("time in s");
+        let plot = still_plot("time in s", lane).include_x(start).include_x(now.max(start + 2.0));
         let response = plot.show(ui, |plot| {
             for (kind, (name, color)) in ENERGY_KINDS.into_iter().zip(ENERGY_COLORS).enumerate().rev() {
                 let points: Vec<[f64; 2]> = shown().map(|(time, energy)| [*time, energy[kind]]).collect();
@@ -85,7 +84,7 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
     let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * width).fill(theme::SELECTED);
     // Headroom tied to the curve keeps the axis from jumping with the noise in the bars.
     let peak = speeds.maxwell.iter().copied().fold(0.0, f32::max);
-    let plot = still_plot("speeds", lane).include_x(0.0).include_y(1.5 * peak).x_axis_label("speed");
+    let plot = still_plot("speed", lane).include_x(0.0).include_y(1.5 * peak);
     plot.show(ui, |plot| {
         plot.bar_chart(
             BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED),
@@ -96,8 +95,9 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
 }
 
 /// A plot that leaves dragging and scrolling to the panel.
-fn still_plot(name: &str, lane: usize) -> Plot<'static> {
-    Plot::new((name, lane))
+fn still_plot(x_label: &'static str, lane: usize) -> Plot<'static> {
+    Plot::new((x_label, lane))
+        .custom_x_axes(vec![AxisHints::new_x().label(x_label).label_spacing(22.0..=26.0)])
         .height(190.0)
         .allow_zoom(false)
         .allow_drag(false)

@@ -113,8 +113,8 @@ pub enum Scale {
 
 /// A row with a name, a slider and a number that can be typed. Returns whether the value changed.
 pub fn slider(ui: &mut Ui, name: &str, hint: &str, value: &mut f32, range: RangeInclusive<f32>, scale: Scale) -> bool {
-    const NAME_WIDTH: f32 = 92.0;
-    const NUMBER_WIDTH: f32 = 66.0;
+    const NAME_WIDTH: f32 = 98.0;
+    const NUMBER_WIDTH: f32 = 60.0;
     let before = *value;
     ui.horizontal(|ui| {
         let (rect, label) = ui.allocate_exact_size(vec2(NAME_WIDTH, 24.0), Sense::hover());
@@ -122,7 +122,7 @@ pub fn slider(ui: &mut Ui, name: &str, hint: &str, value: &mut f32, range: Range
         label.on_hover_text(hint);
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - 8.0;
         ui.spacing_mut().interact_size = vec2(NUMBER_WIDTH, 20.0);
-        ui.spacing_mut().button_padding.x = 2.0;
+        ui.spacing_mut().button_padding = vec2(2.0, 2.0);
         let smallest = f64::from(*range.end()) * 1e-4;
         let slider = egui::Slider::new(value, range)
             .logarithmic(scale == Scale::Logarithmic)

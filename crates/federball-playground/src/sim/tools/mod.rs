@@ -59,7 +59,7 @@ impl Gesture {
         }
         let info = &now.opened.info;
         let (min, max) = (Vec3::from(info.framing.min), Vec3::from(info.framing.max));
-        let (center, extent, gravity) = (min.midpoint(max), (max - min).max_element(), info.typical_gravity);
+        let (center, extent, gravity) = (min.midpoint(max), info.framing.extent(), info.typical_gravity);
         let stroke = Stroke { tool, size, first: pointer, last: pointer, hand: pointer, center, extent, gravity };
         let mut gesture = Self { before: now.clone(), stroke, grips, has_acted: false };
         gesture.move_to(now, pointer)?;
