@@ -43,7 +43,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     });
 
     scenario("a ball is dragged, balls are poured, and the methods are compared", linkTo(LONE_BALL), async (app) => {
-      await app.drag([0.5, 0.5], [0.6, 0.3], (status) => status.lane.energy[1] > 0 || status.status.can_undo);
+      await app.drag([0.5, 0.5], [0.6, 0.3], (status) => status.lane.energy[1] > 0 );
       await app.click("Pour");
       await app.drag([0.3, 0.3], [0.4, 0.3], (status) => status.lane.balls > 5);
       assert.equal((await app.click("Undo")).lane.balls, 1);
@@ -60,6 +60,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     if (backend !== "WebGL2") return;
 
     scenario("a mistake in the text shows at its line, and the world goes on", linkTo(LONE_BALL), async (app) => {
+      await app.click("Panel");
       await app.click("Text");
       await app.click("Editor");
       await app.page.keyboard.press("Control+a");
@@ -115,6 +116,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     scenario("the gallery, the sliders and the timeline work", linkTo(PILE), async (app) => {
       await app.until("time passes", (status) => status.time > 0.5);
+      await app.click("Panel");
       assert.ok((await app.click("Gravity", [0.9, 0.5])).status.physics.gravity[1] < -20);
       const { time, isPaused } = await app.click("Timeline", [0, 0.5]);
       assert.ok(isPaused && time < 0.1);

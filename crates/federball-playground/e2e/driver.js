@@ -32,7 +32,7 @@ export class Playground {
   static async open(browser, backend, fragment, options = {}) {
     assert.ok(process.env.PLAYGROUND_URL, "set PLAYGROUND_URL to the address that `cargo xtask serve` prints");
     const app = new Playground();
-    app.page = await browser.newPage({ viewport: { width: 1024, height: 700 }, ...options });
+    app.page = await browser.newPage({ viewport: { width: 680, height: 520 }, ...options });
     app.page.setDefaultTimeout(PATIENCE_MS);
     app.page.on("console", (message) => message.type() === "error" && app.errors.push(message.text()));
     app.page.on("pageerror", (error) => app.errors.push(String(error)));

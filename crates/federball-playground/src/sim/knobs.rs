@@ -84,15 +84,19 @@ fn change_springs(world: &mut AnyWorld, change: impl Fn(&mut Spring, f32)) -> fe
 
 fn spring_values(world: &AnyWorld) -> Option<SpringValues> {
     let stride = world.springs().len() / SAMPLED_SPRINGS + 1;
-    let sample: Vec<&Spring> =
-        world.springs().map(|(_, spring)| spring).filter(|spring| spring.stiffness > 0.0).step_by(stride).collect();
+    let sample: Vec<&Spring> = world
+        .springs()
+        .map(|(_, spring)| spring)
+        .step_by(stride)
+        .filter(|spring| critical_damping(world, spring) > 0.0)
+        .collect();
     let mean = |value: &dyn Fn(&Spring) -> f32| {
         (sample.iter().map(|spring| f64::from(value(spring))).sum::<f64>() / sample.len() as f64) as f32
     };
     (!sample.is_empty()).then(|| SpringValues {
         quadratic: mean(&|spring| f32::from(spring.law == Law::Quadratic)),
         stiffness: mean(&|spring| spring.stiffness.ln()).exp(),
-        damping_ratio: mean(&|spring| spring.damping / critical_damping(world, spring).max(f32::MIN_POSITIVE)),
+        damping_ratio: mean(&|spring| spring.damping / critical_damping(world, spring)),
         drag: mean(&|spring| spring.drag),
         stabilization: mean(&|spring| spring.stabilization),
     })

@@ -13,7 +13,7 @@ const EXPLOSIVE_SPEED: f32 = 12.0;
 const EXPLOSION_PACE: f64 = 0.1;
 /// It ends after this many substeps, or when a spring grows by this many times the scene's size in one.
 const EXPLOSION_SUBSTEPS: u32 = 40;
-const EXPLOSION_STRIDE: f32 = 2.0;
+const EXPLOSION_STRIDE: f32 = 10.0;
 
 #[derive(Clone)]
 pub struct Lane {
@@ -32,7 +32,7 @@ pub struct Lane {
 
 impl Lane {
     pub fn new(world: AnyWorld) -> Self {
-        Self { world, failure: None, step_seconds: 0.0, substeps: 0, owed: 0.0, exploding_for: 0 }
+        Self { substeps: world.report().substeps, world, failure: None, step_seconds: 0.0, owed: 0.0, exploding_for: 0 }
     }
 
     pub fn is_textbook(&self) -> bool {

@@ -22,7 +22,7 @@ use session::Session;
 
 /// How far into a scene its picture in the gallery is taken, and the most wall time spent on getting there.
 const THUMBNAIL_SECONDS: f64 = 1.5;
-const THUMBNAIL_BUDGET: f32 = 0.4;
+const THUMBNAIL_BUDGET: f32 = 0.25;
 
 /// Done, or what to tell the user.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;

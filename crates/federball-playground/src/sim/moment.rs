@@ -78,6 +78,15 @@ impl Moment {
         Ok(())
     }
 
+    /// Whether the effect of `knob` could only be seen from the start, since what it acts on has blown up.
+    pub fn is_past(&self, knob: Knob) -> bool {
+        let is_wrecked = |lane: &Lane| lane.failure.is_some() || lane.is_exploding();
+        match knob {
+            Knob::TextbookSubsteps(_) => self.lanes.iter().any(is_wrecked),
+            _ => self.lanes.iter().all(is_wrecked),
+        }
+    }
+
     pub fn reset(&mut self) -> Outcome {
         let old = std::mem::replace(self, Self::start_of(self.opened.clone()));
         old.knobs.iter().try_for_each(|&knob| self.set(knob))?;
@@ -111,7 +120,7 @@ impl Moment {
         // Substeps that were fixed for the textbook method must not hold the robust one back.
         let robust_substeps = original.substeps.filter(|_| original.method == Method::Robust);
         settings.substeps = if is_textbook { Some(self.textbook_substeps) } else { robust_substeps };
-        lane.failure = lane.failure.take().filter(|_| is_textbook);
+
         Ok(lane.world.set_settings(settings)?)
     }
 

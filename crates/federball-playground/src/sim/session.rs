@@ -194,6 +194,10 @@ impl Session {
             self.now = before;
             return Err(error);
         }
+        if before.is_past(knob) {
+            self.now.reset()?;
+            self.begin_run();
+        }
         let goes_on =
             |(last, at): (Knob, Instant)| last.is_like(knob) && at.elapsed().as_secs_f32() < SAME_EDIT_SECONDS;
         if !self.last_knob.replace((knob, Instant::now())).is_some_and(goes_on) {
@@ -225,7 +229,7 @@ impl Session {
 
     fn begin_run(&mut self) {
         self.run += 1;
-        (self.now.run, self.shown, self.last_knob, self.has_changed) = (self.run, Default::default(), None, true);
+        (self.now.run, self.shown, self.has_changed) = (self.run, Default::default(), true);
         self.history.restart(&self.now);
     }
 

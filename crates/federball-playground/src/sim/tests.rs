@@ -223,6 +223,8 @@ fn a_stiff_spring_blows_up_in_the_textbook_lane_alone() {
     player.run(120);
     let lanes: Vec<_> = player.status.lanes.iter().map(|lane| (lane.is_textbook, lane.failure.is_some())).collect();
     assert_eq!(lanes, [(true, true), (false, false)]);
+    player.command(Command::Set(Knob::TextbookSubsteps(100)));
+    assert!(player.status.time == 0.0 && player.status.lanes[0].failure.is_none());
 }
 
 #[test]
