@@ -1,0 +1,200 @@
+//! Adding, changing and reading balls.
+
+use federball::{Ball, BallId, MaterialId};
+use wasm_bindgen::prelude::*;
+
+use crate::arguments::{Fields, Id, Vector, flag, mistake, number, numbers, padded, spin, text};
+use crate::readings::{numbers_of, object};
+use crate::world::newest;
+use crate::{Result, World};
+
+#[wasm_bindgen]
+impl World {
+    /// Adds a ball and returns its id.
+    #[wasm_bindgen(js_name = addBall)]
+    pub fn add_ball(&mut self, #[wasm_bindgen(unchecked_param_type = "Ball")] ball: &JsValue) -> Result<u32> {
+        self.add("ball", ball)?;
+        newest(self.scene.world.ball_ids().last().map(|id| id.0).into_iter())
+    }
+
+    /// Adds many balls at once and returns their ids.
+    #[wasm_bindgen(js_name = addBalls)]
+    pub fn add_balls(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "BallArrays")] balls: &JsValue,
+    ) -> Result<Vec<u32>> {
+        let fields = Fields::of(balls, &["positions", "radii", "velocities", "masses", "material"])?;
+        let width = self.dimensions();
+        let Some(positions) = fields.get("positions", numbers)?.filter(|all| all.len() % width == 0) else {
+            return mistake("positions", &format!("must hold {width} numbers for each ball"));
+        };
+        let count = positions.len() / width;
+        let column = |name: &str, value: &JsValue, width: usize| match value.as_f64() {
+            Some(one) if width == 1 => Ok(vec![one as f32; count]),
+            _ => match numbers(name, value)? {
+                all if all.len() == count * width => Ok(all),
+                all => mistake(name, &format!("must hold {} numbers, but holds {}", count * width, all.len())),
+            },
+        };
+        let Some(radii) = fields.get("radii", |name, value| column(name, value, 1))? else {
+            return mistake("radii", "is missing");
+        };
+        let masses = fields.get("masses", |name, value| column(name, value, 1))?;
+        let velocities = fields.get("velocities", |name, value| column(name, value, width))?;
+        let material = fields.get("material", |name, value| {
+            let material = self.scene.world.material_named(&text(name, value)?);
+            material.map_or_else(|| mistake(name, "must be the name of one of the world's materials"), Ok)
+        })?;
+
+        let mut world = self.scene.world.clone();
+        let ids = (0..count).map(|index| {
+            let row = |all: &Vec<f32>| padded(&all[index * width..][..width]);
+            let mut ball = Ball::new(row(&positions), radii[index]).material(material.unwrap_or(MaterialId::DEFAULT));
+            ball.velocity = velocities.as_ref().map(row).unwrap_or_default();
+            ball.mass = masses.as_ref().map(|all| all[index]);
+            world.add_ball(ball).map(|id| id.0).map_err(|error| JsError::new(&format!("ball {index}: {error}")))
+        });
+        let ids = ids.collect::<Result<_>>()?;
+        self.scene.world = world;
+        Ok(ids)
+    }
+
+    /// Fills a region with balls that overlap nothing, and returns their ids.
+    pub fn fill(&mut self, #[wasm_bindgen(unchecked_param_type = "Fill")] fill: &JsValue) -> Result<Vec<u32>> {
+        let before = self.ball_count();
+        self.add("fill", fill)?;
+        Ok(numbers_of(&self.scene.world.ball_ids()[before..]))
+    }
+
+    /// One ball as it is now.
+    #[wasm_bindgen(unchecked_return_type = "BallState")]
+    pub fn ball(&self, id: &Id) -> Result<JsValue> {
+        let id = BallId(id.get()?);
+        let ball = self.scene.world.ball(id)?;
+        Ok(object! {
+            position: self.vector(ball.position), velocity: self.vector(ball.velocity),
+            angularVelocity: self.spin(ball.angular_velocity), radius: ball.radius, mass: ball.mass,
+            pinned: ball.pinned, asleep: self.scene.world.is_asleep(id)?,
+        })
+    }
+
+    /// Changes what is given, and keeps the rest.
+    #[wasm_bindgen(js_name = setBall)]
+    pub fn set_ball(
+        &mut self,
+        id: &Id,
+        #[wasm_bindgen(unchecked_param_type = "BallChanges")] changes: &JsValue,
+    ) -> Result<()> {
+        let fields = Fields::of(changes, &["position", "velocity", "angularVelocity", "radius", "mass", "pinned"])?;
+        let id = BallId(id.get()?);
+        let mut ball = self.scene.world.ball(id)?;
+        fields.update("position", &mut ball.position, |name, value| self.checked(name, value))?;
+        fields.update("velocity", &mut ball.velocity, |name, value| self.checked(name, value))?;
+        fields.update("angularVelocity", &mut ball.angular_velocity, |name, value| {
+            spin(name, value, self.dimensions())
+        })?;
+        fields.update("radius", &mut ball.radius, number)?;
+        fields.update("pinned", &mut ball.pinned, flag)?;
+        ball.mass = fields.get("mass", number)?.or(ball.mass);
+        Ok(self.scene.world.set_ball(id, ball)?)
+    }
+
+    /// Removes a ball and its springs.
+    #[wasm_bindgen(js_name = removeBall)]
+    pub fn remove_ball(&mut self, id: &Id) -> Result<()> {
+        Ok(self.scene.world.remove_ball(BallId(id.get()?))?)
+    }
+
+    /// Pushes a ball throughout the next step. Forces add up.
+    #[wasm_bindgen(js_name = applyForce)]
+    pub fn apply_force(&mut self, id: &Id, force: &Vector) -> Result<()> {
+        let force = self.checked("force", force)?;
+        Ok(self.scene.world.apply_force(BallId(id.get()?), force)?)
+    }
+
+    /// Changes a ball's momentum at once.
+    #[wasm_bindgen(js_name = applyImpulse)]
+    pub fn apply_impulse(&mut self, id: &Id, impulse: &Vector) -> Result<()> {
+        let impulse = self.checked("impulse", impulse)?;
+        Ok(self.scene.world.apply_impulse(BallId(id.get()?), impulse)?)
+    }
+
+    /// Takes hold of a ball and pulls it to `target`. Walls stop it.
+    pub fn grab(&mut self, id: &Id, target: &Vector) -> Result<()> {
+        let target = self.checked("target", target)?;
+        Ok(self.scene.world.grab(BallId(id.get()?), target)?)
+    }
+
+    /// Moves the target of the grabbed ball.
+    pub fn drag(&mut self, target: &Vector) -> Result<()> {
+        let target = self.checked("target", target)?;
+        Ok(self.scene.world.drag(target)?)
+    }
+
+    /// Lets go of the grabbed ball, which flies on.
+    pub fn release(&mut self) {
+        self.scene.world.release();
+    }
+
+    /// The id of the grabbed ball.
+    #[wasm_bindgen(getter)]
+    pub fn grabbed(&self) -> Option<u32> {
+        self.scene.world.grabbed().map(|(id, _)| id.0)
+    }
+
+    /// The number of balls, those of soft bodies included.
+    #[wasm_bindgen(getter, js_name = ballCount)]
+    pub fn ball_count(&self) -> usize {
+        self.scene.world.ball_ids().len()
+    }
+
+    /// The ids of all balls, ascending. The other arrays are in the same order.
+    #[wasm_bindgen(getter, js_name = ballIds)]
+    pub fn ball_ids(&self) -> Vec<u32> {
+        numbers_of(self.scene.world.ball_ids())
+    }
+
+    /// The centres: x, y, x, y… in 2D and x, y, z… in 3D.
+    #[wasm_bindgen(getter)]
+    pub fn positions(&self) -> Vec<f32> {
+        self.packed(self.scene.world.positions())
+    }
+
+    /// Laid out like `positions`.
+    #[wasm_bindgen(getter)]
+    pub fn velocities(&self) -> Vec<f32> {
+        self.packed(self.scene.world.velocities())
+    }
+
+    /// In radians a second: one number a ball in 2D, three in 3D.
+    #[wasm_bindgen(getter, js_name = angularVelocities)]
+    pub fn angular_velocities(&self) -> Vec<f32> {
+        let spins = self.scene.world.angular_velocities();
+        if self.dimensions() == 2 { spins.iter().map(|spin| spin[2]).collect() } else { spins.concat() }
+    }
+
+    /// One number a ball.
+    #[wasm_bindgen(getter)]
+    pub fn radii(&self) -> Vec<f32> {
+        self.scene.world.radii().to_vec()
+    }
+
+    /// One number a ball.
+    #[wasm_bindgen(getter)]
+    pub fn masses(&self) -> Vec<f32> {
+        self.scene.world.masses().to_vec()
+    }
+
+    /// Red, green and blue of each ball: its own colour, or the one that pictures give it.
+    #[wasm_bindgen(getter)]
+    pub fn colors(&self) -> Vec<u8> {
+        let palette = self.scene.view.theme.palette();
+        palette.ball_colors(&self.scene.world).flat_map(|[red, green, blue, _]| [red, green, blue]).collect()
+    }
+
+    /// The id of each ball's soft body, or −1.
+    #[wasm_bindgen(getter, js_name = ballBodies)]
+    pub fn ball_bodies(&self) -> Vec<i32> {
+        self.scene.world.ball_bodies().iter().map(|body| body.map_or(-1, |id| id.0 as i32)).collect()
+    }
+}

@@ -1,0 +1,32 @@
+//! The engine for JavaScript. The comments on exported items become those of the package's TypeScript types.
+//!
+//! Whatever is added to a world goes through the scene reader, so its keys, checks and messages are those of a file.
+
+mod arguments;
+mod balls;
+mod definitions;
+mod fixtures;
+mod measures;
+mod picture;
+mod readings;
+mod springs;
+mod world;
+
+use wasm_bindgen::prelude::*;
+
+pub use picture::{Picture, Stroke};
+pub use world::{World, built_in_scene, built_in_scene_names};
+
+/// An error is thrown as a JavaScript `Error`.
+type Result<T> = std::result::Result<T, JsError>;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPE_IMPORTS: &str = r#"
+import type {
+  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Motion, Obstacles, Rope, Scene,
+  Settings, Spring, SpringChanges, Vector, View,
+} from "../definitions.js";
+import type {
+  BallState, BodyState, Contact, Energy, Flow, Hit, ObstacleState, SolverState, SpringState, StepReport, WorldEvent,
+} from "../readings.js";
+"#;

@@ -1,0 +1,148 @@
+//! Springs and soft bodies.
+
+use federball::{BallId, BodyId, BodyKind, SpringId};
+use wasm_bindgen::prelude::*;
+
+use crate::arguments::{Fields, Id, Vector, number};
+use crate::readings::{numbers_of, object, pair};
+use crate::world::newest;
+use crate::{Result, World};
+
+#[wasm_bindgen]
+impl World {
+    /// Joins two balls, which then do not collide with each other, and returns the spring's id.
+    #[wasm_bindgen(js_name = addSpring)]
+    pub fn add_spring(&mut self, #[wasm_bindgen(unchecked_param_type = "Spring")] spring: &JsValue) -> Result<u32> {
+        self.add("spring", spring)?;
+        newest(self.scene.world.springs().map(|(id, _)| id.0))
+    }
+
+    /// One spring as it is now.
+    #[wasm_bindgen(unchecked_return_type = "SpringState")]
+    pub fn spring(&self, id: &Id) -> Result<JsValue> {
+        let id = SpringId(id.get()?);
+        let (spring, state) = (self.scene.world.spring(id)?, self.scene.world.spring_state(id)?);
+        Ok(object! {
+            balls: pair(spring.balls), stiffness: spring.stiffness, damping: spring.damping, drag: spring.drag,
+            length: spring.length, strain: state.strain, force: state.force, rigid: state.rigid,
+        })
+    }
+
+    /// Changes what is given, and keeps the rest.
+    #[wasm_bindgen(js_name = setSpring)]
+    pub fn set_spring(
+        &mut self,
+        id: &Id,
+        #[wasm_bindgen(unchecked_param_type = "SpringChanges")] changes: &JsValue,
+    ) -> Result<()> {
+        let fields = Fields::of(changes, &["stiffness", "length", "damping", "drag"])?;
+        let id = SpringId(id.get()?);
+        let mut spring = self.scene.world.spring(id)?;
+        fields.update("stiffness", &mut spring.stiffness, number)?;
+        fields.update("damping", &mut spring.damping, number)?;
+        fields.update("drag", &mut spring.drag, number)?;
+        spring.length = fields.get("length", number)?.or(spring.length);
+        Ok(self.scene.world.set_spring(id, spring)?)
+    }
+
+    /// Removes a spring.
+    #[wasm_bindgen(js_name = removeSpring)]
+    pub fn remove_spring(&mut self, id: &Id) -> Result<()> {
+        Ok(self.scene.world.remove_spring(SpringId(id.get()?))?)
+    }
+
+    /// Removes the springs that pass within `reach` of the stroke between two points, and returns how many.
+    pub fn cut(&mut self, from: &Vector, to: &Vector, reach: Option<f32>) -> Result<usize> {
+        let (from, to) = (self.checked("from", from)?, self.checked("to", to)?);
+        Ok(self.scene.world.cut(from, to, reach.unwrap_or(0.0))?)
+    }
+
+    /// The ids of all springs, ascending.
+    #[wasm_bindgen(getter, js_name = springIds)]
+    pub fn spring_ids(&self) -> Vec<u32> {
+        self.scene.world.springs().map(|(id, _)| id.0).collect()
+    }
+
+    /// Two numbers a spring: the places of its ends in `ballIds`.
+    #[wasm_bindgen(getter, js_name = springEnds)]
+    pub fn spring_ends(&self) -> Result<Vec<u32>> {
+        self.places(self.scene.world.springs().flat_map(|(_, spring)| spring.balls))
+    }
+
+    /// Each spring's elongation over its length at rest.
+    #[wasm_bindgen(getter, js_name = springStrains)]
+    pub fn spring_strains(&self) -> Vec<f32> {
+        self.scene.world.spring_states().map(|state| state.strain).collect()
+    }
+
+    /// Adds a rope or a chain and returns the body's id.
+    #[wasm_bindgen(js_name = addRope)]
+    pub fn add_rope(&mut self, #[wasm_bindgen(unchecked_param_type = "Rope")] rope: &JsValue) -> Result<u32> {
+        self.add_body("rope", rope)
+    }
+
+    /// Adds a jelly and returns the body's id.
+    #[wasm_bindgen(js_name = addJelly)]
+    pub fn add_jelly(&mut self, #[wasm_bindgen(unchecked_param_type = "Jelly")] jelly: &JsValue) -> Result<u32> {
+        self.add_body("jelly", jelly)
+    }
+
+    /// Adds a sheet of cloth and returns the body's id.
+    #[wasm_bindgen(js_name = addCloth)]
+    pub fn add_cloth(&mut self, #[wasm_bindgen(unchecked_param_type = "Cloth")] cloth: &JsValue) -> Result<u32> {
+        self.add_body("cloth", cloth)
+    }
+
+    /// Adds a balloon and returns the body's id.
+    #[wasm_bindgen(js_name = addBalloon)]
+    pub fn add_balloon(&mut self, #[wasm_bindgen(unchecked_param_type = "Balloon")] balloon: &JsValue) -> Result<u32> {
+        self.add_body("balloon", balloon)
+    }
+
+    /// One soft body as it is now.
+    #[wasm_bindgen(unchecked_return_type = "BodyState")]
+    pub fn body(&self, id: &Id) -> Result<JsValue> {
+        let id = BodyId(id.get()?);
+        let (body, state) = (self.scene.world.body(id)?, self.scene.world.body_state(id)?);
+        let kind = match body.kind {
+            BodyKind::Rope => "rope",
+            BodyKind::Cloth => "cloth",
+            BodyKind::Balloon => "balloon",
+            _ => "jelly",
+        };
+        Ok(object! {
+            kind: kind, balls: numbers_of(&body.balls), mass: state.mass, center: self.vector(state.center),
+            velocity: self.vector(state.velocity), angularVelocity: self.spin(state.angular_velocity),
+            volume: state.volume,
+        })
+    }
+
+    /// A soft body's surface, as places in `ballIds`: two for each edge in 2D, three for each triangle in 3D.
+    pub fn skin(&self, id: &Id) -> Result<Vec<u32>> {
+        let faces = &self.scene.world.body(BodyId(id.get()?))?.skin;
+        self.places(faces.iter().flat_map(|face| &face[..self.dimensions()]).copied())
+    }
+
+    /// Removes a soft body with its balls and springs.
+    #[wasm_bindgen(js_name = removeBody)]
+    pub fn remove_body(&mut self, id: &Id) -> Result<()> {
+        Ok(self.scene.world.remove_body(BodyId(id.get()?))?)
+    }
+
+    /// The ids of all soft bodies, ascending.
+    #[wasm_bindgen(getter, js_name = bodyIds)]
+    pub fn body_ids(&self) -> Vec<u32> {
+        self.scene.world.bodies().map(|(id, _)| id.0).collect()
+    }
+}
+
+impl World {
+    fn add_body(&mut self, kind: &str, definition: &JsValue) -> Result<u32> {
+        self.add(kind, definition)?;
+        newest(self.body_ids().into_iter())
+    }
+
+    fn places(&self, balls: impl Iterator<Item = BallId>) -> Result<Vec<u32>> {
+        balls.map(|id| Ok(self.scene.world.ball_index(id)? as u32)).collect()
+    }
+}

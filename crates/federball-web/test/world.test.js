@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { install, runCommand } from "./support.js";
+
+const { project, federball } = await install();
+const { World, builtInScene, builtInSceneNames } = federball;
+
+const floor = { plane: [{ point: [0, 0], normal: [0, 1] }] };
+
+function run(world, frames) {
+  for (let frame = 0; frame < frames; frame++) world.step();
+  return world;
+}
+
+function near(actual, expected, tolerance = 1e-3) {
+  const [got, wanted] = [actual, expected].map((value) => (typeof value === "number" ? [value] : [...value]));
+  const close =
+    got.length === wanted.length && got.every((value, index) => Math.abs(value - wanted[index]) <= tolerance);
+  assert.ok(close, `${got} is not within ${tolerance} of ${wanted}`);
+}
+
+test("a ball falls along its parabola, in 2D and in 3D", () => {
+  for (const rest of [[], [0]]) {
+    const world = new World({ dimensions: 2 + rest.length });
+    const id = world.addBall({ position: [0, 10, ...rest], radius: 0.1, velocity: [2, 0, ...rest] });
+    run(world, 60);
+    near(world.time, 1);
+    near(world.positions, [2, 10 - 9.81 / 2, ...rest]);
+    near(world.ball(id).velocity, [2, -9.81, ...rest]);
+  }
+});
+
+test("an elastic hit shares the momentum by mass, and is reported", () => {
+  const world = new World({ gravity: [0, 0], material: { restitution: 1 }, solver: { impactEvents: true } });
+  const positions = new Float32Array([0, 0, 0.5, 0]);
+  const ids = world.addBalls({ positions, radii: 0.1, velocities: [1, 0, 0, 0], masses: [4, 1] });
+  const events = Array.from({ length: 60 }, () => run(world, 1).events).flat();
+  near(world.velocities, [0.6, 0, 1.6, 0]);
+  near(world.momentum(), [4, 0]);
+  near(world.energy().total, 2);
+  assert.deepEqual(
+    events.map(({ kind, ball, otherBall }) => [kind, ball, otherBall]),
+    [["impact", ...ids]],
+  );
+  near(events[0].impulse, 1.6);
+});
+
+test("the floor carries the weight of a resting ball", () => {
+  const world = new World({ materials: { steelBall: { density: 8 } } });
+  const ground = world.addObstacle("plane", floor.plane[0]);
+  world.addBall({ position: [0, 0.5], radius: 0.5, material: "steelBall" });
+  const weight = 8 * Math.PI * 0.25 * 9.81;
+  run(world, 120);
+  near(world.obstacle(ground).force, [0, -weight], 0.01 * weight);
+  near(world.contacts()[0].force, [0, weight], 0.01 * weight);
+  assert.equal(world.contacts()[0].obstacle, ground);
+});
+
+test("a spring stretches as Hooke says, before and after a change", () => {
+  const world = new World({ airDrag: 6, solver: { sleep: false } });
+  const hook = world.addBall({ position: [0, 0], radius: 0.01, pinned: true });
+  const weight = world.addBall({ position: [0, -1], radius: 0.01, mass: 1 });
+  const spring = world.addSpring({ balls: [hook, weight], stiffness: 98.1 });
+  near(run(world, 240).spring(spring).strain, 0.1);
+  world.setSpring(spring, { stiffness: 49.05 });
+  near(run(world, 240).springStrains, [0.2]);
+  assert.deepEqual([...world.springEnds], [0, 1]);
+  world.removeBall(hook);
+  assert.equal(world.springIds.length, 0);
+});
+
+test("every kind of body has the mass and the velocity that it was given", () => {
+  const world = new World({ dimensions: 3, gravity: [0, 0, 0] });
+  const given = { mass: 2, velocity: [1, 0, 0], spacing: 0.25 };
+  const bodies = [
+    world.addRope({ from: [0, 0, 0], to: [1, 0, 0], ...given }),
+    world.addJelly({ min: [0, 2, 0], max: [1, 3, 1], ...given }),
+    world.addCloth({ corner: [0, 5, 0], u: [1, 0, 0], v: [0, 0, 1], ...given }),
+    world.addBalloon({ center: [0, 8, 0], radius: 0.5, ...given }),
+  ];
+  run(world, 10);
+  assert.deepEqual(
+    bodies.map((id) => world.body(id).kind),
+    ["rope", "jelly", "cloth", "balloon"],
+  );
+  for (const id of bodies) near(world.body(id).velocity, [1, 0, 0]);
+  near(world.momentum(), [8, 0, 0], 0.01);
+  // Four by four squares of two triangles.
+  assert.equal(world.skin(bodies[2]).length, 3 * 32);
+  bodies.forEach((id) => world.removeBody(id));
+  assert.equal(world.ballCount, 0);
+});
+
+test("a sink counts what an emitter pours into it", () => {
+  const world = new World();
+  world.addEmitter({ position: [0, 1], radius: 0.02, rate: 10, count: 5 });
+  const sink = world.addSink({ min: [-1, -5], max: [1, 0] });
+  assert.equal(run(world, 90).sinkFlow(sink).balls, 5);
+  assert.equal(world.ballCount, 0);
+});
+
+test("queries find balls, and a dragged ball stops at a wall", () => {
+  const world = new World({ container: [{ min: [0, 0], max: [2, 2] }], ball: [{ position: [1, 1], radius: 0.25 }] });
+  assert.deepEqual([world.ballAt([1.1, 1]), world.ballAt([0.1, 0.1])], [0, undefined]);
+  assert.deepEqual([...world.ballsIn([0.5, 0.5], [1.5, 1.5])], [0]);
+  near(world.raycast([0.25, 1], [1, 0]).distance, 0.5);
+  world.grab(0, [1, 1]);
+  world.drag([3, 1]);
+  near(run(world, 90).ball(0).position[0], 1.75, 0.02);
+});
+
+test("a mistake names its cause and changes nothing", () => {
+  const world = new World({ ...floor, ball: [{ position: [0, 1], radius: 0.1 }] });
+  const before = world.toSnapshot();
+  const loop = { position: [0, 0] };
+  loop.radius = loop;
+  const mistakes = [
+    [() => world.addBall({ position: [0, 0], radius: -1 }), /`radius`/],
+    [() => world.addBall({ position: [0, NaN], radius: 1 }), /`position`.*finite/],
+    [() => world.addBall({ position: [0, 0, 0], radius: 1 }), /`position`/],
+    [() => world.addBall({ position: [0, 0], radius: 1, angularVelocty: 1 }), /did you mean `angularVelocity`/],
+    [() => world.addBall({ position: [0, 0], radius: 1, material: 'a"\n[[ball]]' }), /material/],
+    [() => world.addBall(loop), /nested too deeply/],
+    [() => world.addBall(), /object/],
+    [() => world.addBalls({ positions: [0, 0, 1], radii: 1 }), /`positions`/],
+    [() => world.addBalls({ positions: [0, 5, 1, 5], radii: [0.1, -1] }), /`radius`/],
+    [() => world.addObstacle("ball", { position: [0, 5], radius: 1 }), /kind/],
+    [() => world.setBall(0, { speed: 1 }), /`speed`/],
+    [() => world.set({ ball: [] }), /`ball`/],
+    [() => world.ball(7), /no ball with id 7/],
+    [() => world.removeBall(undefined), /`id`/],
+    [() => world.removeBall(0.5), /`id`/],
+    [() => world.applyImpulse(0, "up"), /`impulse`/],
+    [() => world.step(-1), /`seconds`/],
+    [() => new World("[[ball]]\nposition = [0, 0]\nradus = 1"), /line 3.*`radius`/],
+    [() => new World({ balls: [{ file: "balls.csv" }] }), /file/],
+    [() => builtInScene("jelies"), /jellies/],
+    [() => World.fromSnapshot(before.slice(0, -9)), /cut|damaged/],
+  ];
+  for (const [mistake, message] of mistakes) assert.throws(mistake, message, String(mistake));
+  assert.deepEqual(world.toSnapshot(), before);
+});
+
+test("a snapshot continues to the same bits", () => {
+  const world = run(new World(builtInScene("jellies")), 40);
+  const copy = World.fromSnapshot(world.toSnapshot());
+  assert.deepEqual(run(copy, 20).positions, run(world, 20).positions);
+});
+
+test("every built-in scene gives the same bits as in the command, and snapshots pass both ways", () => {
+  assert.ok(builtInSceneNames().includes("ball-pit-3d"));
+  for (const name of builtInSceneNames()) {
+    writeFileSync(join(project, "web.federball"), run(new World(builtInScene(name)), 20).toSnapshot());
+    runCommand(project, "run", "web.federball", "--frames", "20", "--save", "mixed.federball");
+    runCommand(project, "run", name, "--frames", "40", "--save", "native.federball");
+    const [web, mixed, native] = ["web", "mixed", "native"].map((file) =>
+      World.fromSnapshot(readFileSync(join(project, `${file}.federball`))),
+    );
+    run(web, 20);
+    for (const column of ["positions", "velocities", "angularVelocities"]) {
+      assert.deepEqual(web[column], native[column], `${column} of ${name}`);
+      assert.deepEqual(mixed[column], native[column], `${column} of ${name}, continued`);
+    }
+  }
+});
