@@ -41,10 +41,10 @@ class Outcome:
 class Tuning:
     """Settings of pymunk. The defaults are the cheapest found that hold the quality."""
 
-    substeps: int = 4
-    iterations: int = 36
+    substeps: int = 3
+    iterations: int = 55
     slop: float = 0.0001
-    correction: float = 0.5  # The share of an overlap that one substep removes.
+    correction: float = 0.4  # The share of an overlap that one substep removes.
     hash_cell: float = 0.24  # 0 keeps the bounding-box tree.
 
 

@@ -16,6 +16,7 @@ fn stiff_contacts(substeps: u32, hertz: f32, damping_ratio: f32, recycling: f32)
         damping_ratio: Some(damping_ratio),
         length_unit: Some(0.1),
         recycling: Some(recycling),
+        continuous: Some(false),
         ..Tuning::default()
     }
 }
@@ -27,8 +28,8 @@ fn substeps(count: u32) -> Tuning {
 /// The cheapest settings found that hold a scene's quality, for Rapier and for Box2D.
 pub fn tunings(scene: &str) -> [Tuning; 2] {
     match scene {
-        "pit2d" => [stiff_contacts(28, 560.0, 90.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
-        "bouncy" => [stiff_contacts(28, 560.0, 90.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
+        "pit2d" => [stiff_contacts(24, 510.0, 110.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
+        "bouncy" => [stiff_contacts(22, 510.0, 110.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
         "pit3d" => [stiff_contacts(6, 500.0, 200.0, 0.0003), Tuning::default()],
         "lattice" => [substeps(8), substeps(4)],
         _ => [Tuning::default(); 2],
