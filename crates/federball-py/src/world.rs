@@ -1,11 +1,11 @@
 //! The world: its making, stepping and saving.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use federball::AnyWorld;
 use federball_io::Scene;
+use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 
@@ -15,18 +15,18 @@ use crate::error::{Raised, Result};
 /// How long stepping goes on before Python may handle Ctrl-C, and its other threads may read the world.
 const TURN: Duration = Duration::from_millis(50);
 
-/// The lock makes a thread wait for another's step, where a borrow would fail.
+/// The lock makes a thread wait for another's step, where a borrow would fail. It is fair, so a long run starves no one.
 #[pyclass(frozen, module = "federball._core")]
 pub struct World(Mutex<Scene>);
 
 impl World {
     pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Scene> {
-        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+        self.0.lock_py_attached(py)
     }
 
     /// Lets Python's other threads run during `work`.
     pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Scene) -> T + Send) -> T {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        py.detach(|| work(&mut self.0.lock()))
     }
 
     fn load(py: Python<'_>, read: impl FnOnce() -> federball_io::Result<Scene> + Send) -> Result<Self> {

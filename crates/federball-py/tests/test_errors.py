@@ -51,6 +51,7 @@ MISTAKES = [
     (lambda world: world.run(1, trajectory="run.doc"), InputError, ".xyz"),
     (lambda world: world.run(1, state="a.csv", series="./a.csv"), InputError, "two outputs"),
     (lambda world: world.run(1, state="a.csv", series="missing/b.csv"), OSError, "missing"),
+    (lambda world: world.export(state="a.csv", out="b.bmp"), InputError, ".png"),
     (lambda world: world.picture((10**5, 10**5)), InputError, "100000"),
     (lambda world: world.picture((0, 10)), InputError, "`size`"),
     (lambda world: federball.World(4), InputError, "`dimensions`"),

@@ -34,8 +34,10 @@ class Recorder:
         pictures = [pictures] if isinstance(pictures, str | os.PathLike) else list(pictures)
         _refuse_clashes([*keys.values(), *pictures], world.sources())
         self._world = world
-        self._exports = [_core.Export(kind, path) for kind, path in keys.items()]
-        self._exports += [_core.Export.picture(path, world, picture_size(size), fps) for path in pictures]
+        self._exports = [
+            *(_core.Export(kind, path) for kind, path in keys.items()),
+            *(_core.Export.picture(path, world, picture_size(size), fps) for path in pictures),
+        ]
 
     def record(self) -> None:
         """Adds the world as it is now to the trajectory, the series and the films."""
