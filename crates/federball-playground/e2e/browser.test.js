@@ -4,12 +4,15 @@ import { after, before, describe, test } from "node:test";
 import { Playground, launch, linkTo } from "./driver.js";
 
 const ROOM = "[[container]]\nmin = [0, 0]\nmax = [4, 4]\n";
-const LONE_BALL = `title = "Lone ball"\ngravity = [0, 0]\n${ROOM}[[ball]]\nposition = [2, 2]\nradius = 0.3\n`;
+// Its weight is 1 and it hardly falls, so the potential energy is its height.
+const FLOATER = "[[ball]]\nposition = [2, 2]\nradius = 0.3\nmass = 1e5\n";
+const LONE_BALL = `title = "Lone ball"\ngravity = [0, -1e-5]\n${ROOM}${FLOATER}`;
 const PILE = `${ROOM}[[ball]]\nposition = [2, 0.2]\nradius = 0.2\nrepeat = { count = [1, 6], step = [0, 0.4] }\n`;
 const SPHERE = 'title = "Sphere"\ndimensions = 3\ngravity = [0, 0, 0]\n[[ball]]\nposition = [0, 0, 0]\nradius = 1\n';
 const BROKEN = `${ROOM}[[ball]]\nposition = [1, 1]\nradios = 0.1\n`;
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
+const isLifted = (status) => status.lane.energy[3] > 2.5;
 const titled = (title) => (status) => status.scene?.title === title;
 const says = (words) => (status) => status.messages.some((message) => message.includes(words));
 
@@ -43,7 +46,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     });
 
     scenario("a ball is dragged, balls are poured, and the methods are compared", linkTo(LONE_BALL), async (app) => {
-      await app.drag([0.5, 0.5], [0.6, 0.3], (status) => status.lane.energy[1] > 0 );
+      await app.drag([0.5, 0.5], [0.6, 0.25], isLifted );
       await app.click("Pour");
       await app.drag([0.3, 0.3], [0.4, 0.3], (status) => status.lane.balls > 5);
       assert.equal((await app.click("Undo")).lane.balls, 1);
@@ -64,8 +67,8 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       await app.click("Text");
       await app.click("Editor");
       await app.page.keyboard.press("Control+a");
-      await app.page.keyboard.insertText(BROKEN);
-      const { problem } = await app.until("the mistake shows", (status) => status.problem);
+      await app.page.keyboard.type(BROKEN);
+      const { problem } = await app.until("the mistake shows", (status) => status.problem?.message.includes("radios"));
       assert.equal(problem.line, 6);
       assert.match(problem.message, /radius/);
       const { time, scene } = await app.click("Run");
@@ -130,7 +133,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       for (const [name, [left, , right]] of Object.entries(controls)) {
         assert.ok(left >= 0 && right <= PHONE.viewport.width, `"${name}" is off the screen`);
       }
-      await app.touch([[[0.5, 0.5], [0.7, 0.4]]], (status) => status.lane.energy[1] > 0);
+      await app.touch([[[0.5, 0.5], [0.7, 0.35]]], isLifted);
       await app.tap("Pour");
       const { lane } = await app.touch([[[0.3, 0.35], [0.4, 0.35]]], (status) => status.lane.balls > 5);
       const pinch = [[[0.45, 0.5], [0.2, 0.5]], [[0.55, 0.5], [0.8, 0.5]]];

@@ -6,6 +6,7 @@ set -euo pipefail
 federball=$(realpath "$1")
 folder=$(mktemp -d)
 cd "$folder"
+export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-$folder}"
 write_scene() { printf 'title = "%s"\n[[container]]\nmin = [0, 0]\nmax = [4, 4]\n' "$1" >scene.toml; }
 
 # Repeats a command until it succeeds, for a minute at most.

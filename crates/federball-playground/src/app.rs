@@ -173,7 +173,10 @@ impl App {
             Event::Saved(path) => {
                 self.notify(format!("Saved {}", path.display()), theme::GOOD);
                 // Saving over the open file is no reason to reload it.
-                self.platform.watch(self.scene.as_ref().and_then(|scene| scene.path.as_deref()));
+                let open = self.scene.as_ref().and_then(|scene| scene.path.as_deref());
+                if open.is_some_and(|open| open.canonicalize().ok() == path.canonicalize().ok()) {
+                    self.platform.watch(open);
+                }
             }
             #[cfg(target_arch = "wasm32")]
             Event::Download { name, bytes } => self.platform.download(&name, &bytes),

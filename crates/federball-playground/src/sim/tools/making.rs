@@ -18,7 +18,8 @@ impl Stroke {
         let (right, mut has_poured) = (Vec3::Y.cross(self.first.facing.into()), false);
         let ahead = if world.dimensions() == 3 { self.first.facing.into() } else { Vec3::ZERO };
         let mouth = indoors(world, self.place(&self.last), 1.5 * typical);
-        let velocity = Vec3::from(world.gravity()).normalize_or(Vec3::NEG_Y) * (8.0 * self.gravity * typical).sqrt();
+        // Fast enough to clear the mouth however weak gravity is.
+        let velocity = Vec3::from(world.gravity()).normalize_or(Vec3::NEG_Y) * 30.0 * typical;
         for place in 0..STREAM_WIDTH {
             let seed = world.frame() as u32 ^ (world.radii().len() as u32) << 12 ^ place << 28;
             let [across, deep, high, size] = [0, 1, 2, 3].map(|part| scatter(seed, part));
