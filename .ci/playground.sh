@@ -11,7 +11,7 @@ xvfb-run -a -s '-screen 0 1280x800x24' crates/federball-playground/e2e/window.sh
 # Built before the toolchain may change, so that it is compiled once.
 cargo build --locked --package xtask
 use_wasm_rust
-cargo clippy --locked --package federball-playground --target wasm32-unknown-unknown -- -D warnings
+cargo clippy --locked --package federball-playground --profile playground --target wasm32-unknown-unknown -- -D warnings
 
 exec 3< <(exec target/debug/xtask serve 0)
 server=$!

@@ -24,7 +24,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     const scenario = (name, fragment, play, options) =>
       test(name, async () => {
-        const app = await Playground.open(browser, backend, fragment, options);
+        const app = await Playground.open(browser, fragment, options);
         try {
           await play(app, await app.until("a scene is open", (status) => status.lane));
         } finally {
@@ -127,6 +127,16 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       const { gallery } = await app.click("Scenes");
       await app.click(gallery[0]);
       await app.until("the scene opens", (status) => status.scene.built_in === gallery[0]);
+    });
+
+    scenario("time stands still in a hidden tab, and the page says so", linkTo(PILE), async (app) => {
+      await app.setHidden(true);
+      await app.page.waitForTimeout(1000);
+      const { time } = await app.status();
+      await app.page.waitForTimeout(1500);
+      assert.equal((await app.status()).time, time);
+      await app.setHidden(false);
+      await app.until("it says so", says("hidden"));
     });
 
     const onAPhone = async (app, { controls }) => {

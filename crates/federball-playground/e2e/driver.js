@@ -29,14 +29,13 @@ export const linkTo = (text) => `v1=${deflateRawSync(text).toString("base64url")
 export class Playground {
   errors = [];
 
-  static async open(browser, backend, fragment, options = {}) {
+  static async open(browser, fragment, options = {}) {
     assert.ok(process.env.PLAYGROUND_URL, "set PLAYGROUND_URL to the address that `cargo xtask serve` prints");
     const app = new Playground();
     app.page = await browser.newPage({ viewport: { width: 680, height: 520 }, ...options });
     app.page.setDefaultTimeout(PATIENCE_MS);
     app.page.on("console", (message) => message.type() === "error" && app.errors.push(message.text()));
     app.page.on("pageerror", (error) => app.errors.push(String(error)));
-    if (backend === "WebGL2") await app.page.addInitScript(() => delete Navigator.prototype.gpu);
     await app.page.goto(`${process.env.PLAYGROUND_URL}#${fragment}`);
     await app.until("the playground starts", (status) => status.controls);
     return app;
@@ -117,6 +116,15 @@ export class Playground {
     await this.until("the touch has its effect", isDone);
     await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     return this.settle();
+  }
+
+  /** A headless page is always visible, so this tells it otherwise. */
+  async setHidden(hidden) {
+    await this.page.evaluate((hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
   }
 
   async follow(fragment) {

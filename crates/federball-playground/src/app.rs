@@ -112,9 +112,6 @@ impl App {
     pub fn open(&mut self, arrival: Arrival) {
         match arrival {
             Ok(source) => {
-                if self.client.busy_seconds().is_some() {
-                    self.client = Client::new(&self.platform);
-                }
                 self.notice = None;
                 self.client.push(Command::Open(source));
             }
@@ -215,6 +212,7 @@ impl App {
             }
         }
         self.platform.set_title(&format!("{} - Federball", scene.title));
+        self.plots = Plots::default();
         (self.scene, self.opened_at, self.pace) = (Some(scene), Instant::now(), Pace::default());
     }
 
@@ -307,6 +305,7 @@ impl eframe::App for App {
         let is_running =
             self.scene.is_some() && !is_covered && (!self.playback.is_paused || self.stage.is_using_tool());
         let frame_seconds = ui.input(|input| input.unstable_dt);
+        self.client.replace_if_stuck(&self.platform);
         self.client.flush(self.playback, self.look, is_running.then_some(frame_seconds));
         if is_running {
             self.pace.frame_seconds = egui::lerp(self.pace.frame_seconds..=frame_seconds.min(1.0), 0.1);

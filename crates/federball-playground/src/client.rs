@@ -51,7 +51,8 @@ impl Client {
     /// Sends the queued commands and the time that has passed, unless the simulation is still behind.
     /// `frame_seconds` is the screen's time per frame while time runs, and `None` while it stands still.
     pub fn flush(&mut self, playback: Playback, look: Look, frame_seconds: Option<f32>) {
-        let room = if self.last_answer_seconds < QUICK_SECONDS { 2 } else { 1 };
+        // A scene to open waits here, where it is not lost if the simulation has to be replaced.
+        let room = if self.last_answer_seconds < QUICK_SECONDS && self.waiting_scene().is_none() { 2 } else { 1 };
         let is_idle = frame_seconds.is_none() && self.queued.is_empty() && look == self.sent_look;
         if is_idle {
             self.skip_elapsed_time();
@@ -62,6 +63,17 @@ impl Client {
             self.unanswered.push_back((self.last_sent, !self.queued.is_empty()));
             self.worker.send(Request { commands: std::mem::take(&mut self.queued), seconds, budget, playback, look });
         }
+    }
+
+    /// Gives up a busy simulation once another scene is waiting.
+    pub fn replace_if_stuck(&mut self, platform: &Platform) {
+        if let Some(index) = self.waiting_scene().filter(|_| self.busy_seconds().is_some()) {
+            *self = Self { queued: self.queued.split_off(index), ..Self::new(platform) };
+        }
+    }
+
+    fn waiting_scene(&self) -> Option<usize> {
+        self.queued.iter().rposition(|command| matches!(command, Command::Open(_)))
     }
 
     /// Keeps the time since the last request from being simulated.

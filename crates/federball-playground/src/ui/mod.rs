@@ -85,7 +85,11 @@ impl App {
     fn follow_keys(&mut self, ui: &Ui) {
         let presses: Vec<(Key, Modifiers)> = ui.input(|input| {
             let press = |event: &egui::Event| match *event {
-                egui::Event::Key { key, modifiers, pressed: true, .. } => Some((key, modifiers)),
+                egui::Event::Key { key, modifiers, pressed: true, repeat, .. }
+                    if !repeat || matches!(key, Key::Period | Key::Z | Key::Y) =>
+                {
+                    Some((key, modifiers))
+                }
                 _ => None,
             };
             input.events.iter().filter_map(press).collect()
