@@ -233,6 +233,11 @@ pub fn limit_simd<D: Dimension>(world: &mut World<D>, limit: SimdLimit) {
     world.core.workers.limit_simd(limit);
 }
 
+/// The SIMD instructions that a world uses, such as "AVX2".
+pub fn simd_name<D: Dimension>(world: &World<D>) -> String {
+    world.core.workers.simd_name()
+}
+
 /// What the solver remembers between steps, in a form that only this build reads.
 #[cfg(feature = "snapshots")]
 pub fn solver_bytes<D: Dimension>(world: &World<D>) -> Vec<u8> {

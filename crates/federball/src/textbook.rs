@@ -1,10 +1,10 @@
 //! The simplest simulation that moves, with all its flaws: for teaching, and as a baseline.
 
 use crate::collide::{Filter, Sphere, Strips, Wall};
-use crate::laws::{fields, spring, volume};
+use crate::laws::{spring, volume};
 use crate::math::Vec3;
 use crate::model::Model;
-use crate::solve::{Step, grab_pull};
+use crate::solve::{Pull, Scene};
 use crate::{Collider, Contact, Error, Event, Result, StepReport, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -16,45 +16,45 @@ pub(crate) struct Textbook {
 }
 
 impl Textbook {
-    pub fn step(&mut self, mut step: Step) -> Result<StepReport> {
-        let substeps = step.model.settings.substeps.unwrap_or(1);
-        let h = step.seconds / f64::from(substeps);
-        if step.edited {
-            self.filter.read(step.model);
+    pub fn step(&mut self, scene: &mut Scene, is_edited: bool) -> Result<StepReport> {
+        let substeps = scene.model.settings.substeps.unwrap_or(1);
+        let h = f64::from(scene.seconds) / f64::from(substeps);
+        if is_edited {
+            self.filter.read(scene.model);
         }
         let before =
-            (step.model.balls.positions.clone(), step.model.balls.velocities.clone(), self.overlapping.clone());
-        step.model.obstacles.items.iter_mut().for_each(|placed| placed.load = [Vec3::ZERO; 2]);
+            (scene.model.balls.positions.clone(), scene.model.balls.velocities.clone(), self.overlapping.clone());
+        scene.model.obstacles.items.iter_mut().for_each(|placed| placed.load = [Vec3::ZERO; 2]);
         let mut report = StepReport { substeps, ..StepReport::default() };
         for substep in 0..substeps {
-            let time = step.model.time + f64::from(substep) * h;
-            match euler(step.model, time, h as f32).and_then(|()| self.collide(&mut step, time + h)) {
+            let time = scene.model.time + f64::from(substep) * h;
+            match euler(scene.model, time, h as f32).and_then(|()| self.collide(scene, time + h)) {
                 Ok(overlap) => report.overlap = overlap,
                 Err(error) => {
-                    (step.model.balls.positions, step.model.balls.velocities, self.overlapping) = before;
+                    (scene.model.balls.positions, scene.model.balls.velocities, self.overlapping) = before;
                     return Err(error);
                 }
             }
-            mirror_at_obstacles(&mut step, time + h);
-            (0..step.model.springs.len()).for_each(|index| {
-                let length = step.model.spring_state(&step.model.springs.items[index]).length;
-                step.strain_spring(index, length, time + h);
+            mirror_at_obstacles(scene, time + h);
+            (0..scene.model.springs.len()).for_each(|index| {
+                let length = scene.model.spring_state(&scene.model.springs.items[index]).length;
+                scene.model.strain_spring(index, length, time + h, scene.events);
             });
         }
         Ok(report)
     }
 
     /// Mirrors the momenta of the pairs that have come to overlap, in id order. Returns the deepest overlap.
-    fn collide(&mut self, step: &mut Step, time: f64) -> Result<f32> {
-        let pairs = self.overlapping_pairs(step.model)?;
-        let (model, mut deepest) = (&mut *step.model, 0.0f32);
+    fn collide(&mut self, scene: &mut Scene, time: f64) -> Result<f32> {
+        let pairs = self.overlapping_pairs(scene.model)?;
+        let (model, mut deepest) = (&mut *scene.model, 0.0f32);
         let ids = |model: &Model, pair: [usize; 2]| pair.map(|index| model.balls.table.ids[index].0);
         for &[a, b] in &pairs {
             let (between, radii) = (model.separation([a, b]), [a, b].map(|index| model.balls.radii[index]));
             deepest = deepest.max((radii[0] + radii[1] - between.length()) / radii[0].min(radii[1]));
             let is_new = self.overlapping.binary_search(&ids(model, [a, b])).is_err();
             let Some(n) = between.direction().filter(|_| is_new) else { continue };
-            let restitution = model.ball_material(a).mixed(model.ball_material(b)).restitution;
+            let restitution = model.ball_material(a).restitution.max(model.ball_material(b).restitution);
             let balls = &mut model.balls;
             let ([v1, v2], [w1, w2]) = ([a, b].map(|k| balls.velocities.get(k)), [a, b].map(|k| balls.inverse_mass(k)));
             // q = (m₂p₁ − m₁p₂)/(m₁ + m₂) becomes q − (1 + e)(q·n)n, and p₁ + p₂ stays.
@@ -63,7 +63,7 @@ impl Textbook {
             balls.velocities.set(a, v1 - n * (impulse * w1));
             balls.velocities.set(b, v2 + n * (impulse * w2));
             let other = Collider::Ball(balls.table.ids[b]);
-            report_impact(model, step.events, time, (a, other), n, impulse);
+            report_impact(model, scene.events, time, (a, other), n, impulse);
         }
         self.overlapping = pairs.into_iter().map(|pair| ids(model, pair)).collect();
         Ok(deepest)
@@ -91,17 +91,20 @@ impl Textbook {
 /// `x += v·h` with the old velocity, and `v += a·h` with the forces at the old positions.
 fn euler(model: &mut Model, time: f64, h: f32) -> Result<()> {
     let forces = forces(model, time, h);
-    let balls = &mut model.balls;
-    for index in (0..balls.len()).filter(|&index| !balls.table.items[index].pinned) {
+    for index in 0..model.balls.len() {
+        let balls = &model.balls;
+        if balls.table.items[index].pinned {
+            continue;
+        }
         let (x, v) = (balls.positions.get(index), balls.velocities.get(index));
-        let field = model.attractors.items.iter().fold(model.gravity, |sum, one| sum + fields::attraction(one, x));
+        let field = model.gravity + model.attraction(x);
         let a = field - v * model.air_drag + forces[index] * balls.inverse_mass(index);
         let (x, v) = (x + v * h, v + a * h);
         if !limits::holds(x) || !limits::holds(v) {
             return Err(Error::Diverged { frame: model.frame + 1, ball: balls.table.ids[index] });
         }
-        balls.positions.set(index, x);
-        balls.velocities.set(index, v);
+        model.balls.positions.set(index, x);
+        model.balls.velocities.set(index, v);
     }
     Ok(())
 }
@@ -141,15 +144,14 @@ fn forces(model: &Model, time: f64, h: f32) -> Vec<Vec3> {
     if let Some(grab) = model.grab {
         let index = model.index_of(grab.ball);
         let away = model.balls.positions.get(index) - grab.target;
-        forces[index] +=
-            grab_pull(model, index).impulse(away, model.balls.velocities.get(index), Vec3::ZERO, h) * (1.0 / h);
+        forces[index] += Pull::on(model, index).impulse(away, model.balls.velocities.get(index), h) * (1.0 / h);
     }
     forces
 }
 
 /// Puts each ball that has entered an obstacle back on its surface, and mirrors its velocity.
-fn mirror_at_obstacles(step: &mut Step, time: f64) {
-    let (model, scenery, mut walls) = (&mut *step.model, &mut *step.scenery, Vec::<Wall>::new());
+fn mirror_at_obstacles(scene: &mut Scene, time: f64) {
+    let (model, scenery, mut walls) = (&mut *scene.model, &mut *scene.scenery, Vec::<Wall>::new());
     scenery.move_to(model, time);
     scenery.look_ahead(model, 0.0);
     for index in 0..model.balls.len() {
@@ -157,8 +159,8 @@ fn mirror_at_obstacles(step: &mut Step, time: f64) {
         let (mut x, mut v) = (model.balls.positions.get(index), model.balls.velocities.get(index));
         if !details.pinned && radius > 0.0 {
             // A container takes back a ball that has left it within the step.
-            let strayed = 8.0 * (radius + v.length() * step.seconds as f32);
-            scenery.search(model, [x, x], strayed, radius, details.groups, |wall| walls.push(wall));
+            let strayed = 8.0 * (radius + v.length() * scene.seconds);
+            scenery.search(model, [x, x], strayed, radius, || details.groups, |wall| walls.push(wall));
         }
         walls.sort_unstable();
         for wall in walls.drain(..) {
@@ -166,19 +168,21 @@ fn mirror_at_obstacles(step: &mut Step, time: f64) {
                 (&scenery.frames[wall.obstacle as usize], &model.obstacles.items[wall.obstacle as usize]);
             let touch = frame.touch(wall.piece(model), x, Vec3::ZERO);
             if touch.distance < radius {
-                let restitution =
-                    model.ball_material(index).mixed(&model.materials[placed.obstacle.material.0 as usize]).restitution;
+                let restitution = model
+                    .ball_material(index)
+                    .restitution
+                    .max(model.materials[placed.obstacle.material.0 as usize].restitution);
                 let change = (1.0 + restitution) * (v - frame.velocity_at(x)).dot(touch.normal);
                 x -= touch.normal * (radius - touch.distance);
                 v -= touch.normal * change;
                 model.balls.positions.set(index, x);
                 model.balls.velocities.set(index, v);
                 let impulse = change * model.balls.masses[index];
-                let force = touch.normal * (impulse / step.seconds as f32);
+                let force = touch.normal * (impulse / scene.seconds);
                 let load = &mut model.obstacles.items[wall.obstacle as usize].load;
                 *load = [load[0] + force, load[1] + frame.arm(x).cross(force)];
                 let other = Collider::Obstacle(model.obstacles.ids[wall.obstacle as usize]);
-                report_impact(model, step.events, time, (index, other), touch.normal, impulse);
+                report_impact(model, scene.events, time, (index, other), touch.normal, impulse);
             }
         }
     }

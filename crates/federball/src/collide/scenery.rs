@@ -101,7 +101,7 @@ impl Scenery {
         way: [Vec3; 2],
         radius: f32,
         reach: f32,
-        groups: Groups,
+        groups: impl Fn() -> Groups,
         mut found: impl FnMut(Wall),
     ) {
         let mut examine = |obstacle: u32| {
@@ -122,7 +122,7 @@ impl Scenery {
                         _ => touch.distance - along.dot(touch.normal),
                     };
                     if touch.distance.min(at_end) < reach
-                        && groups.meets(placed.obstacle.groups)
+                        && groups().meets(placed.obstacle.groups)
                         && placed.solid.acts_on(start, 0.25 * radius)
                     {
                         found(Wall { obstacle, piece: number });

@@ -28,6 +28,7 @@ pub(crate) struct Strips<const D: usize> {
     strips: Vec<Strip>,
     /// In sorted order, with their axes in the order of `axes`.
     spheres: Vec<Sphere<D>>,
+    /// The places of those that are too large even for [`near`](Self::near) to find in the strips.
     oversized: Vec<u32>,
     /// Strip, place along it and former index, each as an integer that sorts.
     keys: Vec<(u64, u64)>,
@@ -36,7 +37,7 @@ pub(crate) struct Strips<const D: usize> {
 
 /// An integer with the order of the number.
 #[inline]
-pub(crate) fn sortable(value: f32) -> u32 {
+fn sortable(value: f32) -> u32 {
     let bits = (value + 0.0).to_bits();
     bits ^ if bits >> 31 == 0 { 1 << 31 } else { u32::MAX }
 }
@@ -60,11 +61,22 @@ impl<const D: usize> Strips<D> {
         self.cell(center[0]) * LAYER + if D == 3 { self.cell(center[1]) } else { 0 }
     }
 
-    /// Chooses the axes and the strips' thickness from an even sample, which outliers cannot sway.
+    /// Chooses the axes and the strips' thickness from a sample, which outliers cannot sway. Its members are picked by
+    /// the bits of their position, so that it does not depend on the order of the spheres.
     fn size_up(&mut self, spheres: &[Sphere<D>]) {
+        let hash = |sphere: &Sphere<D>| {
+            sphere
+                .center
+                .0
+                .iter()
+                .fold(0, |hash: u32, part| (hash.rotate_left(15) ^ part.to_bits()).wrapping_mul(0x9e37_79b1))
+        };
+        let share = u32::MAX / (1 + spheres.len() / 100) as u32;
+        self.spheres.clear();
+        self.spheres.extend(spheres.iter().filter(|sphere| hash(sphere) <= share));
         let mut quantiles = |value: &dyn Fn(&Sphere<D>) -> Option<f32>, shares: [usize; 2]| {
             self.sample.clear();
-            self.sample.extend(spheres.iter().step_by(1 + spheres.len() / 101).filter_map(value));
+            self.sample.extend(self.spheres.iter().filter_map(value));
             self.sample.sort_unstable_by(f32::total_cmp);
             shares.map(|percent| self.sample.get(self.sample.len() * percent / 100).copied())
         };
@@ -83,7 +95,7 @@ impl<const D: usize> Strips<D> {
         }
     }
 
-    /// Sorts the spheres. Those on one spot keep their order.
+    /// Sorts the spheres by position. Only equal ones on one spot keep their order.
     pub fn fill(&mut self, spheres: &[Sphere<D>]) {
         self.size_up(spheres);
         let mut keys = std::mem::take(&mut self.keys);
@@ -93,6 +105,12 @@ impl<const D: usize> Strips<D> {
             (self.key(center), (u64::from(sortable(center[D - 1])) << 32) | index)
         }));
         keys.sort_unstable_by_key(|&(strip, along)| (u128::from(strip) << 64) | u128::from(along));
+        for tied in keys.chunk_by_mut(|a, b| (a.0, a.1 >> 32) == (b.0, b.1 >> 32)).filter(|tied| tied.len() > 1) {
+            tied.sort_unstable_by_key(|&(_, along)| {
+                let sphere = spheres[along as u32 as usize];
+                (sphere.center.0.map(sortable), sortable(sphere.radius), along)
+            });
+        }
         self.strips.clear();
         self.spheres.clear();
         self.oversized.clear();
@@ -102,7 +120,7 @@ impl<const D: usize> Strips<D> {
                 Some(strip) if strip.key == key => strip.end += 1,
                 _ => self.strips.push(Strip { key, start: place, end: place + 1 }),
             }
-            if sphere.radius > self.fitting {
+            if sphere.radius > self.roomy() {
                 self.oversized.push(place);
             }
             self.spheres.push(sphere);
@@ -115,10 +133,26 @@ impl<const D: usize> Strips<D> {
         self.keys.iter().map(|&(_, along)| along as u32)
     }
 
+    /// The most spheres in one layer of strips. Neighbours are seldom much farther apart than this in the order.
+    pub fn widest_layer(&self) -> usize {
+        let layers = self.strips.chunk_by(|a, b| a.key / LAYER == b.key / LAYER);
+        layers.map(|layer| (layer[layer.len() - 1].end - layer[0].start) as usize).max().unwrap_or(0)
+    }
+
+    /// The largest radius that [`near`](Self::near) looks for in the strips.
+    #[inline]
+    fn roomy(&self) -> f32 {
+        2.0 * self.fitting
+    }
+
+    pub fn oversized_count(&self) -> usize {
+        self.oversized.len()
+    }
+
     /// Gives a sphere a larger radius, for [`near`](Self::near).
     pub fn enlarge(&mut self, place: u32, radius: f32) {
-        let sphere = &mut self.spheres[place as usize];
-        if sphere.radius <= self.fitting && radius > self.fitting {
+        let (roomy, sphere) = (self.roomy(), &mut self.spheres[place as usize]);
+        if sphere.radius <= roomy && radius > roomy {
             self.oversized.push(place);
         }
         sphere.radius = radius;
@@ -204,8 +238,8 @@ impl<const D: usize> Strips<D> {
     /// Calls `found` with the place of each sphere that overlaps this one.
     pub fn near(&self, sphere: Sphere<D>, mut found: impl FnMut(u32)) {
         let own = self.turned(sphere);
-        self.scan(own, self.fitting, |place| {
-            if self.spheres[place as usize].radius <= self.fitting {
+        self.scan(own, self.roomy(), |place| {
+            if self.spheres[place as usize].radius <= self.roomy() {
                 found(place);
             }
         });

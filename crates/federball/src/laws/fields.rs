@@ -1,10 +1,28 @@
-//! Attractors: `a = s/r²` outside their radius `R`, and `a = s·r/R³` inside it, as for a uniform planet.
+//! What acts on a ball without touching it.
 
-use crate::math::{Vec3, Vector};
+use crate::math::{Real, Vec3, Vector};
 use crate::{AnyDim, Attractor};
 
+/// Under `dv/dt = −γ·v`, the distance covered in `h` per speed, `(1 − e^−γh)/γ`, and the share of speed left, `e^−γh`.
+#[inline(always)]
+pub(crate) fn glide<T: Real>(rate: T, h: f32) -> (T, T) {
+    let decay = (rate * h).at_most(rate.constant(1e9));
+    let half_more = decay * 0.5 + 1.0;
+    let left = rate.constant(1.0) / (decay * half_more + 1.0);
+    (half_more * left * h, left)
+}
+
+impl crate::model::Model {
+    /// The acceleration by all attractors.
+    #[inline]
+    pub fn attraction(&self, position: Vec3) -> Vec3 {
+        self.attractors.items.iter().fold(Vec3::ZERO, |sum, attractor| sum + attraction(attractor, position))
+    }
+}
+
+/// `a = s/r²` outside the attractor's radius `R`, and `a = s·r/R³` inside it, as for a uniform planet.
 #[inline]
-pub(crate) fn attraction(attractor: &Attractor<AnyDim>, position: Vec3) -> Vec3 {
+fn attraction(attractor: &Attractor<AnyDim>, position: Vec3) -> Vec3 {
     let towards = Vector(attractor.position) - position;
     let distance = towards.length().max(attractor.radius);
     towards * (1.0 / distance) * (attractor.strength / distance / distance)

@@ -1,5 +1,6 @@
 //! Springs, with `e` the distance of the ends minus the length at rest.
 
+use crate::math::Real;
 use crate::{Law, Spring};
 
 /// `k·e` or `k·e·|e|`, positive when it pulls.
@@ -29,4 +30,26 @@ pub(crate) fn energy(spring: &Spring, elongation: f32) -> f64 {
 /// `min(s·|e|, 1)`: the share of an end's other elastic forces that stabilization takes away.
 pub(crate) fn stabilized_share(spring: &Spring, elongation: f32) -> f32 {
     (spring.stabilization * elongation.abs()).min(1.0)
+}
+
+/// The damping ratio of a spring that is too stiff to ring.
+const RIGID_DAMPING_RATIO: f32 = 10.0;
+
+/// The impulse of one substep, per reduced mass like everything here: `λ = h·(f + c·v)`, where `v` is the speed at
+/// which the ends part once `λ` has acted. Before it has they part at `free`, so `v = free − λ`.
+#[inline(always)]
+pub(crate) fn impulse<T: Real>(force: T, damping: T, free: T, h: f32) -> T {
+    (force + damping * free) * h / (damping * h + 1.0)
+}
+
+/// The damping that makes [`impulse`] an implicit step: `k·h` stands for the force's growth during the substep.
+#[inline(always)]
+pub(crate) fn implicit_damping<T: Real>(damping: T, stiffness: T, h: f32) -> T {
+    damping.at_least(stiffness.root() * (2.0 * RIGID_DAMPING_RATIO)) + stiffness * h
+}
+
+/// What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.
+#[inline(always)]
+pub(crate) fn swing<T: Real>(across_squared: T, per_length: T, h: f32) -> T {
+    across_squared * per_length * (0.5 * h)
 }

@@ -1,5 +1,6 @@
 //! Vectors and rotations, written once for single numbers and for SIMD lanes.
 
+pub(crate) mod lanes;
 mod nearest;
 mod random;
 mod real;

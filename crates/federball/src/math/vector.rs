@@ -67,6 +67,37 @@ impl<T: Real, const D: usize> Vector<T, D> {
         self - unit * self.dot(unit)
     }
 
+    /// A vector from the first numbers of a row.
+    #[inline(always)]
+    pub fn from_row(row: [T; 4]) -> Self {
+        let mut vector = [row[0]; D];
+        vector.copy_from_slice(&row[..D]);
+        Self(vector)
+    }
+
+    /// A row that begins with this vector and ends with `last`.
+    #[inline(always)]
+    pub fn to_row(self, last: T) -> [T; 4] {
+        [self.0[0], self.0[1], if D == 3 { self.0[D - 1] } else { last.zero() }, last]
+    }
+
+    /// Itself where `mask` holds, zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: T::Mask) -> Self {
+        Self::select(mask, self, Self([self.0[0].zero(); D]))
+    }
+
+    /// [`limited`](Self::limited) for a spin, which in 2D needs no root.
+    #[inline(always)]
+    pub fn limited_spin(mut self, limit: T) -> Self {
+        if D == 3 {
+            return self.limited(limit);
+        }
+        self.0[0] = self.0[0].at_most(limit).at_least(-limit);
+        self.0[1] = limit.zero();
+        self
+    }
+
     /// Shortened to `limit` if it is longer.
     #[inline(always)]
     pub fn limited(self, limit: T) -> Self {

@@ -113,11 +113,18 @@ impl Model {
         (self.balls.positions.get(b) - self.balls.positions.get(a)) + (details[b].residual - details[a].residual)
     }
 
-    pub fn rouse(&mut self, ball: BallId) {
-        self.balls.rouse(self.index_of(ball));
+    /// Lets a spring break or yield, with its ends at `distance`.
+    pub fn strain_spring(&mut self, index: usize, distance: f32, time: f64, events: &mut Vec<crate::Event<AnyDim>>) {
+        let joined = &mut self.springs.items[index];
+        if !joined.broken {
+            joined.strain_to(distance, time);
+            if joined.broken {
+                events.push(crate::Event::SpringBroke { spring: self.springs.ids[index], balls: joined.spring.balls });
+            }
+        }
     }
 
-    pub fn rouse_all(&mut self) {
-        (0..self.balls.len()).for_each(|index| self.balls.rouse(index));
+    pub fn rouse(&mut self, ball: BallId) {
+        self.balls.rouse(self.index_of(ball));
     }
 }

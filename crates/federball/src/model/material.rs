@@ -33,18 +33,6 @@ impl Material {
         check::between("friction", self.friction, 0.0, 1e3)?;
         check::between("rolling_friction", self.rolling_friction, 0.0, 1e3)
     }
-
-    /// The coefficients that hold where this touches `other`.
-    #[inline]
-    pub(crate) fn mixed(&self, other: &Self) -> Self {
-        let same = self.friction == other.friction;
-        Self {
-            density: self.density,
-            restitution: self.restitution.max(other.restitution),
-            friction: if same { self.friction } else { (self.friction * other.friction).sqrt() },
-            rolling_friction: self.rolling_friction.max(other.rolling_friction),
-        }
-    }
 }
 
 impl MaterialId {

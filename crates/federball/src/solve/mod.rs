@@ -1,69 +1,167 @@
-//! The robust method.
+//! The robust method. [`frame`] is the step; the other files are its stages and what they work on.
 
+mod drift;
+mod frame;
+mod grab;
+mod impacts;
+mod memory;
+mod neighbors;
+mod pace;
+mod pairs;
+mod plan;
+mod readout;
+mod regions;
+#[cfg(feature = "snapshots")]
+mod saved;
+mod search;
+mod sites;
+mod skins;
+mod sleep;
+mod soft;
+mod springs;
+mod swarm;
+mod walls;
 mod workers;
 
-use crate::collide::Scenery;
+pub(crate) use self::grab::Pull;
+#[cfg(feature = "snapshots")]
+pub(crate) use self::saved::Saved;
+pub(crate) use self::workers::{Crew, Workers};
+use crate::collide::{Filter, Scenery, Sphere, Strips};
 use crate::math::Vec3;
 use crate::model::Model;
 use crate::{AnyDim, Contact, Event, Result, StepReport};
-pub(crate) use workers::Workers;
 
 /// What a method is given to advance a world by one step.
-pub(crate) struct Step<'a> {
+pub(crate) struct Scene<'a> {
     pub model: &'a mut Model,
     pub scenery: &'a mut Scenery,
-    pub workers: &'a mut Workers,
     pub events: &'a mut Vec<Event<AnyDim>>,
-    pub seconds: f64,
-    /// Whether more than velocities has changed since the last step.
-    pub edited: bool,
+    pub seconds: f32,
+    /// The world's time after the step.
+    pub end: f64,
 }
 
-impl Step<'_> {
-    /// Lets a spring break or yield, with its ends at `distance`.
-    pub fn strain_spring(&mut self, index: usize, distance: f32, time: f64) {
-        let joined = &mut self.model.springs.items[index];
-        if !joined.broken {
-            joined.strain_to(distance, time);
-            if joined.broken {
-                self.events
-                    .push(Event::SpringBroke { spring: self.model.springs.ids[index], balls: joined.spring.balls });
-            }
+/// What all stages of a substep need to know.
+#[derive(Clone, Copy)]
+struct Tick {
+    crew: Crew,
+    /// The length of a substep.
+    h: f32,
+    /// The world's time at the start of the step, and the seconds from then to the present positions.
+    start: f64,
+    now: f32,
+    gravity: Vec3,
+    /// The strongest acceleration by gravity and attractors, which sets the scale of slow speeds.
+    pull: f32,
+    has_drag: bool,
+    has_rolling_friction: bool,
+    notes_landings: bool,
+    /// Whether a kick only improves on the last one, at the same positions.
+    is_repeat: bool,
+}
+
+impl Tick {
+    fn new(model: &Model, crew: Crew) -> Self {
+        let attraction =
+            model.attractors.items.iter().map(|one| one.strength.abs() / one.radius / one.radius).fold(0.0, f32::max);
+        Self {
+            crew,
+            h: 0.0,
+            start: model.time,
+            now: 0.0,
+            gravity: model.gravity,
+            pull: model.gravity.length() + attraction.min(crate::limits::MAGNITUDE),
+            has_drag: false,
+            has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
+            notes_landings: model.settings.impact_events,
+            is_repeat: false,
         }
     }
-}
 
-pub(crate) struct Pull;
-impl Pull {
-    pub fn impulse(&self, _: Vec3, _: Vec3, _: Vec3, _: f32) -> Vec3 {
-        Vec3::ZERO
+    fn time(&self) -> f64 {
+        self.start + f64::from(self.now)
+    }
+
+    /// How far ahead margins are checked: a substep, and a little for what the coming kick may add.
+    #[inline(always)]
+    fn look_ahead(&self) -> f32 {
+        1.2 * self.h
     }
 }
-pub(crate) fn grab_pull(_: &Model, _: usize) -> Pull {
-    Pull
+
+#[derive(Clone, Default)]
+pub(crate) struct Solver<const D: usize> {
+    swarm: swarm::Swarm<D>,
+    pairs: pairs::Pairs<D>,
+    walls: walls::Walls<D>,
+    skins: skins::Skins<D>,
+    springs: springs::Springs<D>,
+    soft: soft::Soft,
+    grip: Option<Pull>,
+
+    plan: plan::Plan<D>,
+    spheres: Vec<Sphere<D>>,
+    strips: Strips<D>,
+    filter: Filter,
+    /// The batches of pairs before any margin was enlarged.
+    listed_batches: usize,
+    has_company: Vec<bool>,
+    memory: memory::Memory,
+    /// Whether the memory is ahead of the lists, as after a snapshot is opened.
+    is_memory_current: bool,
+
+    neighbors: neighbors::Neighbors,
+    impacts: impacts::Impacts<D>,
+    groups: sleep::Groups,
+    sleepers: usize,
+    pace: pace::Pace,
+    report: StepReport,
 }
 
+/// A [`Solver`] of either dimension.
 #[derive(Clone)]
-pub(crate) struct Robust(crate::textbook::Textbook);
+pub(crate) enum Robust {
+    Flat(Solver<2>),
+    Solid(Solver<3>),
+}
+
+macro_rules! either {
+    ($robust:expr, $solver:ident => $action:expr) => {
+        match $robust {
+            Robust::Flat($solver) => $action,
+            Robust::Solid($solver) => $action,
+        }
+    };
+}
 
 impl Robust {
-    pub fn new(_: usize) -> Self {
-        Self(Default::default())
+    pub fn new(dimensions: usize) -> Self {
+        if dimensions == 2 { Self::Flat(Solver::default()) } else { Self::Solid(Solver::default()) }
     }
-    pub fn step(&mut self, step: Step) -> Result<StepReport> {
-        self.0.step(step)
-    }
-    pub fn contacts(&self, _: &Model) -> Vec<Contact<AnyDim>> {
-        Vec::new()
-    }
-}
 
-#[cfg(feature = "snapshots")]
-impl crate::world::Core {
-    pub fn solver_bytes(&self) -> Vec<u8> {
-        Vec::new()
+    /// `is_edited` says whether more than velocities has changed since the last step. After an error it starts afresh.
+    pub fn step(&mut self, scene: &mut Scene, is_edited: bool, workers: &mut Workers) -> Result<StepReport> {
+        let outcome =
+            workers.run(scene.model.balls.len(), |crew| either!(self, solver => solver.step(scene, is_edited, crew)));
+        outcome.inspect_err(|_| *self = Self::new(scene.model.dimensions))
     }
-    pub fn restore_solver(&mut self, _: &[u8]) -> bool {
-        false
+
+    pub fn contacts(&self, model: &Model) -> Vec<Contact<AnyDim>> {
+        either!(self, solver => solver.contacts(model))
+    }
+
+    #[cfg(feature = "snapshots")]
+    pub fn save(&self, model: &Model, is_edited: bool, workers: &Workers) -> Saved {
+        either!(self, solver => solver.save(model, is_edited, workers.alone()))
+    }
+
+    /// Returns false if what was saved does not fit the model.
+    #[cfg(feature = "snapshots")]
+    pub fn restore(&mut self, saved: Saved, report: StepReport, scene: &mut Scene, workers: &Workers) -> bool {
+        either!(self, solver => {
+            solver.report = report;
+            solver.restore(saved, scene, workers.alone()).unwrap_or(false)
+        })
     }
 }

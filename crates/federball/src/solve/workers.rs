@@ -1,18 +1,32 @@
 //! The threads and the SIMD instructions that a step may use.
 
 use fearless_simd::Level;
+#[cfg(feature = "threads")]
+use rayon::prelude::*;
 
 use crate::internals::SimdLimit;
+
+/// Below this, handing work to other threads costs more than it saves.
+#[cfg(feature = "threads")]
+const FEWEST_BALLS: usize = 6000;
 
 #[derive(Clone)]
 pub(crate) struct Workers {
     limit: usize,
-    pub level: Level,
+    level: Level,
+    /// Only for a set limit. Worlds without one share the process's pool.
+    #[cfg(feature = "threads")]
+    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self { limit: 0, level: Level::new() }
+        Self {
+            limit: 0,
+            level: Level::new(),
+            #[cfg(feature = "threads")]
+            pool: None,
+        }
     }
 }
 
@@ -22,8 +36,78 @@ impl Workers {
     }
 
     pub fn set_limit(&mut self, threads: usize) {
+        #[cfg(feature = "threads")]
+        self.pool.take_if(|_| threads != self.limit);
         self.limit = threads;
     }
 
-    pub fn limit_simd(&mut self, _limit: SimdLimit) {}
+    pub fn limit_simd(&mut self, limit: SimdLimit) {
+        self.level = match limit {
+            SimdLimit::Baseline => Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            SimdLimit::Avx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
+            _ => Level::new(),
+        };
+    }
+
+    pub fn simd_name(&self) -> String {
+        format!("{:?}", self.level).split('(').next().unwrap_or_default().to_uppercase()
+    }
+
+    pub fn alone(&self) -> Crew {
+        Crew { level: self.level, is_parallel: false }
+    }
+
+    /// Runs a whole step inside the pool, since entering it for each stage would cost more than the stage.
+    #[cfg_attr(not(feature = "threads"), allow(unused_variables))]
+    pub fn run<T: Send>(&mut self, balls: usize, step: impl FnOnce(Crew) -> T + Send) -> T {
+        let alone = self.alone();
+        #[cfg(feature = "threads")]
+        if balls >= FEWEST_BALLS && self.limit != 1 {
+            let together = Crew { is_parallel: true, ..alone };
+            if self.limit == 0 {
+                return rayon::scope(|_| step(together));
+            }
+            if self.pool.is_none() {
+                self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.limit).build().ok().map(Into::into);
+            }
+            if let Some(pool) = &self.pool {
+                return pool.install(|| step(together));
+            }
+        }
+        step(alone)
+    }
+}
+
+/// What one step runs on.
+#[derive(Clone, Copy)]
+pub(crate) struct Crew {
+    pub level: Level,
+    #[cfg_attr(not(feature = "threads"), allow(dead_code))]
+    is_parallel: bool,
+}
+
+impl Crew {
+    /// Calls `work` with each item and its number, in any order.
+    pub fn each<T: Send>(self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+        #[cfg(feature = "threads")]
+        if self.is_parallel {
+            return items.par_iter_mut().enumerate().for_each(|(number, item)| work(number, item));
+        }
+        items.iter_mut().enumerate().for_each(|(number, item)| work(number, item));
+    }
+
+    /// Cuts two slices into chunks of the given sizes, and calls `work` with each two that match, in any order.
+    pub fn in_chunks<A: Send, B: Send>(
+        self,
+        (a, a_size): (&mut [A], usize),
+        (b, b_size): (&mut [B], usize),
+        work: impl Fn(&mut [A], &mut [B]) + Sync,
+    ) {
+        #[cfg(feature = "threads")]
+        if self.is_parallel {
+            return a.par_chunks_mut(a_size).zip(b.par_chunks_mut(b_size)).for_each(|(a, b)| work(a, b));
+        }
+        a.chunks_mut(a_size).zip(b.chunks_mut(b_size)).for_each(|(a, b)| work(a, b));
+    }
 }

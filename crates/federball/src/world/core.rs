@@ -1,7 +1,7 @@
 use crate::collide::Scenery;
 use crate::model::ball::Sleep;
 use crate::model::{Model, check};
-use crate::solve::{Robust, Step, Workers};
+use crate::solve::{Robust, Scene, Workers};
 use crate::textbook::Textbook;
 use crate::{AnyDim, Event, Method, Result, Settings, StepReport, limits};
 
@@ -64,26 +64,21 @@ impl Core {
             }
         }
         self.scenery.refresh(&self.model);
-        let step = Step {
-            model: &mut self.model,
-            scenery: &mut self.scenery,
-            workers: &mut self.workers,
-            events: &mut self.events,
-            seconds,
-            edited: self.edited,
-        };
-        let outcome = match step.model.settings.method {
-            Method::Robust => self.robust.step(step),
-            Method::Textbook => self.textbook.step(step),
+        let end = self.model.time + seconds;
+        let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
+        let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
+        let outcome = match scene.model.settings.method {
+            Method::Robust => self.robust.step(&mut scene, self.edited, &mut self.workers),
+            Method::Textbook => self.textbook.step(&mut scene, self.edited),
         };
         self.edited = outcome.is_err();
+        self.clear_broken_springs();
         self.report = outcome?;
-        self.model.time += seconds;
+        self.model.time = end;
         self.model.frame += 1;
         self.model.forces.clear();
         self.drain_sinks(seconds as f32);
         self.run_emitters(seconds);
-        self.clear_broken_springs();
         Ok(self.report)
     }
 

@@ -6,6 +6,8 @@ mod core;
 mod flow;
 mod obstacles;
 mod readings;
+#[cfg(feature = "snapshots")]
+mod saved;
 mod sources;
 mod springs;
 

@@ -1,0 +1,39 @@
+//! The pull on a grabbed ball: a critically damped spring, with a force that walls can stand.
+
+use crate::math::Vector;
+use crate::model::Model;
+
+/// In radians a second.
+const FREQUENCY: f32 = 20.0;
+/// The farthest that the spring counts as stretched, in radii.
+const LONGEST: f32 = 50.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pull {
+    /// Of the ball, and of all that it must move.
+    own_mass: f32,
+    mass: f32,
+    strongest: f32,
+}
+
+impl Pull {
+    /// For the ball at an index of the model.
+    pub fn on(model: &Model, index: usize) -> Self {
+        let own_mass = model.balls.masses[index];
+        let body = model.balls.bodies[index].and_then(|body| model.bodies.get(body).ok());
+        let mass =
+            body.map_or(own_mass, |body| body.balls.iter().map(|&ball| model.balls.masses[model.index_of(ball)]).sum());
+        let longest = match model.balls.radii[index] {
+            0.0 => f32::INFINITY,
+            radius => LONGEST * radius * (own_mass / mass).sqrt(),
+        };
+        Self { own_mass, mass, strongest: mass * (FREQUENCY * FREQUENCY * longest + 2.0 * model.gravity.length()) }
+    }
+
+    /// Its impulse in one implicit step, on a ball that is `away` from the target.
+    pub fn impulse<const D: usize>(&self, away: Vector<f32, D>, velocity: Vector<f32, D>, h: f32) -> Vector<f32, D> {
+        let (stiffness, damping) = (FREQUENCY * FREQUENCY, FREQUENCY * (2.0 + FREQUENCY * h));
+        let change = (away * stiffness + velocity * damping) * (-h / (1.0 + h * damping * self.mass / self.own_mass));
+        change.limited(self.strongest / self.mass * h) * self.mass
+    }
+}

@@ -1,0 +1,89 @@
+//! Chooses the number of substeps. All rates here are substeps a second, so that the frame rate changes nothing.
+
+use crate::Settings;
+
+const SLOWEST: f32 = 480.0;
+/// The most that is spent on letting springs ring, and on softening landings.
+const RINGING: f32 = 3840.0;
+const LANDING: f32 = 1920.0;
+/// The share of the overlap target that the smoothed forces are allowed.
+const AIM: f32 = 0.65;
+/// Radii that a ball among others may move in a substep. A pile overlaps by about this much as it lands.
+const STRIDE: f32 = 0.14;
+/// How fast the rate rises and falls, per second. Quick changes of the contacts' stiffness pump energy into a pile.
+const RISE: f32 = 6.0;
+const RISE_TO_LAND: f32 = 30.0;
+const FALL: f32 = 1.2;
+/// It falls only once the need has been below this share of it for some seconds.
+const SLACK: f32 = 0.7;
+const PATIENCE: f32 = 2.0;
+
+/// What the world asks of the coming step.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    /// For the stability of springs.
+    pub at_once: f32,
+    /// For the loads on rigid springs.
+    pub in_time: f32,
+    /// The most radii a second of a ball that may land.
+    pub speed: f32,
+    /// The smallest ball's own weight, as a [sag](crate::laws::contact::History::sag).
+    pub own_sag: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Pace {
+    rate: f32,
+    idle_seconds: f32,
+    /// The last substep, or zero before the first.
+    pub h: f32,
+    /// The worst sag at the end of the last step.
+    pub sag: f32,
+    /// The rate beyond which springs were made rigid.
+    pub ringing_limit: f32,
+}
+
+fn most(settings: &Settings) -> u32 {
+    settings.substeps.unwrap_or(settings.max_substeps)
+}
+
+/// Rounds up, but not for the sake of a rounding error.
+fn count(rate: f32, seconds: f32) -> u32 {
+    ((rate * seconds * 0.9999).ceil() as u32).max(1)
+}
+
+impl Pace {
+    pub fn ringing_limit(settings: &Settings, seconds: f32) -> f32 {
+        RINGING.min(most(settings) as f32 / seconds)
+    }
+
+    /// No substep of the coming step will be longer.
+    pub fn longest_substep(&self, settings: &Settings, seconds: f32) -> f32 {
+        seconds
+            / settings.substeps.unwrap_or(count(SLOWEST.max(0.9 * self.rate), seconds).min(settings.max_substeps))
+                as f32
+    }
+
+    /// The substeps for a step, and whether more were needed than the settings allow.
+    pub fn choose(&mut self, settings: &Settings, seconds: f32, need: Need) -> (u32, bool) {
+        let for_sag = |sag: f32| (sag / (AIM * settings.overlap)).sqrt();
+        let floor = SLOWEST.max(need.at_once).max(for_sag(need.own_sag));
+        let (bearing, landing) = (for_sag(self.sag).max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING));
+        let wanted = bearing.max(landing);
+        self.idle_seconds = if wanted < SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
+        if self.rate == 0.0 {
+            self.rate = wanted;
+        } else if wanted > self.rate {
+            self.rate = bearing
+                .min(self.rate * (1.0 + RISE * seconds))
+                .max(landing.min(self.rate * (1.0 + RISE_TO_LAND * seconds)));
+        } else if self.idle_seconds > PATIENCE {
+            self.rate *= (1.0 - FALL * seconds).max(0.9);
+        }
+        self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
+        let substeps = settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps));
+        let overlap_needs = for_sag(self.sag).max(need.in_time);
+        (substeps, count(overlap_needs, seconds) > most(settings))
+    }
+}

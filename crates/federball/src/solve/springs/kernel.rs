@@ -1,0 +1,172 @@
+//! One pass over all springs. Stiffness, damping and impulses are per reduced mass.
+
+use fearless_simd::{Simd, dispatch};
+
+use crate::laws::spring::{implicit_damping, impulse, swing};
+use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask};
+use crate::math::{Real, Vector};
+use crate::solve::Tick;
+use crate::solve::regions::{Region, Regions};
+use crate::solve::swarm::{ANCHOR_ROW, Facts, Motion, Record, Swarm};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Batch<const D: usize> {
+    offset: Packs<D>,
+    /// On the first ball.
+    impulse: Packs<D>,
+    /// The impulse's part along the spring.
+    pub tension: Pack,
+    pub length: Pack,
+    pub stiffness: Pack,
+    pub damping: Pack,
+    pub mass: Pack,
+    /// Outside these lengths a spring is flagged.
+    pub bounds: [Pack; 2],
+    pub quadratic: LaneBits,
+    pub pull_only: LaneBits,
+    pub rigid: LaneBits,
+    /// The most that `stiffness·h²` may be.
+    pub cap: Pack,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Batches<const D: usize> {
+    pub batches: Vec<Batch<D>>,
+    pub flagged: Vec<(u32, LaneBits)>,
+}
+
+impl<const D: usize> Regions<Batches<D>> {
+    pub(super) fn kick(&mut self, records: &mut [Record<D>], tick: Tick) {
+        self.sweep(tick.crew, records, |region, records| {
+            region.contents.flagged.clear();
+            if region.is_active {
+                dispatch!(tick.crew.level, simd => kick(simd, region, records, tick.h));
+            }
+        });
+    }
+
+    /// Points the impulses along the springs. At the start of a step, those of ringing springs follow from their state.
+    pub(super) fn prepare(&mut self, swarm: &Swarm<D>, is_step_start: bool, tick: Tick) {
+        tick.crew.each(&mut self.all, |_, region| {
+            let (records, facts) = (&swarm.records[region.first as usize..], &swarm.facts[region.first as usize..]);
+            dispatch!(tick.crew.level, simd => prepare(simd, region, records, facts, is_step_start, tick.h));
+        });
+    }
+
+    /// Adds the impulses to the velocities.
+    pub(super) fn warm_start(&mut self, records: &mut [Record<D>], tick: Tick) {
+        self.sweep(tick.crew, records, |region, records| {
+            dispatch!(tick.crew.level, simd => {
+                for (ends, batch) in region.ends.iter().zip(&region.contents.batches) {
+                    let balls = [Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)];
+                    pull(balls, batch.impulse.get(simd) * batch.mass.get(simd), records, ends);
+                }
+            });
+        });
+    }
+}
+
+#[inline(always)]
+fn pull<S: Simd, const D: usize>(
+    [mut a, mut b]: [Motion<Wide<S>, D>; 2],
+    impulse: Vector<Wide<S>, D>,
+    records: &mut [Record<D>],
+    ends: &crate::solve::regions::Ends,
+) {
+    a.velocity += impulse * a.inverse_mass;
+    b.velocity -= impulse * b.inverse_mass;
+    a.scatter_velocity(records, &ends.a);
+    b.scatter_velocity(records, &ends.b);
+}
+
+/// The distance of the ends, the unit vector between them, and the impulse that follows on `last`.
+#[inline(always)]
+fn solve<S: Simd, const D: usize>(
+    simd: S,
+    batch: &Batch<D>,
+    [a, b]: &[Motion<Wide<S>, D>; 2],
+    last: Vector<Wide<S>, D>,
+    h: f32,
+) -> (Wide<S>, Vector<Wide<S>, D>, Vector<Wide<S>, D>) {
+    let (between, velocity) = (batch.offset.get(simd) + (b.shift - a.shift), b.velocity - a.velocity);
+    let (distance, length) = (between.length(), batch.length.get(simd));
+    let per_distance = distance.constant(1.0) / (distance + 1e-30);
+    let (along, elongation) = (between * per_distance, distance - length);
+    let parting = velocity.dot(along);
+    let swinging = swing(velocity.length_squared() - parting * parting, per_distance, h)
+        .only((length * 0.5).below(distance) & length.positive());
+    let free = parting + swinging + last.dot(along);
+    let (stiffness, damping) = (batch.stiffness.get(simd), batch.damping.get(simd));
+    if batch.quadratic | batch.pull_only | batch.rigid == 0 {
+        return (distance, along, along * impulse(stiffness * elongation, damping, free, h));
+    }
+
+    let (quadratic, rigid, cap) =
+        (mask(simd, batch.quadratic), mask(simd, batch.rigid), batch.cap.get(simd) * (1.0 / (h * h)));
+    let secant = Wide::select(quadratic, stiffness * elongation.magnitude(), stiffness).at_most(cap);
+    let tangent = Wide::select(quadratic, (secant * 2.0).at_most(cap), secant);
+    let damping = Wide::select(rigid, implicit_damping(damping, tangent, h), damping);
+    let taut = impulse(secant * elongation, damping, free, h);
+    // A slack string that is rigid is caught just as it becomes taut.
+    let slack = (free + elongation * (1.0 / h)).only(rigid & !quadratic);
+    let string = Wide::select(elongation.negative(), slack, taut).at_least(distance.zero());
+    let tension = Wide::select(mask(simd, batch.pull_only), string, taut);
+    // A rigid spring without length is a joint, and holds in every direction.
+    let joint = (between * secant + (velocity + last) * damping) * (distance.constant(h) / (damping * h + 1.0));
+    (distance, along, Vector::select(rigid & !length.positive(), joint, along * tension))
+}
+
+#[inline(always)]
+fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, records: &mut [Record<D>], h: f32) {
+    let Batches { batches, flagged } = &mut region.contents;
+    for (number, (ends, batch)) in region.ends.iter().zip(batches).enumerate() {
+        let (balls, last) =
+            ([Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)], batch.impulse.get(simd));
+        let (distance, along, impulse) = solve(simd, batch, &balls, last, h);
+        batch.impulse.set(impulse);
+        if region.has_sleepers {
+            batch.tension.merge((balls[0].state + balls[1].state).positive(), impulse.dot(along));
+        } else {
+            batch.tension.set(impulse.dot(along));
+        }
+        let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
+        if lanes != 0 {
+            flagged.push((number as u32, lanes));
+        }
+        let mut change = (impulse - last) * batch.mass.get(simd);
+        if region.has_sleepers {
+            change = change.only((balls[0].state + balls[1].state).positive());
+        }
+        pull(balls, change, records, ends);
+    }
+}
+
+#[inline(always)]
+fn prepare<S: Simd, const D: usize>(
+    simd: S,
+    region: &mut Region<Batches<D>>,
+    records: &[Record<D>],
+    facts: &[Facts],
+    is_step_start: bool,
+    h: f32,
+) {
+    (region.is_active, region.has_sleepers) = (false, false);
+    for (ends, batch) in region.ends.iter().zip(&mut region.contents.batches) {
+        let balls = [Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)];
+        let anchor_a = Vector::from_row(lanes::gather(simd, facts, &ends.a, ANCHOR_ROW));
+        batch.offset.set(Vector::from_row(lanes::gather(simd, facts, &ends.b, ANCHOR_ROW)) - anchor_a);
+        let nothing = Vector([simd.splat_f32x8(0.0); D]);
+        let (distance, along, _) = solve(simd, batch, &balls, nothing, h);
+        if is_step_start {
+            // The velocities have the elastic force in them already, so damping must not answer it again.
+            let (elongation, stiffness) = (distance - batch.length.get(simd), batch.stiffness.get(simd));
+            let bent = (stiffness * elongation.magnitude()).at_most(batch.cap.get(simd) * (1.0 / (h * h)));
+            let elastic = along * (Wide::select(mask(simd, batch.quadratic), bent, stiffness) * elongation * h);
+            let (_, _, impulse) = solve(simd, batch, &balls, elastic, h);
+            batch.tension.merge(mask(simd, !batch.rigid), impulse.dot(along));
+        }
+        batch.impulse.set(along * batch.tension.get(simd));
+        region.is_active |= bits(balls[0].state.positive() | balls[1].state.positive()) != 0;
+        region.has_sleepers |= bits(balls[0].state.negative() | balls[1].state.negative()) != 0;
+    }
+}
