@@ -141,7 +141,7 @@ impl Robust {
     }
 
     /// `is_edited` says whether more than velocities has changed since the last step. After an error it starts afresh.
-    pub fn step(&mut self, scene: &mut Scene, is_edited: bool, workers: &mut Workers) -> Result<StepReport> {
+    pub fn step(&mut self, scene: &mut Scene, is_edited: bool, workers: &Workers) -> Result<StepReport> {
         let outcome =
             workers.run(scene.model.balls.len(), |crew| either!(self, solver => solver.step(scene, is_edited, crew)));
         outcome.inspect_err(|_| *self = Self::new(scene.model.dimensions))

@@ -14,19 +14,11 @@ const FEWEST_BALLS: usize = 6000;
 pub(crate) struct Workers {
     limit: usize,
     level: Level,
-    /// Only for a set limit. Worlds without one share the process's pool.
-    #[cfg(feature = "threads")]
-    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self {
-            limit: 0,
-            level: Level::new(),
-            #[cfg(feature = "threads")]
-            pool: None,
-        }
+        Self { limit: 0, level: Level::new() }
     }
 }
 
@@ -36,8 +28,6 @@ impl Workers {
     }
 
     pub fn set_limit(&mut self, threads: usize) {
-        #[cfg(feature = "threads")]
-        self.pool.take_if(|_| threads != self.limit);
         self.limit = threads;
     }
 
@@ -60,23 +50,31 @@ impl Workers {
 
     /// Runs a whole step inside the pool, since entering it for each stage would cost more than the stage.
     #[cfg_attr(not(feature = "threads"), allow(unused_variables))]
-    pub fn run<T: Send>(&mut self, balls: usize, step: impl FnOnce(Crew) -> T + Send) -> T {
-        let alone = self.alone();
+    pub fn run<T: Send>(&self, balls: usize, step: impl FnOnce(Crew) -> T + Send) -> T {
         #[cfg(feature = "threads")]
-        if balls >= FEWEST_BALLS && self.limit != 1 {
-            let together = Crew { is_parallel: true, ..alone };
-            if self.limit == 0 {
-                return rayon::scope(|_| step(together));
-            }
-            if self.pool.is_none() {
-                self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.limit).build().ok().map(Into::into);
-            }
-            if let Some(pool) = &self.pool {
-                return pool.install(|| step(together));
-            }
+        if balls >= FEWEST_BALLS
+            && self.limit != 1
+            && let Some(pool) = pool(self.limit)
+        {
+            return pool.install(|| step(Crew { level: self.level, is_parallel: true }));
         }
-        step(alone)
+        step(self.alone())
     }
+}
+
+/// The pool that all worlds with this limit share. A forked process has lost its parent's threads, and gets its own.
+#[cfg(feature = "threads")]
+fn pool(threads: usize) -> Option<&'static rayon::ThreadPool> {
+    type Pools = Vec<((u32, usize), &'static rayon::ThreadPool)>;
+    static POOLS: std::sync::Mutex<Pools> = std::sync::Mutex::new(Vec::new());
+    if cfg!(target_family = "wasm") {
+        return None;
+    }
+    let (mut pools, key) = (POOLS.lock().ok()?, (std::process::id(), threads));
+    if !pools.iter().any(|(own, _)| *own == key) {
+        pools.push((key, Box::leak(Box::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?))));
+    }
+    pools.iter().find(|(own, _)| *own == key).map(|(_, pool)| *pool)
 }
 
 /// What one step runs on.

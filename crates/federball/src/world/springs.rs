@@ -100,6 +100,16 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
+    /// Removes many springs, in the time that one takes.
+    pub fn remove_springs(&mut self, ids: &[SpringId]) -> Result<()> {
+        let mut kept = vec![true; self.springs().len()];
+        for &id in ids {
+            kept[self.core.model.springs.index(id)?] = false;
+        }
+        self.core.keep_springs(&kept);
+        Ok(())
+    }
+
     /// Removes the springs that pass within `reach` of the stroke between two points, and returns how many.
     pub fn cut(&mut self, from: D::Vector, to: D::Vector, reach: f32) -> Result<usize> {
         let stroke = [self.checked("from", from)?, self.checked("to", to)?];

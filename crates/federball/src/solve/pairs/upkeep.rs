@@ -159,7 +159,9 @@ fn fill<S: Simd, const D: usize>(
     notes.rolling_friction.set(surface.rolling_friction);
     notes.lever.set(anchor_b[3] / radii);
 
-    let rows = &memory.pair_rows;
+    // The tags of older lanes are of a memory that is gone.
+    let (rows, mut tags) = (&memory.pair_rows, tags);
+    lanes_of(!fresh).for_each(|lane| tags[lane] = 0);
     let (first_row, second_row) = (lanes::gather(simd, rows, &tags, 0), lanes::gather(simd, rows, &tags, 1));
     let mut kept = Kept::from_rows([
         first_row,

@@ -14,8 +14,8 @@ use crate::math::lanes::{LANES, lanes_of};
 use crate::model::Model;
 use crate::model::spring::Rigid;
 
-/// The most `ω·h` of the fastest vibration; 2 would be the edge of stability.
-const RINGING: f32 = 1.5;
+/// The most `ω·h` of the fastest vibration. A linear one is stable up to 2, but a whipping chain heats up long before.
+const RINGING: f32 = 1.0;
 /// The same for an undamped spring on its own, whose period one can tell.
 const CLEAN_RINGING: f32 = 0.1;
 /// The stretch that a rigid spring may add to its law's, over its length.
@@ -108,7 +108,9 @@ impl<const D: usize> Springs<D> {
         self.rate = 0.0;
         for link in &mut self.links {
             let joined = &model.springs.items[link.spring as usize];
-            let [a, b] = link.ends.map(|end| degrees[end as usize] as f32 * balls.inverse_mass(end as usize));
+            // Springs beyond a ball's first two mostly point other ways. Even if they do not, `ω·h` stays below 2.
+            let aligned = |degree: f32| degree.min((degree + 4.0) / 3.0);
+            let [a, b] = link.ends.map(|end| aligned(degrees[end as usize] as f32) * balls.inverse_mass(end as usize));
             link.crowding = (a + b) * link.mass;
             // A quadratic spring is judged at half its length's stretch.
             let stiffness =
@@ -331,7 +333,7 @@ fn describe<const D: usize>(batch: &mut Batch<D>, link: &Link, model: &Model, ti
     batch.cap.0[lane] = match spring.law {
         _ if link.is_rigid => 1.0,
         Law::Hooke => 4.0,
-        Law::Quadratic => 1.5 / link.crowding,
+        Law::Quadratic => 1.0 / link.crowding,
     };
     for (lanes, is_set) in [
         (&mut batch.quadratic, spring.law != Law::Hooke),
