@@ -11,6 +11,14 @@ use crate::protocol::LaneStatus;
 
 const MARGIN: f32 = 8.0;
 const DESCRIPTION_SECONDS: f32 = 12.0;
+/// From this width on, the figures stand in one line with the colour scale beside them.
+const WIDE_PANE: f32 = 760.0;
+const LEGEND_SIZE: egui::Vec2 = vec2(180.0, 38.0);
+
+/// The room that the figures take at the top of a pane of this size.
+pub(super) fn header_height(pane: egui::Vec2) -> f32 {
+    f32::min(if pane.x >= WIDE_PANE { 36.0 } else { 60.0 }, 0.15 * pane.y)
+}
 
 impl App {
     pub(super) fn show_overlay(&mut self, ui: &mut Ui, is_compact: bool) {
@@ -19,11 +27,15 @@ impl App {
         let color_by = ColorBy::ALL[self.look.color_by];
         let mut top = area.top();
         for (lane, pane) in self.status.lanes.iter().zip(&self.stage.panes) {
-            let (painter, pane) = (ui.painter_at(*pane), pane.shrink(MARGIN));
-            let figures = figures(lane, is_comparing, self.pace.frame_seconds, pane.width() - 64.0);
+            let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
+            let figures = figures(lane, is_comparing, self.pace.frame_seconds, if is_wide { " · " } else { "\n" });
             let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
             if color_by != ColorBy::Ball {
-                below = legend(&painter, pos2(pane.left(), below + 6.0), color_by, lane.color_max).bottom();
+                let corner = match pane.width() > 400.0 {
+                    true => pane.right_top() - vec2(LEGEND_SIZE.x, 0.0),
+                    false => pos2(pane.left(), below + 6.0),
+                };
+                below = below.max(legend(&painter, corner, color_by, lane.color_max).bottom());
             }
             if pane.top() <= area.top() + 1.0 {
                 top = top.max(below);
@@ -41,11 +53,8 @@ impl App {
             let at = pos2(area.center().x, top + 6.0);
             top = plate(ui.painter(), at, Align2::CENTER_TOP, wrapped(text, 14.0, color, width)).bottom();
         }
-        if is_compact
-            && !is_comparing
-            && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS
-            && !self.stage.is_using_tool()
-        {
+        let is_untouched = !is_comparing && self.stage.camera.is_none() && !self.stage.is_using_tool();
+        if is_compact && is_untouched && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS {
             let description = self.scene.as_ref().map_or("", |scene| &scene.description);
             if !description.is_empty() {
                 let text = wrapped(description, 13.0, theme::TEXT, width);
@@ -87,7 +96,8 @@ impl App {
     }
 
     fn show_frame_button(&mut self, ui: &Ui, area: Rect) {
-        let corner = egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_TOP).fixed_pos(area.right_top());
+        let corner =
+            egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(area.right_bottom());
         corner.show(ui.ctx(), |ui| {
             egui::Frame::new().fill(theme::PANEL).corner_radius(8).show(ui, |ui| {
                 if ui.add(IconButton::new(icons::FRAME, "Frame", "Show the whole scene (F)")).clicked() {
@@ -103,8 +113,8 @@ fn percent(share: f32) -> String {
     if percent >= 9.95 { format!("{percent:.0}") } else { format!("{percent:.1}") }
 }
 
-fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, width: f32) -> egui::text::LayoutJob {
-    let mut job = wrapped("", 12.0, theme::MUTED, width);
+fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, gap: &str) -> egui::text::LayoutJob {
+    let mut job = egui::text::LayoutJob::default();
     let mut add =
         |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
     if lane.is_textbook {
@@ -118,17 +128,21 @@ fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, width: f32
     }
     let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
     add(
-        &format!("\n{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
+        &format!("{gap}{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
         12.0,
         color,
     );
-    add(&format!("\nstep {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * frame_seconds), 12.0, theme::MUTED);
+    add(
+        &format!("{gap}step {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * frame_seconds),
+        12.0,
+        theme::MUTED,
+    );
     job
 }
 
 fn legend(painter: &Painter, corner: egui::Pos2, color_by: ColorBy, color_max: f32) -> Rect {
     const STEPS: u8 = 32;
-    let rect = Rect::from_min_size(corner, vec2(180.0, 38.0));
+    let rect = Rect::from_min_size(corner, LEGEND_SIZE);
     painter.rect_filled(rect, 8, theme::PANEL.gamma_multiply(0.88));
     let bar = Rect::from_min_size(corner + vec2(10.0, 8.0), vec2(160.0, 7.0));
     let lowest = if color_by == ColorBy::Strain { -1.0 } else { 0.0 };

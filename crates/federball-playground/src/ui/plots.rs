@@ -64,9 +64,10 @@ impl Plots {
         let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
         let plot = still_plot("time in s", lane).include_x(start).include_x(now.max(start + 2.0));
         let response = plot.show(ui, |plot| {
-            for (kind, (name, color)) in ENERGY_KINDS.into_iter().zip(ENERGY_COLORS).enumerate().rev() {
+            // The total lies wide beneath the rest, since it often equals one of them.
+            for (kind, width) in [(0, 4.5), (4, 1.6), (3, 1.6), (2, 1.6), (1, 1.6)] {
                 let points: Vec<[f64; 2]> = shown().map(|(time, energy)| [*time, energy[kind]]).collect();
-                plot.line(Line::new(name, points).color(color).width(1.6));
+                plot.line(Line::new(ENERGY_KINDS[kind], points).color(ENERGY_COLORS[kind]).width(width));
             }
         });
         mark(ui, "Energy plot", response.response.rect);
@@ -98,7 +99,7 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
 fn still_plot(x_label: &'static str, lane: usize) -> Plot<'static> {
     Plot::new((x_label, lane))
         .custom_x_axes(vec![AxisHints::new_x().label(x_label).label_spacing(22.0..=26.0)])
-        .height(190.0)
+        .height(175.0)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)

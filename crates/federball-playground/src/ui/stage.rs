@@ -3,7 +3,7 @@
 use eframe::egui::{self, Color32, CursorIcon, Event, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2};
 use federball_draw::Camera;
 
-use super::{theme, widgets};
+use super::{overlay, theme, widgets};
 use crate::client::Client;
 use crate::protocol::{Command, Framing, Picture, Pointer, Tool};
 use crate::render::{Canvas, Renderer};
@@ -67,7 +67,11 @@ impl Stage {
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         self.panes = split(area, lanes, framing);
         let size = self.panes[0].size().max(Vec2::splat(1.0));
-        let fitted = framing.camera(size.into());
+        // The scene starts out below the figures.
+        let header = overlay::header_height(size);
+        let mut fitted = framing.camera([size.x, size.y - header]);
+        fitted.height *= size.y / (size.y - header);
+        fitted.pan([0.0, 0.5 * header], size.into());
         let before = self.camera.unwrap_or(fitted);
         let mut camera = before;
 
@@ -82,7 +86,7 @@ impl Stage {
         for (index, (pane, canvas)) in self.panes.iter().zip(&mut self.canvases).enumerate() {
             let texture = renderer.draw(canvas, &camera, framing.bounds(), (size * ui.pixels_per_point()).into());
             ui.painter().image(texture, *pane, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-            widgets::mark(ui, &format!("Lane {index}"), *pane);
+            widgets::mark(ui, &format!("Lane {index}"), pane.with_min_y(pane.top() + header));
         }
         self.show_cursor(ui, response.hover_pos());
     }
