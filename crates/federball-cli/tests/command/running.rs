@@ -103,3 +103,12 @@ fn with_no_display_play_says_why() {
     let outcome = Outcome::of(folder.command("play scene.toml").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(outcome.status == 1 && outcome.err.contains("needs no window"), "{}", outcome.err);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_bare_command_draws_the_ball_pit() {
+    let folder = Folder::with_scene("");
+    let outcome = Outcome::of(folder.command("").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    assert!(outcome.status == 0 && outcome.err.contains("instead"), "{}", outcome.err);
+    assert!(outcome.out.contains("ball-pit.gif") && folder.bytes("ball-pit.gif").starts_with(b"GIF89a"));
+}

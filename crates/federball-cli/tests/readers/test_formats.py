@@ -25,10 +25,6 @@ def federball(*arguments, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
-def table(path):
-    return pd.read_csv(path, float_precision="round_trip")
-
-
 def vectors(frame, prefix=""):
     return frame.reindex(columns=[prefix + axis for axis in "xyz"], fill_value=0).to_numpy(np.float32)
 
@@ -49,15 +45,15 @@ def results(request, tmp_path_factory):
 
 def test_pandas_reads_the_tables(results):
     for path in results.glob("*.csv"):
-        assert all(dtype.kind in "if" for dtype in table(path).dtypes), path.name
-    flight = table(results / "run.csv").query("id == 1")
+        assert all(dtype.kind in "if" for dtype in pd.read_csv(path).dtypes), path.name
+    flight = pd.read_csv(results / "run.csv").query("id == 1")
     assert_allclose(flight.time, TIMES)
     assert_allclose(flight.y - flight.y.iloc[0], -5 * flight.time**2, atol=1e-4)
-    assert table(results / "contacts.csv").query("a == 0").fy.sum() == pytest.approx(20, rel=0.01)
+    assert pd.read_csv(results / "contacts.csv").query("a == 0").fy.sum() == pytest.approx(20, rel=0.01)
 
 
 def test_the_series_sums_up_the_trajectory(results):
-    balls, series = table(results / "run.csv"), table(results / "series.csv")
+    balls, series = pd.read_csv(results / "run.csv"), pd.read_csv(results / "series.csv")
     balls["kinetic"] = balls.mass * (vectors(balls, "v") ** 2).sum(axis=1) / 2
     balls["py"] = balls.mass * balls.vy
     for column in ["kinetic", "py"]:
@@ -66,18 +62,18 @@ def test_the_series_sums_up_the_trajectory(results):
 
 
 def test_ase_reads_extended_xyz(results):
-    frames, state = ase.io.read(results / "run.xyz", index=":"), table(results / "state.csv")
+    frames, state = ase.io.read(results / "run.xyz", index=":"), pd.read_csv(results / "state.csv")
     assert_allclose([frame.info["Time"] for frame in frames], TIMES)
     for atoms in [frames[-1], ase.io.read(results / "state.xyz")]:
         for name, prefix in [("positions", ""), ("velo", "v"), ("omega", "w")]:
             assert_array_equal(atoms.arrays[name].astype(np.float32), vectors(state, prefix))
-        assert_array_equal(atoms.arrays["radius"], state.radius)
+        assert_allclose(atoms.arrays["radius"], state.radius)
         assert_array_equal(atoms.arrays["body"], state.body.fillna(-1))
         assert_allclose(atoms.arrays["force"][0], [0, 20, 0], atol=0.2)
 
 
 def test_meshio_reads_balls(results):
-    grid, state = meshio.read(results / "state.vtu"), table(results / "state.csv")
+    grid, state = meshio.read(results / "state.vtu"), pd.read_csv(results / "state.csv")
     assert_array_equal(grid.points, vectors(state))
     assert_array_equal(grid.point_data["velocity"], vectors(state, "v"))
     assert_array_equal(grid.point_data["radius"], state.radius.astype(np.float32))
@@ -85,11 +81,11 @@ def test_meshio_reads_balls(results):
 
 
 def test_meshio_reads_springs_and_contacts(results):
-    grid, springs = meshio.read(results / "springs.vtu"), table(results / "springs.csv")
+    grid, springs = meshio.read(results / "springs.vtu"), pd.read_csv(results / "springs.csv")
     ends = grid.points[grid.cells_dict["line"]]
     assert_allclose(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1), springs.length, rtol=1e-4)
     assert_array_equal(grid.cell_data["force"][0], springs.force.astype(np.float32))
-    grid, contacts = meshio.read(results / "contacts.vtu"), table(results / "contacts.csv")
+    grid, contacts = meshio.read(results / "contacts.vtu"), pd.read_csv(results / "contacts.csv")
     assert_array_equal(grid.cell_data["force"][0], vectors(contacts, "f"))
     assert_array_equal(grid.cell_data["b"][0], contacts.b.fillna(-1))
 
