@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 python3 -m venv "$scratch/environment"
-export PATH="$scratch/environment/bin:$PATH" PYTHONDONTWRITEBYTECODE=1 CI=1
+export PATH="$scratch/environment/bin:$PATH" PYTHONPYCACHEPREFIX=$scratch/bytecode CI=1
 pip install --quiet --disable-pip-version-check --no-compile -r "$package/requirements-dev.txt"
 
 # The development profile optimises the engine, and shares its build with `cargo test`.

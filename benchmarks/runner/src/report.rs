@@ -28,21 +28,9 @@ fn processor() -> String {
     }
 }
 
-/// The widest vector instructions that the processor has.
-fn simd() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    for (name, present) in
-        [("AVX-512", is_x86_feature_detected!("avx512f")), ("AVX2", is_x86_feature_detected!("avx2"))]
-    {
-        if present {
-            return name;
-        }
-    }
-    "128-bit SIMD"
-}
-
 pub fn markdown(rows: &[Row], races: &[Standings], runs: &Runs) -> String {
-    let mut page = format!("Measured on {}: {} cores, {}, {}.\n", processor(), cores(), simd(), std::env::consts::OS);
+    let simd = federball::internals::simd_name(&federball::World2::new());
+    let mut page = format!("Measured on {}: {} cores, {}, {}.\n", processor(), cores(), simd, std::env::consts::OS);
     let verdict = |row: &Row| row.met.map_or("", |met| if met { "yes" } else { "**no**" }).to_string();
     page += &table(
         &["Measure", "Result", "Target", "Met"],

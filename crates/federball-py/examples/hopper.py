@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 import federball
 
 DIAMETER = 0.01  # Of the mean grain, in metres.
-OPENINGS = (6, 8, 10, 12)  # In diameters.
-WIDTH = 32 * DIAMETER
+OPENINGS = (8, 10, 12, 14)  # In diameters.
+WIDTH = 36 * DIAMETER
 LONGEST = 10  # Seconds, in case an arch jams the opening.
 
 
@@ -26,8 +26,8 @@ class Discharge:
     picture: federball.Picture
 
     def rate(self) -> float:
-        """Grains a second, once the flow has begun."""
-        steady = self.grains > 0.2 * self.grains[-1]
+        """Grains a second, once the flow has begun and before any jam."""
+        steady = (self.grains > 0.2 * self.grains[-1]) & (self.grains < self.grains[-1])
         return float(np.polyfit(self.times[steady], self.grains[steady], 1)[0])
 
 

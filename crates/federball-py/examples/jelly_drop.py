@@ -7,7 +7,7 @@ import numpy as np
 
 import federball
 
-JELLIES = {"soft": (12, "#ff5c7a"), "medium": (40, "#ffb547"), "firm": (200, "#4fd6a8")}
+JELLIES = {"soft": (30, "#ff5c7a"), "medium": (120, "#ffb547"), "firm": (600, "#4fd6a8")}
 SIDE = 1.0
 DROP = 1.5
 

@@ -1,7 +1,5 @@
 //! Springs, many at a time.
 
-use std::collections::BTreeSet;
-
 use federball::{AnyWorld, BallId, Law, Muscle, Spring, SpringId, limits};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -97,10 +95,7 @@ impl World {
     }
 
     fn remove_springs(&self, py: Python<'_>, ids: PyReadonlyArray1<'_, u32>) -> Result {
-        let (world, ids) =
-            (&mut self.lock(py).world, BTreeSet::from_iter(ids.as_array().iter().copied().map(SpringId)));
-        ids.iter().try_for_each(|&id| world.spring(id).map(drop))?;
-        Ok(ids.into_iter().rev().try_for_each(|id| world.remove_spring(id))?)
+        Ok(self.lock(py).world.remove_springs(&Vec::from_iter(ids.as_array().iter().copied().map(SpringId)))?)
     }
 
     fn cut(&self, py: Python<'_>, start: Vector, end: Vector, reach: f32) -> Result<usize> {

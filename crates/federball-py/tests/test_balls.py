@@ -74,6 +74,7 @@ def test_an_elastic_hit_shares_the_momentum_and_is_reported(space, vector):
 
 
 def test_a_pile_rests_its_weight_on_the_container(pit):
+    pit.set_material(rolling_friction=0.05)
     report = pit.run(seconds=6)
     weight, contacts = G * pit.masses.sum(), pit.contacts()
     assert report.overlap <= 0.02
