@@ -11,11 +11,11 @@ export interface Chrome {
 
 const STYLE = `
 :host { display: block; position: relative; box-sizing: border-box; width: 100%; max-height: 90vh;
-  overflow: hidden; border-radius: 12px; background: #0e1120; }
+  overflow: hidden; border-radius: 12px; }
 :host([hidden]) { display: none; }
 canvas { position: absolute; inset: 0; width: 100%; height: 100%; cursor: grab; user-select: none; }
 canvas:active { cursor: grabbing; }
-div { position: absolute; top: 10px; right: 10px; display: flex; gap: 6px; }
+div { position: absolute; top: 5%; right: 4%; display: flex; gap: 6px; }
 button { width: 36px; height: 36px; padding: 8px; border: 0; border-radius: 50%; background: #39405acc; cursor: pointer; }
 button:hover, button:focus-visible { background: #5a6490; }
 svg { display: block; fill: none; stroke: #fff; stroke-width: 2.5; stroke-linecap: round; stroke-linejoin: round; }
