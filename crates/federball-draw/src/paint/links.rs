@@ -69,7 +69,10 @@ impl Painter<'_> {
                 self.list.overlay.line(from, to, radius, color);
                 continue;
             }
-            let (layer, radius) = (&mut self.list.solids, 0.45 * point_radius);
+            // Asked for, springs show in front of the balls.
+            let in_front = self.view.springs && !self.list.is_3d;
+            let layer = if in_front { &mut self.list.overlay } else { &mut self.list.solids };
+            let radius = 0.45 * point_radius;
             match link.look {
                 // In a mesh of springs, coils would be a tangle.
                 Look::Coil if few && link.length > 0.0 && link.ends.iter().all(|&end| degrees[end] <= 2) => {

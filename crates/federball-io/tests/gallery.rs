@@ -1,0 +1,197 @@
+//! Each built-in scene does what its description says.
+#![cfg(feature = "built-in")]
+
+use federball::{AnyWorld, BallId, BodyId, Method, ObstacleId};
+use federball_io::{BuiltInScene, Scene, built_in_scenes};
+
+fn open(name: &str) -> AnyWorld {
+    Scene::parse(BuiltInScene::named(name).unwrap().text).unwrap().world
+}
+
+fn run_to(world: &mut AnyWorld, seconds: f64) {
+    while world.time() < seconds - 1e-6 {
+        world.step(1.0 / 60.0).unwrap();
+    }
+}
+
+fn after(name: &str, seconds: f64) -> AnyWorld {
+    let mut world = open(name);
+    run_to(&mut world, seconds);
+    world
+}
+
+fn under(method: Method, name: &str) -> AnyWorld {
+    let mut world = open(name);
+    world.set_settings(world.settings().method(method)).unwrap();
+    world
+}
+
+fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+fn speed([x, y, z]: [f32; 3]) -> f32 {
+    (x * x + y * y + z * z).sqrt()
+}
+
+fn springs_of(world: &AnyWorld, body: u32) -> usize {
+    let balls = &world.body(BodyId(body)).unwrap().balls;
+    world.springs().filter(|(_, spring)| balls.contains(&spring.balls[0])).count()
+}
+
+#[test]
+fn every_scene_has_a_title_a_description_and_balls_to_watch() {
+    for scene in built_in_scenes() {
+        assert!(!scene.title().is_empty() && scene.description().ends_with('.'), "{}", scene.name);
+        assert!(!after(scene.name, 0.1).radii().is_empty(), "{}", scene.name);
+    }
+}
+
+#[test]
+fn the_pits_come_to_rest_within_the_overlap_target() {
+    for name in ["ball-pit", "ball-pit-3d"] {
+        let world = after(name, 8.0);
+        assert!(world.report().overlap <= 0.02, "{name}: {:?}", world.report());
+        assert!(mean(world.velocities().iter().copied().map(speed)) < 0.02, "{name}");
+    }
+}
+
+#[test]
+fn the_big_pit_has_ten_thousand_balls() {
+    assert_eq!(open("big-pit").radii().len(), 10_000);
+}
+
+#[test]
+fn textbook_discs_have_the_mass_of_their_radius_squared_and_sink_into_each_other() {
+    let world = after("textbook-pit", 10.0);
+    assert!((world.masses()[0] / world.radii()[0].powi(2) - 1.0).abs() < 1e-5);
+    assert!(world.report().overlap > 1.0);
+}
+
+#[test]
+fn the_container_bears_the_pile_and_the_heavy_ball() {
+    let world = after("force-chains", 5.0);
+    let weight = 9.81 * world.masses().iter().sum::<f32>();
+    assert!((world.obstacle_load(ObstacleId(0)).unwrap().force[1] / weight + 1.0).abs() < 0.03);
+}
+
+#[test]
+fn the_gas_keeps_its_energy_and_shares_it() {
+    let (start, world) = (open("gas"), after("gas", 15.0));
+    assert!((world.energy().total() / start.energy().total() - 1.0).abs() < 1e-3);
+    let (hot, cold) = world.velocities().split_at(450);
+    let [hot, cold] = [hot, cold].map(|half| mean(half.iter().copied().map(speed)));
+    assert!(cold > 0.6 * hot, "{cold} and {hot}");
+}
+
+#[test]
+fn the_break_scatters_the_rack() {
+    let (start, world) = (open("billiards"), after("billiards", 4.0));
+    let stayed = start.positions()[1..].iter().filter(|&&place| world.ball_at(place).is_some()).count();
+    assert!(stayed <= 4, "{stayed}");
+}
+
+#[test]
+fn the_galton_board_fills_its_middle_most() {
+    let world = after("galton-board", 16.0);
+    let landed: Vec<_> = world.positions().iter().filter(|[_, y, _]| *y < 1.4).map(|[x, ..]| *x).collect();
+    let width = mean(landed.iter().map(|x| x * x)).sqrt();
+    let within_width = landed.iter().filter(|x| x.abs() < width).count() as f32 / landed.len() as f32;
+    assert!(landed.len() > 200 && mean(landed.iter().copied()).abs() < 0.1);
+    // A normal distribution has 68% within one standard deviation; an even one 58%.
+    assert!((0.6..0.78).contains(&within_width) && width < 0.65, "{within_width} within {width}");
+}
+
+#[test]
+fn the_hourglass_runs_at_a_steady_rate() {
+    let mut world = open("hourglass");
+    let [first, second, third] = [1.0, 3.0, 5.0].map(|seconds| {
+        run_to(&mut world, seconds);
+        world.positions().iter().filter(|[_, y, _]| *y < 0.0).count() as f32
+    });
+    assert!(((third - second) / (second - first) - 1.0).abs() < 0.25, "{first}, {second}, {third}");
+}
+
+#[test]
+fn the_drum_carries_its_grains_up_one_side() {
+    assert!(mean(after("drum", 4.0).positions().iter().map(|[x, ..]| *x)) > 0.15);
+}
+
+#[test]
+fn jellies_and_balloons_land_whole() {
+    for (name, seconds) in [("jellies", 4.0), ("jellies-3d", 2.0), ("balloons", 6.0)] {
+        let (start, world) = (open(name), after(name, seconds));
+        for (id, _) in start.bodies() {
+            let [before, now] = [&start, &world].map(|world| world.body_state(id).unwrap());
+            assert!((now.volume / before.volume - 1.0).abs() < 0.25, "{name} {id}: {before:?} {now:?}");
+            assert!(now.center[1] < before.center[1], "{name} {id}");
+        }
+    }
+}
+
+#[test]
+fn each_spring_law_shows_its_trait() {
+    let mut world = after("spring-laws", 8.0);
+    let mut fastest = [0.0_f32; 6];
+    for _ in 0..120 {
+        world.step(1.0 / 60.0).unwrap();
+        fastest
+            .iter_mut()
+            .zip(&world.velocities()[6..])
+            .for_each(|(most, velocity)| *most = most.max(speed(*velocity)));
+    }
+    let [hooke, quadratic, damped, dragged, ..] = fastest;
+    // A weight let go at rest length peaks at g·√(m/k).
+    assert!(
+        (hooke - 9.81 / 12.0_f32.sqrt()).abs() < 0.05 && quadratic > 2.0 && damped.max(dragged) < 0.2,
+        "{fastest:?}"
+    );
+    let lengths: Vec<_> = world.springs().map(|(_, spring)| spring.length.unwrap()).collect();
+    assert!(lengths.len() == 5 && lengths[4] > 1.2, "{lengths:?}");
+}
+
+#[test]
+fn only_the_stabilized_chain_holds() {
+    let (start, world) = (open("stabilized-chain"), after("stabilized-chain", 20.0));
+    assert!(springs_of(&world, 0) < springs_of(&start, 0));
+    assert_eq!(springs_of(&world, 1), springs_of(&start, 1));
+}
+
+#[test]
+fn the_cradle_sends_out_one_ball() {
+    let world = after("newtons-cradle", 1.04);
+    let rises: Vec<_> = world.positions()[..5].iter().map(|[_, y, _]| y - 0.5).collect();
+    let dropped_from = 1.0 - 0.8_f32.cos();
+    assert!(rises[..4].iter().all(|rise| rise.abs() < 0.01) && rises[4] > 0.9 * dropped_from, "{rises:?}");
+}
+
+#[test]
+fn the_bridge_and_the_cloth_hold_at_first_and_then_break() {
+    for (name, holds_for, broken_by) in [("bridge", 2.5, 10.0), ("cloth", 1.5, 6.0)] {
+        let mut world = open(name);
+        let springs = world.springs().len();
+        run_to(&mut world, holds_for);
+        assert_eq!(world.springs().len(), springs, "{name}");
+        run_to(&mut world, broken_by);
+        let fallen = world.positions().iter().filter(|[_, y, _]| *y < 0.6).count();
+        assert!(world.springs().len() < springs && fallen > 50, "{name}: {fallen} balls fell");
+    }
+}
+
+#[test]
+fn the_walker_walks_upright() {
+    let head = |world: &AnyWorld| world.ball(BallId(6)).unwrap().position;
+    let ([start, height, _], [x, y, _]) = (head(&open("walker")), head(&after("walker", 5.0)));
+    assert!(x > start + 1.5 && (y - height).abs() < 0.3, "its head is at {x}, {y}");
+}
+
+#[test]
+fn the_lattice_explodes_under_the_textbook_method_only() {
+    let survives = |method| {
+        let mut world = under(method, "stiff-lattice");
+        (0..180)
+            .all(|_| world.step(1.0 / 60.0).is_ok() && world.spring_states().all(|spring| spring.strain.abs() < 0.5))
+    };
+    assert!(survives(Method::Robust) && !survives(Method::Textbook));
+}
