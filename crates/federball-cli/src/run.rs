@@ -52,7 +52,12 @@ pub fn run(args: &Run) -> Outcome {
     }
     if summary.frames < frames {
         let next = match &args.results.save {
-            Some(path) => format!("; `federball run {} --frames {}` goes on", path.display(), frames - summary.frames),
+            Some(path) => format!(
+                "; `federball run {} --frames {} --fps {}` goes on",
+                path.display(),
+                frames - summary.frames,
+                args.fps
+            ),
             None => String::new(),
         };
         return Err(Failure::Other(format!("interrupted after {} of {frames} frames{next}", summary.frames)));

@@ -15,6 +15,7 @@ pub(super) struct Budget {
 }
 
 const BALLS: Budget = Budget { what: "balls", limit: limits::BALLS };
+const MATERIALS: Budget = Budget { what: "materials", limit: limits::MATERIALS };
 const SPRINGS: Budget = Budget { what: "springs", limit: limits::SPRINGS };
 pub(super) const PIECES: Budget = Budget { what: "obstacle pieces", limit: limits::OBSTACLE_PIECES };
 
@@ -32,6 +33,7 @@ impl Budget {
 
 impl Reader<'_> {
     pub(super) fn check_totals(&self, root: &Entry<'_>) -> Result<()> {
+        root.named("materials").zip(1..).try_for_each(|((_, entry), total)| MATERIALS.check(&entry, total))?;
         let (mut balls, mut pieces) = (self.world.ball_ids().len(), 0);
         for (_, entry) in obstacles::entries(root) {
             let length = |key| entry.get::<Vec<&Value<'_>>>(key).map(|items| items.len());

@@ -70,13 +70,14 @@ fn syntax_errors_come_with_a_hint() {
     refused(&format!("gravity = {}", "[".repeat(100_000)), 1, &["TOML"]);
 }
 
-/// Building any of these would take gigabytes.
+/// Building any of these would take gigabytes or minutes.
 #[test]
 fn sizes_past_a_limit_are_refused_before_building() {
     refused("[[jelly]]\nmin = [0, 0]\nmax = [1, 1]\nspacing = 1e-7", 4, &["spacing", "limit"]);
     refused(&"[[jelly]]\nmin = [0, 0]\nmax = [3, 3]\nspacing = 1e-3\n".repeat(3), 8, &["springs", "limit"]);
     refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6", 4, &["balls", "limit"]);
     refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6\ncount = 1e9", 5, &["balls", "limit"]);
+    refused(&String::from_iter((0..65_536).map(|k| format!("[materials.m{k:05}]\n"))), 65_536, &["materials", "limit"]);
     refused("[[rope]]\nfrom = [0, 0]\nto = [1, 0]\nspacing = 1e-30", 4, &["limit"]);
     refused(&format!("{BALL}repeat = {{ count = [4e9, 4e9], step = [1, 1] }}"), 4, &["balls", "limit"]);
     refused("[[peg]]\ncenter = [0, 0]\nradius = 1\nrepeat = { count = [1e4, 1e4], step = [1, 1] }", 4, &["limit"]);
