@@ -14,7 +14,7 @@ ruff format --check "$readers"
 ruff check "$readers"
 
 for features in "" files export; do
-  cargo clippy --quiet --package federball-io --no-default-features --features "$features" -- -D warnings
+  cargo clippy --quiet --no-deps --package federball-io --no-default-features --features "$features" -- -D warnings
 done
 cargo build --package federball-cli --no-default-features
 FEDERBALL=$PWD/target/debug/federball pytest --quiet -p no:cacheprovider "$readers"
