@@ -9,7 +9,7 @@ use super::opening::Opened;
 use super::{Outcome, knobs};
 use crate::protocol::{Knob, Physics};
 
-/// What the textbook method gets in a scene that was not written for it: about as many as the robust one takes.
+/// What the textbook method gets for springs that were not chosen for it: about as many as the robust one takes.
 const FAIR_SUBSTEPS: u32 = 16;
 
 #[derive(Clone)]
@@ -32,8 +32,8 @@ impl Moment {
     pub fn start_of(opened: Rc<Opened>) -> Self {
         let world = opened.scene.world.clone();
         let settings = world.settings();
-        let textbook_substeps =
-            settings.substeps.unwrap_or(if settings.method == Method::Textbook { 1 } else { FAIR_SUBSTEPS });
+        let needs_help = settings.method == Method::Robust && world.springs().len() > 0;
+        let textbook_substeps = settings.substeps.unwrap_or(if needs_help { FAIR_SUBSTEPS } else { 1 });
         Self {
             textbook_substeps,
             time: world.time(),

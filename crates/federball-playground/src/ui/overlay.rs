@@ -28,7 +28,9 @@ impl App {
         let mut top = area.top();
         for (lane, pane) in self.status.lanes.iter().zip(&self.stage.panes) {
             let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
-            let figures = figures(lane, is_comparing, self.pace.frame_seconds, if is_wide { " · " } else { "\n" });
+            let shortfall = self.pace.shortfall().filter(|_| !self.playback.is_paused);
+            let figures =
+                figures(lane, is_comparing, self.pace.frame_seconds, shortfall, if is_wide { " · " } else { "\n" });
             let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
             if color_by != ColorBy::Ball {
                 let corner = match pane.width() > 400.0 {
@@ -78,20 +80,14 @@ impl App {
 
     /// What the user should know just now.
     pub fn messages(&self) -> Vec<(String, Color32)> {
-        let pace = match (self.client.busy_seconds(), self.pace.shortfall()) {
-            (Some(seconds), _) => Some(format!(
-                "This scene is very heavy: {seconds:.0} s without a new picture. You can wait, or open another scene."
-            )),
-            (None, Some(share)) if !self.playback.is_paused => {
-                Some(format!("Slowed down to {}% of its speed: this computer cannot keep up", percent(share)))
-            }
-            _ => None,
-        };
+        let busy = self.client.busy_seconds().map(|seconds| {
+            format!("This scene is very heavy: {seconds:.0} s without a new picture. Wait, or open another scene.")
+        });
         let notice = self.notice.as_ref().filter(|notice| notice.is_fresh());
         notice
             .map(|notice| (notice.text.clone(), notice.color))
             .into_iter()
-            .chain(pace.map(|text| (text, theme::WARNING)))
+            .chain(busy.map(|text| (text, theme::WARNING)))
             .collect()
     }
 
@@ -113,7 +109,13 @@ fn percent(share: f32) -> String {
     if percent >= 9.95 { format!("{percent:.0}") } else { format!("{percent:.1}") }
 }
 
-fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, gap: &str) -> egui::text::LayoutJob {
+fn figures(
+    lane: &LaneStatus,
+    is_comparing: bool,
+    frame_seconds: f32,
+    shortfall: Option<f32>,
+    gap: &str,
+) -> egui::text::LayoutJob {
     let mut job = egui::text::LayoutJob::default();
     let mut add =
         |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
@@ -137,6 +139,9 @@ fn figures(lane: &LaneStatus, is_comparing: bool, frame_seconds: f32, gap: &str)
         12.0,
         theme::MUTED,
     );
+    if let Some(share) = shortfall {
+        add(&format!("\nToo heavy: slowed to {}% speed", percent(share)), 12.0, theme::WARNING);
+    }
     job
 }
 

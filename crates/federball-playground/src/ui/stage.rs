@@ -183,9 +183,9 @@ impl Stage {
             Motion::Tool(_) => CursorIcon::Crosshair,
         });
         let Motion::Tool(tool) = motion else { return };
-        let (painter, stroke) = (ui.painter(), Stroke::new(1.5, theme::ACCENT));
+        let (painter, stroke) = (ui.painter(), Stroke::new(2.0, theme::ACCENT));
         if matches!(tool, Tool::Stir | Tool::Erase) {
-            painter.circle(at, tool.reach(self.size), theme::ACCENT.gamma_multiply(0.1), stroke);
+            painter.circle(at, tool.reach(self.size), theme::NIGHT.gamma_multiply(0.35), stroke);
         }
         let Some(Gesture { trail, .. }) = &self.gesture else { return };
         painter.add(match tool {

@@ -47,8 +47,8 @@ impl Stroke {
         let position = |id: BallId| world.ball(id).map_or(Vec3::NAN, |ball| ball.position.into());
         let crossed = world.springs().filter(|(_, spring)| from.crosses(&self.last, spring.balls.map(position)));
         let crossed: Vec<_> = crossed.map(|(id, _)| id).collect();
-        for &id in &crossed {
-            world.remove_spring(id)?;
+        if !crossed.is_empty() {
+            world.remove_springs(&crossed)?;
         }
         Ok(!crossed.is_empty())
     }

@@ -19,16 +19,14 @@ impl Stroke {
         let ahead = if world.dimensions() == 3 { self.first.facing.into() } else { Vec3::ZERO };
         let mouth = indoors(world, self.place(&self.last), 1.5 * typical);
         // Fast enough to clear the mouth however weak gravity is.
-        let velocity = Vec3::from(world.gravity()).normalize_or(Vec3::NEG_Y) * 30.0 * typical;
+        let velocity = Vec3::from(world.gravity()).normalize_or(Vec3::NEG_Y) * 40.0 * typical;
         for place in 0..STREAM_WIDTH {
             let seed = world.frame() as u32 ^ (world.radii().len() as u32) << 12 ^ place << 28;
             let [across, deep, high, size] = [0, 1, 2, 3].map(|part| scatter(seed, part));
             let radius = typical * (1.0 + 0.2 * size);
             let offset = (right * across + ahead * deep) * STREAM_WIDTH as f32 + Vec3::Y * high;
             let position = indoors(world, mouth + typical * offset, 1.01 * radius).into();
-            if world.balls_near(position, 1.25 * typical + radius).is_empty()
-                && world.obstacle_at(position, radius).is_none()
-            {
+            if world.balls_near(position, 1.1 * radius).is_empty() && world.obstacle_at(position, radius).is_none() {
                 world.add_ball(Ball::new(position, radius).velocity(velocity.into()))?;
                 has_poured = true;
             }
@@ -72,7 +70,7 @@ impl Stroke {
         let (from, to) = (self.place(&self.first), self.place(&self.last));
         let dragged = 0.5 * (to - from).abs();
         let [width, height] = match self.is_tap() {
-            true => [self.points(34.0); 2],
+            true => [self.points(if world.dimensions() == 3 { 22.0 } else { 34.0 }); 2],
             false => [dragged.with_y(0.0).length(), dragged.y].map(|half| half.max(0.1 * dragged.length())),
         };
         let is_3d = world.dimensions() == 3;
