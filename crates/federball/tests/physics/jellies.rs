@@ -40,14 +40,14 @@ fn a_hit_off_centre_sets_it_turning_with_both_momenta_kept() {
 
 #[test]
 fn a_hanging_bar_stretches_by_its_youngs_modulus() {
-    // Pulled along its rows, a braced square lattice has a Poisson's ratio of 1/3 and a modulus of 4k/3. Each side's
+    // Pulled along its rows, a braced square lattice has a Poisson's ratio of 1/2 and a modulus of 3k/2. Each side's
     // row of springs counts in full, which adds one row's worth of k.
     let mut world = earth(2, 0.0, 0.0);
     world.set_air_drag(6.0).unwrap();
     let bar = Jelly::new(block(2, [0.0, -4.0, 0.0], [0.8, 0.0, 0.0])).spacing(0.1).stiffness(1500.0).pin(Pin::Top);
     world.add_jelly(bar).unwrap();
     world.run(2.5);
-    let rigidity = 1500.0 * (4.0 / 3.0 * 0.8 + 0.1);
+    let rigidity = 1500.0 * (1.5 * 0.8 + 0.1);
     assert_close(-4.0 - world.x(BallId(4)).y, G * world.mass() * 4.0 / (2.0 * rigidity), 0.05, "stretch");
 }
 
