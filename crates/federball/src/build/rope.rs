@@ -10,7 +10,7 @@ use crate::model::{check, inward, setters};
 use crate::{BodyKind, Dimension, Result};
 
 soft_body! {
-    /// A row of balls joined by springs: a chain, or with `bending` a rope or a rod.
+    /// A row of balls joined by springs: a chain, or with `bending` a rope that resists sharp bends.
     ///
     /// ```
     /// use federball::{Pin, Rope, World2};
@@ -28,7 +28,7 @@ soft_body! {
         length: Option<f32>,
         /// Of its balls; half the spacing by default.
         radius: Option<f32>,
-        /// The stiffness of springs that skip one ball and keep it straight, as a fraction of `stiffness`; 0 by default.
+        /// The stiffness of springs that skip one ball, as a fraction of `stiffness`; 0 by default.
         bending: f32,
         /// A string: its springs go slack instead of pushing.
         pull_only: bool,

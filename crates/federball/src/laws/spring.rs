@@ -49,7 +49,8 @@ pub(crate) fn implicit_damping<T: Real>(damping: T, stiffness: T, h: f32) -> T {
 }
 
 /// What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.
+/// That holds for a small turn only, and would feed on itself if it were not limited.
 #[inline(always)]
-pub(crate) fn swing<T: Real>(across_squared: T, per_length: T, h: f32) -> T {
-    across_squared * per_length * (0.5 * h)
+pub(crate) fn swing<T: Real>(across_squared: T, length: T, per_length: T, h: f32) -> T {
+    (across_squared * per_length * (0.5 * h)).at_most(length * (0.1 / h))
 }

@@ -85,15 +85,16 @@ impl Model {
             moment.add(position, weight);
             momentum.add(velocity, weight);
         }
-        let (center, mean_velocity, mut inertia) = (moment.over(mass), momentum.over(mass), [Sum::default(); 3]);
+        let (center, mean_velocity, mut spread) = (moment.over(mass), momentum.over(mass), [Sum::default(); 3]);
         for (weight, position, velocity) in members() {
             let arm = position - center;
             turning.add(arm.cross(velocity - mean_velocity), weight);
-            for (axis, row) in inertia.iter_mut().enumerate() {
-                row.add(Vec3::axis(axis) * arm.length_squared() - arm * arm[axis], weight);
-            }
+            spread.iter_mut().zip(arm.0).for_each(|(row, part)| row.add(arm * part, weight));
         }
-        let angular_velocity = divide(turning.over(mass), inertia.map(|row| row.over(mass))).0;
+        let spread = spread.map(|row| row.over(mass));
+        let trace = spread[0][0] + spread[1][1] + spread[2][2];
+        let inertia = [0, 1, 2].map(|axis| Vec3::axis(axis) * trace - spread[axis]);
+        let angular_velocity = divide(turning.over(mass), inertia).0;
         BodyState {
             mass: mass as f32,
             center: center.0,

@@ -26,6 +26,12 @@ pub struct Muscle {
     pub phase: f32,
 }
 
+impl Muscle {
+    fn angle(&self, time: f64) -> f64 {
+        TAU * (f64::from(self.frequency) * time + f64::from(self.phase))
+    }
+}
+
 /// A spring between two balls, which then do not collide with each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -126,10 +132,13 @@ impl Spring {
 
     /// What its muscle multiplies its length by at `time`.
     pub(crate) fn contraction(&self, time: f64) -> f32 {
-        self.muscle.map_or(1.0, |muscle| {
-            let turns = f64::from(muscle.frequency) * time + f64::from(muscle.phase);
-            1.0 + muscle.amplitude * libm::sin(TAU * turns) as f32
-        })
+        self.muscle.map_or(1.0, |muscle| 1.0 + muscle.amplitude * libm::sin(muscle.angle(time)) as f32)
+    }
+
+    /// How fast [`contraction`](Self::contraction) grows, per second.
+    pub(crate) fn contraction_rate(&self, time: f64) -> f32 {
+        self.muscle
+            .map_or(0.0, |muscle| muscle.amplitude * muscle.frequency * (TAU * libm::cos(muscle.angle(time))) as f32)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::grab::Pull;
 use super::pace::{Need, Pace};
-use super::sleep::quiet_speed_squared;
+use super::sleep::{quiet_speed_squared, upright};
 use super::swarm::{ASLEEP, AWAKE, PINNED};
 use super::{Crew, Scene, Solver, Tick};
 use crate::math::{Real, Vec3, Vector};
@@ -34,9 +34,9 @@ impl<const D: usize> Solver<D> {
                 self.keep_lists_whole(scene, is_outrun, tick)?;
             }
             self.apply_forces(scene, 1.0, tick);
-            self.kick(scene, tick);
+            self.kick(scene, tick)?;
             if !is_last && self.wake_touched(scene, tick) {
-                self.kick(scene, Tick { is_repeat: true, ..tick });
+                self.kick(scene, Tick { is_repeat: true, ..tick })?;
             }
         }
         self.finish(scene, tick)
@@ -73,9 +73,9 @@ impl<const D: usize> Solver<D> {
         self.warm_start(scene, Some(if last > 0.0 { tick.h / last } else { 1.0 }), tick);
         self.keep_lists_whole(scene, true, tick)?;
         self.apply_forces(scene, 0.5, tick);
-        self.kick(scene, Tick { is_repeat: true, ..tick });
+        self.kick(scene, Tick { is_repeat: true, ..tick })?;
         if self.wake_touched(scene, tick) {
-            self.kick(scene, Tick { is_repeat: true, ..tick });
+            self.kick(scene, Tick { is_repeat: true, ..tick })?;
         }
         Ok(tick)
     }
@@ -162,15 +162,19 @@ impl<const D: usize> Solver<D> {
     }
 
     /// One pass over springs and contacts. Walls come last, so that nothing can push a ball through them.
-    fn kick(&mut self, scene: &mut Scene, tick: Tick) {
+    fn kick(&mut self, scene: &mut Scene, tick: Tick) -> Result<()> {
         self.springs.kick(&mut self.swarm, scene, tick, |body| self.soft.mark_strained(body));
         self.soft.unfold(&mut self.swarm, tick.h);
+        for number in 0..if tick.now + 0.5 * tick.h < scene.seconds { self.springs.jerked.len() } else { 0 } {
+            self.keep_within_margin(self.springs.jerked[number], tick.look_ahead(), scene, tick)?;
+        }
         self.pairs.kick(&mut self.swarm.records, tick);
         self.skins.kick(&mut self.swarm, tick);
         self.walls.kick(&mut self.swarm, scene, tick);
         if tick.notes_landings {
             self.report_landings(scene, tick);
         }
+        Ok(())
     }
 
     fn check_finite(&self, scene: &Scene) -> Result<()> {
@@ -209,7 +213,7 @@ impl<const D: usize> Solver<D> {
     fn write_balls(&self, scene: &mut Scene, tick: Tick) {
         // What has decayed to nothing becomes zero, since subnormal numbers are slow.
         let flushed = |vector: Vector<f32, D>| Vector(vector.0.map(|part| part.only(part.abs() > 1e-18)));
-        let balls = &mut scene.model.balls;
+        let (balls, upright) = (&mut scene.model.balls, upright(tick.gravity));
         for (place, &index) in (0..).zip(&self.swarm.indices) {
             let (index, motion, radius) = (index as usize, self.swarm.motion(place), self.swarm.radius(place));
             let details = &mut balls.table.items[index];
@@ -220,8 +224,8 @@ impl<const D: usize> Solver<D> {
             let ([velocity, rim], anchor) = (self.swarm.before[place as usize], self.swarm.anchor(place));
             let (velocity, rim) = (flushed((velocity + motion.velocity) * 0.5), flushed((rim + motion.rim) * 0.5));
             let position = anchor + motion.shift;
-            let is_quiet =
-                velocity.length_squared().at_least(rim.length_squared()) <= quiet_speed_squared(radius, tick.pull);
+            let rolling = rim.axial().across(upright).length_squared();
+            let is_quiet = velocity.length_squared().at_least(rolling) <= quiet_speed_squared(radius, tick.pull);
             details.quiet_seconds =
                 (details.quiet_seconds + scene.seconds).only(is_quiet && details.sleep == Sleep::Awake);
             (details.sleep, details.residual) = (Sleep::Awake, flushed(motion.shift - (position - anchor)).resize());

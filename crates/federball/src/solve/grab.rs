@@ -1,6 +1,6 @@
 //! The pull on a grabbed ball: a critically damped spring, with a force that walls can stand.
 
-use crate::math::Vector;
+use crate::math::{Vec3, Vector};
 use crate::model::Model;
 
 /// In radians a second.
@@ -14,6 +14,8 @@ pub(crate) struct Pull {
     own_mass: f32,
     mass: f32,
     strongest: f32,
+    /// How far it would hang below the target, if the pull did not allow for its weight.
+    sag: Vec3,
 }
 
 impl Pull {
@@ -27,12 +29,14 @@ impl Pull {
             0.0 => f32::INFINITY,
             radius => LONGEST * radius * (own_mass / mass).sqrt(),
         };
-        Self { own_mass, mass, strongest: mass * (FREQUENCY * FREQUENCY * longest + 2.0 * model.gravity.length()) }
+        let strongest = mass * (FREQUENCY * FREQUENCY * longest + 2.0 * model.gravity.length());
+        Self { own_mass, mass, strongest, sag: model.gravity * (1.0 / (FREQUENCY * FREQUENCY)) }
     }
 
     /// Its impulse in one implicit step, on a ball that is `away` from the target.
     pub fn impulse<const D: usize>(&self, away: Vector<f32, D>, velocity: Vector<f32, D>, h: f32) -> Vector<f32, D> {
         let (stiffness, damping) = (FREQUENCY * FREQUENCY, FREQUENCY * (2.0 + FREQUENCY * h));
+        let away = away + self.sag.resize();
         let change = (away * stiffness + velocity * damping) * (-h / (1.0 + h * damping * self.mass / self.own_mass));
         change.limited(self.strongest / self.mass * h) * self.mass
     }

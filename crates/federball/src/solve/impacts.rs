@@ -15,7 +15,8 @@ use crate::laws::contact::TOUCHING;
 use crate::math::{Spin, Vec3, Vector};
 use crate::{Event, Result};
 
-/// Impacts of one ball in one substep. Any more are left to the contact solver.
+/// Impacts of one ball in one substep. Any more are left to the contact solver. Walls get as many again, so that
+/// they have the last word.
 const BUDGET: u32 = 16;
 /// Loaded contacts in a row that an impact passes through.
 const DEEPEST: u32 = 4;
@@ -97,7 +98,8 @@ impl<const D: usize> Solver<D> {
             if due.seen != self.impacts.seen(site) || self.is_hidden(site, time, scene) {
                 continue;
             }
-            if site.balls().any(|ball| self.impacts.tallies[ball as usize].impacts >= BUDGET) {
+            let budget = if site.other_ball().is_some() { BUDGET } else { 2 * BUDGET };
+            if site.balls().any(|ball| self.impacts.tallies[ball as usize].impacts >= budget) {
                 self.impacts.to_cool.push(site);
                 continue;
             }
@@ -126,8 +128,12 @@ impl<const D: usize> Solver<D> {
         if terms.reach != radii {
             touch = self.next_touch(site, terms.reach, from, scene, tick).unwrap_or((0.0, 0.0));
         }
+        // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
+        let would_tunnel = touch.1 * tick.h > 0.5 * terms.reach;
         if touch.1 > terms.threshold
-            && (terms.is_free() || passes_loads && terms.is_loaded && self.surface(site).restitution > 0.0)
+            && (terms.is_free()
+                || would_tunnel
+                || passes_loads && terms.is_loaded && self.surface(site).restitution > 0.0)
         {
             let site = match site.other {
                 Party::Ball(other, slot) if other < site.ball => {

@@ -19,6 +19,11 @@ pub(super) fn quiet_speed_squared(radius: f32, pull: f32) -> f32 {
     radius * (4e-4 * radius).max(4e-6 * pull)
 }
 
+/// The axis about which a sphere can spin on the spot for ever. That spin does not keep it awake, and it keeps it.
+pub(super) fn upright(gravity: Vec3) -> Vec3 {
+    gravity.direction().unwrap_or_default()
+}
+
 /// Disjoint sets of balls.
 #[derive(Clone, Default)]
 pub(super) struct Groups {
@@ -165,7 +170,8 @@ impl<const D: usize> Solver<D> {
             if marks & RESTLESS == 0 && stops && is_drowsy(&model.balls.table.items[index]) {
                 model.balls.table.items[index].sleep = Sleep::Asleep;
                 model.balls.velocities.set(index, Vec3::ZERO);
-                model.balls.spins.set(index, Vec3::ZERO);
+                let (spin, axis) = (model.balls.spins.get(index), upright(model.gravity));
+                model.balls.spins.set(index, axis * spin.dot(axis));
                 self.sleepers += 1;
             }
         }

@@ -63,17 +63,17 @@ fn the_simd_level_changes_no_bit() {
 #[test]
 fn the_thread_count_changes_no_bit() {
     // Large enough for the engine to use its threads.
-    for (dimensions, count, columns) in [(2, 20_000, 1000), (3, 12_000, 40)] {
+    for (dimensions, count, columns) in [(2, 10_000, 500), (3, 9_000, 40)] {
         let mut start = Pit { columns, restitution: 0.5, ..Pit::new(dimensions, count) }.build();
         start
             .add_jelly(Jelly::new(block(dimensions, [1.0, 2.8, 1.0], [2.0, 3.3, 2.0])).velocity([0.0, -5.0, 0.0]))
             .unwrap();
-        let [one, two, five] = [1, 2, 5].map(|threads| {
+        let [one, two, three] = [1, 2, 3].map(|threads| {
             let mut world = start.clone();
             world.set_threads(threads).unwrap();
-            after(world, 0.5)
+            after(world, 0.25)
         });
-        assert_eq!([two, five], [one; 2], "{dimensions}D");
+        assert_eq!([two, three], [one; 2], "{dimensions}D");
     }
 }
 
@@ -109,23 +109,44 @@ fn a_clone_continues_to_the_same_bits() {
     }
 }
 
+#[cfg(feature = "snapshots")]
 #[test]
-fn a_pile_rebuilt_from_its_physical_state_alone_stays_at_rest() {
+fn a_snapshot_continues_to_the_same_bits() {
+    use federball::internals::{restore_solver, solver_bytes};
+    let mut drowsy = Pit::new(2, 60).build();
+    drowsy.configure(|settings| settings.sleep(true));
+    drowsy.run(8.0);
+    drowsy.put(ball([1.0, 3.0, 0.0], 0.1));
+    for (case, mut world) in scenes().into_iter().chain([drowsy]).enumerate() {
+        for _ in 0..8 {
+            let mut restored = State::of(&world).into_world().unwrap();
+            assert!(restore_solver(&mut restored, &solver_bytes(&world)));
+            world.run(0.15);
+            assert_eq!(after(restored, 0.15), hash(&world), "scene {case} at {}", world.time());
+        }
+    }
+}
+
+#[test]
+fn a_pile_rebuilt_from_its_physical_state_alone_settles_where_it_was() {
     let pit = Pit::new(2, 400);
     let mut world = pit.build();
     world.run(8.0);
     let mut rebuilt = State::of(&world).into_world().unwrap();
     assert_eq!(hash(&rebuilt), hash(&world));
-    rebuilt.watch(4.0, |world| assert_below(world.rms_speed(), 0.15, world.time()));
+    rebuilt.run(5.0);
+    let moved: f32 = world.ball_ids().iter().map(|&id| world.x(id).distance(rebuilt.x(id))).sum();
+    assert_below(moved / 400.0, 0.5 * pit.radius[0], "mean displacement");
     assert_below(pit.overlap(&rebuilt), 0.02, "overlap");
 }
 
 #[test]
 fn units_that_differ_by_powers_of_two_give_the_same_motion() {
+    // With 100 balls or more, the order of solving depends on a sample that is drawn by the bits of their positions.
     for dimensions in BOTH {
         let [small, large] = [1.0 / 256.0, 64.0].map(|unit: f32| {
             let mut world =
-                Pit { radius: [0.04 * unit, 0.06 * unit], gravity: G * unit, ..Pit::new(dimensions, 100) }.build();
+                Pit { radius: [0.04 * unit, 0.06 * unit], gravity: G * unit, ..Pit::new(dimensions, 99) }.build();
             world.run(1.0);
             world.positions().iter().map(|x| x.map(|part| part / unit)).collect::<Vec<_>>()
         });

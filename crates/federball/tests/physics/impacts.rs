@@ -123,7 +123,7 @@ fn collisions_between_a_wall_and_a_heavy_ball_count_the_digits_of_pi() {
         world.put(ball(2.0 * Vec3::X, 0.1).mass(1.0));
         world.put(moving(2.5 * Vec3::X, 0.1, -0.5 * Vec3::X).mass(mass));
         let (energy, mut count) = (world.energy().total(), 0);
-        world.watch(15.0, |world| count += world.events().len());
+        world.watch(30.0, |world| count += world.events().len());
         assert_eq!(count, collisions);
         assert_close(world.energy().total(), energy, 1e-4, mass);
     }

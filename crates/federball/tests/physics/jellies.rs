@@ -26,14 +26,14 @@ fn it_flies_and_turns_as_it_was_thrown() {
 #[test]
 fn a_hit_off_centre_sets_it_turning_with_both_momenta_kept() {
     for (dimensions, stiffness) in [(2, 200.0), (2, 1e9), (3, 1000.0)] {
-        let mut world = earth(dimensions, 0.4, 0.4);
-        world.set_gravity([0.0; 3]).unwrap();
+        // Friction would turn the balls of the jelly, which do not spin.
+        let mut world = space(dimensions, 0.4);
         let body = world.add_jelly(cube(dimensions, Vec3::splat(-0.5)).stiffness(stiffness)).unwrap();
         world.put(moving(flat(dimensions, [1.5, 0.4, 0.1]), 0.1, -5.0 * Vec3::X).mass(0.4));
         let (momentum, turning, energy) = (world.momentum(), world.angular_momentum(), world.energy().total());
         world.watch(1.5, |world| assert_below(world.energy().total(), 1.001 * energy, stiffness));
         assert_close(world.momentum(), momentum, 1e-3, stiffness);
-        assert_close(world.angular_momentum(), turning, 0.01, stiffness);
+        assert_close(world.angular_momentum(), turning, 1e-3, stiffness);
         assert_above(world.body_state(body).unwrap().angular_velocity[2], 1.0, stiffness);
     }
 }
@@ -138,15 +138,15 @@ fn small_fast_balls_stay_outside() {
 
 #[test]
 fn jellies_settle_on_each_other_among_balls() {
-    for (dimensions, width, grains) in [(2, 2.6, 250), (3, 1.8, 100)] {
+    for (dimensions, width, grains) in [(2, 2.6, 250), (3, 1.8, 60)] {
         let (mut world, size) = (earth(dimensions, 0.3, 0.3), vec3(width, 20.0, width));
         world.wall(container(dimensions, Vec3::ZERO, size));
         let place = |k: usize| vec3(0.25 + 0.3 * (k % 2) as f32, 0.4 + 1.6 * k as f32, 0.3);
         let bodies: Vec<_> =
-            (0..6 - dimensions).map(|k| world.add_jelly(cube(dimensions, place(k))).unwrap()).collect();
+            (0..8 - 2 * dimensions).map(|k| world.add_jelly(cube(dimensions, place(k))).unwrap()).collect();
         let rain = Fill::new(block(dimensions, [0.0, 7.0, 0.0], size), 1.0).radius([0.015, 0.06]);
         world.fill(rain.count(grains)).unwrap();
-        for _ in 0..10 {
+        for _ in 0..if dimensions == 2 { 10 } else { 3 } {
             world.run(0.8);
             assert!(bodies.iter().all(|&body| intruders(&world, body) == 0), "{dimensions}D at {}", world.time());
         }

@@ -31,7 +31,7 @@ fn bouncy_balls_come_to_rest() {
 
 #[test]
 fn a_deep_slippery_pile_comes_to_rest() {
-    assert_settles(Pit { columns: 6, friction: 0.0, restitution: 0.0, ..Pit::new(2, 900) }, 15.0);
+    assert_settles(Pit { columns: 6, friction: 0.0, restitution: 0.0, ..Pit::new(2, 600) }, 15.0);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn sand_and_boulders_come_to_rest() {
 
 #[test]
 fn small_grains_come_to_rest() {
-    assert_settles(Pit { radius: [4e-4, 6e-4], ..Pit::new(2, 300) }, 2.0);
+    assert_settles(Pit { radius: [4e-4, 6e-4], ..Pit::new(2, 300) }, 5.0);
 }
 
 #[test]

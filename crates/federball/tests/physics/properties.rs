@@ -2,10 +2,12 @@
 
 use crate::support::*;
 
-/// `FEDERBALL_SEEDS=1000 cargo test properties` searches further.
+/// `FEDERBALL_SEEDS=16..1000 cargo test properties` searches further.
 fn seeds() -> impl Iterator<Item = (u64, Dice)> {
-    let count = std::env::var("FEDERBALL_SEEDS").map_or(16, |count| count.parse().expect("a number of seeds"));
-    (0..count).map(|seed| (seed, Dice { random: fastrand::Rng::with_seed(seed), dimensions: 2 + seed as usize % 2 }))
+    let range = std::env::var("FEDERBALL_SEEDS").unwrap_or("0..16".into());
+    let (from, to) = range.split_once("..").expect("a range of seeds");
+    let [from, to]: [u64; 2] = [from, to].map(|seed| seed.parse().expect("a whole number"));
+    (from..to).map(|seed| (seed, Dice { random: fastrand::Rng::with_seed(seed), dimensions: 2 + seed as usize % 2 }))
 }
 
 struct Dice {

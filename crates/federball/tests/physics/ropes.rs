@@ -66,9 +66,10 @@ fn bending_springs_hold_a_rope_straighter() {
             .add_rope(Rope::new([0.0; 3], [0.6, 0.0, 0.0]).spacing(0.1).stiffness(1e3).bending(bending).pin(clamp))
             .unwrap();
         world.run(4.0);
-        world.body_state(body).unwrap().center[1]
+        world.body_state(body).unwrap().center[0] - 0.1
     });
-    assert_above(rod, 0.6 * chain, "height");
+    assert_below(chain, 0.0, "a chain hangs straight down");
+    assert_above(rod, 0.05, "a rope stands out");
 }
 
 #[test]
@@ -84,6 +85,20 @@ fn a_bridge_holds_small_balls_and_breaks_under_a_heavy_one() {
     let boulder = world.put(ball([1.0, 1.0, 0.0], 0.3).mass(5.0));
     world.run(2.0);
     assert!(world.x(boulder).y < -5.0 && world.springs().len() < 22);
+}
+
+#[test]
+fn a_yanked_rope_stays_in_its_box() {
+    for (dimensions, stiffness) in [(2, 1e3), (3, 1e2), (3, 1e9)] {
+        let mut world = space(dimensions, 0.0);
+        world.wall(container(dimensions, -Vec3::ONE, Vec3::ONE));
+        let rope = Rope::new([0.4, 0.9, 0.0], [0.9, 0.9, 0.0]).spacing(0.05).stiffness(stiffness);
+        world.add_rope(rope.damping(0.0)).unwrap();
+        world.set_ball(BallId(5), ball(flat(dimensions, [-0.9; 3]), 0.1).mass(1.0)).unwrap();
+        world.watch(1.0, |world| {
+            assert_below(world.depth_in_box(flat(dimensions, -Vec3::ONE), flat(dimensions, Vec3::ONE)), 0.6, stiffness)
+        });
+    }
 }
 
 #[test]

@@ -161,6 +161,31 @@ fn slow_motion_is_not_taken_for_rest() {
 }
 
 #[test]
+fn a_sphere_that_spins_on_the_spot_sleeps_and_keeps_its_spin() {
+    let mut world = sleepy(3);
+    world.wall(floor());
+    let id = world.put(ball(0.1 * Vec3::Y, 0.1).angular_velocity([0.0, 5.0, 0.0]));
+    world.run(4.0);
+    assert!(all_asleep(&world));
+    assert_close(world.spin(id), 5.0 * Vec3::Y, 1e-5, "spin");
+}
+
+#[test]
+fn a_sleeping_soft_body_wakes_to_a_small_ball() {
+    for dimensions in BOTH {
+        let mut world = sleepy(dimensions);
+        world.set_air_drag(3.0).unwrap();
+        world.wall(floor());
+        let body = world.add_balloon(Balloon::new([0.0, 0.6, 0.0], 0.5).spacing(0.2)).unwrap();
+        world.run(12.0);
+        assert!(all_asleep(&world), "{dimensions}D");
+        world.put(moving([0.07, 2.0, 0.0], 0.01, -30.0 * Vec3::Y).mass(0.005));
+        world.run(0.2);
+        assert_eq!((world.report().sleeping, intruders(&world, body)), (0, 0), "{dimensions}D");
+    }
+}
+
+#[test]
 fn groups_sleep_and_wake_on_their_own() {
     let (mut world, ids) = sleeping_stack(2);
     let roller = world.put(moving([5.0, 0.1, 0.0], 0.1, Vec3::X));

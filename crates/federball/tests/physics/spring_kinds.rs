@@ -39,9 +39,10 @@ fn a_spring_breaks_just_past_its_strain_with_an_event() {
 
 #[test]
 fn a_stiff_spring_breaks_at_the_force_that_its_strain_stands_for() {
-    for (strength, breaks) in [(3.0 * G, false), (0.7 * G, true)] {
-        let mut world = earth(2, 0.0, 0.0);
-        let (_, id) = oscillator(&mut world, 0.0, |ends| Spring::new(ends, 1e9).break_strain(strength / 1e9));
+    for (strength, breaks) in [(3e3, false), (0.8e3, true)] {
+        let mut world = space(2, 0.0);
+        world.set_gravity([0.0, -1e3, 0.0]).unwrap();
+        let (_, id) = oscillator(&mut world, 0.0, |ends| Spring::new(ends, 1e8).break_strain(strength / 1e8));
         world.run(2.0);
         assert_eq!(world.spring(id).is_err(), breaks, "a strength of {strength}");
     }

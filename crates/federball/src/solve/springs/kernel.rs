@@ -22,23 +22,32 @@ pub(super) struct Batch<const D: usize> {
     pub mass: Pack,
     /// Outside these lengths a spring is flagged.
     pub bounds: [Pack; 2],
+    /// A change of impulse that moves an end this far in a substep may take it out of its margin unforeseen.
+    pub jerk: Pack,
     pub quadratic: LaneBits,
     pub pull_only: LaneBits,
     pub rigid: LaneBits,
+    pub yielding: LaneBits,
     /// The most that `stiffness·h²` may be.
     pub cap: Pack,
+    /// The elongation at which a ringing spring yields.
+    pub give: Pack,
+    /// How fast a rigid muscle's length grows, which its damping must not resist.
+    pub growth: Pack,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Batches<const D: usize> {
     pub batches: Vec<Batch<D>>,
     pub flagged: Vec<(u32, LaneBits)>,
+    pub jerked: Vec<(u32, LaneBits)>,
 }
 
 impl<const D: usize> Regions<Batches<D>> {
     pub(super) fn kick(&mut self, records: &mut [Record<D>], tick: Tick) {
         self.sweep(tick.crew, records, |region, records| {
             region.contents.flagged.clear();
+            region.contents.jerked.clear();
             if region.is_active {
                 dispatch!(tick.crew.level, simd => kick(simd, region, records, tick.h));
             }
@@ -93,19 +102,23 @@ fn solve<S: Simd, const D: usize>(
     let per_distance = distance.constant(1.0) / (distance + 1e-30);
     let (along, elongation) = (between * per_distance, distance - length);
     let parting = velocity.dot(along);
-    let swinging = swing(velocity.length_squared() - parting * parting, per_distance, h)
+    let swinging = swing(velocity.length_squared() - parting * parting, distance, per_distance, h)
         .only((length * 0.5).below(distance) & length.positive());
     let free = parting + swinging + last.dot(along);
     let (stiffness, damping) = (batch.stiffness.get(simd), batch.damping.get(simd));
-    if batch.quadratic | batch.pull_only | batch.rigid == 0 {
+    if batch.quadratic | batch.pull_only | batch.rigid | batch.yielding == 0 {
         return (distance, along, along * impulse(stiffness * elongation, damping, free, h));
     }
 
     let (quadratic, rigid, cap) =
         (mask(simd, batch.quadratic), mask(simd, batch.rigid), batch.cap.get(simd) * (1.0 / (h * h)));
-    let secant = Wide::select(quadratic, stiffness * elongation.magnitude(), stiffness).at_most(cap);
+    let (free, give) = (free - batch.growth.get(simd), batch.give.get(simd));
+    let elongation = elongation.at_most(give).at_least(-give);
+    let lawful = Wide::select(quadratic, stiffness * elongation.magnitude(), stiffness);
+    let secant = lawful.at_most(cap);
     let tangent = Wide::select(quadratic, (secant * 2.0).at_most(cap), secant);
-    let damping = Wide::select(rigid, implicit_damping(damping, tangent, h), damping);
+    // Damping is capped in step with the stiffness, or the spring would creep to its length.
+    let damping = Wide::select(rigid, implicit_damping(damping * (cap / lawful.at_least(cap)), tangent, h), damping);
     let taut = impulse(secant * elongation, damping, free, h);
     // A slack string that is rigid is caught just as it becomes taut.
     let slack = (free + elongation * (1.0 / h)).only(rigid & !quadratic);
@@ -118,7 +131,7 @@ fn solve<S: Simd, const D: usize>(
 
 #[inline(always)]
 fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, records: &mut [Record<D>], h: f32) {
-    let Batches { batches, flagged } = &mut region.contents;
+    let Batches { batches, flagged, jerked } = &mut region.contents;
     for (number, (ends, batch)) in region.ends.iter().zip(batches).enumerate() {
         let (balls, last) =
             ([Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)], batch.impulse.get(simd));
@@ -132,6 +145,11 @@ fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, recor
         let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
         if lanes != 0 {
             flagged.push((number as u32, lanes));
+        }
+        let jerk = batch.jerk.get(simd) * (1.0 / h);
+        let lanes = bits((jerk * jerk).below((impulse - last).length_squared()));
+        if lanes != 0 {
+            jerked.push((number as u32, lanes));
         }
         let mut change = (impulse - last) * batch.mass.get(simd);
         if region.has_sleepers {
@@ -154,7 +172,11 @@ fn prepare<S: Simd, const D: usize>(
     for (ends, batch) in region.ends.iter().zip(&mut region.contents.batches) {
         let balls = [Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)];
         let anchor_a = Vector::from_row(lanes::gather(simd, facts, &ends.a, ANCHOR_ROW));
-        batch.offset.set(Vector::from_row(lanes::gather(simd, facts, &ends.b, ANCHOR_ROW)) - anchor_a);
+        let mut offset = Vector::from_row(lanes::gather(simd, facts, &ends.b, ANCHOR_ROW)) - anchor_a;
+        // Ends on one spot have no direction to part in, so they are given one.
+        let is_apart = (offset + (balls[1].shift - balls[0].shift)).length_squared().positive();
+        offset[0] += (batch.length.get(simd) * 1e-6).only(!is_apart);
+        batch.offset.set(offset);
         let nothing = Vector([simd.splat_f32x8(0.0); D]);
         let (distance, along, _) = solve(simd, batch, &balls, nothing, h);
         if is_step_start {

@@ -12,7 +12,7 @@ use crate::laws::{contact, spring};
 use crate::math::Vector;
 use crate::math::lanes::{LANES, lanes_of};
 use crate::model::Model;
-use crate::model::spring::Rigid;
+use crate::model::spring::{Joined, Rigid};
 
 /// The most `ω·h` of the fastest vibration. A linear one is stable up to 2, but a whipping chain heats up long before.
 const RINGING: f32 = 1.0;
@@ -22,6 +22,10 @@ const CLEAN_RINGING: f32 = 0.1;
 const RIGID_STRETCH: f32 = 2e-4;
 /// The fewest substeps a second for rigid springs.
 const RIGID_RATE: f32 = 960.0;
+/// More strain than a shock gives a rigid spring.
+const GROSS_STRAIN: f32 = 0.1;
+/// In radii; see [`Batch::jerk`].
+const JERK: f32 = 0.05;
 /// A strain at which the cells of a jelly are checked for folding.
 const FOLDING: f32 = 0.15;
 
@@ -65,6 +69,8 @@ pub(super) struct Springs<const D: usize> {
     /// For each ball of the model, the rate at which drag slows it.
     drags: Vec<f64>,
     pub has_drag: bool,
+    /// The places of balls that the last kick may have sent out of their margins.
+    pub jerked: Vec<u32>,
     order: Vec<(u64, u32)>,
     pulls: Vec<Vector<f32, D>>,
 }
@@ -219,22 +225,29 @@ impl<const D: usize> Springs<D> {
     pub fn kick(&mut self, swarm: &mut Swarm<D>, scene: &mut Scene, tick: Tick, mut strained: impl FnMut(u32)) {
         self.flex_muscles(scene.model, tick);
         self.regions.kick(&mut swarm.records, tick);
+        self.jerked.clear();
+        for region in &self.regions.all {
+            for &(batch, lanes) in &region.contents.jerked {
+                self.jerked.extend(lanes_of(lanes).flat_map(|lane| region.balls(batch as usize, lane)));
+            }
+        }
         for region in &mut self.regions.all {
-            let Batches { batches, flagged } = &mut region.contents;
+            let Batches { batches, flagged, .. } = &mut region.contents;
             for (batch, lane) in
                 flagged.iter().flat_map(|&(batch, lanes)| lanes_of(lanes).map(move |lane| (batch as usize, lane)))
             {
                 let link = &self.links[region.labels[batch].tags[lane] as usize];
-                let spring = &scene.model.springs.items[link.spring as usize].spring;
+                let joined = &scene.model.springs.items[link.spring as usize];
+                let spring = &joined.spring;
                 link.braces.into_iter().for_each(&mut strained);
                 if spring.break_strain.is_some() || spring.yield_strain.is_some() {
                     let [a, b] = link.ends.map(|end| swarm.places[end as usize]);
-                    scene.model.strain_spring(
-                        link.spring as usize,
-                        swarm.between(a, b).length(),
-                        tick.time(),
-                        scene.events,
-                    );
+                    let mut distance = swarm.between(a, b).length();
+                    if link.is_rigid {
+                        let tension = batches[batch].tension.0[lane] * link.mass / tick.h;
+                        distance = lawful_distance(joined, batches[batch].length.0[lane], distance, tension);
+                    }
+                    scene.model.strain_spring(link.spring as usize, distance, tick.time(), scene.events);
                     describe(&mut batches[batch], link, scene.model, tick.time());
                 }
             }
@@ -314,6 +327,14 @@ impl<const D: usize> Springs<D> {
     }
 }
 
+/// How far apart a rigid spring's ends would be if it were as stiff as asked: what it breaks and yields by. A gross
+/// strain counts as it is, since the tension lags far behind it.
+fn lawful_distance(joined: &Joined, length: f32, distance: f32, tension: f32) -> f32 {
+    let (elongation, doubt) = (distance - length, GROSS_STRAIN * joined.original_length);
+    let (least, most) = ((elongation - doubt).max(elongation.min(0.0)), (elongation + doubt).min(elongation.max(0.0)));
+    length + spring::elongation(&joined.spring, tension).max(least).min(most)
+}
+
 /// Fills a lane from the model's spring as it is at `time`.
 fn describe<const D: usize>(batch: &mut Batch<D>, link: &Link, model: &Model, time: f64) {
     let (joined, lane) = (&model.springs.items[link.spring as usize], usize::from(link.slot.lane));
@@ -321,12 +342,17 @@ fn describe<const D: usize>(batch: &mut Batch<D>, link: &Link, model: &Model, ti
     let contraction = spring.contraction(time);
     let (length, original) = (spring.length.unwrap_or(0.0) * contraction, joined.original_length * contraction);
     let mut leeway = spring.yield_strain.map_or(f32::INFINITY, |strain| strain * original);
+    batch.give.0[lane] = if link.is_rigid { f32::INFINITY } else { leeway };
+    batch.growth.0[lane] =
+        if link.is_rigid { spring.length.unwrap_or(0.0) * spring.contraction_rate(time) } else { 0.0 };
     if link.braces.is_some() {
         leeway = leeway.min((FOLDING * original - (length - original).abs()).max(0.0));
     }
     let breaking = spring.break_strain.map_or(f32::INFINITY, |strain| original * (1.0 + strain));
     [batch.bounds[0].0[lane], batch.bounds[1].0[lane]] =
         if is_whole { [length - leeway, breaking.min(length + leeway)] } else { [0.0, f32::INFINITY] };
+    let radii = link.ends.map(|end| model.balls.radii[end as usize]).into_iter().filter(|&radius| radius > 0.0);
+    batch.jerk.0[lane] = JERK * radii.fold(f32::INFINITY, f32::min);
     (batch.length.0[lane], batch.mass.0[lane]) = (length, link.mass);
     batch.stiffness.0[lane] = if is_whole { per_mass(spring.stiffness, link.mass) } else { 0.0 };
     batch.damping.0[lane] = if is_whole { per_mass(spring.damping, link.mass).min(1e15) } else { 0.0 };
@@ -339,6 +365,7 @@ fn describe<const D: usize>(batch: &mut Batch<D>, link: &Link, model: &Model, ti
         (&mut batch.quadratic, spring.law != Law::Hooke),
         (&mut batch.pull_only, spring.pull_only),
         (&mut batch.rigid, link.is_rigid),
+        (&mut batch.yielding, spring.yield_strain.is_some()),
     ] {
         *lanes = *lanes & !(1 << lane) | u8::from(is_set && is_whole) << lane;
     }
