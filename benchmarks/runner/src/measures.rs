@@ -8,7 +8,7 @@ use crate::races::{PIT2D, PIT3D, RACES, Standings};
 use crate::{Options, scenes};
 
 /// The fall and the landing, which is all that the largest pit runs unless asked for more.
-const OPENING_FRAMES: u32 = 120;
+const OPENING_FRAMES: u32 = 60;
 /// A scene that costs this many times `pit2d`, in time or in memory, is a cliff.
 const CLIFF: f64 = 4.0;
 const MANY_CORES: usize = 16;

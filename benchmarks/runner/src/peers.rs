@@ -29,7 +29,10 @@ fn substeps(count: u32) -> Tuning {
 pub fn tunings(scene: &str) -> [Tuning; 2] {
     match scene {
         "pit2d" => [stiff_contacts(24, 510.0, 110.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
-        "bouncy" => [stiff_contacts(22, 510.0, 110.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
+        "bouncy" => [
+            stiff_contacts(22, 510.0, 110.0, 0.0003),
+            Tuning { continuous: None, ..stiff_contacts(68, 510.0, 30.0, 0.0) },
+        ],
         "pit3d" => [stiff_contacts(6, 500.0, 200.0, 0.0003), Tuning::default()],
         "lattice" => [substeps(8), substeps(4)],
         _ => [Tuning::default(); 2],
