@@ -127,7 +127,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// `"; did you mean …?"` if one of `known` is close to `word`.
 pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let word = excerpt(word).to_lowercase();
+    let word = excerpt(word).to_ascii_lowercase();
     let distances = known.map(|name| (strsim::osa_distance(&word, name), name));
     let (_, nearest) = distances
         .filter(|&(distance, name)| 2 * distance <= name.len() || name.contains(&word) || word.contains(name))

@@ -8,6 +8,9 @@ use federball::internals;
 
 use crate::{Error, Result, Scene};
 
+/// With one small table: a faster one would add 16 kB to the npm package.
+static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+
 /// The usual extension of a snapshot file. Snapshots are told by their contents, so any other works too.
 pub const SNAPSHOT_EXTENSION: &str = "federball";
 
@@ -29,7 +32,7 @@ pub(crate) fn write(scene: &Scene) -> Vec<u8> {
     let lengths = [bytes.len() - HEADER_BYTES, solver.len()].map(|length| (length as u64).to_le_bytes());
     bytes[HEADER_BYTES - 16..HEADER_BYTES].copy_from_slice(lengths.as_flattened());
     bytes.extend(solver);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes.extend(CRC.checksum(&bytes).to_le_bytes());
     bytes
 }
 
@@ -66,7 +69,7 @@ fn sections(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
         return Err(Error::input(format!("the snapshot is cut short: it has {} of {expected} bytes", bytes.len())));
     }
     let (contents, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
-    if bytes.len() as u64 > expected || checksum != crc32fast::hash(contents).to_le_bytes() {
+    if bytes.len() as u64 > expected || checksum != CRC.checksum(contents).to_le_bytes() {
         return Err(damaged("its checksum does not match"));
     }
     Ok(contents[HEADER_BYTES..].split_at(physical as usize))
