@@ -4,9 +4,12 @@ set -euo pipefail
 . .ci/lib.sh
 
 need_apt chromium
-# The tests compare the package's results with the command's.
-cargo build --quiet
-cargo build --quiet --package xtask
+# The tests compare the package with the command.
+cargo build --locked
+# Built before the toolchain may change, so that it is compiled once.
+cargo build --locked --package xtask
+export XTASK=$PWD/target/debug/xtask
+
 package=crates/federball-web
 npm ci --silent --prefix "$package"
 npm ci --silent --prefix benchmarks/npm

@@ -3,9 +3,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { deflateRawSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
+import { compress } from "lzma1";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const wasm = "js/bindings/engine_bg.wasm";
@@ -13,12 +14,13 @@ const wasm = "js/bindings/engine_bg.wasm";
 /** @type {(program: string, ...words: string[]) => void} */
 const run = (program, ...words) => void execFileSync(program, words, { stdio: ["ignore", 2, 2] });
 
-run("cargo", "xtask", "wasm", "federball-web", "npm", "js/bindings", "engine");
+const [xtask, ...firstWords] = process.env.XTASK ? [process.env.XTASK] : ["cargo", "xtask"];
+run(xtask, ...firstWords, "wasm", "federball-web", "npm", "js/bindings", "engine");
 if (spawnSync("wasm-opt", ["--version"]).status === 0) run("wasm-opt", "-O2", wasm, "-o", wasm);
-else console.error("Without Binaryen's wasm-opt the package comes out a little larger.");
+else console.error("Without Binaryen's wasm-opt the package comes out larger.");
 
 rmSync("dist", { recursive: true, force: true });
-const base64 = deflateRawSync(readFileSync(wasm), { level: 9 }).toString("base64");
+const base64 = Buffer.from(compress(readFileSync(wasm), 9)).toString("base64");
 await build({
   entryPoints: ["js/federball.ts"],
   outfile: "dist/federball.js",
@@ -30,7 +32,7 @@ await build({
   // Node prints the whole line of an uncaught error.
   lineLimit: 200,
   platform: "browser",
-  banner: { js: "/*! Federball, MIT OR Apache-2.0. Includes fflate, MIT. */" },
+  banner: { js: "/*! Federball, MIT OR Apache-2.0. */" },
   plugins: [
     {
       name: "engine",
@@ -45,5 +47,4 @@ await build({
 run(process.execPath, "node_modules/typescript/bin/tsc", "--project", "js");
 cpSync("js/bindings/engine.d.ts", "dist/bindings/engine.d.ts");
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../../${licence}`, `dist/${licence}`);
-cpSync("node_modules/fflate/LICENSE", "dist/LICENSE-fflate");
 console.error(`dist/federball.js: ${Math.round(gzipSync(readFileSync("dist/federball.js")).length / 1000)} kB gzipped`);

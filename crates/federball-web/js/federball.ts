@@ -1,14 +1,14 @@
 import { base64 } from "federball:wasm";
-import { inflateSync } from "fflate";
 
 import { initSync } from "./bindings/engine.js";
 import { SceneElement } from "./element.js";
+import { unpack } from "./lzma.js";
 
 // The engine lies inside this file, so that no bundler or server has to know about WebAssembly.
 const text = atob(base64);
-const deflated = new Uint8Array(text.length);
-for (let index = 0; index < text.length; index++) deflated[index] = text.charCodeAt(index);
-initSync({ module: inflateSync(deflated) });
+const packed = new Uint8Array(text.length);
+for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+initSync({ module: unpack(packed) });
 
 if (typeof customElements !== "undefined" && !customElements.get("federball-scene")) {
   customElements.define("federball-scene", SceneElement);

@@ -1,4 +1,4 @@
-/** The deflated engine, which `build.js` puts in. */
+/** The engine as LZMA, which `build.js` puts in. */
 declare module "federball:wasm" {
   export const base64: string;
 }

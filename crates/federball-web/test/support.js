@@ -21,7 +21,7 @@ export async function install() {
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
   npm(project, "install", "--offline", tarball);
   const entry = createRequire(join(project, "package.json")).resolve("federball");
-  return { project, tarball, federball: await import(pathToFileURL(entry)) };
+  return { project, entry, federball: await import(pathToFileURL(entry)) };
 }
 
 export function runCommand(cwd, ...words) {

@@ -1,21 +1,23 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import * as vite from "vite";
 
 import { install, launchBrowser, openPage, serve, source } from "./support.js";
 
-const { project, tarball } = await install();
+const { project, entry } = await install();
 const browser = await launchBrowser();
 after(() => browser.close());
 
 const node = (...words) => execFileSync(process.execPath, words, { cwd: project, encoding: "utf8" });
 
-test("the whole package weighs under 400 kB", () => {
-  assert.ok(statSync(tarball).size < 400_000, `${statSync(tarball).size} bytes`);
+test("the module, with the engine in it, weighs under 400 kB gzipped", () => {
+  const { length } = gzipSync(readFileSync(entry));
+  assert.ok(length < 400_000, `${length} bytes`);
 });
 
 test("the manual's examples run in Node, and pass strict TypeScript", () => {

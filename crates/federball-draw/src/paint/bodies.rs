@@ -1,6 +1,6 @@
 //! Soft bodies as smooth shapes.
 
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
 use federball::{Body, BodyKind};
 use glam::Vec3;
@@ -22,14 +22,15 @@ struct Parts {
 
 impl Painter<'_> {
     pub(super) fn bodies(&mut self) {
-        let mut springs = BTreeMap::<_, Vec<_>>::new();
+        let ids: Vec<_> = self.world.bodies().map(|(id, _)| id).collect();
+        let mut springs = vec![Vec::new(); ids.len()];
         for link in &self.links {
             if let Some(body) = link.body {
-                springs.entry(body).or_default().push(link.ends);
+                springs[ids.partition_point(|&id| id < body)].push(link.ends);
             }
         }
-        for (id, body) in self.world.bodies() {
-            let parts = self.parts(body, springs.remove(&id).unwrap_or_default());
+        for ((_, body), springs) in self.world.bodies().zip(springs) {
+            let parts = self.parts(body, springs);
             if self.view.springs {
                 // Dimmed, so that the springs stand out.
                 parts
@@ -174,8 +175,9 @@ impl Painter<'_> {
 
 /// Joins directed edges into loops; `None` if there are none, or if any is left open.
 fn closed_loops(skin: &[[usize; 3]]) -> Option<Vec<Vec<usize>>> {
-    let mut edges: Vec<_> = skin.iter().map(|&[from, to, _]| (from, to, false)).collect();
-    edges.sort_unstable();
+    // A heap takes far less code than a sort, which matters on the web.
+    let edges: BinaryHeap<_> = skin.iter().map(|&[from, to, _]| (from, to, false)).collect();
+    let mut edges = edges.into_sorted_vec();
     let mut loops = Vec::new();
     for first in 0..edges.len() {
         let (start, mut ring, mut edge) = (edges[first].0, Vec::new(), first);

@@ -1,5 +1,7 @@
 //! The colour of each ball.
 
+use std::collections::BinaryHeap;
+
 use glam::Vec3;
 
 use super::Painter;
@@ -12,9 +14,10 @@ const SCALE_SECONDS: f64 = 1.5;
 /// The value that nearly all are below, so that a few outliers do not wash out the rest.
 pub(super) fn typical_top(values: &[f32]) -> f32 {
     let stride = values.len() / 2048 + 1;
-    let mut sample: Vec<f32> = values.iter().step_by(stride).map(|value| value.abs()).collect();
-    let place = sample.len() * 98 / 100;
-    if sample.is_empty() { 0.0 } else { *sample.select_nth_unstable_by(place, f32::total_cmp).1 }
+    // The bits of numbers that are not negative are in the same order as they are.
+    let mut sample: BinaryHeap<u32> = values.iter().step_by(stride).map(|value| value.abs().to_bits()).collect();
+    let outliers = sample.len() / 50;
+    std::iter::from_fn(|| sample.pop()).nth(outliers).map_or(0.0, f32::from_bits)
 }
 
 impl Painter<'_> {
