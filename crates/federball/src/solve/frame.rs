@@ -165,11 +165,16 @@ impl<const D: usize> Solver<D> {
     fn kick(&mut self, scene: &mut Scene, tick: Tick) -> Result<()> {
         self.springs.kick(&mut self.swarm, scene, tick, |body| self.soft.mark_strained(body));
         self.soft.unfold(&mut self.swarm, tick.h);
-        for number in 0..if tick.now + 0.5 * tick.h < scene.seconds { self.springs.jerked.len() } else { 0 } {
+        let goes_on = tick.now + 0.5 * tick.h < scene.seconds;
+        for number in (0..self.springs.jerked.len()).filter(|_| goes_on) {
             self.keep_within_margin(self.springs.jerked[number], tick.look_ahead(), scene, tick)?;
         }
         self.pairs.kick(&mut self.swarm.records, tick);
-        self.skins.kick(&mut self.swarm, tick);
+        let is_violent = self.skins.kick(&mut self.swarm, tick) || !self.springs.jerked.is_empty();
+        if is_violent && goes_on {
+            // Contacts may have passed a jerk on to any ball, and the walls in its way must be listed.
+            (0..self.swarm.len() as u32).try_for_each(|place| self.keep_within_margin(place, tick.h, scene, tick))?;
+        }
         self.walls.kick(&mut self.swarm, scene, tick);
         if tick.notes_landings {
             self.report_landings(scene, tick);

@@ -15,8 +15,8 @@ use crate::laws::contact::TOUCHING;
 use crate::math::{Spin, Vec3, Vector};
 use crate::{Event, Result};
 
-/// Impacts of one ball in one substep. Any more are left to the contact solver. Walls get as many again, so that
-/// they have the last word.
+/// Impacts of one ball in one substep. Any more are left to the contact solver. Those that would tunnel
+/// get more, and walls the most, so that they have the last word.
 const BUDGET: u32 = 16;
 /// Loaded contacts in a row that an impact passes through.
 const DEEPEST: u32 = 4;
@@ -28,6 +28,8 @@ struct Due {
     site: Site,
     /// The impacts that its balls had had when it was foreseen. Any later one makes it void.
     seen: u32,
+    /// The impacts that its balls may have had.
+    budget: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,8 +100,8 @@ impl<const D: usize> Solver<D> {
             if due.seen != self.impacts.seen(site) || self.is_hidden(site, time, scene) {
                 continue;
             }
-            let budget = if site.other_ball().is_some() { BUDGET } else { 2 * BUDGET };
-            if site.balls().any(|ball| self.impacts.tallies[ball as usize].impacts >= budget) {
+
+            if site.balls().any(|ball| self.impacts.tallies[ball as usize].impacts >= due.budget) {
                 self.impacts.to_cool.push(site);
                 continue;
             }
@@ -145,6 +147,11 @@ impl<const D: usize> Solver<D> {
                 time: (touch.0 + 0.0).to_bits(),
                 site,
                 seen: self.impacts.seen(site),
+                budget: match site.other {
+                    _ if !would_tunnel => BUDGET,
+                    Party::Ball(..) => 8 * BUDGET,
+                    Party::Wall(_) => 16 * BUDGET,
+                },
             }));
         }
     }

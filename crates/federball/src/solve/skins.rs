@@ -4,6 +4,7 @@ use super::Tick;
 use super::memory::{Memory, SkinKey};
 use super::pairs::Survey;
 use super::plan::Plan;
+use super::springs::JERK;
 use super::swarm::{AWAKE, Swarm};
 use crate::collide::{Filter, Sphere, Strips};
 use crate::laws::contact::{Kept, KeptOf, KeptRows, Meeting, Surface, preload_share};
@@ -283,7 +284,9 @@ impl<const D: usize> Skins<D> {
         }
     }
 
-    pub fn kick(&mut self, swarm: &mut Swarm<D>, tick: Tick) {
+    /// Returns whether it has jerked a ball.
+    pub fn kick(&mut self, swarm: &mut Swarm<D>, tick: Tick) -> bool {
+        let mut has_jerked = false;
         self.touched.clear();
         for contact in &mut self.contacts {
             let balls = contact.parties().map(|place| swarm.motion(place));
@@ -317,7 +320,9 @@ impl<const D: usize> Skins<D> {
                 meeting.rub(&last, if give > 0.0 { pressing } else { 0.0 }, 0.0, balls[0].rim, grip, contact.friction);
             (contact.weights, contact.mass) = (weights, mass);
             contact.apply(swarm, 1.0);
+            has_jerked |= (pressing - last.pressing).abs() * tick.h > JERK * reach;
         }
+        has_jerked
     }
 
     pub fn survey(&mut self, swarm: &Swarm<D>, seconds: f32, h: f32) -> Survey {

@@ -24,8 +24,8 @@ const RIGID_STRETCH: f32 = 2e-4;
 const RIGID_RATE: f32 = 960.0;
 /// More strain than a shock gives a rigid spring.
 const GROSS_STRAIN: f32 = 0.1;
-/// In radii; see [`Batch::jerk`].
-const JERK: f32 = 0.05;
+/// A change of velocity, in radii a substep, that margins do not allow for.
+pub(super) const JERK: f32 = 0.2;
 /// A strain at which the cells of a jelly are checked for folding.
 const FOLDING: f32 = 0.15;
 
