@@ -5,7 +5,7 @@
 
 use super::grab::Pull;
 use super::pace::{Need, Pace};
-use super::sleep::{quiet_speed_squared, upright};
+use super::sleep::{restfulness, upright};
 use super::swarm::{ASLEEP, AWAKE, PINNED};
 use super::{Crew, Scene, Solver, Tick};
 use crate::math::{Real, Vec3, Vector};
@@ -55,7 +55,7 @@ impl<const D: usize> Solver<D> {
             self.swarm.read(scene.model);
         }
         if is_edited || self.is_plan_spent(scene.seconds) {
-            self.plan.policy.learn(self.swarm.len(), false);
+            self.plan.policy.learn(scene.model.balls.len(), false);
             self.search(scene, is_edited, scene.seconds, tick)?;
         } else {
             self.plan.publish(&mut self.swarm);
@@ -230,9 +230,10 @@ impl<const D: usize> Solver<D> {
             let (velocity, rim) = (flushed((velocity + motion.velocity) * 0.5), flushed((rim + motion.rim) * 0.5));
             let position = anchor + motion.shift;
             let rolling = rim.axial().across(upright).length_squared();
-            let is_quiet = velocity.length_squared().at_least(rolling) <= quiet_speed_squared(radius, tick.pull);
+            let speeds = [balls.velocities.get(index).length_squared(), velocity.length_squared()];
+            let rest = restfulness(speeds, rolling, radius, tick.pull, scene.seconds);
             details.quiet_seconds =
-                (details.quiet_seconds + scene.seconds).only(is_quiet && details.sleep == Sleep::Awake);
+                (details.quiet_seconds + rest * scene.seconds).only(rest > 0.0 && details.sleep == Sleep::Awake);
             (details.sleep, details.residual) = (Sleep::Awake, flushed(motion.shift - (position - anchor)).resize());
             balls.positions.set(index, position.resize());
             balls.velocities.set(index, velocity.resize());

@@ -13,10 +13,20 @@ const INTERVAL: f64 = 0.25;
 /// A gap, over the radius, that still joins two balls.
 const NEAR: f32 = 0.02;
 
-/// The speed below which a ball is quiet.
+/// How much a step counts towards a ball's sleep, from its squared speeds before and after it, and that of its rim.
+///
+/// A loose ball can roll to and fro in its cage for minutes, and must not keep a pile awake. So a slow ball that does
+/// not gather speed counts as quiet too, but has to stay so for longer.
 #[inline]
-pub(super) fn quiet_speed_squared(radius: f32, pull: f32) -> f32 {
-    radius * (4e-4 * radius).max(4e-6 * pull)
+pub(super) fn restfulness([before, after]: [f32; 2], rim: f32, radius: f32, pull: f32, seconds: f32) -> f32 {
+    let (motion, quiet) = (after.max(rim), radius * (4e-4 * radius).max(4e-6 * pull));
+    if motion <= quiet {
+        1.0
+    } else if motion <= 25.0 * quiet && after <= before * (1.0 + 0.1 * seconds) {
+        0.25
+    } else {
+        0.0
+    }
 }
 
 /// The axis about which a sphere can spin on the spot for ever. That spin does not keep it awake, and it keeps it.

@@ -117,12 +117,19 @@ fn a_snapshot_continues_to_the_same_bits() {
     drowsy.configure(|settings| settings.sleep(true));
     drowsy.run(8.0);
     drowsy.put(ball([1.0, 3.0, 0.0], 0.1));
-    for (case, mut world) in scenes().into_iter().chain([drowsy]).enumerate() {
-        for _ in 0..8 {
+    let mut catching = earth(3, 0.3, 0.3);
+    let glass = catching.add_material("glass", Material::default().density(60.0)).unwrap();
+    let sheet =
+        Cloth::new([-0.9, 1.2, -0.9], [1.8, 0.0, 0.0], [0.0, 0.0, 1.8]).spacing(0.09).stiffness(150.0).mass(2.0);
+    catching.add_cloth(sheet.pin(Pin::Edges).break_strain(0.25)).unwrap();
+    let emitter = Emitter::new([0.0, 1.95, 0.0], 1.0, 30.0).radius([0.06, 0.08]).velocity([0.0, -1.0, 0.0]);
+    catching.add_emitter(emitter.spread(0.3).material(glass)).unwrap();
+    for (case, mut world) in scenes().into_iter().chain([drowsy, catching]).enumerate() {
+        for _ in 0..60 {
             let mut restored = State::of(&world).into_world().unwrap();
             assert!(restore_solver(&mut restored, &solver_bytes(&world)));
-            world.run(0.15);
-            assert_eq!(after(restored, 0.15), hash(&world), "scene {case} at {}", world.time());
+            world.step(FRAME).unwrap();
+            assert_eq!(after(restored, 1.0 / 60.0), hash(&world), "scene {case} in frame {}", world.frame());
         }
     }
 }

@@ -44,6 +44,14 @@ fn a_pile_falls_asleep_and_keeps_its_forces() {
 }
 
 #[test]
+fn loose_balls_in_their_cages_do_not_keep_a_pile_awake() {
+    for seed in [1, 5, 6, 13] {
+        let pit = Pit { seed, restitution: 0.0, radius: [0.04, 0.06], columns: 20, ..Pit::new(2, 400) };
+        assert_eq!(sleeping_pile(pit).rms_speed(), 0.0);
+    }
+}
+
+#[test]
 fn a_woken_pile_does_not_sag() {
     let pit = Pit { columns: 10, ..Pit::new(2, 600) };
     let mut world = sleeping_pile(pit);

@@ -33,6 +33,8 @@ fn a_hanging_chain_stretches_as_hooke_says_at_any_stiffness() {
 fn a_whipping_chain_gains_no_energy_and_keeps_its_length() {
     for (dimensions, stiffness, tip, fps) in [
         (2, 1e5, 1.0, 60.0),
+        (3, 1e5, 100.0, 60.0),
+        (2, 1e6, 1000.0, 60.0),
         (2, 1e7, 100.0, 60.0),
         (2, 1e15, 100.0, 30.0),
         (3, 1e10, 0.01, 144.0),
@@ -42,7 +44,7 @@ fn a_whipping_chain_gains_no_energy_and_keeps_its_length() {
         let last =
             chain(&mut world, skew(dimensions).with_y(0.0).normalize(), 25, tip, |ends| Spring::new(ends, stiffness));
         let available = f64::from(G * (60.0 + 5.0 * tip));
-        world.watch_at(6.0, fps, |world| {
+        world.watch_at(10.0, fps, |world| {
             lowest = lowest.min(world.x(last).y);
             assert_below(world.energy().total(), 0.01 * available, (stiffness, tip));
             let length: f32 = world.spring_states().map(|state| state.length).sum();

@@ -13,7 +13,7 @@ use crate::solve::swarm::{ANCHOR_ROW, Facts, Motion, Record, Swarm};
 pub(super) struct Batch<const D: usize> {
     offset: Packs<D>,
     /// On the first ball.
-    impulse: Packs<D>,
+    pub impulse: Packs<D>,
     /// The impulse's part along the spring.
     pub tension: Pack,
     pub length: Pack,
@@ -54,7 +54,8 @@ impl<const D: usize> Regions<Batches<D>> {
         });
     }
 
-    /// Points the impulses along the springs. At the start of a step, those of ringing springs follow from their state.
+    /// At the start of a step it points the impulses along the springs, and those of ringing springs follow from their
+    /// state. Within a step they must stay what the velocities have received, or the difference would add energy.
     pub(super) fn prepare(&mut self, swarm: &Swarm<D>, is_step_start: bool, tick: Tick) {
         tick.crew.each(&mut self.all, |_, region| {
             let (records, facts) = (&swarm.records[region.first as usize..], &swarm.facts[region.first as usize..]);
@@ -136,10 +137,12 @@ fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, recor
         let (balls, last) =
             ([Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)], batch.impulse.get(simd));
         let (distance, along, impulse) = solve(simd, batch, &balls, last, h);
-        batch.impulse.set(impulse);
         if region.has_sleepers {
-            batch.tension.merge((balls[0].state + balls[1].state).positive(), impulse.dot(along));
+            let is_solved = (balls[0].state + balls[1].state).positive();
+            batch.impulse.merge(is_solved, impulse);
+            batch.tension.merge(is_solved, impulse.dot(along));
         } else {
+            batch.impulse.set(impulse);
             batch.tension.set(impulse.dot(along));
         }
         let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
@@ -186,8 +189,8 @@ fn prepare<S: Simd, const D: usize>(
             let elastic = along * (Wide::select(mask(simd, batch.quadratic), bent, stiffness) * elongation * h);
             let (_, _, impulse) = solve(simd, batch, &balls, elastic, h);
             batch.tension.merge(mask(simd, !batch.rigid), impulse.dot(along));
+            batch.impulse.set(along * batch.tension.get(simd));
         }
-        batch.impulse.set(along * batch.tension.get(simd));
         region.is_active |= bits(balls[0].state.positive() | balls[1].state.positive()) != 0;
         region.has_sleepers |= bits(balls[0].state.negative() | balls[1].state.negative()) != 0;
     }

@@ -9,8 +9,8 @@ use super::swarm::{AWAKE, Swarm};
 use super::{Scene, Tick};
 use crate::Law;
 use crate::laws::{contact, spring};
-use crate::math::Vector;
 use crate::math::lanes::{LANES, lanes_of};
+use crate::math::{Vec3, Vector};
 use crate::model::Model;
 use crate::model::spring::{Joined, Rigid};
 
@@ -42,6 +42,9 @@ struct Link {
     /// The place in the model of the jelly that it braces.
     braces: Option<u32>,
     tension: f32,
+    /// On its first end, and whether its batch has the ends the other way round.
+    impulse: Vec3,
+    is_reversed: bool,
     slot: Slot,
 }
 
@@ -106,6 +109,8 @@ impl<const D: usize> Springs<D> {
                     is_rigid: false,
                     braces: body,
                     tension: 0.0,
+                    impulse: Vec3::ZERO,
+                    is_reversed: false,
                     slot,
                 });
             }
@@ -157,8 +162,11 @@ impl<const D: usize> Springs<D> {
 
     pub fn remember(&mut self) {
         for number in 0..self.links.len() {
-            let slot = self.links[number].slot;
-            self.links[number].tension = self.batch(slot).tension.0[usize::from(slot.lane)];
+            let Link { slot, is_reversed, .. } = self.links[number];
+            let (batch, lane) = (self.batch(slot), usize::from(slot.lane));
+            let (tension, impulse) = (batch.tension.0[lane], batch.impulse.lane(lane).resize());
+            (self.links[number].tension, self.links[number].impulse) =
+                (tension, if is_reversed { -impulse } else { impulse });
         }
     }
 
@@ -189,7 +197,11 @@ impl<const D: usize> Springs<D> {
                 for lane in lanes_of(label.used) {
                     let link = &mut self.links[label.tags[lane] as usize];
                     link.slot = Slot { region: number, batch, lane: lane as u8 };
+                    link.is_reversed = swarm.places[link.ends[0] as usize] > swarm.places[link.ends[1] as usize];
                     contents.tension.0[lane] = link.tension;
+                    contents
+                        .impulse
+                        .set_lane(lane, if link.is_reversed { -link.impulse } else { link.impulse }.resize());
                     describe(contents, link, model, tick.time());
                 }
             }
