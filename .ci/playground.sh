@@ -5,13 +5,15 @@ set -euo pipefail
 
 need_apt chromium xvfb xauth xdotool imagemagick mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6
 
-cargo build --locked
+# This builds the command as the tests do, so that nothing is compiled twice.
+cargo test --locked --no-run
 xvfb-run -a -s '-screen 0 1280x800x24' crates/federball-playground/e2e/window.sh target/debug/federball
 
 # Built before the toolchain may change, so that it is compiled once.
 cargo build --locked --package xtask
 use_wasm_rust
-cargo clippy --locked --package federball-playground --profile playground --target wasm32-unknown-unknown -- -D warnings
+cargo clippy --locked --no-deps --package federball-playground \
+  --profile playground --target wasm32-unknown-unknown -- -D warnings
 
 exec 3< <(exec target/debug/xtask serve 0)
 server=$!
