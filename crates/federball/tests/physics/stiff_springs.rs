@@ -55,6 +55,24 @@ fn a_whipping_chain_gains_no_energy_and_keeps_its_length() {
 }
 
 #[test]
+fn a_heavy_ball_that_falls_into_a_slack_chain_is_caught() {
+    for stiffness in [1e6, 1e9, 1e15] {
+        let mut world = earth(2, 0.0, 0.0);
+        chain(&mut world, vec3(0.6, 0.8, 0.0), 30, 100.0, |ends| Spring::new(ends, stiffness));
+        let energy = world.energy().total();
+        // The shock outruns the substeps. These are the limits that the manual gives for it.
+        world.watch(5.0, |world| {
+            assert_below(world.energy().total(), 1.05 * energy, stiffness);
+            assert_below(
+                world.spring_states().map(|state| state.length).sum(),
+                if stiffness < 1e9 { 6.7 } else { 6.18 },
+                stiffness,
+            );
+        });
+    }
+}
+
+#[test]
 fn a_rod_swings_as_a_pendulum() {
     for (dimensions, stiffness) in [(2, 1e8), (3, 1e15)] {
         let (mut world, mut track) = (earth(dimensions, 0.0, 0.0), Vec::new());
