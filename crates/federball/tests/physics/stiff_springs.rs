@@ -60,14 +60,12 @@ fn a_heavy_ball_that_falls_into_a_slack_chain_is_caught() {
         let mut world = earth(2, 0.0, 0.0);
         chain(&mut world, vec3(0.6, 0.8, 0.0), 30, 100.0, |ends| Spring::new(ends, stiffness));
         let energy = world.energy().total();
+        // As far as the energy of a fall through twice its length would stretch it.
+        let lawful = (2.0 * 115.0 * G * 12.0 * 30.0 / stiffness).sqrt();
         // The shock outruns the substeps. These are the limits that the manual gives for it.
         world.watch(5.0, |world| {
             assert_below(world.energy().total(), 1.05 * energy, stiffness);
-            assert_below(
-                world.spring_states().map(|state| state.length).sum(),
-                if stiffness < 1e9 { 6.7 } else { 6.18 },
-                stiffness,
-            );
+            assert_below(world.spring_states().map(|state| state.length).sum(), 6.0 * 1.03 + lawful, stiffness);
         });
     }
 }
