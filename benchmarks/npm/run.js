@@ -39,7 +39,7 @@ const ENGINES = {
   "Rapier, tuned": (pit) => rapier(pit, RAPIER, { iterations: 12, hertz: 500, lengthUnit: 0.1, ccd: 0 }),
   "Rapier SIMD, defaults": (pit) => rapier(pit, RAPIER_SIMD, {}),
   "Rapier, defaults": (pit) => rapier(pit, RAPIER, {}),
-  "matter-js, tuned": (pit) => matter(pit, { substeps: 4 }),
+  "matter-js, 4 substeps": (pit) => matter(pit, { substeps: 4 }),
   "matter-js, defaults": (pit) => matter(pit, {}),
 };
 
@@ -51,9 +51,11 @@ console.log("|---|---|---|---|---|---|");
 let ownTime;
 for (const [name, start] of Object.entries(ENGINES)) {
   const simulation = await start(pit);
-  const began = performance.now();
+  // Processor time, which other programs disturb less than the clock's.
+  const began = process.cpuUsage();
   for (let frame = 0; frame < frames; frame++) simulation.step();
-  const time = (performance.now() - began) / frames;
+  const { user, system } = process.cpuUsage(began);
+  const time = (user + system) / 1000 / frames;
   const { overlap, speed, holds } = judge(pit, simulation.finish());
   if (start === federball && !holds) process.exitCode = 1;
   ownTime ??= time;

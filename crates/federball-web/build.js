@@ -1,7 +1,7 @@
 // Builds the package into dist/: one ES module with the engine inside it, and its types.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
@@ -16,7 +16,7 @@ const run = (program, ...words) => void execFileSync(program, words, { stdio: ["
 
 const [xtask, ...firstWords] = process.env.XTASK ? [process.env.XTASK] : ["cargo", "xtask"];
 run(xtask, ...firstWords, "wasm", "federball-web", "npm", "js/bindings", "engine");
-if (spawnSync("wasm-opt", ["--version"]).status === 0) run("wasm-opt", "-O2", wasm, "-o", wasm);
+if (spawnSync("wasm-opt", ["--version"]).status === 0) run("wasm-opt", "--low-memory-unused", "-O2", wasm, "-o", wasm);
 else console.error("Without Binaryen's wasm-opt the package comes out larger.");
 
 rmSync("dist", { recursive: true, force: true });
@@ -45,6 +45,9 @@ await build({
 });
 
 run(process.execPath, "node_modules/typescript/bin/tsc", "--project", "js");
-cpSync("js/bindings/engine.d.ts", "dist/bindings/engine.d.ts");
+for (const inner of ["chrome", "hand", "lzma"]) rmSync(`dist/${inner}.d.ts`);
+const [classes] = readFileSync("js/bindings/engine.d.ts", "utf8").split("export type InitInput");
+mkdirSync("dist/bindings");
+writeFileSync("dist/bindings/engine.d.ts", classes);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) cpSync(`../../${licence}`, `dist/${licence}`);
 console.error(`dist/federball.js: ${Math.round(gzipSync(readFileSync("dist/federball.js")).length / 1000)} kB gzipped`);

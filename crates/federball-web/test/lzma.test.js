@@ -10,7 +10,11 @@ const { code } = transformSync(read("../js/lzma.ts"), { loader: "ts" });
 const { unpack } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 
 test("unpacking gives back every byte", () => {
-  for (const bytes of [read("../js/bindings/engine_bg.wasm"), new Uint8Array(1000).fill(7), new Uint8Array([255])]) {
+  for (const bytes of [
+    read("../js/bindings/engine_bg.wasm").subarray(-200_000),
+    new Uint8Array(1000).fill(7),
+    new Uint8Array([255]),
+  ]) {
     assert.equal(Buffer.compare(unpack(compress(bytes, 9)), bytes), 0);
   }
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 
 import { install, runCommand } from "./support.js";
 
@@ -153,16 +154,17 @@ test("a snapshot continues to the same bits", () => {
 test("every built-in scene gives the same bits as in the command, and snapshots pass both ways", () => {
   assert.ok(builtInSceneNames().includes("ball-pit-3d"));
   for (const name of builtInSceneNames()) {
-    writeFileSync(join(project, "web.federball"), run(new World(builtInScene(name)), 20).toSnapshot());
+    const web = run(new World(builtInScene(name)), 20);
+    writeFileSync(join(project, "web.federball"), web.toSnapshot());
     runCommand(project, "run", "web.federball", "--frames", "20", "--save", "mixed.federball");
     runCommand(project, "run", name, "--frames", "40", "--save", "native.federball");
-    const [web, mixed, native] = ["web", "mixed", "native"].map((file) =>
+    const [mixed, native] = ["mixed", "native"].map((file) =>
       World.fromSnapshot(readFileSync(join(project, `${file}.federball`))),
     );
     run(web, 20);
     for (const column of ["positions", "velocities", "angularVelocities"]) {
-      assert.deepEqual(web[column], native[column], `${column} of ${name}`);
-      assert.deepEqual(mixed[column], native[column], `${column} of ${name}, continued`);
+      assert.ok(isDeepStrictEqual(web[column], native[column]), `${column} of ${name}`);
+      assert.ok(isDeepStrictEqual(mixed[column], native[column]), `${column} of ${name}, continued`);
     }
   }
 });
