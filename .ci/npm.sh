@@ -5,7 +5,7 @@ set -euo pipefail
 
 need_apt chromium
 # The tests compare the package with the command.
-cargo build --locked
+cargo test --locked --no-run
 # Built before the toolchain may change, so that it is compiled once.
 cargo build --locked --package xtask
 export XTASK=$PWD/target/debug/xtask
