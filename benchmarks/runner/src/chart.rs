@@ -4,10 +4,10 @@ use std::fmt::{Result, Write};
 
 use crate::races::{Entry, Standings};
 
-const WIDTH: f64 = 760.0;
+const WIDTH: f64 = 790.0;
 const MARGIN: f64 = 24.0;
 const HEADING: f64 = 76.0;
-const BARS_LEFT: f64 = 262.0;
+const BARS_LEFT: f64 = 290.0;
 const LONGEST_BAR: f64 = 270.0;
 const BAR_PITCH: f64 = 21.0;
 const GROUP_GAP: f64 = 26.0;
