@@ -19,6 +19,7 @@ FRAME = 1 / 60
 GRAVITY = (0.0, -9.81)
 FRICTION = 0.3
 PITCH = 0.125
+ROUNDS = 3  # The engines take turns, and the fastest run of each counts.
 MOST_OVERLAP = 0.02
 MOST_RMS_SPEED = 0.01
 
@@ -121,11 +122,13 @@ def main() -> None:
     options = vars(parser.parse_args())
     pit, frames = make_pit(options.pop("balls"), columns=50), options.pop("frames")
 
-    outcomes = {
-        "Federball": run_federball(pit, frames),
-        f"pymunk {pymunk.version}, tuned": run_pymunk(pit, frames, Tuning(**options)),
-        f"pymunk {pymunk.version}, defaults": run_pymunk(pit, frames, None),
+    engines: dict[str, Callable[[], Outcome]] = {
+        "Federball": lambda: run_federball(pit, frames),
+        f"pymunk {pymunk.version}, tuned": lambda: run_pymunk(pit, frames, Tuning(**options)),
+        f"pymunk {pymunk.version}, defaults": lambda: run_pymunk(pit, frames, None),
     }
+    rounds = [{name: run() for name, run in engines.items()} for _ in range(ROUNDS)]
+    outcomes = {name: min((each[name] for each in rounds), key=lambda outcome: outcome.ms) for name in engines}
     print("| Engine | ms a frame | Times Federball's | Overlap | rms speed | Quality held |\n|---|---|---|---|---|---|")
     for name, outcome in outcomes.items():
         overlap = worst_overlap(pit, outcome.positions)
