@@ -39,5 +39,5 @@ pub(crate) fn crowded(limit: usize) -> crate::Error {
 /// Whether a position or velocity is finite and within [`MAGNITUDE`].
 #[inline]
 pub(crate) fn holds<const D: usize>(vector: crate::math::Vector<f32, D>) -> bool {
-    vector.0.iter().all(|part| part.abs() <= MAGNITUDE)
+    vector.0.iter().fold(true, |holds, part| holds & (part.abs() <= MAGNITUDE))
 }

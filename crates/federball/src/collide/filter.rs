@@ -51,10 +51,7 @@ impl Filter {
             let (own, theirs) = (self.partners(a), self.partners(b));
             if own.len() <= theirs.len() { own.contains(&(b as u32)) } else { theirs.contains(&(a as u32)) }
         };
-        self.lets_all_pass
-            || !(details[a].pinned && details[b].pinned)
-                && details[a].groups.meets(details[b].groups)
-                && !Self::are_neighbors(model, a, b)
-                && !are_joined()
+        let is_excluded = || details[a].pinned && details[b].pinned || Self::are_neighbors(model, a, b) || are_joined();
+        self.lets_all_pass || details[a].groups.meets(details[b].groups) && !is_excluded()
     }
 }

@@ -1,8 +1,8 @@
-use crate::Groups;
 use crate::math::{Bounds, Tree, Vec3, Vector};
-use crate::model::Model;
 use crate::model::obstacle::Frame;
 use crate::model::piece::{Piece, Touch};
+use crate::model::{Model, Placed};
+use crate::{Groups, Shape};
 
 /// One piece of one obstacle, by their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,8 @@ pub(crate) struct Scenery {
     pub frames: Vec<Frame>,
     /// The obstacles that move.
     pub moving: Vec<u32>,
-    boundless: Vec<u32>,
+    /// Planes and containers. An upright box that stands still comes with its inside, where nothing need be looked at.
+    boundless: Vec<(u32, Bounds)>,
     still_tree: Tree,
     moving_tree: Tree,
     /// For each obstacle, where it was when the search was prepared, and how far its pivot may go and it may turn.
@@ -56,8 +57,14 @@ impl Scenery {
         self.courses = self.frames.iter().map(|&frame| (frame, 0.0, 0.0)).collect();
         let numbered = || (0..).zip(&model.obstacles.items);
         self.moving = numbered().filter(|(_, placed)| placed.obstacle.moves()).map(|(number, _)| number).collect();
-        self.boundless =
-            numbered().filter(|(_, placed)| placed.solid.bounds().is_none()).map(|(number, _)| number).collect();
+        let inside = |placed: &Placed| match placed.obstacle.shape {
+            Shape::Container { min, max } if !placed.obstacle.moves() && !placed.frame(model.time).displaced => {
+                Bounds::of([min, max].map(Vector))
+            }
+            _ => Bounds::EMPTY,
+        };
+        let boundless = numbered().filter(|(_, placed)| placed.solid.bounds().is_none());
+        self.boundless = boundless.map(|(number, placed)| (number, inside(placed))).collect();
         let still = numbered().filter(|(_, placed)| !placed.obstacle.moves());
         let mut boxes: Vec<_> = still.filter_map(|(number, _)| self.swept(model, number)).collect();
         self.still_tree.plant(&mut boxes);
@@ -130,7 +137,14 @@ impl Scenery {
                 },
             );
         };
-        self.boundless.iter().for_each(|&obstacle| examine(obstacle));
+        let region = Bounds::of(way).widened(reach);
+        for &(obstacle, inside) in &self.boundless {
+            if !(0..model.dimensions)
+                .all(|axis| inside.min[axis] < region.min[axis] && region.max[axis] < inside.max[axis])
+            {
+                examine(obstacle);
+            }
+        }
         for tree in [&self.still_tree, &self.moving_tree] {
             tree.search(|bounds| bounds.widened(reach).is_crossed(way[0], way[1] - way[0], 1.0), &mut examine);
         }

@@ -5,10 +5,16 @@
 use crate::math::lanes::Row;
 use crate::math::{Real, Spin, Vector};
 
-/// A contact is a spring with `ω·h = 1` and this damping ratio. Much less leaves a deep pile ringing.
-const DAMPING_RATIO: f32 = 50.0;
-const PUSH_OUT: f32 = 1.0 / (2.0 * DAMPING_RATIO + 1.0);
-const SOFTNESS: f32 = 1.0 / (2.0 * DAMPING_RATIO + 2.0);
+/// A contact is a spring with this `ω·h` and damping ratio. A much stiffer or less damped one leaves a deep pile ringing.
+const FREQUENCY: f32 = 1.25;
+const DAMPING_RATIO: f32 = 20.0;
+const PUSH_OUT: f32 = FREQUENCY / (2.0 * DAMPING_RATIO + FREQUENCY);
+const SOFTNESS: f32 = 1.0 / (1.0 + FREQUENCY * (2.0 * DAMPING_RATIO + FREQUENCY));
+/// The share of its smoothed force that a contact carries without giving way. Friction calms a pile, and allows more.
+const PRELOAD: f32 = 0.3;
+const GRIPPING_PRELOAD: f32 = 0.86;
+/// The rate at which the smoothed force follows the force, per second.
+const SMOOTHING: f32 = 3.0;
 /// Substeps for which a pair that has carried force stays a contact, and cannot have an impact.
 pub(crate) const COOLING: f32 = 4.0;
 /// An overlap, over the sum of the radii, that makes a pair a contact.
@@ -59,10 +65,9 @@ pub(crate) fn quiet_speed<T: Real>(radius: T, gravity: f32, h: f32) -> T {
     (radius * (0.02 * gravity)).root().at_least(radius.constant(2.0 * gravity * h))
 }
 
-/// The share of a contact's smoothed force that it carries without giving way. Friction calms a pile, and allows more.
 #[inline(always)]
-pub(crate) fn preload_share<T: Real>(friction: T) -> T {
-    friction.at_most(friction.constant(0.3)) + 0.5
+fn preload_share<T: Real>(friction: T) -> T {
+    friction.at_most(friction.constant(0.3)) * ((GRIPPING_PRELOAD - PRELOAD) / 0.3) + PRELOAD
 }
 
 /// A contact at one instant.
@@ -167,17 +172,24 @@ impl<T: Real> History<T> {
         Self { load: [once, smoothed(self.load[1], once, seconds)], forgiven }
     }
 
+    /// The impulse that it carries without giving way. It goes with the impulse last applied, or a contact that has
+    /// been relieved would kick when it is next touched.
+    #[inline(always)]
+    pub fn preload(&self, friction: T, pressing: T, h: f32) -> T {
+        (preload_share(friction) * self.load[1] * h).at_most(pressing * 1.5)
+    }
+
     /// `overlap / h²` at rest, over the smaller radius: what the number of substeps must make up for.
     #[inline(always)]
     pub fn sag(&self, friction: T, radius: T) -> T {
-        (-preload_share(friction) + 1.0) * self.load[0] / radius
+        (-preload_share(friction) + 1.0) * self.load[0] / (radius * (FREQUENCY * FREQUENCY))
     }
 }
 
-/// Follows `value` at 2/s. What has decayed to nothing becomes zero, since subnormal numbers are slow.
+/// Follows `value`. What has decayed to nothing becomes zero, since subnormal numbers are slow.
 #[inline(always)]
 pub(crate) fn smoothed<T: Real>(smooth: T, value: T, seconds: f32) -> T {
-    let blend = 2.0 * seconds / (1.0 + 2.0 * seconds);
+    let blend = SMOOTHING * seconds / (1.0 + SMOOTHING * seconds);
     let smooth = smooth + (value - smooth) * blend;
     smooth.only(smooth.constant(1e-18).below(smooth))
 }

@@ -15,12 +15,38 @@ pub(crate) const LANES: usize = 8;
 pub(crate) type Wide<S> = f32x8<S>;
 /// Four numbers that are loaded together.
 pub(crate) type Row = [f32; 4];
-/// One place in a table for each lane.
-pub(crate) type Places = [u32; LANES];
 /// One bit for each lane.
 pub(crate) type LaneBits = u8;
 
-pub(crate) const IN_ORDER: Places = [0, 1, 2, 3, 4, 5, 6, 7];
+/// One place in a table for each lane. Knowing the largest, one check of bounds serves them all.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Places {
+    places: [u32; LANES],
+    largest: u32,
+}
+
+pub(crate) const IN_ORDER: Places = Places { places: [0, 1, 2, 3, 4, 5, 6, 7], largest: 7 };
+
+impl Places {
+    #[inline(always)]
+    pub fn new(places: [u32; LANES]) -> Self {
+        Self { places, largest: places.into_iter().fold(0, u32::max) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, place: u32) {
+        (self.places[lane], self.largest) = (place, self.largest.max(place));
+    }
+}
+
+impl std::ops::Deref for Places {
+    type Target = [u32; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u32; LANES] {
+        &self.places
+    }
+}
 
 impl<S: Simd> Real for Wide<S> {
     type Mask = mask32x8<S>;
@@ -49,6 +75,19 @@ impl<S: Simd> Real for Wide<S> {
     fn select(mask: mask32x8<S>, then: Self, otherwise: Self) -> Self {
         mask.select(then, otherwise)
     }
+
+    // On x86 these instructions treat signed zeros and NaN just as the portable versions do.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        limit.min(self)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        limit.max(self)
+    }
 }
 
 #[inline(always)]
@@ -61,7 +100,7 @@ pub(crate) fn mask<S: Simd>(simd: S, bits: LaneBits) -> mask32x8<S> {
     mask32x8::from_bitmask(simd, bits.into())
 }
 
-pub(crate) fn lanes_of(mut bits: LaneBits) -> impl Iterator<Item = usize> {
+pub(crate) fn lanes_of(mut bits: LaneBits) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lane = bits.trailing_zeros() as usize;
         bits &= bits.wrapping_sub(1);
@@ -196,22 +235,27 @@ fn transpose<S: Simd>(simd: S, [a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
 
 /// The four numbers of one row of the records at `places`.
 #[inline(always)]
+#[allow(unsafe_code)]
 pub(crate) fn gather<S: Simd, const N: usize>(
     simd: S,
     table: &[[Row; N]],
     places: &Places,
     row: usize,
 ) -> [Wide<S>; 4] {
+    assert!((places.largest as usize) < table.len());
     let mut halves = [Wide::splat(simd, 0.0); 4];
     for lane in 0..4 {
-        let low = f32x4::load_array_ref(simd, &table[places[lane] as usize][row]);
-        halves[lane] = low.combine(f32x4::load_array_ref(simd, &table[places[lane + 4] as usize][row]));
+        // SAFETY: no place is above `largest`, which is within the table.
+        let (low, high) =
+            unsafe { (table.get_unchecked(places[lane] as usize), table.get_unchecked(places[lane + 4] as usize)) };
+        halves[lane] = f32x4::load_array_ref(simd, &low[row]).combine(f32x4::load_array_ref(simd, &high[row]));
     }
     transpose(simd, halves)
 }
 
 /// The reverse of [`gather`]. Of lanes with one place the lowest wins, so spare lanes may repeat the first.
 #[inline(always)]
+#[allow(unsafe_code)]
 pub(crate) fn scatter<S: Simd, const N: usize>(
     table: &mut [[Row; N]],
     places: &Places,
@@ -219,10 +263,13 @@ pub(crate) fn scatter<S: Simd, const N: usize>(
     columns: [Wide<S>; 4],
 ) {
     let simd = columns[0].simd;
+    assert!((places.largest as usize) < table.len());
     let halves = transpose(simd, columns);
     for step in 0..LANES {
         let lane = LANES - 1 - step;
         let (low, high) = simd.split_f32x8(halves[lane % 4]);
-        (if lane < 4 { low } else { high }).store_array(&mut table[places[lane] as usize][row]);
+        // SAFETY: no place is above `largest`, which is within the table.
+        let record = unsafe { table.get_unchecked_mut(places[lane] as usize) };
+        (if lane < 4 { low } else { high }).store_array(&mut record[row]);
     }
 }

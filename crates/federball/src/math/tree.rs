@@ -10,6 +10,7 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vector([f32::INFINITY; 3]), max: Vector([f32::NEG_INFINITY; 3]) };
 
+    #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.with(Self { min: point, max: point }))
     }

@@ -124,16 +124,19 @@ impl<const D: usize> Vector<f32, D> {
     }
 
     /// The unit vector, unless there is no direction. Safe for lengths whose square would leave the range of `f32`.
+    #[inline]
     pub fn direction(self) -> Option<Self> {
         let largest = self.0.iter().fold(0.0f32, |largest, part| largest.max(part.abs()));
         let scaled = Self(self.0.map(|part| part / largest));
         (largest > 0.0).then(|| scaled * (1.0 / scaled.length()))
     }
 
+    #[inline(always)]
     pub fn min(self, other: Self) -> Self {
         Self(std::array::from_fn(|axis| self.0[axis].at_most(other.0[axis])))
     }
 
+    #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self(std::array::from_fn(|axis| self.0[axis].at_least(other.0[axis])))
     }

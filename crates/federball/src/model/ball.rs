@@ -174,6 +174,8 @@ pub(crate) struct Balls {
     pub masses: Vec<f32>,
     pub colors: Vec<Option<Color>>,
     pub bodies: Vec<Option<BodyId>>,
+    /// Whether a velocity or a ball's sleep has changed since the solver wrote them.
+    pub is_touched: bool,
 }
 
 impl Balls {
@@ -187,6 +189,7 @@ impl Balls {
             masses: Vec::new(),
             colors: Vec::new(),
             bodies: Vec::new(),
+            is_touched: true,
         }
     }
 
@@ -247,6 +250,7 @@ impl Balls {
     }
 
     pub fn rouse(&mut self, index: usize) {
+        self.is_touched = true;
         let details = &mut self.table.items[index];
         details.quiet_seconds = 0.0;
         if details.sleep == Sleep::Asleep {

@@ -6,7 +6,7 @@
 use super::grab::Pull;
 use super::pace::{Need, Pace};
 use super::sleep::{restfulness, upright};
-use super::swarm::{ASLEEP, AWAKE, PINNED};
+use super::swarm::{ANCHOR_ROW, ASLEEP, AWAKE, Motion, PINNED};
 use super::{Crew, Scene, Solver, Tick};
 use crate::math::{Real, Vec3, Vector};
 use crate::model::ball::Sleep;
@@ -51,7 +51,7 @@ impl<const D: usize> Solver<D> {
         scene.scenery.move_to(scene.model, scene.model.time);
         self.sleepers =
             scene.model.balls.table.items.iter().filter(|ball| ball.sleep != Sleep::Awake && !ball.pinned).count();
-        if !is_edited {
+        if std::mem::take(&mut scene.model.balls.is_touched) && !is_edited {
             self.swarm.read(scene.model);
         }
         if is_edited || self.is_plan_spent(scene.seconds) {
@@ -68,9 +68,11 @@ impl<const D: usize> Solver<D> {
 
         (self.report.substeps, self.report.capped) = self.pace.choose(&settings, scene.seconds, self.need(scene, tick));
         (tick.h, tick.has_drag) = (scene.seconds / self.report.substeps as f32, self.springs.has_drag);
+        tick.wedged_grip = self.pace.wedged_grip();
         let last = std::mem::replace(&mut self.pace.h, tick.h);
         self.springs.read(scene.model, tick);
         self.warm_start(scene, Some(if last > 0.0 { tick.h / last } else { 1.0 }), tick);
+
         self.keep_lists_whole(scene, true, tick)?;
         self.apply_forces(scene, 0.5, tick);
         self.kick(scene, Tick { is_repeat: true, ..tick })?;
@@ -83,8 +85,8 @@ impl<const D: usize> Solver<D> {
     fn is_plan_spent(&self, seconds: f32) -> bool {
         let is_fast = |place: u32| {
             let (way, travel) = (&self.plan.ways[place as usize], self.swarm.motion(place).velocity * seconds);
-            way.radius > 0.0
-                && (travel.length_squared() > 4.0 * way.radius * way.radius || way.margin > 8.0 * way.radius)
+            self.has_company[place as usize]
+                && (travel.length_squared() > 4.0 * way.radius * way.radius || way.is_vast())
         };
         let policy = &self.plan.policy;
         policy.is_brief || policy.is_loose() || self.is_worn(0, 1) || (0..self.swarm.len() as u32).any(is_fast)
@@ -132,8 +134,8 @@ impl<const D: usize> Solver<D> {
 
     /// Makes sure that the lists hold whatever may touch in the next substep.
     fn keep_lists_whole(&mut self, scene: &mut Scene, is_outrun: bool, tick: Tick) -> Result<()> {
-        let is_overrun =
-            is_outrun && self.is_worn(self.outrunner_count(), 4) && (tick.now > 0.0 || self.plan.policy.age > 0);
+        let is_fresh = tick.now == 0.0 && self.plan.policy.age == 0;
+        let is_overrun = is_outrun && !is_fresh && self.is_overrun(tick);
         if is_overrun || self.plan.runs_out(tick) {
             self.check_finite(scene)?;
             self.plan.policy.learn(self.swarm.len(), is_overrun && self.plan.policy.age < 4);
@@ -201,7 +203,7 @@ impl<const D: usize> Solver<D> {
         self.springs.write(&self.swarm, scene, tick.h);
         self.write_balls(scene, tick);
         self.fall_asleep(scene.model, scene.end);
-        self.pace.sag = survey.sag;
+        (self.pace.sag, self.pace.overlap) = (survey.sag, survey.overlap);
         self.plan.policy.age = self.plan.policy.age.saturating_add(1);
         let springs = self.springs.demand(scene.model, tick.h);
         let (rigid_springs, softened_springs) = (springs.rigid, springs.softened);
@@ -215,12 +217,14 @@ impl<const D: usize> Solver<D> {
         Ok(self.report)
     }
 
-    fn write_balls(&self, scene: &mut Scene, tick: Tick) {
+    /// Writes the balls to the model, and leaves them here as [`Swarm::read`](super::swarm::Swarm::read) would find them.
+    fn write_balls(&mut self, scene: &mut Scene, tick: Tick) {
         // What has decayed to nothing becomes zero, since subnormal numbers are slow.
         let flushed = |vector: Vector<f32, D>| Vector(vector.0.map(|part| part.only(part.abs() > 1e-18)));
         let (balls, upright) = (&mut scene.model.balls, upright(tick.gravity));
-        for (place, &index) in (0..).zip(&self.swarm.indices) {
-            let (index, motion, radius) = (index as usize, self.swarm.motion(place), self.swarm.radius(place));
+        for place in 0..self.swarm.len() as u32 {
+            let (index, motion, radius) =
+                (self.swarm.indices[place as usize] as usize, self.swarm.motion(place), self.swarm.radius(place));
             let details = &mut balls.table.items[index];
             if motion.state != AWAKE {
                 details.sleep = if motion.state == ASLEEP { Sleep::Asleep } else { Sleep::Awake };
@@ -234,10 +238,13 @@ impl<const D: usize> Solver<D> {
             let rest = restfulness(speeds, rolling, radius, tick.pull, scene.seconds);
             details.quiet_seconds =
                 (details.quiet_seconds + rest * scene.seconds).only(rest > 0.0 && details.sleep == Sleep::Awake);
-            (details.sleep, details.residual) = (Sleep::Awake, flushed(motion.shift - (position - anchor)).resize());
+            let (shift, spin) = (flushed(motion.shift - (position - anchor)), rim * (1.0 / radius).only(radius > 0.0));
+            (details.sleep, details.residual) = (Sleep::Awake, shift.resize());
             balls.positions.set(index, position.resize());
             balls.velocities.set(index, velocity.resize());
-            balls.spins.set(index, rim.axial() * (1.0 / radius).only(radius > 0.0));
+            balls.spins.set(index, spin.axial());
+            self.swarm.set_motion(place, Motion { velocity, rim: spin * radius, shift, ..motion });
+            self.swarm.facts[place as usize][ANCHOR_ROW] = position.to_row(radius);
         }
     }
 }

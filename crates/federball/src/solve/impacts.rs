@@ -179,12 +179,11 @@ impl<const D: usize> Solver<D> {
                 }
                 Party::Wall(_) => *site != first,
             };
-            let is_near = |site: &Site| {
-                let radii: f32 = site.balls().map(|ball| self.swarm.radius(ball)).sum();
-                self.instant(*site, radii, time, scene).gap <= TOUCHING * radii
-            };
+
             sites.clear();
-            sites.extend(self.sites_of(ball).filter(is_new).filter(is_near));
+            self.sites_of(ball)
+                .filter(|site| self.is_near(*site, time) && is_new(site))
+                .for_each(|site| sites.push(site));
             for &site in &sites {
                 let own = self.terms(site);
                 let at = self.instant(site, own.reach, time, scene);
@@ -307,8 +306,10 @@ impl<const D: usize> Solver<D> {
         let mut is_any_loaded = false;
         for ball in moved {
             sites.clear();
-            sites.extend(self.sites_of(ball).filter(|_| self.swarm.motion(ball).state == AWAKE));
-            let loads = sites.iter().filter(|&&site| self.terms(site).is_loaded).count();
+            if self.swarm.motion(ball).state == AWAKE {
+                self.sites_of(ball).for_each(|site| sites.push(site));
+            }
+            let loads = sites.iter().filter(|&&site| self.is_loaded(site)).count();
             is_any_loaded |= loads > 0;
             // A ball that is wedged in a pile passes nothing on: it would only make the pile rattle.
             sites.iter().for_each(|&site| self.foresee(site, time, depth < DEEPEST && loads <= D, scene, tick));

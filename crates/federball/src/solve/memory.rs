@@ -47,6 +47,9 @@ impl Memory {
     #[inline]
     pub fn keep_pair(&mut self, ids: [u32; 2], rows: KeptRows) {
         self.pairs.insert(pair_key(ids), self.pair_rows.len() as u32);
+        if self.pair_rows.len() == self.pair_rows.capacity() {
+            self.pair_rows.reserve_exact(8 + self.pair_rows.len() / 8);
+        }
         self.pair_rows.push(rows);
     }
 

@@ -28,7 +28,8 @@ pub(crate) use self::grab::Pull;
 pub(crate) use self::saved::Saved;
 pub(crate) use self::workers::{Crew, Workers};
 use crate::collide::{Filter, Scenery, Sphere, Strips};
-use crate::math::Vec3;
+use crate::laws::contact::History;
+use crate::math::{Real, Vec3};
 use crate::model::Model;
 use crate::{AnyDim, Contact, Event, Result, StepReport};
 
@@ -54,6 +55,9 @@ struct Tick {
     gravity: Vec3,
     /// The strongest acceleration by gravity and attractors, which sets the scale of slow speeds.
     pull: f32,
+    /// The overlap target, and the share of their friction that contacts keep while they are wedged.
+    overlap: f32,
+    wedged_grip: f32,
     has_drag: bool,
     has_rolling_friction: bool,
     notes_landings: bool,
@@ -72,11 +76,23 @@ impl Tick {
             now: 0.0,
             gravity: model.gravity,
             pull: model.gravity.length() + attraction.min(crate::limits::MAGNITUDE),
+            overlap: model.settings.overlap,
+            wedged_grip: 1.0,
             has_drag: false,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
             notes_landings: model.settings.impact_events,
             is_repeat: false,
         }
+    }
+
+    /// What a contact keeps of its friction. Those that carry the most lose it while the world is wedged.
+    #[inline(always)]
+    fn friction<T: Real>(&self, friction: T, history: History<T>, radius: T) -> T {
+        if self.wedged_grip == 1.0 {
+            return friction;
+        }
+        let is_wedged = radius.constant(0.15 * self.overlap / (self.h * self.h)).below(history.sag(friction, radius));
+        T::select(is_wedged, friction * self.wedged_grip, friction)
     }
 
     fn time(&self) -> f64 {

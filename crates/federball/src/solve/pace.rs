@@ -7,16 +7,22 @@ const SLOWEST: f32 = 480.0;
 const RINGING: f32 = 3840.0;
 const LANDING: f32 = 1920.0;
 /// The share of the overlap target that the smoothed forces are allowed.
-const AIM: f32 = 0.65;
+const AIM: f32 = 0.8;
 /// Radii that a ball among others may move in a substep. A pile overlaps by about this much as it lands.
-const STRIDE: f32 = 0.14;
+const STRIDE: f32 = 0.125;
 /// How fast the rate rises and falls, per second. Quick changes of the contacts' stiffness pump energy into a pile.
 const RISE: f32 = 6.0;
 const RISE_TO_LAND: f32 = 30.0;
 const FALL: f32 = 1.2;
 /// It falls only once the need has been below this share of it for some seconds.
-const SLACK: f32 = 0.7;
-const PATIENCE: f32 = 2.0;
+const SLACK: f32 = 0.85;
+const PATIENCE: f32 = 1.0;
+/// Seconds for which the overlap may resist the substeps before balls count as wedged, and then until the wedged ones
+/// have lost their friction.
+const WEDGED: f32 = 1.0;
+const LOOSENING: f32 = 1.5;
+/// Radii a second that no ball may exceed meanwhile: what flows or is being poured keeps all its friction.
+const CALM: f32 = 10.0;
 
 /// What the world asks of the coming step.
 #[derive(Clone, Copy)]
@@ -40,6 +46,9 @@ pub(super) struct Pace {
     pub h: f32,
     /// The worst sag at the end of the last step.
     pub sag: f32,
+    /// The deepest overlap then, and for how long it has been too deep although the substeps follow the load.
+    pub overlap: f32,
+    wedged_seconds: f32,
     /// The rate beyond which springs were made rigid.
     pub ringing_limit: f32,
 }
@@ -83,7 +92,19 @@ impl Pace {
         }
         self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
         let substeps = settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps));
-        let overlap_needs = for_sag(self.sag).max(need.in_time);
-        (substeps, count(overlap_needs, seconds) > most(settings))
+        let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
+        let is_wedged =
+            self.overlap > 0.95 * settings.overlap && for_sag(self.sag) > SLACK * self.rate && need.speed < CALM;
+        let change = if is_wedged && !is_capped && settings.substeps.is_none() { seconds } else { -seconds };
+        self.wedged_seconds = (self.wedged_seconds + change).clamp(0.0, WEDGED + LOOSENING);
+        (substeps, is_capped)
+    }
+
+    /// The share of their friction that wedged contacts keep.
+    ///
+    /// A landing can drive a row of balls between two walls, where friction holds it. Stiffer contacts then only press
+    /// harder, so the overlap would stay, however many substeps were spent. With less friction the row buckles.
+    pub fn wedged_grip(&self) -> f32 {
+        (1.0 - (self.wedged_seconds - WEDGED) / LOOSENING).min(1.0)
     }
 }

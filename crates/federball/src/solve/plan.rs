@@ -7,8 +7,8 @@
 use super::Tick;
 use super::swarm::{AWAKE, Swarm};
 use crate::collide::Sphere;
-use crate::math::Vector;
 use crate::math::lanes::LANES;
+use crate::math::{Bounds, Real, Vector};
 
 /// The margin over the radius, at its least and at its most.
 const THINNEST: f32 = 0.04;
@@ -26,6 +26,12 @@ impl<const D: usize> Way<D> {
     #[inline]
     pub fn reach(&self) -> f32 {
         self.radius + self.margin
+    }
+
+    /// Whether its margin could take in a great many others.
+    #[inline]
+    pub fn is_vast(&self) -> bool {
+        self.margin > 8.0 * self.radius
     }
 }
 
@@ -106,21 +112,30 @@ impl<const D: usize> Plan<D> {
     /// Plans from the present to at most `remaining` seconds on, and at least `shortest`.
     pub fn draw(&mut self, swarm: &Swarm<D>, remaining: f32, shortest: f32, tick: Tick) {
         let thickness = self.policy.thickness;
-        let (mut solid, mut moving, mut any_fast, mut top_speed) = (0, 0, false, 0.0f32);
+        let (mut solid, mut moving, mut top_speed) = (0, 0, 0.0f32);
+        let (mut slow, mut fast) = (Bounds::EMPTY, Bounds::EMPTY);
+        let mut fast_count = 0;
         self.ways.clear();
         self.ways.extend((0..swarm.len() as u32).map(|place| {
             let (motion, radius, origin) = (swarm.motion(place), swarm.radius(place), swarm.position(place));
             let speed = if radius > 0.0 { motion.velocity.length() } else { 0.0 };
             let is_moving = speed * remaining > 0.4 * thickness * radius;
             (solid, moving) = (solid + usize::from(radius > 0.0), moving + usize::from(is_moving));
-            (any_fast, top_speed) = (any_fast || speed * remaining > 2.0 * radius, top_speed.max(speed));
+            top_speed = top_speed.at_least(speed);
+            if speed * remaining > 2.0 * radius {
+                (fast, fast_count) =
+                    (fast.with(Bounds::around(origin.resize(), 4.0 * speed * remaining)), fast_count + 1);
+            } else {
+                slow = slow.with(Bounds::around(origin.resize(), radius));
+            }
             // The margin also covers the rounding of positions far from the origin.
             let rounding = 4.0 * f32::EPSILON * origin.0.iter().fold(0.0, |sum, part| sum + part.abs());
             let margin = if motion.state == super::swarm::PINNED { 0.0 } else { thickness * radius } + rounding;
             Way { origin, velocity: if is_moving { motion.velocity } else { Vector::ZERO }, radius, margin }
         }));
-        self.policy =
-            Policy { thickness, age: 0, enlargements: 0, is_lively: any_fast || moving * 40 > solid, is_brief: false };
+        // A few fast balls far from all others, such as those that have fallen out of the scene, leave it calm.
+        let is_lively = moving * 40 > solid || fast_count > 16 || fast.meets(&slow);
+        self.policy = Policy { thickness, age: 0, enlargements: 0, is_lively, is_brief: false };
         self.enlarged.clear();
         (self.start, self.span, self.common) = (tick.now, 0.0, Vector::ZERO);
         if !self.policy.is_lively {
@@ -161,7 +176,7 @@ impl<const D: usize> Plan<D> {
     #[inline]
     pub fn closest_squared(&self, a: &Way<D>, b: &Way<D>) -> f32 {
         let (between, velocity) = (b.origin - a.origin, b.velocity - a.velocity);
-        let time = (-between.dot(velocity) / (velocity.length_squared() + 1e-30)).max(0.0).min(self.span);
+        let time = (-between.dot(velocity) / (velocity.length_squared() + 1e-30)).at_least(0.0).at_most(self.span);
         (between + velocity * time).length_squared()
     }
 

@@ -11,6 +11,14 @@ use crate::math::lanes::{LANES, LaneBits, Places};
 
 const COLORS: usize = 32;
 
+/// Resizes a large list without doubling its room.
+pub(super) fn resize_snugly<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
+    if length > list.capacity() {
+        list.reserve_exact(length + length / 16 - list.len());
+    }
+    list.resize(length, T::default());
+}
+
 /// Two balls by their places, the lower first, and a number that is the caller's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
@@ -37,7 +45,7 @@ pub(super) struct Slot {
 /// What a batch needs only outside the substeps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Label {
-    pub tags: Places,
+    pub tags: [u32; LANES],
     pub used: LaneBits,
     /// The lanes whose contents have yet to be filled in.
     pub fresh: LaneBits,
@@ -66,9 +74,11 @@ impl<T> Region<T> {
         let (ends, label) = (&mut self.ends[batch], &mut self.labels[batch]);
         let (a, b) = (entry.a - self.first, entry.b - self.first);
         if lane == 0 {
-            *ends = Ends { a: [a; LANES], b: [b; LANES] };
+            *ends = Ends { a: Places::new([a; LANES]), b: Places::new([b; LANES]) };
         }
-        (ends.a[lane], ends.b[lane], label.tags[lane]) = (a, b, entry.tag);
+        ends.a.set(lane, a);
+        ends.b.set(lane, b);
+        label.tags[lane] = entry.tag;
         label.used |= 1 << lane;
         label.fresh |= 1 << lane;
     }
@@ -92,8 +102,8 @@ impl<T> Region<T> {
         let lanes = counts[..COLORS]
             .iter_mut()
             .fold(0, |start, count| start + std::mem::replace(count, start).next_multiple_of(LANES));
-        self.ends.resize(lanes / LANES, Ends::default());
-        self.labels.resize(lanes / LANES, Label::default());
+        resize_snugly(&mut self.ends, lanes / LANES);
+        resize_snugly(&mut self.labels, lanes / LANES);
         for (&entry, &color) in entries.iter().zip(&colors) {
             if usize::from(color) == COLORS {
                 self.strays.push(entry);

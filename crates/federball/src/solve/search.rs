@@ -118,7 +118,7 @@ impl<const D: usize> Solver<D> {
             region
                 .ends
                 .iter()
-                .flat_map(|ends| ends.a.iter().chain(&ends.b))
+                .flat_map(|ends| ends.a.iter().chain(ends.b.iter()))
                 .for_each(|&place| has_company[place as usize] = true);
         }
         self.walls.balls().chain(self.skins.balls()).for_each(|place| self.has_company[place as usize] = true);
@@ -132,8 +132,20 @@ impl<const D: usize> Solver<D> {
             || self.strips.oversized_count().min(self.plan.enlarged.len()) > 64 + 4 * balls.isqrt()
     }
 
-    pub(super) fn outrunner_count(&self) -> usize {
-        self.swarm.courses.iter().map(|course| course.outrunning.count_ones() as usize).sum()
+    /// Whether the balls that are outrunning their margins are too many, or would take in too many others.
+    pub(super) fn is_overrun(&self, tick: Tick) -> bool {
+        let courses = (0..).step_by(LANES).zip(&self.swarm.courses);
+        let mut outrunners =
+            courses.flat_map(|(first, course)| lanes_of(course.outrunning).map(move |lane| first + lane as u32));
+        self.is_worn(outrunners.clone().count(), 4)
+            || outrunners.any(|place| {
+                let margin = 1.3 * self.plan.straying(&self.swarm, place, tick.look_ahead(), tick);
+                let (way, mut others) = (super::plan::Way { margin, ..self.plan.ways[place as usize] }, 0);
+                if way.is_vast() && !self.plan.policy.is_lively {
+                    self.strips.near(self.plan.sphere(&way), |_| others += 1);
+                }
+                others > 64
+            })
     }
 
     pub(super) fn enlarge_outrunners(&mut self, scene: &Scene, tick: Tick) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::regions::Slot;
 use super::walls::{WallContact, cover};
 use super::{Scene, Solver, Tick};
-use crate::laws::contact::{COOLING, Surface};
+use crate::laws::contact::{COOLING, Surface, TOUCHING};
 use crate::math::{Vec3, Vector};
 use crate::model::piece::Mover;
 use crate::{AnyDim, BallId, Collider, Contact};
@@ -48,20 +48,28 @@ pub(super) struct Instant<const D: usize> {
     pub wall_velocity: Vector<f32, D>,
 }
 
-/// When two spheres that are `between` apart touch at `reach`, and how fast they then approach.
+/// When two spheres that are `between` apart touch at `reach`, and how fast they then approach. It may leave out
+/// a touch that is not `within` some seconds.
 #[inline]
-fn time_of_touch<const D: usize>(between: Vector<f32, D>, velocity: Vector<f32, D>, reach: f32) -> Option<(f32, f32)> {
+fn time_of_touch<const D: usize>(
+    between: Vector<f32, D>,
+    velocity: Vector<f32, D>,
+    reach: f32,
+    within: f32,
+) -> Option<(f32, f32)> {
     let closing = -between.dot(velocity);
-    if closing <= 0.0 {
+
+    let (distance_squared, speed_squared) = (between.length_squared(), velocity.length_squared());
+    if (closing <= 0.0) | (distance_squared - 2.0 * closing * within > 1.001 * reach * reach) {
         return None;
     }
-    let distance = between.length();
+    let distance = distance_squared.sqrt();
     if distance <= reach {
         // What is only rounding must not count as an approach, or a grazing pair would collide for ever.
         return Some((0.0, closing / distance - 1e-6 * velocity.length()));
     }
     let excess = (distance - reach) * (distance + reach);
-    let root = (closing * closing - velocity.length_squared() * excess).sqrt();
+    let root = (closing * closing - speed_squared * excess).sqrt();
     (root > 0.0).then(|| (excess / (root + closing), root / reach))
 }
 
@@ -92,6 +100,21 @@ impl<const D: usize> Solver<D> {
         }
     }
 
+    #[inline]
+    pub(super) fn is_loaded(&self, site: Site) -> bool {
+        if let Party::Ball(_, slot) = site.other { self.pairs.is_loaded(slot) } else { self.terms(site).is_loaded }
+    }
+
+    /// Whether the parties touch `time` into the substep, as far as their radii tell.
+    #[inline]
+    pub(super) fn is_near(&self, site: Site, time: f32) -> bool {
+        let Party::Ball(other, _) = site.other else { return true };
+        let velocity = self.swarm.motion(other).velocity - self.swarm.motion(site.ball).velocity;
+        let reach = (self.swarm.radius(site.ball) + self.swarm.radius(other)) * (1.0 + 2.0 * TOUCHING);
+        (self.swarm.between(site.ball, other) + velocity * time).length_squared() <= reach * reach
+    }
+
+    #[inline]
     pub(super) fn surface(&self, site: Site) -> Surface<f32> {
         match site.other {
             Party::Ball(other, _) => self.swarm.surface(site.ball).mixed(self.swarm.surface(other)),
@@ -174,7 +197,7 @@ impl<const D: usize> Solver<D> {
         let (delay, approach) = match site.other {
             Party::Ball(other, _) => {
                 let velocity = self.swarm.motion(other).velocity - ball.velocity;
-                time_of_touch(self.swarm.between(site.ball, other) + velocity * from, velocity, reach)?
+                time_of_touch(self.swarm.between(site.ball, other) + velocity * from, velocity, reach, tick.h - from)?
             }
             Party::Wall(ordinal) => {
                 let contact = &self.walls.contacts[self.wall_place(site.ball, ordinal)];

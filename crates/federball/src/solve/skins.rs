@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::springs::JERK;
 use super::swarm::{AWAKE, Swarm};
 use crate::collide::{Filter, Sphere, Strips};
-use crate::laws::contact::{Kept, KeptOf, KeptRows, Meeting, Surface, preload_share};
+use crate::laws::contact::{Kept, KeptOf, KeptRows, Meeting, Surface};
 use crate::laws::volume::face_push;
 use crate::math::{Spin, Vec3, Vector, nearest_on_segment, nearest_on_triangle};
 use crate::model::Model;
@@ -314,7 +314,7 @@ impl<const D: usize> Skins<D> {
             let (last, history) = (contact.kept.hold, contact.kept.history);
             let stopping = last.impulse.dot(normal) - meeting.parting - (meeting.gap + 0.5 * reach).max(0.0) / tick.h;
             let pressing =
-                meeting.press(&last, preload_share(contact.friction) * history.load[1] * tick.h, tick.h).max(stopping);
+                meeting.press(&last, history.preload(contact.friction, last.pressing, tick.h), tick.h).max(stopping);
             let grip = 1.0 / (1.0 + mass * balls[0].inverse_inertia);
             contact.kept.hold =
                 meeting.rub(&last, if give > 0.0 { pressing } else { 0.0 }, 0.0, balls[0].rim, grip, contact.friction);

@@ -182,7 +182,7 @@ impl<const D: usize> Solver<D> {
                 model.balls.velocities.set(index, Vec3::ZERO);
                 let (spin, axis) = (model.balls.spins.get(index), upright(model.gravity));
                 model.balls.spins.set(index, axis * spin.dot(axis));
-                self.sleepers += 1;
+                (self.sleepers, model.balls.is_touched) = (self.sleepers + 1, true);
             }
         }
     }

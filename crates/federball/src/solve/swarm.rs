@@ -2,6 +2,7 @@
 
 use fearless_simd::Simd;
 
+use super::regions::Ends;
 use crate::laws::contact::Surface;
 use crate::math::lanes::{self, LANES, LaneBits, Pack, Packs, Places, Row, Wide};
 use crate::math::{Real, Spin, Vector};
@@ -79,6 +80,17 @@ impl<S: Simd, const D: usize> Motion<Wide<S>, D> {
         Self::from_rows(rows)
     }
 
+    /// [`gather`](Self::gather) without the row that [`Span::gather`] has read already, which is given instead.
+    #[inline(always)]
+    pub fn gather_rest(simd: S, records: &[Record<D>], places: &Places, [third, state]: [Wide<S>; 2]) -> Self {
+        let mut rows = [lanes::gather(simd, records, places, 0); D];
+        rows[SHIFT_ROW] = [state.zero(), state.zero(), third, state];
+        if D == 3 {
+            rows[D - 1] = lanes::gather(simd, records, places, D - 1);
+        }
+        Self::from_rows(rows)
+    }
+
     #[inline(always)]
     pub fn scatter_velocity(self, records: &mut [Record<D>], places: &Places) {
         lanes::scatter(records, places, 0, self.to_rows()[0]);
@@ -95,6 +107,58 @@ impl<S: Simd, const D: usize> Motion<Wide<S>, D> {
     #[inline(always)]
     pub fn scatter_shift(self, records: &mut [Record<D>], places: &Places) {
         lanes::scatter(records, places, SHIFT_ROW, self.to_rows()[SHIFT_ROW]);
+    }
+}
+
+/// Batches whose [`Span`]s are worked out together. One long loop would keep the processor waiting for each root and
+/// division; two short ones let it overlap several batches.
+pub(super) const RUN: usize = 16;
+
+/// The line between the two balls in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Span<S: Simd, const D: usize> {
+    pub along: Vector<Wide<S>, D>,
+    pub distance: Wide<S>,
+    /// The rest of each ball's row, for [`Motion::gather_rest`].
+    pub rest: [[Wide<S>; 2]; 2],
+}
+
+impl<S: Simd, const D: usize> Span<S, D> {
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let zero = simd.splat_f32x8(0.0);
+        Self { along: Vector([zero; D]), distance: zero, rest: [[zero; 2]; 2] }
+    }
+
+    /// `offset` leads from the first ball's anchor to the second's.
+    #[inline(always)]
+    pub fn gather(simd: S, records: &[Record<D>], ends: &Ends, offset: &Packs<D>) -> Self {
+        let (a, b) =
+            (lanes::gather(simd, records, &ends.a, SHIFT_ROW), lanes::gather(simd, records, &ends.b, SHIFT_ROW));
+        let between = offset.get(simd) + (Vector::from_row(b) - Vector::from_row(a));
+        let distance = between.length();
+        let along = between * (distance.constant(1.0) / distance.at_least(distance.constant(1e-30)));
+        Self { along, distance, rest: [[a[2], a[3]], [b[2], b[3]]] }
+    }
+
+    /// Copies what will be read, which leaves out the states unless they are `wanted`.
+    #[inline(always)]
+    pub fn put(&mut self, span: Self, are_states_wanted: bool) {
+        (self.along, self.distance) = (span.along, span.distance);
+        if D == 2 {
+            (self.rest[0][0], self.rest[1][0]) = (span.rest[0][0], span.rest[1][0]);
+        }
+        if are_states_wanted {
+            (self.rest[0][1], self.rest[1][1]) = (span.rest[0][1], span.rest[1][1]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn balls(&self, simd: S, records: &[Record<D>], ends: &Ends) -> [Motion<Wide<S>, D>; 2] {
+        [
+            Motion::gather_rest(simd, records, &ends.a, self.rest[0]),
+            Motion::gather_rest(simd, records, &ends.b, self.rest[1]),
+        ]
     }
 }
 

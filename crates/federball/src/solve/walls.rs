@@ -8,9 +8,7 @@ use super::plan::Plan;
 use super::swarm::{ASLEEP, AWAKE, Motion, PINNED, Swarm};
 use super::{Scene, Tick};
 use crate::collide::Wall;
-use crate::laws::contact::{
-    Kept, KeptOf, Meeting, Surface, impact_threshold, preload_share, quiet_speed, resist_rolling,
-};
+use crate::laws::contact::{Kept, KeptOf, Meeting, Surface, impact_threshold, quiet_speed, resist_rolling};
 use crate::math::{Spin, Vector};
 use crate::model::piece::Piece;
 
@@ -28,6 +26,7 @@ pub(super) struct WallContact<const D: usize> {
     pub kept: KeptOf<f32, D>,
     pub threshold: f32,
     preload: f32,
+    friction: f32,
     pub is_moving: bool,
     /// For a plane that stands still: the distance from the ball's anchor. The normal then never changes.
     flat: Option<f32>,
@@ -47,6 +46,8 @@ pub(super) struct Walls<const D: usize> {
     pub flagged: Vec<(u32, u32)>,
     /// Contacts that began without an impact, with their speed of approach.
     pub landings: Vec<(usize, f32)>,
+    /// For each ball, whether it has any.
+    is_near: Vec<bool>,
     found: Vec<Wall>,
 }
 
@@ -71,6 +72,7 @@ impl<const D: usize> WallContact<D> {
             kept,
             threshold: 0.0,
             preload: 0.0,
+            friction: 0.0,
             is_moving,
             flat: None,
             normal,
@@ -100,7 +102,9 @@ impl<const D: usize> WallContact<D> {
     fn prepare(&mut self, swarm: &Swarm<D>, scene: &Scene, tick: Tick) {
         let radius = swarm.radius(self.ball);
         self.threshold = impact_threshold(self.surface.restitution, radius, radius, tick.pull, tick.h);
-        self.preload = preload_share(self.surface.friction) * self.kept.history.load[1] * tick.h;
+
+        self.friction = tick.friction(self.surface.friction, self.kept.history, radius);
+        self.preload = self.kept.history.preload(self.friction, self.kept.hold.pressing, tick.h);
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.flat = None;
             self.locate(Vector::ZERO, swarm, scene);
@@ -143,7 +147,12 @@ pub(super) fn cover<const D: usize>(contacts: &[WallContact<D>], own: usize, rad
 }
 
 impl<const D: usize> Walls<D> {
+    #[inline]
     pub fn of(&self, ball: u32) -> Range<usize> {
+        if self.is_near[ball as usize] { self.search(ball) } else { 0..0 }
+    }
+
+    fn search(&self, ball: u32) -> Range<usize> {
         let start = self.contacts.partition_point(|contact| contact.ball < ball);
         start..start + self.contacts[start..].iter().take_while(|contact| contact.ball == ball).count()
     }
@@ -168,8 +177,14 @@ impl<const D: usize> Walls<D> {
         self.contacts.clear();
         self.flagged.clear();
         self.landings.clear();
+        self.is_near.clear();
+        self.is_near.resize(swarm.len(), false);
         for ball in (0..swarm.len() as u32).filter(|_| !scene.model.obstacles.is_empty()) {
             self.find(ball, swarm, plan, scene);
+            if self.found.is_empty() {
+                continue;
+            }
+            self.is_near[ball as usize] = true;
             self.contacts
                 .extend(self.found.iter().map(|&wall| WallContact::new(ball, wall, swarm, scene, memory, tolerated)));
         }
@@ -189,7 +204,8 @@ impl<const D: usize> Walls<D> {
         if self.found.is_empty() {
             return false;
         }
-        let own = self.of(ball);
+        self.is_near[ball as usize] = true;
+        let own = self.search(ball);
         let known = self.contacts[own.clone()].iter().map(|contact| contact.wall);
         self.found.retain(|&wall| known.clone().all(|other| other != wall));
         let added = self.found.iter().map(|&wall| {
@@ -333,7 +349,7 @@ fn press<const D: usize>(
     let (last, give) = (contact.kept.hold, ball.inverse_inertia / ball.inverse_mass);
     let stopping = last.impulse.dot(meeting.normal) - meeting.parting - (meeting.gap + DEEPEST * radius).max(0.0) / h;
     let pressing = meeting.press(&last, contact.preload, h).max(stopping);
-    let hold = meeting.rub(&last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), contact.surface.friction);
+    let hold = meeting.rub(&last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), contact.friction);
     contact.kept.hold = hold;
     contact.total += hold.impulse - last.impulse;
     ball.velocity -= hold.impulse - last.impulse;

@@ -59,6 +59,7 @@ impl Core {
         check::between("seconds", seconds as f32, limits::STEP[0] as f32, limits::STEP[1] as f32)?;
         self.events.clear();
         if std::mem::take(&mut self.disturbed) {
+            self.model.balls.is_touched = true;
             for details in &mut self.model.balls.table.items {
                 (details.sleep, details.quiet_seconds) = (Sleep::Awake, 0.0);
             }

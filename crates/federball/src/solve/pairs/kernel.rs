@@ -8,7 +8,7 @@ use crate::math::lanes::{Wide, bits, lanes_of};
 use crate::math::{Real, Vector};
 use crate::solve::Tick;
 use crate::solve::regions::Region;
-use crate::solve::swarm::{Motion, Record};
+use crate::solve::swarm::{Motion, RUN, Record, Span};
 
 impl<const D: usize> Pairs<D> {
     pub fn kick(&mut self, records: &mut [Record<D>], tick: Tick) {
@@ -34,57 +34,64 @@ fn kick<S: Simd, const D: usize, const EXTRAS: bool>(
     tick: &Tick,
 ) {
     let (Batches { batches, notes, flagged, landings, .. }, h) = (&mut region.contents, tick.h);
-    for (number, (ends, batch)) in region.ends.iter().zip(batches).enumerate() {
-        let (mut a, mut b) = (Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b));
-        let between = batch.offset.get(simd) + (b.shift - a.shift);
-        let distance = between.length();
-        let normal = between * (distance.constant(1.0) / (distance + 1e-30));
-        let (reach, velocity) = (batch.reach.get(simd), b.velocity - a.velocity);
-        let meeting = Meeting { normal, gap: distance - reach, reach, velocity, parting: velocity.dot(normal) };
+    let mut loaded = 0;
+    let mut spans = [Span::blank(simd); RUN];
+    for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(batches.chunks_mut(RUN)).enumerate() {
+        for ((ends, batch), span) in all_ends.iter().zip(&*batches).zip(&mut spans) {
+            span.put(Span::gather(simd, records, ends, &batch.offset), EXTRAS);
+        }
+        for (number, ((ends, batch), span)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&spans)) {
+            let [mut a, mut b] = span.balls(simd, records, ends);
+            let (normal, reach, velocity) = (span.along, batch.reach.get(simd), b.velocity - a.velocity);
+            let meeting =
+                Meeting { normal, gap: span.distance - reach, reach, velocity, parting: velocity.dot(normal) };
 
-        let last = batch.hold.get(simd);
-        let (cooling, is_impact) = meeting.classify(&last, batch.threshold.get(simd));
-        let pressing = meeting.press(&last, batch.preload.get(simd), h).only(!is_impact);
-        let mut hold =
-            meeting.rub(&last, pressing, cooling, a.rim + b.rim, batch.grip.get(simd), batch.friction.get(simd));
-        let mut needs_care = is_impact;
-        let mass = batch.mass.get(simd);
-        if EXTRAS {
-            let is_solved = (a.state + b.state).positive();
-            needs_care = (is_impact & is_solved) | (a.state * b.state).negative();
-            hold = Hold {
-                impulse: Vector::select(is_solved, hold.impulse, last.impulse),
-                twist: Vector::select(is_solved, hold.twist, last.twist),
-                pressing: Real::select(is_solved, hold.pressing, last.pressing),
-                cooling: Real::select(is_solved, hold.cooling, last.cooling),
-            };
-            if tick.notes_landings {
-                let quiet = quiet_speed(notes[number].radius.get(simd), tick.pull, h);
-                let lands = hold.pressing.positive()
-                    & !last.cooling.positive()
-                    & !last.pressing.positive()
-                    & meeting.parting.below(-quiet);
-                for lane in lanes_of(bits(lands)) {
-                    landings.push((number as u32, lane as u8, -meeting.parting[lane]));
+            let last = batch.hold.get(simd);
+            let (cooling, is_impact) = meeting.classify(&last, batch.threshold.get(simd));
+            let pressing = meeting.press(&last, batch.preload.get(simd), h).only(!is_impact);
+            let mut hold =
+                meeting.rub(&last, pressing, cooling, a.rim + b.rim, batch.grip.get(simd), batch.friction.get(simd));
+            let mut needs_care = is_impact;
+            let mass = batch.mass.get(simd);
+            if EXTRAS {
+                let is_solved = (a.state + b.state).positive();
+                needs_care = (is_impact & is_solved) | (a.state * b.state).negative();
+                hold = Hold {
+                    impulse: Vector::select(is_solved, hold.impulse, last.impulse),
+                    twist: Vector::select(is_solved, hold.twist, last.twist),
+                    pressing: Real::select(is_solved, hold.pressing, last.pressing),
+                    cooling: Real::select(is_solved, hold.cooling, last.cooling),
+                };
+                if tick.notes_landings {
+                    let quiet = quiet_speed(notes[number].radius.get(simd), tick.pull, h);
+                    let lands = hold.pressing.positive()
+                        & !last.cooling.positive()
+                        & !last.pressing.positive()
+                        & meeting.parting.below(-quiet);
+                    for lane in lanes_of(bits(lands)) {
+                        landings.push((number as u32, lane as u8, -meeting.parting[lane]));
+                    }
                 }
             }
-        }
-        batch.hold.set(hold);
-        batch.gap.set(meeting.gap);
-        let lanes = bits(needs_care & meeting.is_closing(h));
-        if lanes != 0 {
-            flagged.push((number as u32, lanes));
-        }
+            batch.hold.set(hold);
+            loaded |= bits(hold.pressing.positive());
+            batch.gap.set(meeting.gap);
+            let lanes = bits(needs_care & meeting.is_closing(h));
+            if lanes != 0 {
+                flagged.push((number as u32, lanes));
+            }
 
-        let (impulse, twist) = (hold.impulse - last.impulse, last.twist - hold.twist);
-        a.receive(-impulse, twist, mass);
-        b.receive(impulse, twist, mass);
-        if EXTRAS && tick.has_rolling_friction {
-            roll(simd, &mut notes[number], [&mut a, &mut b], mass, hold.pressing);
+            let (impulse, twist) = (hold.impulse - last.impulse, last.twist - hold.twist);
+            a.receive(-impulse, twist, mass);
+            b.receive(impulse, twist, mass);
+            if EXTRAS && tick.has_rolling_friction {
+                roll(simd, &mut notes[number], [&mut a, &mut b], mass, hold.pressing);
+            }
+            a.scatter_velocity_and_rim(records, &ends.a);
+            b.scatter_velocity_and_rim(records, &ends.b);
         }
-        a.scatter_velocity_and_rim(records, &ends.a);
-        b.scatter_velocity_and_rim(records, &ends.b);
     }
+    region.contents.is_loaded = loaded != 0;
 }
 
 #[inline(always)]

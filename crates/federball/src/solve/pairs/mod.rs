@@ -35,6 +35,7 @@ struct Notes<const D: usize> {
     /// The smaller radius.
     radius: Pack,
     restitution: Pack,
+    friction: Pack,
     rolling_friction: Pack,
     /// The reduced radius over the first ball's.
     lever: Pack,
@@ -50,6 +51,8 @@ pub(super) struct Batches<const D: usize> {
     /// Pairs that met without an impact, by batch and lane, and their speed of approach.
     landings: Vec<(u32, u8, f32)>,
     survey: Survey,
+    /// Whether any pair carried force in the last kick.
+    is_loaded: bool,
 }
 
 pub(super) type Pairs<const D: usize> = Regions<Batches<D>>;
@@ -78,6 +81,12 @@ impl<const D: usize> Pairs<D> {
     #[inline]
     pub fn batch(&self, slot: Slot) -> &Batch<D> {
         &self.all[slot.region as usize].contents.batches[slot.batch as usize]
+    }
+
+    #[inline]
+    pub fn is_loaded(&self, slot: Slot) -> bool {
+        self.all[slot.region as usize].contents.is_loaded
+            && self.batch(slot).hold.pressing.0[usize::from(slot.lane)] > 0.0
     }
 
     #[inline]

@@ -3,12 +3,12 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::{Batch, Batches, Notes, Pairs};
-use crate::laws::contact::{History, Kept, KeptOf, Surface, impact_threshold, preload_share};
+use crate::laws::contact::{History, Kept, KeptOf, Surface, impact_threshold};
 use crate::math::lanes::{self, LANES, Pack, Places, Wide, bits, lanes_of, mask};
 use crate::math::{Random, Real, Vector};
 use crate::solve::Tick;
 use crate::solve::memory::Memory;
-use crate::solve::regions::{Label, Region};
+use crate::solve::regions::{Label, Region, resize_snugly};
 use crate::solve::swarm::{ANCHOR_ROW, Facts, Motion, Record, SURFACE_ROW, Swarm};
 
 /// A reach that no spare lane ever touches at.
@@ -48,8 +48,8 @@ impl<const D: usize> Pairs<D> {
     /// id. A pair that is not remembered is forgiven an overlap deeper than `tolerated`.
     pub fn fill(&mut self, swarm: &Swarm<D>, memory: &Memory, tolerated: f32, tick: Tick) {
         tick.crew.each(&mut self.all, |_, region| {
-            region.contents.batches.resize(region.ends.len(), Batch::default());
-            region.contents.notes.resize(region.ends.len(), Notes::default());
+            resize_snugly(&mut region.contents.batches, region.ends.len());
+            resize_snugly(&mut region.contents.notes, region.ends.len());
             region.contents.flagged.clear();
             region.contents.landings.clear();
             dispatch!(tick.crew.level, simd => {
@@ -79,7 +79,7 @@ impl<const D: usize> Pairs<D> {
     pub fn warm_start(&mut self, swarm: &mut Swarm<D>, stretch: f32, tick: Tick) {
         let facts = &swarm.facts;
         self.sweep(tick.crew, &mut swarm.records, |region, records| {
-            (region.is_active, region.has_sleepers) = (false, false);
+            (region.is_active, region.has_sleepers, region.contents.is_loaded) = (false, false, true);
             let facts = &facts[region.first as usize..];
             dispatch!(tick.crew.level, simd => {
                 for batch in 0..region.ends.len() {
@@ -153,7 +153,7 @@ fn fill<S: Simd, const D: usize>(
     let mass = one / (a.inverse_mass + b.inverse_mass);
     batch.mass.set(mass);
     batch.grip.set(one / (mass * (a.inverse_inertia + b.inverse_inertia) + 1.0));
-    batch.friction.set(surface.friction);
+    notes.friction.set(surface.friction);
     notes.radius.set(radius);
     notes.restitution.set(surface.restitution);
     notes.rolling_friction.set(surface.rolling_friction);
@@ -162,6 +162,7 @@ fn fill<S: Simd, const D: usize>(
     // The tags of older lanes are of a memory that is gone.
     let (rows, mut tags) = (&memory.pair_rows, tags);
     lanes_of(!fresh).for_each(|lane| tags[lane] = 0);
+    let tags = Places::new(tags);
     let (first_row, second_row) = (lanes::gather(simd, rows, &tags, 0), lanes::gather(simd, rows, &tags, 1));
     let mut kept = Kept::from_rows([
         first_row,
@@ -213,7 +214,11 @@ fn prepare<S: Simd, const D: usize>(
         tick.pull,
         tick.h,
     ));
-    batch.preload.set(preload_share(batch.friction.get(simd)) * notes.load[1].get(simd) * tick.h);
+    let (friction, radius, history) =
+        (notes.friction.get(simd), notes.radius.get(simd), kept(simd, batch, notes).history);
+    let friction = tick.friction(friction, history, radius);
+    batch.friction.set(friction);
+    batch.preload.set(history.preload(friction, batch.hold.pressing.get(simd), tick.h));
     // Balls on one spot have no normal, so they are given one.
     for lane in lanes_of(bits(distance.below(radii * 1e-6))) {
         let [a, b] = region.balls(number, lane);
@@ -262,7 +267,7 @@ fn survey<S: Simd, const D: usize>(simd: S, contents: &mut Batches<D>, seconds: 
             (kept(simd, batch, notes), batch.gap.get(simd), notes.radius.get(simd));
         overlap = overlap.at_least((history.forgiven - gap) / radius);
         let history = history.advanced(hold.pressing * (1.0 / h), gap, radius, seconds);
-        sag = sag.at_least(history.sag(batch.friction.get(simd), radius).only(hold.pressing.positive()));
+        sag = sag.at_least(history.sag(notes.friction.get(simd), radius).only(hold.pressing.positive()));
         notes.load[0].set(history.load[0]);
         notes.load[1].set(history.load[1]);
         notes.forgiven.set(history.forgiven);

@@ -7,7 +7,7 @@ use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask};
 use crate::math::{Real, Vector};
 use crate::solve::Tick;
 use crate::solve::regions::{Region, Regions};
-use crate::solve::swarm::{ANCHOR_ROW, Facts, Motion, Record, Swarm};
+use crate::solve::swarm::{ANCHOR_ROW, Facts, Motion, RUN, Record, Span, Swarm};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Batch<const D: usize> {
@@ -28,6 +28,7 @@ pub(super) struct Batch<const D: usize> {
     pub pull_only: LaneBits,
     pub rigid: LaneBits,
     pub yielding: LaneBits,
+    pub damped: LaneBits,
     /// The most that `stiffness·h²` may be.
     pub cap: Pack,
     /// The elongation at which a ringing spring yields.
@@ -89,26 +90,29 @@ fn pull<S: Simd, const D: usize>(
     b.scatter_velocity(records, &ends.b);
 }
 
-/// The distance of the ends, the unit vector between them, and the impulse that follows on `last`.
+/// The impulse that follows on `last`.
 #[inline(always)]
 fn solve<S: Simd, const D: usize>(
     simd: S,
     batch: &Batch<D>,
+    &Span { along, distance, .. }: &Span<S, D>,
     [a, b]: &[Motion<Wide<S>, D>; 2],
     last: Vector<Wide<S>, D>,
     h: f32,
-) -> (Wide<S>, Vector<Wide<S>, D>, Vector<Wide<S>, D>) {
-    let (between, velocity) = (batch.offset.get(simd) + (b.shift - a.shift), b.velocity - a.velocity);
-    let (distance, length) = (between.length(), batch.length.get(simd));
-    let per_distance = distance.constant(1.0) / (distance + 1e-30);
-    let (along, elongation) = (between * per_distance, distance - length);
+) -> Vector<Wide<S>, D> {
+    let (length, stiffness, damping) = (batch.length.get(simd), batch.stiffness.get(simd), batch.damping.get(simd));
+    let (elongation, is_hookean) =
+        (distance - length, batch.quadratic | batch.pull_only | batch.rigid | batch.yielding == 0);
+    if is_hookean && batch.damped == 0 {
+        return along * (stiffness * elongation * h);
+    }
+    let (velocity, per_distance) = (b.velocity - a.velocity, distance.constant(1.0) / distance);
     let parting = velocity.dot(along);
     let swinging = swing(velocity.length_squared() - parting * parting, distance, per_distance, h)
         .only((length * 0.5).below(distance) & length.positive());
     let free = parting + swinging + last.dot(along);
-    let (stiffness, damping) = (batch.stiffness.get(simd), batch.damping.get(simd));
-    if batch.quadratic | batch.pull_only | batch.rigid | batch.yielding == 0 {
-        return (distance, along, along * impulse(stiffness * elongation, damping, free, h));
+    if is_hookean {
+        return along * impulse(stiffness * elongation, damping, free, h);
     }
 
     let (quadratic, rigid, cap) =
@@ -126,39 +130,46 @@ fn solve<S: Simd, const D: usize>(
     let string = Wide::select(elongation.negative(), slack, taut).at_least(distance.zero());
     let tension = Wide::select(mask(simd, batch.pull_only), string, taut);
     // A rigid spring without length is a joint, and holds in every direction.
-    let joint = (between * secant + (velocity + last) * damping) * (distance.constant(h) / (damping * h + 1.0));
-    (distance, along, Vector::select(rigid & !length.positive(), joint, along * tension))
+    let joint =
+        (along * (distance * secant) + (velocity + last) * damping) * (distance.constant(h) / (damping * h + 1.0));
+    Vector::select(rigid & !length.positive(), joint, along * tension)
 }
 
 #[inline(always)]
 fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, records: &mut [Record<D>], h: f32) {
     let Batches { batches, flagged, jerked } = &mut region.contents;
-    for (number, (ends, batch)) in region.ends.iter().zip(batches).enumerate() {
-        let (balls, last) =
-            ([Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)], batch.impulse.get(simd));
-        let (distance, along, impulse) = solve(simd, batch, &balls, last, h);
-        if region.has_sleepers {
-            let is_solved = (balls[0].state + balls[1].state).positive();
-            batch.impulse.merge(is_solved, impulse);
-            batch.tension.merge(is_solved, impulse.dot(along));
-        } else {
-            batch.impulse.set(impulse);
-            batch.tension.set(impulse.dot(along));
+    let mut spans = [Span::blank(simd); RUN];
+    for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(batches.chunks_mut(RUN)).enumerate() {
+        for ((ends, batch), span) in all_ends.iter().zip(&*batches).zip(&mut spans) {
+            span.put(Span::gather(simd, records, ends, &batch.offset), true);
         }
-        let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
-        if lanes != 0 {
-            flagged.push((number as u32, lanes));
+        for (number, ((ends, batch), span)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&spans)) {
+            let (balls, last, &Span { along, distance, .. }) =
+                (span.balls(simd, records, ends), batch.impulse.get(simd), span);
+            let impulse = solve(simd, batch, span, &balls, last, h);
+            if region.has_sleepers {
+                let is_solved = (balls[0].state + balls[1].state).positive();
+                batch.impulse.merge(is_solved, impulse);
+                batch.tension.merge(is_solved, impulse.dot(along));
+            } else {
+                batch.impulse.set(impulse);
+                batch.tension.set(impulse.dot(along));
+            }
+            let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
+            if lanes != 0 {
+                flagged.push((number as u32, lanes));
+            }
+            let jerk = batch.jerk.get(simd) * (1.0 / h);
+            let lanes = bits((jerk * jerk).below((impulse - last).length_squared()));
+            if lanes != 0 {
+                jerked.push((number as u32, lanes));
+            }
+            let mut change = (impulse - last) * batch.mass.get(simd);
+            if region.has_sleepers {
+                change = change.only((balls[0].state + balls[1].state).positive());
+            }
+            pull(balls, change, records, ends);
         }
-        let jerk = batch.jerk.get(simd) * (1.0 / h);
-        let lanes = bits((jerk * jerk).below((impulse - last).length_squared()));
-        if lanes != 0 {
-            jerked.push((number as u32, lanes));
-        }
-        let mut change = (impulse - last) * batch.mass.get(simd);
-        if region.has_sleepers {
-            change = change.only((balls[0].state + balls[1].state).positive());
-        }
-        pull(balls, change, records, ends);
     }
 }
 
@@ -172,6 +183,7 @@ fn prepare<S: Simd, const D: usize>(
     h: f32,
 ) {
     (region.is_active, region.has_sleepers) = (false, false);
+
     for (ends, batch) in region.ends.iter().zip(&mut region.contents.batches) {
         let balls = [Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b)];
         let anchor_a = Vector::from_row(lanes::gather(simd, facts, &ends.a, ANCHOR_ROW));
@@ -180,14 +192,13 @@ fn prepare<S: Simd, const D: usize>(
         let is_apart = (offset + (balls[1].shift - balls[0].shift)).length_squared().positive();
         offset[0] += (batch.length.get(simd) * 1e-6).only(!is_apart);
         batch.offset.set(offset);
-        let nothing = Vector([simd.splat_f32x8(0.0); D]);
-        let (distance, along, _) = solve(simd, batch, &balls, nothing, h);
+        let span @ Span { along, distance, .. } = Span::gather(simd, records, ends, &batch.offset);
         if is_step_start {
             // The velocities have the elastic force in them already, so damping must not answer it again.
             let (elongation, stiffness) = (distance - batch.length.get(simd), batch.stiffness.get(simd));
             let bent = (stiffness * elongation.magnitude()).at_most(batch.cap.get(simd) * (1.0 / (h * h)));
             let elastic = along * (Wide::select(mask(simd, batch.quadratic), bent, stiffness) * elongation * h);
-            let (_, _, impulse) = solve(simd, batch, &balls, elastic, h);
+            let impulse = solve(simd, batch, &span, &balls, elastic, h);
             batch.tension.merge(mask(simd, !batch.rigid), impulse.dot(along));
             batch.impulse.set(along * batch.tension.get(simd));
         }

@@ -378,6 +378,7 @@ fn describe<const D: usize>(batch: &mut Batch<D>, link: &Link, model: &Model, ti
         (&mut batch.pull_only, spring.pull_only),
         (&mut batch.rigid, link.is_rigid),
         (&mut batch.yielding, spring.yield_strain.is_some()),
+        (&mut batch.damped, spring.damping > 0.0),
     ] {
         *lanes = *lanes & !(1 << lane) | u8::from(is_set && is_whole) << lane;
     }
