@@ -46,3 +46,7 @@ pub use model::shape::Shape;
 pub use model::sources::{Attractor, Emitter, Flow, Sink};
 pub use model::spring::{Law, Muscle, Spring};
 pub use world::{AnyWorld, World, World2, World3};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExample;

@@ -172,11 +172,10 @@ impl<T: Real> History<T> {
         Self { load: [once, smoothed(self.load[1], once, seconds)], forgiven }
     }
 
-    /// The impulse that it carries without giving way. It goes with the impulse last applied, or a contact that has
-    /// been relieved would kick when it is next touched.
+    /// The impulse that it carries without giving way.
     #[inline(always)]
-    pub fn preload(&self, friction: T, pressing: T, h: f32) -> T {
-        (preload_share(friction) * self.load[1] * h).at_most(pressing * 1.5)
+    pub fn preload(&self, friction: T, h: f32) -> T {
+        preload_share(friction) * self.load[1] * h
     }
 
     /// `overlap / h²` at rest, over the smaller radius: what the number of substeps must make up for.

@@ -13,6 +13,8 @@ const STRIDE: f32 = 0.125;
 /// How fast the rate rises and falls, per second. Quick changes of the contacts' stiffness pump energy into a pile.
 const RISE: f32 = 6.0;
 const RISE_TO_LAND: f32 = 30.0;
+/// A wedge that stands even without friction would take ever more substeps, for nothing.
+const RISE_IF_WEDGED: f32 = 0.05;
 const FALL: f32 = 1.2;
 /// It falls only once the need has been below this share of it for some seconds.
 const SLACK: f32 = 0.85;
@@ -84,8 +86,9 @@ impl Pace {
         if self.rate == 0.0 {
             self.rate = wanted;
         } else if wanted > self.rate {
+            let rise = if self.wedged_grip() > 0.0 { RISE } else { RISE_IF_WEDGED };
             self.rate = bearing
-                .min(self.rate * (1.0 + RISE * seconds))
+                .min(self.rate * (1.0 + rise * seconds))
                 .max(landing.min(self.rate * (1.0 + RISE_TO_LAND * seconds)));
         } else if self.idle_seconds > PATIENCE {
             self.rate *= (1.0 - FALL * seconds).max(0.9);

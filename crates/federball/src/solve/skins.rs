@@ -313,8 +313,7 @@ impl<const D: usize> Skins<D> {
             contact.kept.scale(contact.mass / mass);
             let (last, history) = (contact.kept.hold, contact.kept.history);
             let stopping = last.impulse.dot(normal) - meeting.parting - (meeting.gap + 0.5 * reach).max(0.0) / tick.h;
-            let pressing =
-                meeting.press(&last, history.preload(contact.friction, last.pressing, tick.h), tick.h).max(stopping);
+            let pressing = meeting.press(&last, history.preload(contact.friction, tick.h), tick.h).max(stopping);
             let grip = 1.0 / (1.0 + mass * balls[0].inverse_inertia);
             contact.kept.hold =
                 meeting.rub(&last, if give > 0.0 { pressing } else { 0.0 }, 0.0, balls[0].rim, grip, contact.friction);

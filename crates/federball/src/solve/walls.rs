@@ -104,7 +104,7 @@ impl<const D: usize> WallContact<D> {
         self.threshold = impact_threshold(self.surface.restitution, radius, radius, tick.pull, tick.h);
 
         self.friction = tick.friction(self.surface.friction, self.kept.history, radius);
-        self.preload = self.kept.history.preload(self.friction, self.kept.hold.pressing, tick.h);
+        self.preload = self.kept.history.preload(self.surface.friction, tick.h);
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.flat = None;
             self.locate(Vector::ZERO, swarm, scene);

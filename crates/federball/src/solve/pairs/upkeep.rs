@@ -216,9 +216,8 @@ fn prepare<S: Simd, const D: usize>(
     ));
     let (friction, radius, history) =
         (notes.friction.get(simd), notes.radius.get(simd), kept(simd, batch, notes).history);
-    let friction = tick.friction(friction, history, radius);
-    batch.friction.set(friction);
-    batch.preload.set(history.preload(friction, batch.hold.pressing.get(simd), tick.h));
+    batch.friction.set(tick.friction(friction, history, radius));
+    batch.preload.set(history.preload(friction, tick.h));
     // Balls on one spot have no normal, so they are given one.
     for lane in lanes_of(bits(distance.below(radii * 1e-6))) {
         let [a, b] = region.balls(number, lane);
