@@ -90,15 +90,14 @@ impl Textbook {
 
 /// `x += v·h` with the old velocity, and `v += a·h` with the forces at the old positions.
 fn euler(model: &mut Model, time: f64, h: f32) -> Result<()> {
-    let forces = forces(model, time, h);
-    for index in 0..model.balls.len() {
+    for (index, force) in forces(model, time, h).into_iter().enumerate() {
         let balls = &model.balls;
         if balls.table.items[index].pinned {
             continue;
         }
         let (x, v) = (balls.positions.get(index), balls.velocities.get(index));
         let field = model.gravity + model.attraction(x);
-        let a = field - v * model.air_drag + forces[index] * balls.inverse_mass(index);
+        let a = field - v * model.air_drag + force * balls.inverse_mass(index);
         let (x, v) = (x + v * h, v + a * h);
         if !limits::holds(x) || !limits::holds(v) {
             return Err(Error::Diverged { frame: model.frame + 1, ball: balls.table.ids[index] });

@@ -2,6 +2,8 @@
 
 mod drift;
 mod frame;
+#[cfg(feature = "threads")]
+mod governor;
 mod grab;
 mod impacts;
 mod memory;
@@ -157,7 +159,7 @@ impl Robust {
     }
 
     /// `is_edited` says whether more than velocities has changed since the last step. After an error it starts afresh.
-    pub fn step(&mut self, scene: &mut Scene, is_edited: bool, workers: &Workers) -> Result<StepReport> {
+    pub fn step(&mut self, scene: &mut Scene, is_edited: bool, workers: &mut Workers) -> Result<StepReport> {
         let outcome =
             workers.run(scene.model.balls.len(), |crew| either!(self, solver => solver.step(scene, is_edited, crew)));
         outcome.inspect_err(|_| *self = Self::new(scene.model.dimensions))

@@ -18,9 +18,12 @@ pub(crate) struct Saved {
     memory: Memory,
     pace: Pace,
     policy: Policy,
-    /// If the plan outlasts the step: each ball's origin and first margin in the model's order, and the enlargements.
-    plan: Option<(Vec<[f32; 4]>, Vec<(u32, f32)>)>,
+    /// Only if it outlasts the step.
+    plan: Option<SavedPlan>,
 }
+
+/// Each ball's origin and first margin in the model's order, and the enlargements.
+type SavedPlan = (Vec<[f32; 4]>, Vec<(u32, f32)>);
 
 impl<const D: usize> Solver<D> {
     pub(super) fn save(&self, model: &Model, is_edited: bool, crew: Crew) -> Saved {
@@ -44,7 +47,7 @@ impl<const D: usize> Solver<D> {
         let Saved { memory, pace, policy, plan } = saved;
         let count = scene.model.balls.len();
         let is_margin = |margin: f32| (0.0..=limits::MAGNITUDE).contains(&margin);
-        let fits = |(ways, enlarged): &(Vec<[f32; 4]>, Vec<(u32, f32)>)| {
+        let fits = |(ways, enlarged): &SavedPlan| {
             ways.len() == count
                 && ways.iter().all(|&way| limits::holds(Vector(way)) && is_margin(way[3]))
                 && enlarged.iter().all(|&(index, margin)| (index as usize) < count && is_margin(margin))

@@ -301,7 +301,7 @@ impl<const D: usize> Skins<D> {
             let give = (0..D).fold(balls[0].inverse_mass, |sum, corner| {
                 sum + weights[corner] * weights[corner] * balls[corner + 1].inverse_mass
             });
-            if give == 0.0 && !was_pressed || !was_pressed && !meeting.is_closing(tick.h) {
+            if !was_pressed && (give == 0.0 || !meeting.is_closing(tick.h)) {
                 continue;
             }
             if let Some(sleeper) = balls.iter().position(|ball| ball.state < 0.0) {

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::internals::SimdLimit;
+use crate::{Result, StepReport};
 
 /// Below this, handing work to other threads costs more than it saves.
 #[cfg(feature = "threads")]
@@ -14,11 +15,18 @@ const FEWEST_BALLS: usize = 6000;
 pub(crate) struct Workers {
     limit: usize,
     level: Level,
+    #[cfg(feature = "threads")]
+    governor: super::governor::Governor,
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self { limit: 0, level: Level::new() }
+        Self {
+            limit: 0,
+            level: Level::new(),
+            #[cfg(feature = "threads")]
+            governor: Default::default(),
+        }
     }
 }
 
@@ -50,13 +58,19 @@ impl Workers {
 
     /// Runs a whole step inside the pool, since entering it for each stage would cost more than the stage.
     #[cfg_attr(not(feature = "threads"), allow(unused_variables))]
-    pub fn run<T: Send>(&self, balls: usize, step: impl FnOnce(Crew) -> T + Send) -> T {
+    pub fn run(&mut self, balls: usize, step: impl FnOnce(Crew) -> Result<StepReport> + Send) -> Result<StepReport> {
         #[cfg(feature = "threads")]
         if balls >= FEWEST_BALLS
             && self.limit != 1
             && let Some(pool) = pool(self.limit)
         {
-            return pool.install(|| step(Crew { level: self.level, is_parallel: true }));
+            let (crew, start) =
+                (Crew { level: self.level, is_parallel: self.governor.wants_threads() }, std::time::Instant::now());
+            let report = if crew.is_parallel { pool.install(|| step(crew)) } else { step(crew) }?;
+            if report.substeps > 0 {
+                self.governor.note(start.elapsed().as_secs_f32() / report.substeps as f32);
+            }
+            return Ok(report);
         }
         step(self.alone())
     }

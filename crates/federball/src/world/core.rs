@@ -69,7 +69,7 @@ impl Core {
         let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
         let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
         let outcome = match scene.model.settings.method {
-            Method::Robust => self.robust.step(&mut scene, self.edited, &self.workers),
+            Method::Robust => self.robust.step(&mut scene, self.edited, &mut self.workers),
             Method::Textbook => self.textbook.step(&mut scene, self.edited),
         };
         self.edited = outcome.is_err();
