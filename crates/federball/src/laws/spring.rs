@@ -32,8 +32,10 @@ pub(crate) fn stabilized_share(spring: &Spring, elongation: f32) -> f32 {
     (spring.stabilization * elongation.abs()).min(1.0)
 }
 
-/// The damping ratio of a spring that is too stiff to ring.
+/// The damping ratio of a spring that is too stiff to ring, and what is added as it nears `ω·h = 1`. There it is softer
+/// than asked, and must not store the energy of a jerk: more substeps would stiffen it and hand back more than it took.
 const RIGID_DAMPING_RATIO: f32 = 10.0;
+const SOFTENED_DAMPING_RATIO: f32 = 140.0;
 
 /// The impulse of one substep, per reduced mass like everything here: `λ = h·(f + c·v)`, where `v` is the speed at
 /// which the ends part once `λ` has acted. Before it has they part at `free`, so `v = free − λ`.
@@ -45,7 +47,8 @@ pub(crate) fn impulse<T: Real>(force: T, damping: T, free: T, h: f32) -> T {
 /// The damping that makes [`impulse`] an implicit step: `k·h` stands for the force's growth during the substep.
 #[inline(always)]
 pub(crate) fn implicit_damping<T: Real>(damping: T, stiffness: T, h: f32) -> T {
-    damping.at_least(stiffness.root() * (2.0 * RIGID_DAMPING_RATIO)) + stiffness * h
+    let ratio = stiffness * (h * h * SOFTENED_DAMPING_RATIO) + RIGID_DAMPING_RATIO;
+    damping.at_least(stiffness.root() * ratio * 2.0) + stiffness * h
 }
 
 /// What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.

@@ -115,7 +115,7 @@ impl Column {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: usize, Vector(value): Vec3) {
         match &mut self.numbers[index * self.width..][..self.width] {
             [x, y, z] => [*x, *y, *z] = value,

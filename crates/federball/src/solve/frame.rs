@@ -49,8 +49,10 @@ impl<const D: usize> Solver<D> {
             | (std::mem::replace(&mut self.pace.ringing_limit, limit) != limit && !scene.model.springs.is_empty());
         scene.model.obstacles.items.iter_mut().for_each(|placed| placed.load = [Vec3::ZERO; 2]);
         scene.scenery.move_to(scene.model, scene.model.time);
-        self.sleepers =
-            scene.model.balls.table.items.iter().filter(|ball| ball.sleep != Sleep::Awake && !ball.pinned).count();
+        if is_edited || scene.model.balls.is_touched {
+            self.sleepers =
+                scene.model.balls.table.items.iter().filter(|ball| ball.sleep != Sleep::Awake && !ball.pinned).count();
+        }
         if std::mem::take(&mut scene.model.balls.is_touched) && !is_edited {
             self.swarm.read(scene.model);
         }
@@ -233,11 +235,13 @@ impl<const D: usize> Solver<D> {
             let ([velocity, rim], anchor) = (self.swarm.before[place as usize], self.swarm.anchor(place));
             let (velocity, rim) = (flushed((velocity + motion.velocity) * 0.5), flushed((rim + motion.rim) * 0.5));
             let position = anchor + motion.shift;
-            let rolling = rim.axial().across(upright).length_squared();
-            let speeds = [balls.velocities.get(index).length_squared(), velocity.length_squared()];
-            let rest = restfulness(speeds, rolling, radius, tick.pull, scene.seconds);
-            details.quiet_seconds =
-                (details.quiet_seconds + rest * scene.seconds).only(rest > 0.0 && details.sleep == Sleep::Awake);
+            if scene.model.settings.sleep {
+                let rolling = rim.axial().across(upright).length_squared();
+                let speeds = [balls.velocities.get(index).length_squared(), velocity.length_squared()];
+                let rest = restfulness(speeds, rolling, radius, tick.pull, scene.seconds);
+                details.quiet_seconds =
+                    (details.quiet_seconds + rest * scene.seconds).only(rest > 0.0 && details.sleep == Sleep::Awake);
+            }
             let (shift, spin) = (flushed(motion.shift - (position - anchor)), rim * (1.0 / radius).only(radius > 0.0));
             (details.sleep, details.residual) = (Sleep::Awake, shift.resize());
             balls.positions.set(index, position.resize());

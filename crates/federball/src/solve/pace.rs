@@ -18,7 +18,7 @@ const RISE_IF_WEDGED: f32 = 0.05;
 const FALL: f32 = 1.2;
 /// It falls only once the need has been below this share of it for some seconds.
 const SLACK: f32 = 0.85;
-const PATIENCE: f32 = 1.0;
+const PATIENCE: f32 = 0.6;
 /// Seconds for which the overlap may resist the substeps before balls count as wedged, and then until the wedged ones
 /// have lost their friction.
 const WEDGED: f32 = 1.0;

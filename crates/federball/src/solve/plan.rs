@@ -13,6 +13,9 @@ use crate::math::{Bounds, Real, Vector};
 /// The margin over the radius, at its least and at its most.
 const THINNEST: f32 = 0.04;
 const THICKEST: f32 = 1.0;
+/// Radii a step beyond which a ball makes the world lively, and the margin that a world starts with as it calms down.
+const LIVELY: f32 = 0.1;
+const CALMING: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Way<const D: usize> {
@@ -120,7 +123,8 @@ impl<const D: usize> Plan<D> {
             let (motion, radius, origin) = (swarm.motion(place), swarm.radius(place), swarm.position(place));
             let speed = if radius > 0.0 { motion.velocity.length() } else { 0.0 };
             let is_moving = speed * remaining > 0.4 * thickness * radius;
-            (solid, moving) = (solid + usize::from(radius > 0.0), moving + usize::from(is_moving));
+            (solid, moving) =
+                (solid + usize::from(radius > 0.0), moving + usize::from(speed * remaining > LIVELY * radius));
             top_speed = top_speed.at_least(speed);
             if speed * remaining > 2.0 * radius {
                 (fast, fast_count) =
@@ -135,11 +139,14 @@ impl<const D: usize> Plan<D> {
         }));
         // A few fast balls far from all others, such as those that have fallen out of the scene, leave it calm.
         let is_lively = moving * 40 > solid || fast_count > 16 || fast.meets(&slow);
-        self.policy = Policy { thickness, age: 0, enlargements: 0, is_lively, is_brief: false };
+        let added = if self.policy.is_lively && !is_lively { (CALMING - thickness).max(0.0) } else { 0.0 };
+        self.policy = Policy { thickness: thickness + added, age: 0, enlargements: 0, is_lively, is_brief: false };
         self.enlarged.clear();
         (self.start, self.span, self.common) = (tick.now, 0.0, Vector::ZERO);
         if !self.policy.is_lively {
-            self.ways.iter_mut().for_each(|way| way.velocity = Vector::ZERO);
+            for way in &mut self.ways {
+                (way.velocity, way.margin) = (Vector::ZERO, way.margin + added * way.radius);
+            }
             return;
         }
         let solid_ways = || self.ways.iter().filter(|way| way.radius > 0.0);
