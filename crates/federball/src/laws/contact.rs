@@ -5,14 +5,49 @@
 use crate::math::lanes::Row;
 use crate::math::{Real, Spin, Vector};
 
-/// A contact is a spring with this `ω·h` and damping ratio. A much stiffer or less damped one leaves a deep pile ringing.
-const FREQUENCY: f32 = 1.25;
-const DAMPING_RATIO: f32 = 20.0;
-const PUSH_OUT: f32 = FREQUENCY / (2.0 * DAMPING_RATIO + FREQUENCY);
-const SOFTNESS: f32 = 1.0 / (1.0 + FREQUENCY * (2.0 * DAMPING_RATIO + FREQUENCY));
-/// The share of its smoothed force that a contact carries without giving way. Friction calms a pile, and allows more.
-const PRELOAD: f32 = 0.3;
-const GRIPPING_PRELOAD: f32 = 0.86;
+/// How contacts give way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Softness {
+    /// The square of `ω·h`.
+    stiffness: f32,
+    /// The shares of the overlap that a substep pushes out, and of the impulse that it lets go.
+    push_out: f32,
+    give: f32,
+    /// The share of its smoothed force that a contact carries without giving way: without friction, and with enough to
+    /// calm a pile.
+    preload: [f32; 2],
+}
+
+impl Softness {
+    /// For balls of like masses. It needs a third fewer substeps than [`CALM`](Self::CALM).
+    pub const FIRM: Self = Self::spring(1.25, 20.0, [0.3, 0.86]);
+    /// For all others: beyond `ω·h = 1`, a heavy ball on a light one bobs for ever.
+    pub const CALM: Self = Self::spring(1.0, 50.0, [0.5, 0.8]);
+    /// The largest ratio of masses that are alike.
+    pub const ALIKE: f32 = 40.0;
+
+    const fn spring(frequency: f32, damping_ratio: f32, preload: [f32; 2]) -> Self {
+        let sum = 2.0 * damping_ratio + frequency;
+        Self {
+            stiffness: frequency * frequency,
+            push_out: frequency / sum,
+            give: 1.0 / (1.0 + frequency * sum),
+            preload,
+        }
+    }
+
+    #[inline(always)]
+    fn preload_share<T: Real>(&self, friction: T) -> T {
+        friction.at_most(friction.constant(0.3)) * ((self.preload[1] - self.preload[0]) / 0.3) + self.preload[0]
+    }
+}
+
+impl Default for Softness {
+    fn default() -> Self {
+        Self::CALM
+    }
+}
+
 /// The rate at which the smoothed force follows the force, per second.
 const SMOOTHING: f32 = 3.0;
 /// Substeps for which a pair that has carried force stays a contact, and cannot have an impact.
@@ -65,11 +100,6 @@ pub(crate) fn quiet_speed<T: Real>(radius: T, gravity: f32, h: f32) -> T {
     (radius * (0.02 * gravity)).root().at_least(radius.constant(2.0 * gravity * h))
 }
 
-#[inline(always)]
-fn preload_share<T: Real>(friction: T) -> T {
-    friction.at_most(friction.constant(0.3)) * ((GRIPPING_PRELOAD - PRELOAD) / 0.3) + PRELOAD
-}
-
 /// A contact at one instant.
 #[derive(Clone, Copy)]
 pub(crate) struct Meeting<T, const D: usize> {
@@ -118,9 +148,10 @@ impl<T: Real, const D: usize> Meeting<T, D> {
     /// The normal impulse. Across a gap it only keeps the gap from closing too far; in overlap it is an implicit step
     /// of the damped spring, whose give applies to the impulse beyond `preload`.
     #[inline(always)]
-    pub fn press(&self, last: &HoldOf<T, D>, preload: T, h: f32) -> T {
+    pub fn press(&self, last: &HoldOf<T, D>, preload: T, softness: Softness, h: f32) -> T {
         let (applied, closing) = (last.impulse.dot(self.normal), self.gap * (1.0 / h));
-        let soft = (self.parting + closing * PUSH_OUT) * (1.0 - SOFTNESS) + (applied - preload) * SOFTNESS;
+        let soft =
+            (self.parting + closing * softness.push_out) * (1.0 - softness.give) + (applied - preload) * softness.give;
         (applied - T::select(self.gap.positive(), self.parting + closing, soft)).at_least(applied.zero())
     }
 
@@ -174,14 +205,14 @@ impl<T: Real> History<T> {
 
     /// The impulse that it carries without giving way.
     #[inline(always)]
-    pub fn preload(&self, friction: T, h: f32) -> T {
-        preload_share(friction) * self.load[1] * h
+    pub fn preload(&self, friction: T, softness: Softness, h: f32) -> T {
+        softness.preload_share(friction) * self.load[1] * h
     }
 
     /// `overlap / h²` at rest, over the smaller radius: what the number of substeps must make up for.
     #[inline(always)]
-    pub fn sag(&self, friction: T, radius: T) -> T {
-        (-preload_share(friction) + 1.0) * self.load[0] / (radius * (FREQUENCY * FREQUENCY))
+    pub fn sag(&self, friction: T, radius: T, softness: Softness) -> T {
+        (-softness.preload_share(friction) + 1.0) * self.load[0] / (radius * softness.stiffness)
     }
 }
 

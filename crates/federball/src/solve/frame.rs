@@ -70,7 +70,7 @@ impl<const D: usize> Solver<D> {
 
         (self.report.substeps, self.report.capped) = self.pace.choose(&settings, scene.seconds, self.need(scene, tick));
         (tick.h, tick.has_drag) = (scene.seconds / self.report.substeps as f32, self.springs.has_drag);
-        tick.wedged_grip = self.pace.wedged_grip();
+        (tick.wedged_grip, tick.softness) = (self.pace.wedged_grip(), self.swarm.softness);
         let last = std::mem::replace(&mut self.pace.h, tick.h);
         self.springs.read(scene.model, tick);
         self.warm_start(scene, Some(if last > 0.0 { tick.h / last } else { 1.0 }), tick);
@@ -199,8 +199,8 @@ impl<const D: usize> Solver<D> {
 
     fn finish(&mut self, scene: &mut Scene, tick: Tick) -> Result<StepReport> {
         self.check_finite(scene)?;
-        let survey = self.pairs.survey(scene.seconds, tick).with(self.walls.survey(&self.swarm, scene, tick.h));
-        let survey = survey.with(self.skins.survey(&self.swarm, scene.seconds, tick.h));
+        let survey = self.pairs.survey(scene.seconds, tick).with(self.walls.survey(&self.swarm, scene, tick));
+        let survey = survey.with(self.skins.survey(&self.swarm, scene.seconds, tick));
         self.walls.hand_over_loads(&self.swarm, scene);
         self.springs.write(&self.swarm, scene, tick.h);
         self.write_balls(scene, tick);

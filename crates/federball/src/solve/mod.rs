@@ -30,7 +30,7 @@ pub(crate) use self::grab::Pull;
 pub(crate) use self::saved::Saved;
 pub(crate) use self::workers::{Crew, Workers};
 use crate::collide::{Filter, Scenery, Sphere, Strips};
-use crate::laws::contact::History;
+use crate::laws::contact::{History, Softness};
 use crate::math::{Real, Vec3};
 use crate::model::Model;
 use crate::{AnyDim, Contact, Event, Result, StepReport};
@@ -60,6 +60,7 @@ struct Tick {
     /// The overlap target, and the share of their friction that contacts keep while they are wedged.
     overlap: f32,
     wedged_grip: f32,
+    softness: Softness,
     has_drag: bool,
     has_rolling_friction: bool,
     notes_landings: bool,
@@ -80,6 +81,7 @@ impl Tick {
             pull: model.gravity.length() + attraction.min(crate::limits::MAGNITUDE),
             overlap: model.settings.overlap,
             wedged_grip: 1.0,
+            softness: Softness::default(),
             has_drag: false,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
             notes_landings: model.settings.impact_events,
@@ -93,7 +95,11 @@ impl Tick {
         if self.wedged_grip == 1.0 {
             return friction;
         }
-        let is_wedged = radius.constant(0.15 * self.overlap / (self.h * self.h)).below(history.sag(friction, radius));
+        let is_wedged = radius.constant(0.15 * self.overlap / (self.h * self.h)).below(history.sag(
+            friction,
+            radius,
+            self.softness,
+        ));
         T::select(is_wedged, friction * self.wedged_grip, friction)
     }
 

@@ -16,12 +16,15 @@ const RISE_TO_LAND: f32 = 30.0;
 /// A wedge that stands even without friction would take ever more substeps, for nothing.
 const RISE_IF_WEDGED: f32 = 0.05;
 const FALL: f32 = 1.2;
+/// Below a modest rate there is little to save, and softer contacts let the arches of a resting pile creep and collapse.
+const MODEST: f32 = 900.0;
+const FALL_IF_MODEST: f32 = 0.02;
 /// It falls only once the need has been below this share of it for some seconds.
 const SLACK: f32 = 0.85;
 const PATIENCE: f32 = 0.6;
 /// Seconds for which the overlap may resist the substeps before balls count as wedged, and then until the wedged ones
 /// have lost their friction.
-const WEDGED: f32 = 1.0;
+const WEDGED: f32 = 1.5;
 const LOOSENING: f32 = 1.5;
 /// Radii a second that no ball may exceed meanwhile: what flows or is being poured keeps all its friction.
 const CALM: f32 = 10.0;
@@ -48,7 +51,7 @@ pub(super) struct Pace {
     pub h: f32,
     /// The worst sag at the end of the last step.
     pub sag: f32,
-    /// The deepest overlap then, and for how long it has been too deep although the substeps follow the load.
+    /// The deepest overlap then, and for how long it has been too deep although the substeps keep rising.
     pub overlap: f32,
     wedged_seconds: f32,
     /// The rate beyond which springs were made rigid.
@@ -80,8 +83,12 @@ impl Pace {
     pub fn choose(&mut self, settings: &Settings, seconds: f32, need: Need) -> (u32, bool) {
         let for_sag = |sag: f32| (sag / (AIM * settings.overlap)).sqrt();
         let floor = SLOWEST.max(need.at_once).max(for_sag(need.own_sag));
-        let (bearing, landing) = (for_sag(self.sag).max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING));
+        // While forces still build up the preload lags behind them, and contacts overlap more than their sag says.
+        let is_settling = need.speed < CALM && self.overlap > 0.9 * settings.overlap;
+        let sag = self.sag * if is_settling { (self.overlap / (AIM * settings.overlap)).min(1.7) } else { 1.0 };
+        let (bearing, landing) = (for_sag(sag).max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING));
         let wanted = bearing.max(landing);
+        let is_need_growing = for_sag(sag) > self.rate * (1.0 + RISE_IF_WEDGED * seconds);
         self.idle_seconds = if wanted < SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
         if self.rate == 0.0 {
             self.rate = wanted;
@@ -91,13 +98,12 @@ impl Pace {
                 .min(self.rate * (1.0 + rise * seconds))
                 .max(landing.min(self.rate * (1.0 + RISE_TO_LAND * seconds)));
         } else if self.idle_seconds > PATIENCE {
-            self.rate *= (1.0 - FALL * seconds).max(0.9);
+            self.rate *= (1.0 - seconds * if self.rate > MODEST { FALL } else { FALL_IF_MODEST }).max(0.9);
         }
         self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
         let substeps = settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps));
         let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
-        let is_wedged =
-            self.overlap > 0.95 * settings.overlap && for_sag(self.sag) > SLACK * self.rate && need.speed < CALM;
+        let is_wedged = is_settling && is_need_growing;
         let change = if is_wedged && !is_capped && settings.substeps.is_none() { seconds } else { -seconds };
         self.wedged_seconds = (self.wedged_seconds + change).clamp(0.0, WEDGED + LOOSENING);
         (substeps, is_capped)

@@ -313,7 +313,9 @@ impl<const D: usize> Skins<D> {
             contact.kept.scale(contact.mass / mass);
             let (last, history) = (contact.kept.hold, contact.kept.history);
             let stopping = last.impulse.dot(normal) - meeting.parting - (meeting.gap + 0.5 * reach).max(0.0) / tick.h;
-            let pressing = meeting.press(&last, history.preload(contact.friction, tick.h), tick.h).max(stopping);
+            let pressing = meeting
+                .press(&last, history.preload(contact.friction, tick.softness, tick.h), tick.softness, tick.h)
+                .max(stopping);
             let grip = 1.0 / (1.0 + mass * balls[0].inverse_inertia);
             contact.kept.hold =
                 meeting.rub(&last, if give > 0.0 { pressing } else { 0.0 }, 0.0, balls[0].rim, grip, contact.friction);
@@ -324,11 +326,11 @@ impl<const D: usize> Skins<D> {
         has_jerked
     }
 
-    pub fn survey(&mut self, swarm: &Swarm<D>, seconds: f32, h: f32) -> Survey {
+    pub fn survey(&mut self, swarm: &Swarm<D>, seconds: f32, tick: Tick) -> Survey {
         self.contacts.iter_mut().fold(Survey::default(), |worst, contact| {
             let radius = contact.radius(swarm);
             contact.gap = contact.locate(swarm).2 - contact.reach(swarm);
-            worst.with(Survey::of(&mut contact.kept, contact.gap, radius, contact.friction, seconds, h))
+            worst.with(Survey::of(&mut contact.kept, contact.gap, radius, contact.friction, seconds, tick))
         })
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::regions::Ends;
-use crate::laws::contact::Surface;
+use crate::laws::contact::{Softness, Surface};
 use crate::math::lanes::{self, LANES, LaneBits, Pack, Packs, Places, Row, Wide};
 use crate::math::{Real, Spin, Vector};
 use crate::model::Model;
@@ -196,6 +196,7 @@ pub(super) struct Swarm<const D: usize> {
     pub places: Vec<u32>,
     /// Velocity and rim speed before a step's last kick.
     pub before: Vec<[Vector<f32, D>; 2]>,
+    pub softness: Softness,
     spare: (Vec<Record<D>>, Vec<Facts>, Vec<u32>),
 }
 
@@ -228,6 +229,11 @@ impl<const D: usize> Swarm<D> {
             let restitution = if model.balls.bodies[index].is_some() { -1.0 } else { material.restitution };
             [[0.0; 4], [restitution, material.friction, material.rolling_friction, 0.0]]
         }));
+        let solid =
+            (0..count).filter(|&index| model.balls.radii[index] > 0.0 && !model.balls.table.items[index].pinned);
+        let masses = solid.map(|index| model.balls.masses[index]);
+        let (lightest, heaviest) = masses.fold((f32::MAX, 0.0f32), |(low, high), mass| (low.min(mass), high.max(mass)));
+        self.softness = if heaviest / lightest > Softness::ALIKE { Softness::CALM } else { Softness::FIRM };
         self.index(model);
         self.read(model);
     }

@@ -104,7 +104,7 @@ impl<const D: usize> WallContact<D> {
         self.threshold = impact_threshold(self.surface.restitution, radius, radius, tick.pull, tick.h);
 
         self.friction = tick.friction(self.surface.friction, self.kept.history, radius);
-        self.preload = self.kept.history.preload(self.surface.friction, tick.h);
+        self.preload = self.kept.history.preload(self.surface.friction, tick.softness, tick.h);
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.flat = None;
             self.locate(Vector::ZERO, swarm, scene);
@@ -268,7 +268,7 @@ impl<const D: usize> Walls<D> {
                 } else if is_idle {
                     contacts[own].kept.hold.cooling = cooling;
                 } else {
-                    press(&mut contacts[own], &meeting, cooling, &mut ball, radius, scene, tick.h);
+                    press(&mut contacts[own], &meeting, cooling, &mut ball, radius, scene, &tick);
                     let is_new = last.pressing == 0.0 && last.cooling == 0.0 && contacts[own].kept.hold.pressing > 0.0;
                     if tick.notes_landings && is_new && -meeting.parting > quiet_speed(radius, tick.pull, tick.h) {
                         self.landings.push((first + own, -meeting.parting));
@@ -291,11 +291,11 @@ impl<const D: usize> Walls<D> {
         }
     }
 
-    pub fn survey(&mut self, swarm: &Swarm<D>, scene: &Scene, h: f32) -> Survey {
+    pub fn survey(&mut self, swarm: &Swarm<D>, scene: &Scene, tick: Tick) -> Survey {
         self.contacts.iter_mut().fold(Survey::default(), |worst, contact| {
             contact.locate(swarm.motion(contact.ball).shift, swarm, scene);
             let (radius, gap) = (swarm.radius(contact.ball), contact.distance - contact.reach(swarm));
-            worst.with(Survey::of(&mut contact.kept, gap, radius, contact.surface.friction, scene.seconds, h))
+            worst.with(Survey::of(&mut contact.kept, gap, radius, contact.surface.friction, scene.seconds, tick))
         })
     }
 }
@@ -344,11 +344,11 @@ fn press<const D: usize>(
     ball: &mut Motion<f32, D>,
     radius: f32,
     scene: &Scene,
-    h: f32,
+    &Tick { h, softness, .. }: &Tick,
 ) {
     let (last, give) = (contact.kept.hold, ball.inverse_inertia / ball.inverse_mass);
     let stopping = last.impulse.dot(meeting.normal) - meeting.parting - (meeting.gap + DEEPEST * radius).max(0.0) / h;
-    let pressing = meeting.press(&last, contact.preload, h).max(stopping);
+    let pressing = meeting.press(&last, contact.preload, softness, h).max(stopping);
     let hold = meeting.rub(&last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), contact.friction);
     contact.kept.hold = hold;
     contact.total += hold.impulse - last.impulse;

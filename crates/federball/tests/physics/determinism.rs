@@ -5,7 +5,7 @@ use federball::internals::{SimdLimit, State, limit_simd};
 use crate::support::*;
 
 /// Hashes of [`scenes`] after two seconds. A change to the solver changes them; the failure prints the new line.
-const GOLDEN: [u64; 4] = [1369799328112116246, 7686390412220665277, 9880757710988872428, 5247991844746266028];
+const GOLDEN: [u64; 4] = [9771492508214872809, 3344276009217347515, 1768285114429335550, 12376435177114698788];
 
 /// Something of everything. Only arithmetic that is the same on every platform goes into it.
 fn medley(dimensions: usize) -> AnyWorld {

@@ -84,7 +84,8 @@ fn a_bridge_holds_small_balls_and_breaks_under_a_heavy_one() {
     assert!(grains.iter().all(|&id| world.x(id).y > -0.7) && world.springs().len() == 22);
     let boulder = world.put(ball([1.0, 1.0, 0.0], 0.3).mass(5.0));
     world.run(2.0);
-    assert!(world.x(boulder).y < -5.0 && world.springs().len() < 22);
+    assert_below(world.x(boulder).y, -5.0, "the boulder falls through");
+    assert!(world.springs().len() < 22);
 }
 
 #[test]

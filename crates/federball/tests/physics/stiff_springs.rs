@@ -100,7 +100,7 @@ fn a_stiff_spring_that_starts_far_from_its_length_stays_in_hand() {
     for (law, start) in [(Law::Hooke, 2.0), (Law::Hooke, -0.7), (Law::Quadratic, 2.0)] {
         let mut world = space(3, 0.0);
         let (weight, _) = oscillator(&mut world, start, |ends| Spring::new(ends, 1e14).law(law));
-        world.watch(2.0, |world| assert_below(world.x(weight).length(), 3.01, (law, start)));
+        world.watch(3.0, |world| assert_below(world.x(weight).length(), 3.01, (law, start)));
         assert_near(world.x(weight).length(), 1.0, 1e-3, (law, start));
     }
 }

@@ -34,7 +34,7 @@ fn kick<S: Simd, const D: usize, const EXTRAS: bool>(
     tick: &Tick,
 ) {
     let (Batches { batches, notes, flagged, landings, .. }, h) = (&mut region.contents, tick.h);
-    let mut loaded = 0;
+    let (mut loaded, softness) = (0, tick.softness);
     let mut spans = [Span::blank(simd); RUN];
     for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(batches.chunks_mut(RUN)).enumerate() {
         for ((ends, batch), span) in all_ends.iter().zip(&*batches).zip(&mut spans) {
@@ -48,7 +48,7 @@ fn kick<S: Simd, const D: usize, const EXTRAS: bool>(
 
             let last = batch.hold.get(simd);
             let (cooling, is_impact) = meeting.classify(&last, batch.threshold.get(simd));
-            let pressing = meeting.press(&last, batch.preload.get(simd), h).only(!is_impact);
+            let pressing = meeting.press(&last, batch.preload.get(simd), softness, h).only(!is_impact);
             let mut hold =
                 meeting.rub(&last, pressing, cooling, a.rim + b.rim, batch.grip.get(simd), batch.friction.get(simd));
             let mut needs_care = is_impact;

@@ -31,11 +31,11 @@ impl Survey {
         radius: f32,
         friction: f32,
         seconds: f32,
-        h: f32,
+        tick: Tick,
     ) -> Self {
         let overlap = (kept.history.forgiven - gap) / radius;
-        kept.history = kept.history.advanced(kept.hold.pressing / h, gap, radius, seconds);
-        Self { overlap, sag: kept.history.sag(friction, radius).only(kept.hold.pressing > 0.0) }
+        kept.history = kept.history.advanced(kept.hold.pressing / tick.h, gap, radius, seconds);
+        Self { overlap, sag: kept.history.sag(friction, radius, tick.softness).only(kept.hold.pressing > 0.0) }
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -95,7 +95,7 @@ impl<const D: usize> Pairs<D> {
         tick.crew.each(&mut self.all, |_, region| {
             if region.is_active || region.has_sleepers {
                 region.contents.survey =
-                    dispatch!(tick.crew.level, simd => survey(simd, &mut region.contents, seconds, tick.h));
+                    dispatch!(tick.crew.level, simd => survey(simd, &mut region.contents, seconds, &tick));
             } else {
                 region.contents.survey = Survey::default();
             }
@@ -217,7 +217,7 @@ fn prepare<S: Simd, const D: usize>(
     let (friction, radius, history) =
         (notes.friction.get(simd), notes.radius.get(simd), kept(simd, batch, notes).history);
     batch.friction.set(tick.friction(friction, history, radius));
-    batch.preload.set(history.preload(friction, tick.h));
+    batch.preload.set(history.preload(friction, tick.softness, tick.h));
     // Balls on one spot have no normal, so they are given one.
     for lane in lanes_of(bits(distance.below(radii * 1e-6))) {
         let [a, b] = region.balls(number, lane);
@@ -259,14 +259,14 @@ fn apply<S: Simd, const D: usize>(
 }
 
 #[inline(always)]
-fn survey<S: Simd, const D: usize>(simd: S, contents: &mut Batches<D>, seconds: f32, h: f32) -> Survey {
+fn survey<S: Simd, const D: usize>(simd: S, contents: &mut Batches<D>, seconds: f32, tick: &Tick) -> Survey {
     let (mut overlap, mut sag) = (simd.splat_f32x8(0.0), simd.splat_f32x8(0.0));
     for (batch, notes) in contents.batches.iter().zip(&mut contents.notes) {
         let (Kept { hold, history, .. }, gap, radius) =
             (kept(simd, batch, notes), batch.gap.get(simd), notes.radius.get(simd));
         overlap = overlap.at_least((history.forgiven - gap) / radius);
-        let history = history.advanced(hold.pressing * (1.0 / h), gap, radius, seconds);
-        sag = sag.at_least(history.sag(notes.friction.get(simd), radius).only(hold.pressing.positive()));
+        let history = history.advanced(hold.pressing * (1.0 / tick.h), gap, radius, seconds);
+        sag = sag.at_least(history.sag(notes.friction.get(simd), radius, tick.softness).only(hold.pressing.positive()));
         notes.load[0].set(history.load[0]);
         notes.load[1].set(history.load[1]);
         notes.forgiven.set(history.forgiven);
