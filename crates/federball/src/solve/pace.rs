@@ -26,6 +26,8 @@ const PATIENCE: f32 = 0.6;
 /// have lost their friction.
 const WEDGED: f32 = 1.5;
 const LOOSENING: f32 = 1.5;
+/// The rate must also have risen by this factor in vain. A large pile always has some contact that is still firming up.
+const FUTILE: f32 = 1.6;
 /// Radii a second that no ball may exceed meanwhile: what flows or is being poured keeps all its friction.
 const CALM: f32 = 10.0;
 
@@ -54,6 +56,8 @@ pub(super) struct Pace {
     /// The deepest overlap then, and for how long it has been too deep although the substeps keep rising.
     pub overlap: f32,
     wedged_seconds: f32,
+    /// The rate when that began.
+    wedged_from: f32,
     /// The rate beyond which springs were made rigid.
     pub ringing_limit: f32,
 }
@@ -105,7 +109,11 @@ impl Pace {
         let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
         let is_wedged = is_settling && is_need_growing;
         let change = if is_wedged && !is_capped && settings.substeps.is_none() { seconds } else { -seconds };
-        self.wedged_seconds = (self.wedged_seconds + change).clamp(0.0, WEDGED + LOOSENING);
+        if self.wedged_seconds == 0.0 {
+            self.wedged_from = self.rate;
+        }
+        let longest = if self.rate > FUTILE * self.wedged_from { WEDGED + LOOSENING } else { WEDGED };
+        self.wedged_seconds = (self.wedged_seconds + change).clamp(0.0, longest);
         (substeps, is_capped)
     }
 
