@@ -19,12 +19,15 @@ pub(crate) struct Softness {
 }
 
 impl Softness {
-    /// For balls of like masses. It needs a third fewer substeps than [`CALM`](Self::CALM).
-    pub const FIRM: Self = Self::spring(1.25, 20.0, [0.3, 0.86]);
-    /// For all others: beyond `ω·h = 1`, a heavy ball on a light one bobs for ever.
-    pub const CALM: Self = Self::spring(1.0, 50.0, [0.5, 0.8]);
-    /// The largest ratio of masses that are alike.
-    pub const ALIKE: f32 = 40.0;
+    /// Needs a third fewer substeps than [`CALM`](Self::CALM).
+    const FIRM: Self = Self::spring(1.25, 20.0, [0.3, 0.86]);
+    const CALM: Self = Self::spring(1.0, 50.0, [0.5, 0.8]);
+
+    /// Beyond `ω·h = 1` very slow vibrations grow: a heavy ball on a light one bobs for ever, and so can a pile that is
+    /// both deep and wide.
+    pub fn suiting(balls: usize, mass_ratio: f32) -> Self {
+        if balls > 12_000 || mass_ratio > 40.0 { Self::CALM } else { Self::FIRM }
+    }
 
     const fn spring(frequency: f32, damping_ratio: f32, preload: [f32; 2]) -> Self {
         let sum = 2.0 * damping_ratio + frequency;

@@ -233,7 +233,7 @@ impl<const D: usize> Swarm<D> {
             (0..count).filter(|&index| model.balls.radii[index] > 0.0 && !model.balls.table.items[index].pinned);
         let masses = solid.map(|index| model.balls.masses[index]);
         let (lightest, heaviest) = masses.fold((f32::MAX, 0.0f32), |(low, high), mass| (low.min(mass), high.max(mass)));
-        self.softness = if heaviest / lightest > Softness::ALIKE { Softness::CALM } else { Softness::FIRM };
+        self.softness = Softness::suiting(count, heaviest / lightest);
         self.index(model);
         self.read(model);
     }
