@@ -1,7 +1,21 @@
 //! Pictures of Federball worlds.
 //!
 //! A world becomes a [`DrawList`] of dots, lines, areas and triangles, which any renderer can show through a
-//! [`Camera`]. A [`View`] holds the choices of what to show.
+//! [`Camera`]. A [`View`] holds the choices of what to show. With the feature `pixels`, a `Canvas` draws the list with
+//! no GPU and writes it as PNG, a `GifWriter` films it, and `write_svg` writes it as SVG.
+//!
+//! ```
+//! use federball::{AnyWorld, Ball};
+//! use federball_draw::{Camera, DrawList, View};
+//!
+//! let mut world = AnyWorld::with_dimensions(2)?;
+//! world.add_ball(Ball::new([3.0, 4.0, 0.0], 0.5))?;
+//!
+//! let (view, size) = (View::default(), [640.0, 480.0]);
+//! let dot = DrawList::new(&world, &view).solids.dots[0];
+//! assert_eq!(Camera::fit(&world, &view, size).project(dot.center, size), Some([320.0, 240.0]));
+//! # Ok::<(), federball::Error>(())
+//! ```
 
 mod camera;
 mod fit;

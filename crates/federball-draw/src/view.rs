@@ -95,3 +95,12 @@ pub struct View {
     /// How far the camera starts out looking down in 3D, in radians. `None` is a little from above.
     pub pitch: Option<f32>,
 }
+
+impl View {
+    /// Changes what the colours show. A `color_max` that was meant for another quantity is forgotten.
+    pub fn set_color_by(&mut self, color_by: ColorBy) {
+        if color_by != self.color_by {
+            (self.color_by, self.color_max) = (color_by, None);
+        }
+    }
+}
