@@ -26,14 +26,6 @@ pub(crate) fn shift(obstacle: &mut Obstacle<AnyDim>, offset: Vector) {
     points.into_iter().chain(&mut obstacle.pivot).for_each(|point| *point = shifted(*point, offset));
 }
 
-/// From an axis times an angle. `libm` gives the same bits on every platform.
-pub(crate) fn quaternion(rotation: Vector) -> [f32; 4] {
-    let angle = length(rotation).max(f64::MIN_POSITIVE);
-    let (sine, cosine) = libm::sincos(angle / 2.0);
-    let [x, y, z] = rotation.map(|part| (f64::from(part) / angle * sine) as f32);
-    [x, y, z, cosine as f32]
-}
-
 pub(crate) fn axis_times_angle([x, y, z, w]: [f32; 4]) -> Vector {
     let sine = length([x, y, z]).max(f64::MIN_POSITIVE);
     let angle = 2.0 * libm::atan2(sine, w.into());

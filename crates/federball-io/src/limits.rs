@@ -9,6 +9,9 @@ pub const DATA_BYTES: u64 = 2 << 30;
 /// Bytes of an SVG outline.
 pub const OUTLINE_BYTES: u64 = 8 << 20;
 
+/// Lines and curves of an SVG outline.
+pub const OUTLINE_SEGMENTS: usize = 500_000;
+
 /// Bytes of a snapshot.
 pub const SNAPSHOT_BYTES: u64 = 16 << 30;
 

@@ -113,7 +113,7 @@ impl World {
             stiffness: numbers(|spring| spring.stiffness),
             damping: numbers(|spring| spring.damping),
             length: numbers(|spring| spring.length.unwrap_or(0.0)),
-            distance: column(py, states.iter().map(|state| state.length)),
+            distance: column(py, states.iter().map(|state| state.distance)),
             strain: column(py, states.iter().map(|state| state.strain)),
             force: column(py, states.iter().map(|state| state.force)),
             rigid: column(py, states.iter().map(|state| state.rigid)),

@@ -14,7 +14,37 @@
 //! # Ok::<(), federball::Error>(())
 //! ```
 //!
-//! Time is in seconds and y is up. Any units of length and mass work. Start at [`World`].
+//! # Where to look
+//!
+//! | For | See |
+//! |---|---|
+//! | stepping, editing and reading | [`World`], as [`World2`] or [`World3`] |
+//! | what moves | [`Ball`] and [`Spring`]; many balls at once with [`Fill`] or an [`Emitter`] |
+//! | soft bodies | [`Jelly`], [`Cloth`], [`Balloon`] and [`Rope`] |
+//! | walls | [`Obstacle`] and [`Shape`] |
+//! | bounce and friction | [`Material`] |
+//! | scene files, snapshots and exports | the crate `federball-io` |
+//!
+//! A definition such as [`Ball`] has a `new` for what it needs, and a method named after each other field. The fields'
+//! names are the keys of a scene file.
+//!
+//! # Units
+//!
+//! Time is in seconds, angles are in radians and y is up. Any units of length and mass work, as long as all numbers use
+//! them. The default gravity of 9.81 suits metres.
+//!
+//! | Quantity | Unit |
+//! |---|---|
+//! | points, radii, distances and spacings | length |
+//! | velocity, gravity | length/s, length/s² |
+//! | force, impulse, energy | mass·length/s², mass·length/s, mass·length²/s² |
+//! | density | mass per area in 2D, per volume in 3D |
+//! | pressure | force per length in 2D, per area in 3D |
+//! | strain, overlap, restitution, friction and ratios | plain numbers |
+//!
+//! # Features
+//!
+//! `threads` (default) steps large worlds on several cores. `snapshots` is for `federball-io`, which turns it on.
 
 mod build;
 mod collide;
@@ -48,5 +78,5 @@ pub use model::spring::{Law, Muscle, Spring};
 pub use world::{AnyWorld, World, World2, World3};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct ReadmeExample;

@@ -5,6 +5,8 @@
 pub const BALLS: usize = 20_000_000;
 /// Springs in a world.
 pub const SPRINGS: usize = 50_000_000;
+/// Obstacles in a world. Each takes about 600 bytes, so many segments are better off in one polyline.
+pub const OBSTACLES: usize = 1_000_000;
 /// Segments and triangles in all obstacles together.
 pub const OBSTACLE_PIECES: usize = 10_000_000;
 /// Materials in a world.
@@ -21,6 +23,11 @@ pub const MAGNITUDE: f32 = 1e12;
 pub const SMALLEST_RADIUS: f32 = 1e-9;
 /// The smallest and the largest mass of a ball.
 pub const MASS: [f32; 2] = [1e-24, 1e24];
+/// The largest radius in a world over the smallest, mass points aside. Beyond it, rounding on the surface of the large
+/// ball exceeds the default overlap of the small one.
+pub const RADIUS_RATIO: f32 = 1e6;
+/// The largest mass in a world over the smallest.
+pub const MASS_RATIO: f32 = 1e20;
 /// The largest stiffness, damping, force or pressure.
 pub const STRENGTH: f32 = 1e24;
 /// The shortest and the longest step, in seconds.

@@ -79,11 +79,11 @@ pub(super) fn contacts(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
 }
 
 pub(super) fn springs(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
-    writeln!(out, "id,a,b,stiffness,rest_length,length,strain,force")?;
+    writeln!(out, "id,a,b,stiffness,length,distance,strain,force")?;
     for ((id, spring), state) in world.springs().zip(world.spring_states()) {
-        let ([a, b], stiffness, rest_length) = (spring.balls, spring.stiffness, spring.length.unwrap_or_default());
-        let SpringState { length, strain, force, .. } = state;
-        writeln!(out, "{id},{a},{b},{stiffness:?},{rest_length:?},{length:?},{strain:?},{force:?}")?;
+        let ([a, b], stiffness, length) = (spring.balls, spring.stiffness, spring.length.unwrap_or_default());
+        let SpringState { distance, strain, force, .. } = state;
+        writeln!(out, "{id},{a},{b},{stiffness:?},{length:?},{distance:?},{strain:?},{force:?}")?;
     }
     Ok(())
 }

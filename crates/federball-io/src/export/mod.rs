@@ -10,6 +10,7 @@ mod video;
 mod vtk;
 mod xyz;
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
@@ -38,6 +39,12 @@ use crate::{Error, Result};
 /// # Ok(()) }
 /// ```
 pub struct Export(Box<dyn Format>);
+
+impl fmt::Debug for Export {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Export").finish_non_exhaustive()
+    }
+}
 
 trait Format: Send + Sync {
     fn record(&mut self, _world: &AnyWorld) -> Result<()> {

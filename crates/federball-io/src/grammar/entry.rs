@@ -81,7 +81,7 @@ impl<'a> Entry<'a> {
             "dimensions" => 0,
             "gravity" | "air_drag" => 1,
             "materials" => self.named(key).count(),
-            _ => self.tables(key).map(|entry| 1 + usize::from(entry.has("repeat") || entry.has("rotation"))).sum(),
+            _ => self.tables(key).map(|entry| 1 + usize::from(entry.has("repeat"))).sum(),
         };
         !self.has("balls") && self.table.keys().map(|key| edits(key.get_ref())).sum::<usize>() <= 1
     }

@@ -67,7 +67,7 @@ const REPEAT: &[Key] = &[optional(
     Table(&[&[
         required("count", PerAxis(&Count), "Copies along each axis."),
         required("step", VECTOR, "The distance between copies along each axis."),
-        optional("stagger", VECTOR, "Shifts every second row along y, as on a Galton board."),
+        optional("stagger", VECTOR, "Added to every second row, counted along y, as on a Galton board."),
     ]]),
     "Lays out copies on a grid.",
 )];

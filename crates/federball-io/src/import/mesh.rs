@@ -2,7 +2,14 @@
 
 use std::io::Cursor;
 
+use federball::limits::OBSTACLE_PIECES;
+
+use super::Input;
 use crate::{Error, Result, text};
+
+/// Bytes of a binary STL before its count of triangles, and of each triangle.
+const STL_HEADER: usize = 80;
+const STL_TRIANGLE: u64 = 50;
 
 /// The triangles of a model, in the units of its file.
 #[derive(Default)]
@@ -12,12 +19,17 @@ pub(crate) struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
-pub(crate) fn read(bytes: Vec<u8>, extension: &str) -> Result<Mesh> {
-    let mesh = match extension {
-        "obj" => obj(&bytes)?,
-        "stl" => stl(bytes)?,
-        _ => return Err(Error::input("a mesh must be an .obj or an .stl file")),
+pub(super) fn read(input: Input<'_>, is_stl: bool) -> Result<Mesh> {
+    // In OBJ and in STL as text, only the line of a face starts with an F.
+    let is_face = |line: &[u8]| matches!(line.trim_ascii_start(), [b'f' | b'F', ..]);
+    let is_too_large = match binary_triangles(&input.start, input.size).filter(|_| is_stl) {
+        Some(count) => count > OBSTACLE_PIECES as u64,
+        None => input.has_more_lines(OBSTACLE_PIECES, is_face)?,
     };
+    if is_too_large {
+        return Err(Error::input(format!("the mesh has too many triangles: the limit is {OBSTACLE_PIECES}")));
+    }
+    let mesh = if is_stl { stl(input.into_bytes()?)? } else { obj(&input.into_bytes()?)? };
     if mesh.triangles.is_empty() { Err(Error::input("the mesh has no triangles")) } else { Ok(mesh) }
 }
 
@@ -36,14 +48,17 @@ fn obj(bytes: &[u8]) -> Result<Mesh> {
     Ok(mesh)
 }
 
+/// The count in the header, if this is a binary STL. CAD programs start those with "solid" too, so the size tells.
+fn binary_triangles(start: &[u8], size: u64) -> Option<u64> {
+    let count = u64::from(u32::from_le_bytes(*start.get(STL_HEADER..)?.first_chunk()?));
+    (STL_HEADER as u64 + 4 + STL_TRIANGLE * count <= size).then_some(count)
+}
+
 fn stl(mut bytes: Vec<u8>) -> Result<Mesh> {
-    const HEADER: usize = 80;
-    const TRIANGLE: u64 = 50;
     let invalid = |cause: &dyn std::fmt::Display| Error::input(format!("this is not a valid STL file: {cause}"));
-    // The reader goes by the word "solid", with which CAD programs start binary files too. The length tells.
-    let count = bytes.get(HEADER..).and_then(|rest| rest.first_chunk()).map(|&count| u32::from_le_bytes(count));
-    if count.is_some_and(|count| HEADER as u64 + 4 + TRIANGLE * u64::from(count) <= bytes.len() as u64) {
-        bytes[..HEADER].fill(0);
+    if binary_triangles(&bytes, bytes.len() as u64).is_some() {
+        // The reader goes by the word "solid".
+        bytes[..STL_HEADER].fill(0);
     } else {
         let decoded = text::decode(&bytes).map_err(|_| invalid(&"it is cut short"))?;
         let lines = text::with_plain_lines(&decoded).trim_start().to_lowercase();

@@ -2,7 +2,7 @@
 
 use usvg::tiny_skia_path::{PathSegment, Point};
 
-use crate::{Error, Result, text};
+use crate::{Error, Result, limits, text};
 
 /// Straight pieces for each curve; a lattice is much coarser than that.
 const PIECES: u8 = 12;
@@ -16,19 +16,25 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Vec<[f32; 2]>>> {
     let tree = usvg::Tree::from_str(&text::decode(bytes)?, &usvg::Options::default(), &resolvers)
         .map_err(|cause| Error::input(format!("this is not a valid SVG file: {cause}")))?;
     let mut loops = Vec::new();
-    collect(tree.root(), &mut loops);
+    let mut paths = Vec::new();
+    collect(tree.root(), &mut paths);
+    // A small file can use one long path many times.
+    if paths.iter().map(|path| path.data().len()).sum::<usize>() > limits::OUTLINE_SEGMENTS {
+        let limit = limits::OUTLINE_SEGMENTS;
+        return Err(Error::input(format!("the drawing has too many lines and curves: the limit is {limit}")));
+    }
+    for placed in paths.iter().filter_map(|path| path.data().clone().transform(path.abs_transform())) {
+        placed.segments().for_each(|segment| follow(segment, &mut loops));
+    }
     loops.retain(|corners| corners.len() >= 3);
     if loops.is_empty() { Err(Error::input("the drawing has no shape; convert its text to paths")) } else { Ok(loops) }
 }
 
-fn collect(group: &usvg::Group, loops: &mut Vec<Vec<[f32; 2]>>) {
+fn collect<'a>(group: &'a usvg::Group, paths: &mut Vec<&'a usvg::Path>) {
     for node in group.children() {
         match node {
-            usvg::Node::Group(inner) => collect(inner, loops),
-            usvg::Node::Path(path) if path.is_visible() => {
-                let placed = path.data().clone().transform(path.abs_transform());
-                placed.iter().flat_map(|path| path.segments()).for_each(|segment| follow(segment, loops));
-            }
+            usvg::Node::Group(inner) => collect(inner, paths),
+            usvg::Node::Path(path) if path.is_visible() => paths.push(path),
             _ => {}
         }
     }

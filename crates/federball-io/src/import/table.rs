@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use federball::limits;
 
+use super::Input;
 use super::rows::{Rows, SPACES};
 use crate::error::excerpt;
 use crate::{Error, Result};
@@ -15,7 +16,9 @@ const MASS: usize = 10;
 const TIME: usize = 11;
 /// `z`, `vz`, `wx` and `wy`.
 const ONLY_IN_3D: [usize; 4] = [2, 5, 6, 7];
-const LENGTH_UNITS: [&str; 10] = ["m", "cm", "mm", "µm", "um", "nm", "km", "in", "ft", "px"];
+const LENGTH_UNITS: [&str; 13] = ["m", "cm", "mm", "µm", "μm", "um", "nm", "km", "in", "ft", "px", "a.u.", "-"];
+/// How the names of units end, the plural aside.
+const LENGTH_WORDS: [&str; 5] = ["meter", "metre", "pixel", "inch", "inche"];
 /// How far down the header is looked for.
 const TITLE_LINES: usize = 200;
 /// Bytes of a line beyond which it is not taken for a header.
@@ -33,7 +36,6 @@ pub(crate) struct Row {
 /// Hands each row to `take`, whose complaint is reported at that row. Lines must end with `\n`.
 pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<()> {
     let (header, mut rows) = Header::find(text, dimensions)?;
-    check_length(text)?;
     let mut numbers = Numbers::new(text);
     let mut first_time = None;
     let mut cells = Vec::new();
@@ -68,9 +70,10 @@ pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> R
     numbers.finish(header.separator)
 }
 
-fn check_length(text: &str) -> Result<()> {
-    let rows = || text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit())).count();
-    if text.len() > limits::BALLS && rows() > limits::BALLS + TITLE_LINES {
+/// Refuses a table that cannot fit beside the `present` balls, before it is loaded.
+pub(super) fn check_length(input: &Input<'_>, present: usize) -> Result<()> {
+    let is_row = |line: &[u8]| !line.starts_with(b"# ") && line.iter().any(u8::is_ascii_digit);
+    if input.has_more_lines(limits::BALLS.saturating_sub(present) + TITLE_LINES, is_row)? {
         return Err(Error::input(format!("the table has too many rows: the limit is {} balls", limits::BALLS)));
     }
     Ok(())
@@ -133,7 +136,7 @@ impl Header {
         let (mut below, mut cells) = (rows, Vec::new());
         below.next(&mut cells);
         let units = Vec::from_iter(self.lengths(text, &cells).map(|cell| bracketed(cell).unwrap_or(cell)));
-        if units.is_empty() || !units.iter().all(|unit| LENGTH_UNITS.contains(unit)) {
+        if units.is_empty() || !units.iter().all(|unit| is_length_unit(unit)) {
             return Ok(rows);
         }
         one_unit(units.into_iter()).map(|()| below).map_err(|problem| Error::at(text, cells[0].clone(), problem))
@@ -164,9 +167,18 @@ impl Header {
     }
 }
 
-/// `Radius (m)` and `radius [mm]` both name `radius`.
+/// `Radius (m)` and `radius [mm]` both name `radius`, and `V_x` names `vx`.
 fn column_name(cell: &str) -> String {
-    cell.split(['(', '[']).next().unwrap_or(cell).trim().to_lowercase()
+    let name = cell.split(['(', '[']).next().unwrap_or(cell).trim().to_lowercase();
+    match *name.as_bytes() {
+        [quantity @ (b'v' | b'w'), b'_' | b' ', axis] => String::from_iter([quantity, axis].map(char::from)),
+        _ => name,
+    }
+}
+
+fn is_length_unit(cell: &str) -> bool {
+    let word = cell.to_lowercase();
+    LENGTH_UNITS.contains(&cell) || LENGTH_WORDS.iter().any(|ending| word.trim_end_matches('s').ends_with(ending))
 }
 
 fn bracketed(cell: &str) -> Option<&str> {

@@ -27,7 +27,13 @@ impl Reader<'_> {
             state.bodies.items.push((id, body));
             state.bodies.next_id = id.saturating_add(1);
         }
-        first.check(self.replace_world(state))
+        // No edit makes a body of balls that are already there, so the world is made anew. This wakes every ball.
+        let mut world = first.check(state.into_world())?;
+        if world.threads() != self.world.threads() {
+            first.check(world.set_threads(self.world.threads()))?;
+        }
+        *self.world = world;
+        Ok(())
     }
 }
 

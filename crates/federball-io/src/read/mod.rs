@@ -5,6 +5,7 @@ mod bodies;
 mod files;
 mod listed_bodies;
 mod model;
+mod nearest;
 mod obstacles;
 mod repeat;
 mod settings;
@@ -14,7 +15,6 @@ mod surface;
 mod tally;
 
 use federball::AnyWorld;
-use federball::internals::State;
 pub(crate) use files::Files;
 
 use crate::geometry::Vector;
@@ -67,15 +67,5 @@ impl Reader<'_> {
         self.add_springs(root)?;
         self.add_listed_bodies(root)?;
         self.add_sources(root)
-    }
-
-    /// For what no edit can do. It wakes every ball.
-    fn replace_world(&mut self, state: State) -> federball::Result<()> {
-        let mut world = state.into_world()?;
-        if world.threads() != self.world.threads() {
-            world.set_threads(self.world.threads())?;
-        }
-        *self.world = world;
-        Ok(())
     }
 }

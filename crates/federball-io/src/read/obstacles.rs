@@ -1,12 +1,11 @@
 //! Obstacles of every shape.
 
-use federball::internals::State;
-use federball::{AnyDim, Obstacle, ObstacleId, Shake, Shape};
+use federball::{AnyDim, Obstacle, Shake, Shape};
 
 use super::repeat::Repeat;
 use super::{Reader, Vector, tally};
 use crate::Result;
-use crate::geometry::{quaternion, shift};
+use crate::geometry::shift;
 use crate::grammar::{Entry, keys};
 
 /// Each obstacle's kind and table, in file order.
@@ -19,7 +18,6 @@ pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'static str, Entry<'a>)> {
 
 impl Reader<'_> {
     pub(super) fn add_obstacles(&mut self, root: &Entry<'_>) -> Result<()> {
-        let mut turns = Vec::new();
         for (kind, entry) in entries(root) {
             let (first, repeat) = (self.obstacle(kind, &entry)?, Repeat::of(&entry));
             if let Shape::Mesh { triangles, .. } = &first.shape {
@@ -28,29 +26,17 @@ impl Reader<'_> {
             for offset in repeat.offsets() {
                 let mut obstacle = first.clone();
                 shift(&mut obstacle, offset);
-                let id = entry.check(self.world.add_obstacle(obstacle))?;
-                if entry.has("rotation") {
-                    turns.push((id, quaternion(entry.spin("rotation"))));
-                }
+                entry.check(self.world.add_obstacle(obstacle))?;
             }
         }
-        if turns.is_empty() { Ok(()) } else { root.check(self.turn(&turns)) }
-    }
-
-    fn turn(&mut self, turns: &[(ObstacleId, [f32; 4])]) -> federball::Result<()> {
-        let mut state = State::of(self.world);
-        for (id, (_, placement)) in &mut state.obstacles.items {
-            if let Ok(place) = turns.binary_search_by_key(id, |(turned, _)| turned.0) {
-                placement.rotation = turns[place].1;
-            }
-        }
-        self.replace_world(state)
+        Ok(())
     }
 
     fn obstacle(&mut self, kind: &str, entry: &Entry<'_>) -> Result<Obstacle<AnyDim>> {
         let mut obstacle = Obstacle::new(self.shape(kind, entry)?)
             .velocity(entry.or_zero("velocity"))
-            .angular_velocity(entry.spin("angular_velocity"));
+            .angular_velocity(entry.spin("angular_velocity"))
+            .rotation(entry.spin("rotation"));
         obstacle.pivot = entry.get("pivot");
         obstacle.shake = entry
             .table("shake")

@@ -1,19 +1,24 @@
 //! Springs between any two balls.
 
+use std::cell::OnceCell;
+
 use federball::{BallId, Law, Muscle, Spring};
 
+use super::nearest::Centers;
 use super::{Reader, Vector};
 use crate::Result;
 use crate::grammar::{Entry, FromValue, Value};
 
 impl Reader<'_> {
     pub(super) fn add_springs(&mut self, root: &Entry<'_>) -> Result<()> {
+        let centers = OnceCell::new();
         for entry in root.tables("spring") {
             let ends: Vec<&Value<'_>> = entry.or_zero("balls");
             if entry.at_most_one(&["stiffness", "frequency"])?.is_none() {
                 return Err(entry.error("stiffness", "`spring` needs the key `stiffness` or `frequency`"));
             }
-            let mut spring = Spring::new([self.end(&entry, ends[0])?, self.end(&entry, ends[1])?], 0.0);
+            let end = |place: usize| self.end(&entry, ends[place], &centers);
+            let mut spring = Spring::new([end(0)?, end(1)?], 0.0);
             entry.update("stiffness", &mut spring.stiffness);
             (spring.frequency, spring.length) = (entry.get("frequency"), entry.get("length"));
             read_options(&entry, &mut spring)?;
@@ -23,12 +28,10 @@ impl Reader<'_> {
     }
 
     /// The ball with this id, or the one nearest to this point.
-    fn end(&self, entry: &Entry<'_>, end: &Value<'_>) -> Result<BallId> {
+    fn end(&self, entry: &Entry<'_>, end: &Value<'_>, centers: &OnceCell<Centers>) -> Result<BallId> {
         let Some(point) = Vector::from_value(end) else { return Ok(BallId(u32::from_value(end).unwrap_or_default())) };
-        let distance_squared = |center: &Vector| (0..3).map(|k| (center[k] - point[k]) * (center[k] - point[k])).sum();
-        let distances = self.world.positions().iter().map(distance_squared).zip(self.world.ball_ids());
-        let nearest = distances.min_by(|a, b| f32::total_cmp(&a.0, &b.0));
-        nearest.map(|(_, &id)| id).ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))
+        let nearest = centers.get_or_init(|| Centers::of(self.world)).nearest(point);
+        nearest.ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))
     }
 }
 

@@ -16,8 +16,10 @@ pub(super) struct Budget {
 
 const BALLS: Budget = Budget { what: "balls", limit: limits::BALLS };
 const MATERIALS: Budget = Budget { what: "materials", limit: limits::MATERIALS };
+const OBSTACLES: Budget = Budget { what: "obstacles", limit: limits::OBSTACLES };
 const SPRINGS: Budget = Budget { what: "springs", limit: limits::SPRINGS };
-pub(super) const PIECES: Budget = Budget { what: "obstacle pieces", limit: limits::OBSTACLE_PIECES };
+pub(super) const PIECES: Budget =
+    Budget { what: "segments and triangles of obstacles", limit: limits::OBSTACLE_PIECES };
 
 impl Budget {
     pub(super) fn check(self, entry: &Entry<'_>, total: usize) -> Result<()> {
@@ -34,10 +36,11 @@ impl Budget {
 impl Reader<'_> {
     pub(super) fn check_totals(&self, root: &Entry<'_>) -> Result<()> {
         root.named("materials").zip(1..).try_for_each(|((_, entry), total)| MATERIALS.check(&entry, total))?;
-        let (mut balls, mut pieces) = (self.world.ball_ids().len(), 0);
+        let (mut balls, mut placed, mut pieces) = (self.world.ball_ids().len(), self.world.obstacles().len(), 0);
         for (_, entry) in obstacles::entries(root) {
             let length = |key| entry.get::<Vec<&Value<'_>>>(key).map(|items| items.len());
             let each = length("points").or(length("triangles")).unwrap_or(1);
+            OBSTACLES.spend(&mut placed, &entry, Repeat::of(&entry).copies())?;
             PIECES.spend(&mut pieces, &entry, each.saturating_mul(Repeat::of(&entry).copies()))?;
         }
         for entry in root.tables("ball") {

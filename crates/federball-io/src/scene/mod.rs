@@ -12,7 +12,7 @@ use crate::read::{self, Files};
 use crate::{Result, snapshot, text, write};
 
 /// A world with a title and a way to look at it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {
     /// Everything that is simulated.
@@ -21,7 +21,7 @@ pub struct Scene {
     pub title: String,
     /// What to look for; may be empty.
     pub description: String,
-    /// How long it is meant to run.
+    /// How long it is meant to run, in seconds.
     pub seconds: Option<f64>,
     /// How pictures show it.
     pub view: View,

@@ -26,10 +26,11 @@ impl Scene {
             return Self::parse(scene.text);
         }
         let extension = import::extension(path);
-        let bytes = import::read(path, |start| match snapshot::starts(start) {
+        let bytes = import::Input::open(path, |start| match snapshot::starts(start) {
             true => Ok((limits::SNAPSHOT_BYTES, "the snapshot")),
             false => Ok((limits::SCENE_BYTES, "the scene")),
-        })?;
+        })?
+        .into_bytes()?;
         let scene = if bytes.is_empty() {
             Err(Error::input("the file is empty"))
         } else if extension == snapshot::SNAPSHOT_EXTENSION || snapshot::starts(&bytes) {

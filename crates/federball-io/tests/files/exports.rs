@@ -59,7 +59,7 @@ fn a_contact_carries_the_weight_of_a_resting_ball() {
 #[test]
 fn springs_show_their_law() {
     for row in table(|path| Export::springs(path), 5).iter().filter(|row| row["stiffness"] == 300.0) {
-        assert!((row["force"] - 300.0 * (row["length"] - row["rest_length"])).abs() < 1e-2, "{row:?}");
+        assert!((row["force"] - 300.0 * (row["distance"] - row["length"])).abs() < 1e-2, "{row:?}");
     }
 }
 

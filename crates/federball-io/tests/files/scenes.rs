@@ -162,3 +162,17 @@ fn a_refused_addition_changes_nothing() {
         assert_eq!(State::of(&world), before, "{text}");
     }
 }
+
+#[test]
+fn a_point_names_the_nearest_ball_and_of_equals_the_first() {
+    let mut text = "dimensions = 3\n[[ball]]\nposition = [0, 0, 0]\nradius = 0.1\n".to_owned();
+    text += "repeat = { count = [5, 7, 3], step = [1, 1, 1] }\n";
+    for id in 0..104 {
+        // Nearest to this ball and to its neighbours above it, by the same distance.
+        let point = [id % 5, id / 5 % 7, id / 35].map(|cell| cell as f32 + 0.5);
+        text += &format!("[[spring]]\nballs = [{point:?}, [1e9, 1e9, 1e9]]\nstiffness = 1\n");
+    }
+    let world = world(&text);
+    assert_eq!(world.springs().len(), 104);
+    assert!(world.springs().all(|(id, spring)| spring.balls == [BallId(id.0), BallId(104)]));
+}

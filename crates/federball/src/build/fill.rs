@@ -4,7 +4,7 @@ use super::region::Solid;
 use super::surface::{Surface, tree_of};
 use crate::limits::{MAGNITUDE, SMALLEST_RADIUS};
 use crate::math::{Bounds, Random, Tree, Vec3};
-use crate::model::{check, inward, outward, setters};
+use crate::model::{Model, Placed, check, inward, setters};
 use crate::{AnyDim, Ball, BallId, Body, BodyKind, Color, Dimension, Groups, MaterialId, Result, World};
 
 /// How a [`Fill`] lays out its balls.
@@ -43,21 +43,21 @@ pub struct Fill<D: Dimension> {
     pub count: Option<u32>,
     /// How they are laid out.
     pub arrangement: Arrangement,
-    /// The distance between neighbours in a row. By default the largest balls nearly touch.
+    /// The distance between the centres of neighbours in a row. By default the largest balls nearly touch.
     pub spacing: Option<f32>,
     /// Of every ball, in lengths a second.
     pub velocity: D::Vector,
-    /// The root mean square of a random velocity on top of that, distributed as in a gas.
+    /// The root mean square of a random velocity on top of that, in lengths a second, distributed as in a gas.
     pub speed: f32,
     /// Fixes the radii, places and velocities.
     pub seed: u64,
     /// Whether its balls are pinned.
     pub pinned: bool,
-    /// Of its balls.
+    /// What its balls are made of.
     pub material: MaterialId,
-    /// Of its balls.
+    /// What its balls collide with.
     pub groups: Groups,
-    /// Of its balls.
+    /// Of its balls. Left out, pictures choose one.
     pub color: Option<Color>,
 }
 
@@ -98,9 +98,7 @@ impl<D: Dimension> World<D> {
         let is_free = |point: Vec3, radius: f32| {
             // Touching is allowed, whichever way the rounding goes.
             let reach = 0.999 * radius;
-            solid.holds(point, reach)
-                && occupants.leave_room(point, reach)
-                && self.obstacle_at(outward::<D>(point), reach).is_none()
+            solid.holds(point, reach) && occupants.leave_room(point, reach, &self.core.model)
         };
         let packing = Packing { bounds: solid.bounds(), radius, count, spacing, seed, site: &site, is_free: &is_free };
 
@@ -109,10 +107,11 @@ impl<D: Dimension> World<D> {
             let velocity = inward::<D>(fill.velocity) + thermal_velocity(&mut random, site.dimensions) * fill.speed;
             let ball =
                 Ball::<AnyDim> { velocity: velocity.0, pinned, material, groups, color, ..Ball::new(point.0, radius) };
-            ball.check(site.dimensions, site.density).map(|_| ball)
+            ball.check(site.dimensions, site.density).map(|mass| (ball, mass))
         };
         let balls = packing.lay_out(arrangement)?.into_iter().map(ball).collect::<Result<Vec<_>>>()?;
-        balls.into_iter().map(|ball| self.core.add_ball(&ball)).collect()
+        self.core.model.balls.admit(balls.iter().map(|(ball, mass)| (ball.radius, *mass)), None)?;
+        balls.into_iter().map(|(ball, _)| self.core.add_ball(&ball)).collect()
     }
 
     fn occupants(&self) -> Occupants {
@@ -127,15 +126,22 @@ impl<D: Dimension> World<D> {
         };
         let skins = self.bodies().map(|(_, body)| skin(body)).collect();
         let tree = tree_of(balls.iter().map(|&(center, radius)| Bounds::around(center, radius)));
-        Occupants { balls, tree, skins }
+        let around = |placed: &Placed| {
+            placed.solid.bounds().map_or(Bounds::around(Vec3::ZERO, f32::MAX), |bounds| {
+                let center = placed.frame(self.time()).point_to_world(bounds.center());
+                Bounds::around(center, (bounds.max - bounds.min).length())
+            })
+        };
+        Occupants { balls, tree, skins, obstacles: tree_of(self.core.model.obstacles.items.iter().map(around)) }
     }
 }
 
-/// The balls and soft bodies that were there first.
+/// The balls, soft bodies and obstacles that were there first.
 struct Occupants {
     balls: Vec<(Vec3, f32)>,
     tree: Tree,
     skins: Vec<Skin>,
+    obstacles: Tree,
 }
 
 struct Skin {
@@ -145,13 +151,17 @@ struct Skin {
 }
 
 impl Occupants {
-    fn leave_room(&self, point: Vec3, radius: f32) -> bool {
+    fn leave_room(&self, point: Vec3, radius: f32, model: &Model) -> bool {
         let (mut clear, region) = (true, Bounds::around(point, radius));
         let compare = |ball: u32| {
             let (center, other) = self.balls[ball as usize];
             clear &= other == 0.0 || (center - point).length() >= radius + other;
         };
         self.tree.search(|bounds| bounds.meets(&region), compare);
+        let avoid = |place: u32| {
+            clear = clear && model.obstacles.items[place as usize].distance(point, radius, model.time).is_none();
+        };
+        self.obstacles.search(|bounds| bounds.meets(&region), avoid);
         let blocks = |skin: &Skin| {
             skin.surface.nearest(point, radius + skin.thickness).is_some()
                 || skin.closed && skin.surface.encloses(point)

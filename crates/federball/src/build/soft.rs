@@ -14,21 +14,23 @@ macro_rules! soft_body {
         #[non_exhaustive]
         pub struct $name<D: $crate::Dimension> {
             $($(#[$field_doc])* pub $field: $kind,)*
-            /// About how far apart its balls are. Left out, it follows from the size.
+            /// About the length between its balls' centres. Left out, it follows from the size.
             pub spacing: Option<f32>,
-            /// Of each spring. Left out, the body gives by a few percent under its own weight in the world's gravity.
+            /// Of each spring, as force per length. Left out, the body gives by a few percent under its own weight in
+            /// the world's gravity.
             pub stiffness: Option<f32>,
             /// Of the whole body, shared evenly among its balls. Left out, it follows from the material's density.
             pub mass: Option<f32>,
-            /// Each spring's [`damping`](field@crate::Spring::damping). Left out, it follows from `damping_ratio`.
+            /// Each spring's [`damping`](field@crate::Spring::damping), as force per speed. Left out, it follows from
+            /// `damping_ratio`.
             pub damping: Option<f32>,
             /// Each spring's [`damping_ratio`](field@crate::Spring::damping_ratio); 1 by default. Less wobbles longer.
             pub damping_ratio: Option<f32>,
             /// Of its springs; Hooke's by default.
             pub law: $crate::Law,
-            /// Each spring's [`drag`](field@crate::Spring::drag).
+            /// Each spring's [`drag`](field@crate::Spring::drag), as force per speed.
             pub drag: f32,
-            /// Each spring's [`stabilization`](field@crate::Spring::stabilization).
+            /// Each spring's [`stabilization`](field@crate::Spring::stabilization), per length.
             pub stabilization: f32,
             /// It tears where it is stretched by more than this fraction.
             pub break_strain: Option<f32>,

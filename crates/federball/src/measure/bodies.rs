@@ -9,11 +9,11 @@ use crate::{AnyDim, BallId, Body, BodyKind, Dimension};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpringState {
-    /// The distance of its ends.
-    pub length: f32,
+    /// The distance of its ends now; that at rest is the [`length`](field@crate::Spring::length) of the spring.
+    pub distance: f32,
     /// Its elongation over its length at rest; 0 if that is 0.
     pub strain: f32,
-    /// Its elastic force, positive when it pulls.
+    /// Its elastic force in mass · length a second², positive when it pulls.
     pub force: f32,
     /// Whether it is too stiff to ring.
     pub rigid: bool,
@@ -23,11 +23,11 @@ pub struct SpringState {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyState<D: Dimension> {
-    /// Of all its balls.
+    /// The sum of the masses of its balls.
     pub mass: f32,
     /// Its centre of mass.
     pub center: D::Vector,
-    /// Of its centre of mass.
+    /// Of its centre of mass, in lengths a second.
     pub velocity: D::Vector,
     /// That of a rigid body with the same form and angular momentum, in radians a second.
     pub angular_velocity: D::Spin,
@@ -45,12 +45,13 @@ impl BodyState<AnyDim> {
 
 impl Model {
     pub fn spring_state(&self, joined: &Joined) -> SpringState {
-        let length = self.separation(joined.spring.balls.map(|ball| self.index_of(ball))).length();
+        let distance = self.separation(joined.spring.balls.map(|ball| self.index_of(ball))).length();
         let rest = joined.rest_length(self.time);
-        let force = joined.rigid.map_or_else(|| spring::tension(&joined.spring, length - rest), |rigid| rigid.tension);
+        let force =
+            joined.rigid.map_or_else(|| spring::tension(&joined.spring, distance - rest), |rigid| rigid.tension);
         SpringState {
-            length,
-            strain: if rest > 0.0 { length / rest - 1.0 } else { 0.0 },
+            distance,
+            strain: if rest > 0.0 { distance / rest - 1.0 } else { 0.0 },
             force,
             rigid: joined.rigid.is_some(),
         }

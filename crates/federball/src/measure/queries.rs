@@ -1,5 +1,5 @@
 use crate::math::{Bounds, Vec3, Vector};
-use crate::model::piece::Mover;
+use crate::model::piece::{Mover, Piece};
 use crate::model::{Model, Placed, cast_vector};
 use crate::{AnyDim, Collider, Dimension, Groups, ObstacleId, Shape};
 
@@ -9,7 +9,7 @@ use crate::{AnyDim, Collider, Dimension, Groups, ObstacleId, Shape};
 pub struct Hit<D: Dimension> {
     /// What it met.
     pub collider: Collider,
-    /// From the ray's origin.
+    /// The length from the ray's origin.
     pub distance: f32,
     /// On the surface.
     pub point: D::Vector,
@@ -31,6 +31,27 @@ fn is_inside(outline: &[[f32; 3]], Vector([x, y, _]): Vec3) -> bool {
         == 1
 }
 
+impl Placed {
+    /// How far it is from a point at `time`, if that is within `reach`.
+    pub fn distance(&self, point: Vec3, reach: f32, time: f64) -> Option<f32> {
+        let point = self.frame(time).point_to_shape(point);
+        let (region, mut least) = (Bounds::around(point, reach), None);
+        let mut consider = |distance: f32| {
+            if distance <= least.unwrap_or(reach) {
+                least = Some(distance);
+            }
+        };
+        let is_near = self.solid.bounds().is_none_or(|bounds| bounds.meets(&region));
+        if is_near && matches!(&self.obstacle.shape, Shape::Polygon { points } if is_inside(points, point)) {
+            consider(0.0);
+        } else if self.solid.acts_on(point, reach) {
+            let touch = |_, piece: &Piece| consider(piece.touch(point, Vec3::ZERO).distance);
+            self.solid.search(|bounds| bounds.meets(&region), touch);
+        }
+        least
+    }
+}
+
 impl Model {
     /// The indices of the balls that reach within `radius` of `center`.
     pub fn balls_near(&self, center: Vec3, radius: f32) -> impl Iterator<Item = usize> {
@@ -48,20 +69,8 @@ impl Model {
     pub fn obstacle_near(&self, point: Vec3, reach: f32, groups: Option<Groups>) -> Option<ObstacleId> {
         let mut nearest = (reach, None);
         for (id, placed) in self.obstacles_met_by(groups) {
-            let point = placed.frame(self.time).point_to_shape(point);
-            let mut consider = |distance: f32| {
-                if distance <= nearest.0 {
-                    nearest = (distance, Some(id));
-                }
-            };
-            let region = Bounds::around(point, reach);
-            if matches!(&placed.obstacle.shape, Shape::Polygon { points } if is_inside(points, point)) {
-                consider(0.0);
-            } else if placed.solid.acts_on(point, reach) {
-                placed.solid.search(
-                    |bounds| bounds.meets(&region),
-                    |_, piece| consider(piece.touch(point, Vec3::ZERO).distance),
-                );
+            if let Some(distance) = placed.distance(point, reach, self.time).filter(|&distance| distance <= nearest.0) {
+                nearest = (distance, Some(id));
             }
         }
         nearest.1

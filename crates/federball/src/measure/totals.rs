@@ -31,9 +31,9 @@ impl Energy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Load<D: Dimension> {
-    /// The sum of their forces.
+    /// The sum of their forces, in mass · length a second².
     pub force: D::Vector,
-    /// Their torque about its pivot.
+    /// Their torque about its pivot, as force · length.
     pub torque: D::Spin,
 }
 
@@ -69,7 +69,7 @@ impl Model {
         for joined in &self.springs.items {
             let elongation = match joined.rigid {
                 Some(rigid) => spring::elongation(&joined.spring, rigid.tension),
-                None => self.spring_state(joined).length - joined.rest_length(self.time),
+                None => self.spring_state(joined).distance - joined.rest_length(self.time),
             };
             energy.elastic += spring::energy(&joined.spring, elongation);
         }

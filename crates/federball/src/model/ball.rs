@@ -1,6 +1,7 @@
 use std::f32::consts::PI;
 
 use super::ids::{Table, keep};
+use super::spread::Spread;
 use super::{cast_spin, cast_vector, check, setters};
 use crate::math::{Vec3, Vector};
 use crate::{AnyDim, BallId, BodyId, Color, Dimension, Groups, MaterialId, Result, limits};
@@ -9,15 +10,16 @@ use crate::{AnyDim, BallId, BodyId, Color, Dimension, Groups, MaterialId, Result
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball<D: Dimension> {
-    /// Its centre.
+    /// Its centre, in lengths from the origin.
     pub position: D::Vector,
-    /// Its radius. Zero, with a mass, makes a bare mass point that collides with nothing.
+    /// A length. Zero, with a mass, makes a bare mass point that collides with nothing.
     pub radius: f32,
     /// In lengths a second.
     pub velocity: D::Vector,
     /// In radians a second.
     pub angular_velocity: D::Spin,
-    /// Left out, it follows from the material's density when the ball is added. A ball read from a world has it.
+    /// In the unit of mass. Left out, it follows from the material's density when the ball is added. A ball read from
+    /// a world has it.
     pub mass: Option<f32>,
     /// A pinned ball neither moves nor turns, whatever pushes it.
     pub pinned: bool,
@@ -174,6 +176,8 @@ pub(crate) struct Balls {
     pub masses: Vec<f32>,
     pub colors: Vec<Option<Color>>,
     pub bodies: Vec<Option<BodyId>>,
+    /// Covers every ball that is here, and maybe some that were.
+    pub spread: Spread,
     /// Whether a velocity or a ball's sleep has changed since the solver wrote them.
     pub is_touched: bool,
 }
@@ -189,6 +193,7 @@ impl Balls {
             masses: Vec::new(),
             colors: Vec::new(),
             bodies: Vec::new(),
+            spread: Spread::EMPTY,
             is_touched: true,
         }
     }
@@ -232,6 +237,7 @@ impl Balls {
         self.velocities.set(index, if ball.pinned { Vec3::ZERO } else { Vector(ball.velocity) });
         self.spins.set(index, if spins { Vector(ball.angular_velocity) } else { Vec3::ZERO });
         (self.radii[index], self.masses[index], self.colors[index]) = (ball.radius, mass, ball.color);
+        self.spread = self.spread.with((ball.radius, mass));
     }
 
     pub fn get(&self, index: usize) -> Ball<AnyDim> {

@@ -36,9 +36,9 @@ pub struct Body {
     pub skin: Vec<[BallId; 3]>,
     /// A jelly's cells. They overlap, and together they cover it. A cell goes with a spring along its side.
     pub cells: Vec<Cell>,
-    /// A balloon's pressure above the surroundings times its area or volume; 0 once its skin has a hole.
+    /// A balloon's pressure above the surroundings times its area or volume, an energy; 0 once its skin has a hole.
     pub gas: f32,
-    /// Its own balls do not collide if they were nearer than this when it was made.
+    /// Its own balls do not collide if they were nearer than this length when it was made.
     pub neighbor_distance: f32,
     /// Left out, pictures choose one.
     pub color: Option<Color>,

@@ -8,7 +8,7 @@ pub(crate) fn invalid<T>(field: &'static str, problem: impl Into<String>) -> Res
 }
 
 /// A number as people write it: with an exponent only when it is very large or very small.
-fn readable(value: f32) -> String {
+pub(crate) fn readable(value: f32) -> String {
     if value == 0.0 || (1e-4..1e7).contains(&value.abs()) { format!("{value}") } else { format!("{value:e}") }
 }
 

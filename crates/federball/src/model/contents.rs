@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::ball::Balls;
 use super::ids::Table;
 use super::obstacle::{Frame, Placement};
@@ -51,6 +53,7 @@ pub(crate) struct Model {
     pub settings: Settings,
     pub materials: Vec<Material>,
     pub material_names: Vec<String>,
+    pub material_ids: FxHashMap<String, MaterialId>,
     pub balls: Balls,
     pub springs: Table<SpringId, Joined>,
     pub bodies: Table<BodyId, Body>,
@@ -74,6 +77,7 @@ impl Model {
             settings: Settings::default(),
             materials: vec![Material::default()],
             material_names: vec!["default".into()],
+            material_ids: FxHashMap::from_iter([("default".into(), MaterialId::DEFAULT)]),
             balls: Balls::new(),
             springs: Table::default(),
             bodies: Table::default(),

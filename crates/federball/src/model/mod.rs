@@ -14,6 +14,7 @@ pub(crate) mod settings;
 pub(crate) mod shape;
 pub(crate) mod solid;
 pub(crate) mod sources;
+mod spread;
 pub(crate) mod spring;
 
 pub(crate) use contents::{Grab, Model, Placed};

@@ -7,7 +7,7 @@ use crate::{AnyDim, Color, Dimension, Groups, MaterialId, Result, Shape};
 /// Moves an obstacle to and fro by `amplitude · sin(2π·frequency·t)`, `t` seconds after it was added.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shake<D: Dimension> {
-    /// The farthest displacement.
+    /// The farthest displacement, in lengths.
     pub amplitude: D::Vector,
     /// In hertz.
     pub frequency: f32,
@@ -23,6 +23,9 @@ pub struct Obstacle<D: Dimension> {
     pub velocity: D::Vector,
     /// In radians a second, about the pivot.
     pub angular_velocity: D::Spin,
+    /// How it starts out turned about the pivot, in radians; in 3D, the axis times the angle. Adding the obstacle makes
+    /// this a part of its [pose](crate::World::obstacle_pose), so one read from a world has zero here.
+    pub rotation: D::Spin,
     /// The point that it turns about, which moves with it; by default the shape's centre.
     pub pivot: Option<D::Vector>,
     /// A vibration on top of its other motion.
@@ -48,6 +51,7 @@ impl<D: Dimension> Obstacle<D> {
             shape,
             velocity: D::Vector::default(),
             angular_velocity: D::Spin::default(),
+            rotation: D::Spin::default(),
             pivot: None,
             shake: None,
             material: MaterialId::DEFAULT,
@@ -56,8 +60,8 @@ impl<D: Dimension> Obstacle<D> {
         }
     }
 
-    setters!(velocity: D::Vector, angular_velocity: D::Spin, pivot?: D::Vector, shake?: Shake<D>);
-    setters!(material: MaterialId, groups: Groups, color?: Color);
+    setters!(velocity: D::Vector, angular_velocity: D::Spin, rotation: D::Spin, pivot?: D::Vector);
+    setters!(shake?: Shake<D>, material: MaterialId, groups: Groups, color?: Color);
 
     pub(crate) fn cast<E: Dimension>(&self) -> Obstacle<E> {
         let vector = cast_vector::<D, E>;
@@ -65,6 +69,7 @@ impl<D: Dimension> Obstacle<D> {
             shape: self.shape.cast(),
             velocity: vector(self.velocity),
             angular_velocity: cast_spin::<D, E>(self.angular_velocity),
+            rotation: cast_spin::<D, E>(self.rotation),
             pivot: self.pivot.map(vector),
             shake: self.shake.map(|shake| Shake { amplitude: vector(shake.amplitude), frequency: shake.frequency }),
             material: self.material,
@@ -103,7 +108,7 @@ impl Obstacle<AnyDim> {
 pub struct Pose<D: Dimension> {
     /// A unit quaternion: x, y, z, w.
     pub rotation: [f32; 4],
-    /// The shift.
+    /// The shift, in lengths.
     pub translation: D::Vector,
 }
 

@@ -13,11 +13,11 @@ pub struct StepReport {
     pub overlap: f32,
     /// Whether more substeps were needed than the settings allow, so that contacts or springs are softer than asked.
     pub capped: bool,
-    /// Springs too stiff to ring. They hold like rods, and damp their own vibration.
+    /// How many springs are too stiff to ring. They hold like rods, and damp their own vibration.
     pub rigid_springs: usize,
-    /// Springs that stretch visibly more than their law says, for want of substeps.
+    /// How many springs stretch visibly more than their law says, for want of substeps.
     pub softened_springs: usize,
-    /// Balls asleep.
+    /// How many balls are asleep.
     pub sleeping: usize,
 }
 
@@ -47,7 +47,7 @@ pub enum Event<D: Dimension> {
         point: D::Vector,
         /// The unit vector from `ball` to `other`.
         normal: D::Vector,
-        /// The momentum exchanged along the normal.
+        /// The momentum exchanged along the normal, in mass · length a second.
         impulse: f32,
     },
     /// A spring passed its `break_strain`, and has been removed.
@@ -102,7 +102,7 @@ pub struct Contact<D: Dimension> {
     pub point: D::Vector,
     /// The unit vector from `ball` to `other`.
     pub normal: D::Vector,
-    /// The force on `ball`, friction included.
+    /// The force on `ball`, friction included, in mass · length a second².
     pub force: D::Vector,
 }
 

@@ -12,7 +12,7 @@ pub struct Attractor<D: Dimension> {
     pub position: D::Vector,
     /// In length³ a second²; a negative one repels.
     pub strength: f32,
-    /// Where the pull is strongest; above 0. It is not solid.
+    /// The distance at which the pull is strongest; above 0. It is not solid.
     pub radius: f32,
 }
 
@@ -47,17 +47,17 @@ pub struct Emitter<D: Dimension> {
     pub rate: f32,
     /// Of each new ball, in lengths a second.
     pub velocity: D::Vector,
-    /// Balls appear up to this far from the position, across the velocity.
+    /// Balls appear up to this length from the position, across the velocity.
     pub spread: f32,
-    /// It stops after this many balls.
+    /// It stops after this many balls. Left out, it never does.
     pub count: Option<u32>,
     /// Fixes the radii and places.
     pub seed: u64,
-    /// Of its balls.
+    /// What its balls are made of.
     pub material: MaterialId,
-    /// Of its balls.
+    /// What its balls collide with.
     pub groups: Groups,
-    /// Of its balls.
+    /// Of its balls. Left out, pictures choose one.
     pub color: Option<Color>,
 }
 
@@ -138,6 +138,6 @@ impl<D: Dimension> Sink<D> {
 pub struct Flow {
     /// The number of balls.
     pub balls: u64,
-    /// Their mass.
+    /// The sum of their masses.
     pub mass: f64,
 }

@@ -41,10 +41,13 @@ pub struct Spring {
     /// `k` of its law: force per length, or per length squared.
     pub stiffness: f32,
     /// In hertz. If given, adding the spring sets `stiffness` so that its two balls alone would ring at this rate.
+    /// A spring read from a world has none.
     pub frequency: Option<f32>,
     /// If given, adding the spring sets `damping` from it: at 1 the two balls alone just fail to ring.
+    /// A spring read from a world has none.
     pub damping_ratio: Option<f32>,
-    /// At rest. Left out, it is the distance when the spring is added. A spring read from a world has it.
+    /// The distance of its ends at rest. Left out, it is the distance when the spring is added.
+    /// A spring read from a world has it.
     pub length: Option<f32>,
     /// Hooke's by default.
     pub law: Law,

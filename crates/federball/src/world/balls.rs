@@ -1,3 +1,5 @@
+use std::iter::once;
+
 use super::{Core, World};
 use crate::math::Vec3;
 use crate::model::ball::Sleep;
@@ -13,12 +15,14 @@ impl Core {
     pub fn add_ball(&mut self, ball: &Ball<AnyDim>) -> Result<BallId> {
         let mass = self.weigh(ball)?;
         self.model.balls.table.room_for(1, "balls", limits::BALLS)?;
+        self.model.balls.admit(once((ball.radius, mass)), None)?;
         self.edited = true;
         self.model.balls.push(ball, mass, None)
     }
 
     fn set_ball(&mut self, id: BallId, ball: &Ball<AnyDim>) -> Result<()> {
         let (index, mass) = (self.model.balls.table.index(id)?, self.weigh(ball)?);
+        self.model.balls.admit(once((ball.radius, mass)), Some(index))?;
         let old = self.model.balls.get(index);
         self.model.balls.set(index, ball, mass);
         let new = self.model.balls.get(index);
@@ -92,7 +96,7 @@ impl<D: Dimension> World<D> {
         self.set_ball(id, self.ball(id)?.pinned(pinned))
     }
 
-    /// Pushes a ball's centre throughout the next step. Forces add up.
+    /// Pushes a ball's centre throughout the next step, with a force in mass · length a second². Forces add up.
     pub fn apply_force(&mut self, id: BallId, force: D::Vector) -> Result<()> {
         let (index, force) = (self.ball_index(id)?, inward::<D>(force));
         check::vector_within("force", force.0, self.dimensions(), limits::STRENGTH)?;
@@ -103,7 +107,7 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Changes a ball's momentum at once.
+    /// Changes a ball's momentum at once, by an impulse in mass · length a second.
     pub fn apply_impulse(&mut self, id: BallId, impulse: D::Vector) -> Result<()> {
         let (index, impulse, dimensions) = (self.ball_index(id)?, inward::<D>(impulse), self.dimensions());
         let balls = &mut self.core.model.balls;
@@ -139,7 +143,7 @@ impl<D: Dimension> World<D> {
         self.core.model.grab.map(|grab| (grab.ball, outward::<D>(grab.target)))
     }
 
-    /// Whether a ball sleeps.
+    /// Whether a ball sleeps: it rests, and costs no time until something disturbs it.
     pub fn is_asleep(&self, id: BallId) -> Result<bool> {
         Ok(self.core.model.balls.table.get(id)?.sleep == Sleep::Asleep && !self.core.disturbed)
     }
@@ -159,7 +163,7 @@ impl<D: Dimension> World<D> {
         D::vectors(&self.core.model.balls.positions.numbers)
     }
 
-    /// The velocities of all balls, at the same instant as the positions.
+    /// The velocities of all balls in lengths a second, at the same instant as the positions.
     pub fn velocities(&self) -> &[D::Vector] {
         D::vectors(&self.core.model.balls.velocities.numbers)
     }
@@ -169,7 +173,7 @@ impl<D: Dimension> World<D> {
         D::spins(&self.core.model.balls.spins.numbers)
     }
 
-    /// The radii of all balls.
+    /// The radii of all balls, as lengths.
     pub fn radii(&self) -> &[f32] {
         &self.core.model.balls.radii
     }
@@ -179,12 +183,12 @@ impl<D: Dimension> World<D> {
         &self.core.model.balls.masses
     }
 
-    /// The colours of all balls.
+    /// The colours of all balls; `None` where pictures are to choose one.
     pub fn colors(&self) -> &[Option<Color>] {
         &self.core.model.balls.colors
     }
 
-    /// The soft body that each ball belongs to.
+    /// The soft body that each ball belongs to; `None` for a free ball.
     pub fn ball_bodies(&self) -> &[Option<BodyId>] {
         &self.core.model.balls.bodies
     }

@@ -13,6 +13,7 @@ impl Core {
         self.model.springs.room_for(springs.len(), "springs", limits::SPRINGS)?;
         check::between("pressure", body.gas, 0.0, f32::MAX)?;
         let masses = balls.iter().map(|ball| self.weigh(ball)).collect::<Result<Vec<f32>>>()?;
+        self.model.balls.admit(balls.iter().map(|ball| ball.radius).zip(masses.iter().copied()), None)?;
         for spring in &mut springs {
             let [a, b] = spring.balls.map(|place| place.0 as usize);
             let distance = (Vector(balls[b].position) - Vector(balls[a].position)).length();

@@ -21,6 +21,9 @@ use crate::{AnyDim, Dim2, Dim3, Dimension, Error, Event, Material, MaterialId, R
 ///
 /// Edit it between calls of [`step`](Self::step). An edit that is refused changes nothing. A clone continues to the
 /// same bits as the original.
+///
+/// Things of most kinds have the same five methods, such as `add_spring`, `spring`, `springs`, `set_spring` and
+/// `remove_spring`. Balls are read in bulk from slices, such as [`positions`](Self::positions).
 #[derive(Clone)]
 pub struct World<D: Dimension> {
     pub(crate) core: Box<Core>,
@@ -100,7 +103,10 @@ impl<D: Dimension> World<D> {
         check::vector(field, vector.0, self.dimensions()).map(|()| vector)
     }
 
-    /// Advances the world by `seconds`, usually 1/60.
+    /// Advances the world by one frame of `seconds`, usually 1/60. The engine divides it into substeps by itself.
+    ///
+    /// It fails with [`Error::Diverged`] if a ball flies off to infinity, as under the textbook method, and with
+    /// [`Error::Limit`] if very many balls are heaped on one spot. The balls and the time then stay as they were.
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
         self.core.step(seconds)
     }
@@ -125,7 +131,7 @@ impl<D: Dimension> World<D> {
         self.core.model.time
     }
 
-    /// The steps taken so far.
+    /// The frames so far: one for each call of [`step`](Self::step).
     pub fn frame(&self) -> u64 {
         self.core.model.frame
     }
@@ -156,7 +162,7 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// The solver's settings.
+    /// The solver's settings, which a scene file has under `[solver]`.
     pub fn settings(&self) -> Settings {
         self.core.model.settings
     }
@@ -190,9 +196,11 @@ impl<D: Dimension> World<D> {
         if model.materials.len() >= limits::MATERIALS {
             return Err(Error::Limit { what: "materials", limit: limits::MATERIALS });
         }
+        let id = MaterialId(model.materials.len() as u32);
         model.materials.push(material);
         model.material_names.push(name.into());
-        Ok(MaterialId(model.materials.len() as u32 - 1))
+        model.material_ids.insert(name.into(), id);
+        Ok(id)
     }
 
     /// One material.
@@ -202,7 +210,7 @@ impl<D: Dimension> World<D> {
 
     /// The material of that name, if there is one.
     pub fn material_named(&self, name: &str) -> Option<MaterialId> {
-        self.materials().find(|(_, own, _)| *own == name).map(|(id, ..)| id)
+        self.core.model.material_ids.get(name).copied()
     }
 
     /// All materials with their names, in id order.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::{Core, World};
+use crate::math::{Rotation, Vector};
 use crate::model::obstacle::Placement;
 use crate::model::{Placed, check};
 use crate::{AnyDim, Dimension, Error, Obstacle, ObstacleId, Pose, Result, limits};
@@ -10,13 +11,21 @@ impl Core {
     pub fn admit(&mut self, obstacle: Obstacle<AnyDim>, placement: Placement, replaced: usize) -> Result<Placed> {
         let pieces = self.piece_count - replaced + obstacle.shape.piece_count();
         if pieces > limits::OBSTACLE_PIECES {
-            return Err(Error::Limit { what: "obstacle pieces", limit: limits::OBSTACLE_PIECES });
+            return Err(Error::Limit { what: "segments and triangles of obstacles", limit: limits::OBSTACLE_PIECES });
         }
+        self.model.obstacles.room_for(usize::from(replaced == 0), "obstacles", limits::OBSTACLES)?;
         obstacle.check(self.model.dimensions)?;
         self.model.material(obstacle.material)?;
         self.piece_count = pieces;
         self.rearrange();
         Ok(Placed::new(obstacle, placement, self.model.dimensions))
+    }
+
+    /// Moves an obstacle's `rotation` into the placement that it starts with.
+    fn start(&self, obstacle: &mut Obstacle<AnyDim>) -> Result<Placement> {
+        check::spin("rotation", obstacle.rotation, self.model.dimensions)?;
+        let rotation = Rotation::after(Vector(std::mem::take(&mut obstacle.rotation)), 1.0).0;
+        Ok(Placement { rotation, ..Placement::new(self.model.time) })
     }
 
     fn rearrange(&mut self) {
@@ -28,7 +37,9 @@ impl Core {
 impl<D: Dimension> World<D> {
     /// Adds an [`Obstacle`], or a [`Shape`](crate::Shape) that stands still.
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle<D>>) -> Result<ObstacleId> {
-        let placed = self.core.admit(obstacle.into().cast(), Placement::new(self.time()), 0)?;
+        let mut obstacle = obstacle.into().cast();
+        let placement = self.core.start(&mut obstacle)?;
+        let placed = self.core.admit(obstacle, placement, 0)?;
         self.core.model.obstacles.push(placed)
     }
 
@@ -47,20 +58,23 @@ impl<D: Dimension> World<D> {
         Ok(self.core.model.obstacles.get(id)?.frame(self.time()).pose())
     }
 
-    /// Replaces an obstacle. If its shape and pivot are the same it stays where it has moved to; if not it starts anew.
+    /// Replaces an obstacle. With the same shape and pivot, and no `rotation`, it stays where it has moved to;
+    /// otherwise it starts anew.
     pub fn set_obstacle(&mut self, id: ObstacleId, obstacle: impl Into<Obstacle<D>>) -> Result<()> {
-        let (old, new) = (self.core.model.obstacles.get(id)?, obstacle.into().cast());
-        let placement = if (&old.obstacle.shape, old.obstacle.pivot) == (&new.shape, new.pivot) {
+        let (old, mut new) = (self.core.model.obstacles.get(id)?, obstacle.into().cast());
+        let placement = if (&old.obstacle.shape, old.obstacle.pivot, [0.0; 3]) == (&new.shape, new.pivot, new.rotation)
+        {
             old.placement.advanced(&old.obstacle, self.time())
         } else {
-            Placement::new(self.time())
+            self.core.start(&mut new)?
         };
         let placed = self.core.admit(new, placement, old.obstacle.shape.piece_count())?;
         *self.core.model.obstacles.get_mut(id)? = placed;
         Ok(())
     }
 
-    /// Steers an obstacle from where it is now. This is cheap enough to call before every step.
+    /// Steers an obstacle from where it is now, in lengths and radians a second. This is cheap enough to call before
+    /// every step.
     pub fn set_obstacle_motion(
         &mut self,
         id: ObstacleId,

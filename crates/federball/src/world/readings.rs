@@ -18,12 +18,12 @@ impl<D: Dimension> World<D> {
         self.core.model.energy()
     }
 
-    /// The momentum of all balls.
+    /// The momentum of all balls, in mass · length a second.
     pub fn momentum(&self) -> D::Vector {
         outward::<D>(self.core.model.momenta()[0])
     }
 
-    /// The angular momentum of all balls about the origin, their spin included.
+    /// The angular momentum of all balls about the origin, their spin included, in mass · length² a second.
     pub fn angular_momentum(&self) -> D::Spin {
         D::spin_from_xyz(self.core.model.momenta()[1].0)
     }
@@ -34,7 +34,7 @@ impl<D: Dimension> World<D> {
         self.core.contacts().into_iter().map(Contact::cast).collect()
     }
 
-    /// For each ball, the normal forces of its contacts over its surface (in 2D, its circumference).
+    /// For each ball, the normal forces of its contacts over its surface: force per area, and in 2D per length.
     pub fn pressures(&self) -> Vec<f32> {
         self.core.model.pressures(&self.core.robust.contacts(&self.core.model))
     }
@@ -81,13 +81,13 @@ impl<D: Dimension> World<D> {
         places.filter(|(_, at)| region.meets(&Bounds::around(inward::<D>(**at), 0.0))).map(|(id, _)| *id).collect()
     }
 
-    /// The nearest obstacle that covers a point or comes within `reach` of it.
+    /// The nearest obstacle that covers a point or comes within the length `reach` of it.
     pub fn obstacle_at(&self, point: D::Vector, reach: f32) -> Option<ObstacleId> {
         self.core.model.obstacle_near(inward::<D>(point), reach, None)
     }
 
-    /// The first ball or obstacle that a ray meets within `reach`, which may be infinite. A ray passes out of what it
-    /// starts in, and into containers.
+    /// The first ball or obstacle that a ray meets within the length `reach`, which may be infinite. A ray passes out
+    /// of what it starts in, and into containers.
     pub fn raycast(&self, origin: D::Vector, direction: D::Vector, reach: f32) -> Option<Hit<D>> {
         let (origin, direction): (Vec3, _) = (inward::<D>(origin), inward::<D>(direction).direction()?);
         self.core.model.raycast(origin, direction, reach).map(Hit::cast)

@@ -1,4 +1,5 @@
 use super::{Core, World};
+use crate::model::ball::ball_volume;
 use crate::model::check;
 use crate::model::sources::EmitterProgress;
 use crate::{AnyDim, Attractor, AttractorId, Dimension, Emitter, EmitterId, Flow, Result, Sink, SinkId};
@@ -6,6 +7,14 @@ use crate::{AnyDim, Attractor, AttractorId, Dimension, Emitter, EmitterId, Flow,
 impl Core {
     pub fn check_emitter(&self, emitter: Emitter<AnyDim>) -> Result<Emitter<AnyDim>> {
         emitter.check(self.model.dimensions, self.model.material(emitter.material)?.density).map(|()| emitter)
+    }
+
+    /// Also holds its balls to the limits on ratios, so that it does not stay idle for that reason.
+    fn admit_emitter(&mut self, emitter: Emitter<AnyDim>) -> Result<Emitter<AnyDim>> {
+        let emitter = self.check_emitter(emitter)?;
+        let (density, dimensions) = (self.model.material(emitter.material)?.density, self.model.dimensions);
+        let sizes = emitter.radius.map(|radius| (radius, density * ball_volume(radius, dimensions)));
+        self.model.balls.admit(sizes.into_iter(), None).map(|()| emitter)
     }
 
     pub fn check_sink(&self, sink: Sink<AnyDim>) -> Result<Sink<AnyDim>> {
@@ -48,7 +57,7 @@ impl<D: Dimension> World<D> {
 
     /// Adds an emitter.
     pub fn add_emitter(&mut self, emitter: Emitter<D>) -> Result<EmitterId> {
-        let emitter = self.core.check_emitter(emitter.cast())?;
+        let emitter = self.core.admit_emitter(emitter.cast())?;
         self.core.model.emitters.push((emitter, EmitterProgress::default()))
     }
 
@@ -64,7 +73,7 @@ impl<D: Dimension> World<D> {
 
     /// Replaces an emitter. The balls that it has added still go towards its `count`.
     pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter<D>) -> Result<()> {
-        self.core.model.emitters.get_mut(id)?.0 = self.core.check_emitter(emitter.cast())?;
+        self.core.model.emitters.get_mut(id)?.0 = self.core.admit_emitter(emitter.cast())?;
         Ok(())
     }
 

@@ -110,7 +110,7 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Removes the springs that pass within `reach` of the stroke between two points, and returns how many.
+    /// Removes the springs that pass within the length `reach` of the stroke between two points, and returns how many.
     pub fn cut(&mut self, from: D::Vector, to: D::Vector, reach: f32) -> Result<usize> {
         let stroke = [self.checked("from", from)?, self.checked("to", to)?];
         check::not_negative("reach", reach)?;

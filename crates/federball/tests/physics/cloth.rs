@@ -35,7 +35,7 @@ fn its_pins_carry_its_weight_and_its_load() {
     world.run(4.0);
     let lift = |((_, spring), state): ((SpringId, &Spring), SpringState)| {
         let [a, b] = spring.balls.map(|id| world.ball(id).unwrap());
-        if a.pinned == b.pinned { 0.0 } else { state.force * (a.position[1] - b.position[1]).abs() / state.length }
+        if a.pinned == b.pinned { 0.0 } else { state.force * (a.position[1] - b.position[1]).abs() / state.distance }
     };
     assert_close(
         world.springs().zip(world.spring_states()).map(lift).sum::<f32>(),

@@ -149,3 +149,16 @@ fn a_world_keeps_its_state_between_its_typed_forms() {
     assert_eq!(any.angular_velocities(), [[0.0, 0.0, 4.0]]);
     assert_eq!(World2::try_from(any).unwrap().ball(id), typed.ball(id));
 }
+
+#[test]
+fn an_obstacle_starts_out_turned_and_stays_so_when_it_is_edited() {
+    let mut world = World2::new();
+    let beam = Obstacle::new(Shape::Segment { from: [0.0, 0.0], to: [2.0, 0.0], radius: 0.0 }).pivot([0.0, 0.0]);
+    let id = world.add_obstacle(beam.clone().rotation(std::f32::consts::FRAC_PI_2)).unwrap();
+    let tip = |world: &World2| glam::Vec2::from(world.obstacle_pose(id).unwrap().apply([2.0, 0.0])).extend(0.0);
+    world.set_obstacle(id, world.obstacle(id).unwrap().color([9; 3])).unwrap();
+    assert_near(tip(&world), 2.0 * Vec3::Y, 1e-6, "recoloured");
+    world.set_obstacle(id, beam.clone().rotation(std::f32::consts::PI)).unwrap();
+    assert_near(tip(&world), -2.0 * Vec3::X, 1e-6, "turned anew");
+    assert_refused(world.add_obstacle(beam.rotation(f32::NAN)), "rotation");
+}

@@ -97,3 +97,24 @@ fn soft_bodies_past_the_limits() {
         }
     }
 }
+
+#[test]
+fn balls_too_unlike_each_other() {
+    let mut world = space(2, 0.0);
+    let [small, large] = [1e-3, 1e3].map(|radius| world.put(ball(Vec3::ZERO, radius)));
+    world.put(point(Vec3::ZERO, 1.0));
+    assert_refused(world.add_ball(ball(Vec3::ZERO, 9e-4)), "radius");
+    assert_refused(world.add_ball(point(Vec3::ZERO, 1e15)), "mass");
+    assert_refused(world.set_ball(large, ball(Vec3::ZERO, 2e3)), "radius");
+    assert_refused(world.add_emitter(Emitter::new([0.0; 3], 1e-4, 1.0)), "radius");
+    assert_refused(world.add_rope(Rope::new([0.0; 3], [1e-3, 0.0, 0.0])), "radius");
+    let far = block(2, Vec3::splat(1e4), Vec3::splat(1e5));
+    assert_refused(world.fill(Fill::new(far, 1.0).radius([10.0, 1500.0]).count(100)), "radius");
+    assert_eq!(world.ball_ids().len(), 3);
+
+    // What has been changed or removed no longer counts.
+    world.set_ball(large, ball(Vec3::ZERO, 1.0)).unwrap();
+    world.set_ball(small, ball(Vec3::ZERO, 1e4)).unwrap();
+    world.remove_ball(small).unwrap();
+    world.put(ball(Vec3::ZERO, 1e-5));
+}

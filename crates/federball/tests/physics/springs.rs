@@ -89,7 +89,7 @@ fn a_weight_hangs_where_each_law_says_and_the_spring_tells() {
         let (expected, power) =
             if law == Law::Hooke { (load / 250.0, 2.0) } else { ((G / 250.0).sqrt().copysign(load), 3.0) };
         let state = world.spring_state(spring).unwrap();
-        assert_close([stretch(&world, weight), state.strain, state.length - 1.0], [expected; 3], 2e-3, (law, load));
+        assert_close([stretch(&world, weight), state.strain, state.distance - 1.0], [expected; 3], 2e-3, (law, load));
         assert_close(state.force, load, 2e-3, (law, load));
         assert_close(world.energy().elastic, load * expected / power, 5e-3, (law, load));
     }

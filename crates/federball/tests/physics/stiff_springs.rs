@@ -47,7 +47,7 @@ fn a_whipping_chain_gains_no_energy_and_keeps_its_length() {
         world.watch_at(10.0, fps, |world| {
             lowest = lowest.min(world.x(last).y);
             assert_below(world.energy().total(), 0.01 * available, (stiffness, tip));
-            let length: f32 = world.spring_states().map(|state| state.length).sum();
+            let length: f32 = world.spring_states().map(|state| state.distance).sum();
             assert!(stiffness < 1e9 || length < 5.1, "{stiffness}, {tip}: it is {length} long");
         });
         assert_below(lowest, -4.0, (stiffness, tip));
@@ -65,7 +65,7 @@ fn a_heavy_ball_that_falls_into_a_slack_chain_is_caught() {
         // The shock outruns the substeps. These are the limits that the manual gives for it.
         world.watch(5.0, |world| {
             assert_below(world.energy().total(), 1.05 * energy, stiffness);
-            assert_below(world.spring_states().map(|state| state.length).sum(), 6.0 * 1.03 + lawful, stiffness);
+            assert_below(world.spring_states().map(|state| state.distance).sum(), 6.0 * 1.03 + lawful, stiffness);
         });
     }
 }
