@@ -17,7 +17,7 @@ function federball({ width, height, balls }) {
     material: { restitution: 0, friction: FRICTION },
     container: [{ min: [0, 0], max: [width, height] }],
   });
-  world.addBalls({ positions: balls.flatMap(({ x, y }) => [x, y]), radii: balls.map(({ radius }) => radius) });
+  world.addBalls({ position: balls.flatMap(({ x, y }) => [x, y]), radius: balls.map(({ radius }) => radius) });
   return {
     step: () => world.step(FRAME_SECONDS),
     finish() {

@@ -7,11 +7,13 @@ use crate::{Bounds, Camera, View};
 
 /// Room to move in, around a world that no container closes, as a fraction of its size.
 const OPEN_MARGIN: f32 = 0.08;
+/// How much of a sink shows beyond the rest of the world, as a fraction of the size of that.
+const SINK_REACH: f32 = 0.1;
 
 impl Bounds {
     const EMPTY: Self = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
 
-    /// The box around a world's balls, obstacles, emitters, sinks and attractors, and the nearest part of each plane.
+    /// The box around a world's balls, obstacles, emitters and attractors, and the nearest part of each sink and plane.
     pub fn of(world: &AnyWorld) -> Self {
         let mut bounds = Self::of_obstacles(world).unwrap_or(Self::EMPTY);
         world.positions().iter().zip(world.radii()).for_each(|(&position, &radius)| bounds.add(position, radius));
@@ -19,7 +21,7 @@ impl Bounds {
             .emitters()
             .for_each(|(_, emitter)| bounds.add(emitter.position, emitter.spread + 3.0 * emitter.radius[1]));
         world.attractors().for_each(|(_, attractor)| bounds.add(attractor.position, attractor.radius));
-        world.sinks().flat_map(|(_, sink)| [sink.min, sink.max]).for_each(|corner| bounds.add(corner, 0.0));
+        world.sinks().for_each(|(_, sink)| bounds.add_near_part_of(sink.min.into(), sink.max.into()));
         let mut closed = false;
         for (obstacle, pose) in posed_obstacles(world) {
             closed |= matches!(obstacle.shape, Shape::Container { .. } | Shape::Bowl { .. });
@@ -64,6 +66,17 @@ impl Bounds {
     /// The length of its longest side.
     pub(crate) fn size(&self) -> f32 {
         (Vec3::from(self.max) - Vec3::from(self.min)).max_element()
+    }
+
+    /// A sink is often made far larger than the scene, so that nothing misses it.
+    fn add_near_part_of(&mut self, min: Vec3, max: Vec3) {
+        if *self == Self::EMPTY {
+            *self = Self { min: min.into(), max: max.into() };
+        }
+        self.add(self.center().max(min).min(max), 0.0);
+        let reach = SINK_REACH * self.size();
+        let (low, high) = (Vec3::from(self.min) - reach, Vec3::from(self.max) + reach);
+        [min.max(low), max.min(high)].into_iter().for_each(|corner| self.add(corner, 0.0));
     }
 
     fn add(&mut self, center: impl Into<Vec3>, radius: f32) {

@@ -1,6 +1,6 @@
 //! The draw list and the camera.
 
-use federball::{AnyWorld, Ball, Balloon, Jelly, Region, Shape, Spring};
+use federball::{AnyWorld, Ball, Balloon, Jelly, Region, Shape, Sink, Spring};
 use federball_draw::{Area, Bounds, Camera, ColorBy, DrawList, Surface, View, picture_size};
 
 const SIZE: [f32; 2] = [800.0, 500.0];
@@ -37,6 +37,15 @@ fn a_picture_takes_the_shape_of_its_scene() {
     let mut world = world(2);
     world.add_obstacle(Shape::Container { min: [0.0; 3], max: [4.0, 2.0, 0.0] }).unwrap();
     assert_eq!(picture_size(&world, &View::default(), 800), [800, 400]);
+}
+
+#[test]
+fn a_vast_sink_does_not_shrink_the_scene() {
+    let mut world = world(2);
+    world.add_obstacle(Shape::Block { min: [0.0; 3], max: [1.0, 1.0, 0.0] }).unwrap();
+    world.add_sink(Sink::new([-100.0, -100.0, 0.0], [100.0, -1.0, 0.0])).unwrap();
+    let Bounds { min, max } = Bounds::of(&world);
+    assert!((-2.0..-1.0).contains(&min[1]) && max[0] - min[0] < 2.0, "{min:?} to {max:?}");
 }
 
 #[test]

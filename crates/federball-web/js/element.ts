@@ -13,7 +13,10 @@ const VIEW_ATTRIBUTES = ["color-by", "theme", "springs", "forces"];
 // Node and workers have no elements, but must be able to load this module.
 const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
 
-/** `<federball-scene>`: a 2D scene to play with. It fires `load` when it has a world, and `error` if that fails. */
+/**
+ * `<federball-scene>`: a 2D scene to play with. It fires `load` when it has a new world, also on a restart, `step` after
+ * each sixtieth of a second that it simulates, and `error` if a scene has a mistake or diverges.
+ */
 export class SceneElement extends Base {
   static observedAttributes = ["scene", "src", "paused", ...VIEW_ATTRIBUTES];
 
@@ -64,11 +67,13 @@ export class SceneElement extends Base {
     return !(this.#wantsPlay ?? !(this.hasAttribute("paused") || this.#reducedMotion.matches));
   }
 
+  /** Runs the scene while it is on screen. */
   play(): void {
     this.#wantsPlay = true;
     this.#update();
   }
 
+  /** Stops it, but for while a reader touches it. */
   pause(): void {
     this.#wantsPlay = false;
     this.#update();
@@ -76,13 +81,15 @@ export class SceneElement extends Base {
 
   /** Goes back to the start of the scene. */
   restart(): void {
-    if (this.#start) this.#show(this.#start.clone());
+    if (!this.#start) return;
+    this.#show(this.#start.clone());
+    this.dispatchEvent(new Event("load"));
   }
 
   /** Shows a scene, given as an object or as TOML. If that throws, the scene before it goes on. */
   load(scene: Scene | string): void {
     const world = new World(scene);
-    world.set({ solver: { maxSubsteps: Math.min(world.solver.maxSubsteps, MOST_SUBSTEPS) } });
+    world.setSettings({ maxSubsteps: Math.min(world.settings().maxSubsteps, MOST_SUBSTEPS) });
     this.#show(world);
     this.#loads++;
     this.#start?.free();
@@ -225,6 +232,7 @@ export class SceneElement extends Base {
       for (let step = 0; step < steps && (step === 0 || performance.now() < deadline); step++) {
         this.#hand?.act();
         this.#world?.step(FRAME_SECONDS);
+        this.dispatchEvent(new Event("step"));
       }
       if (steps > 0) this.#painter?.draw();
     });

@@ -20,7 +20,7 @@ declare global {
   }
 }
 
-export { World, builtInScene, builtInSceneNames } from "./bindings/engine.js";
+export { World, builtInScene, builtInScenes } from "./bindings/engine.js";
 export { Painter } from "./painter.js";
 export type { SceneElement };
 export type * from "./definitions.js";

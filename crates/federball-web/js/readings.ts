@@ -1,9 +1,11 @@
 // What a world reports. Vectors have one number for each dimension; a spin is one number in 2D and three in 3D.
 
-import type { Solver } from "./definitions.js";
+import type { Settings, Spring } from "./definitions.js";
 
-export type SolverState = Required<Omit<Solver, "substeps">> & Pick<Solver, "substeps">;
+/** The solver's settings as they are now. */
+export type SettingsState = Required<Omit<Settings, "substeps">> & Pick<Settings, "substeps">;
 
+/** How a step went. */
 export interface StepReport {
   /** 0 if everything slept. */
   substeps: number;
@@ -19,23 +21,35 @@ export interface StepReport {
   sleeping: number;
 }
 
-export interface BallState {
-  position: number[];
+interface Moving {
+  /** In lengths a second. */
   velocity: number[];
+  /** In radians a second. */
   angularVelocity: number | number[];
-  radius: number;
+  /** In the scene's unit of mass. */
   mass: number;
+}
+
+/** A ball at one instant. */
+export interface BallState extends Moving {
+  /** Its centre. */
+  position: number[];
+  /** 0 for a bare mass point. */
+  radius: number;
+  /** A pinned ball neither moves nor turns. */
   pinned: boolean;
+  /** Whether it rests until something disturbs it. */
   asleep: boolean;
 }
 
-export interface SpringState {
+/** A spring at one instant. */
+export interface SpringState extends Required<Pick<Spring, "stiffness" | "damping" | "drag">> {
+  /** The ids of its ends. */
   balls: [number, number];
-  stiffness: number;
-  damping: number;
-  drag: number;
   /** At rest. */
   length: number;
+  /** Of its ends. */
+  distance: number;
   /** Its elongation over its length at rest. */
   strain: number;
   /** Its elastic force, positive when it pulls. */
@@ -44,70 +58,99 @@ export interface SpringState {
   rigid: boolean;
 }
 
-export interface BodyState {
+/** A soft body at one instant. */
+export interface BodyState extends Moving {
+  /** What it was made as. */
   kind: "rope" | "jelly" | "cloth" | "balloon";
   /** The ids of its balls. */
   balls: Uint32Array;
-  mass: number;
   /** Its centre of mass. */
   center: number[];
-  velocity: number[];
-  angularVelocity: number | number[];
-  /** The area or volume inside its skin. */
+  /** The area or volume inside its skin; 0 for a rope or a cloth. */
   volume: number;
 }
 
-export interface ObstacleState {
-  /** Its shape is turned about the origin by this quaternion (x, y, z, w), and then shifted by `translation`. */
+/** Where an obstacle has moved to. */
+export interface Pose {
+  /** Its shape is turned about the origin by this quaternion: x, y, z, w. */
   rotation: number[];
+  /** Then it is shifted by this. */
   translation: number[];
-  /** What balls did to it, as a mean over the last step. */
+}
+
+/** What balls did to an obstacle, as a mean over the last step. */
+export interface Load {
+  /** In mass · length a second². */
   force: number[];
   /** About its pivot. */
   torque: number | number[];
 }
 
-/** A ball and the other ball or the obstacle that it touches. */
 interface Touch {
+  /** One party; of two balls, that with the lower id. */
   ball: number;
+  /** The other, if it is a ball. */
   otherBall?: number;
+  /** The other, if it is an obstacle. */
   obstacle?: number;
+  /** Where they touch. */
   point: number[];
   /** The unit vector from `ball` to the other. */
   normal: number[];
 }
 
+/** A lasting touch that carries force. */
 export interface Contact extends Touch {
   /** On `ball`, friction included. */
   force: number[];
 }
 
+interface Impact extends Touch {
+  /** The world's time, in seconds. */
+  time: number;
+  /** The momentum exchanged along the normal. */
+  impulse: number;
+}
+
+/** Something that happened during a step, with the ids of what took part. Impacts need the setting `impactEvents`. */
 export type WorldEvent =
-  | ({ kind: "impact"; time: number; impulse: number } & Touch)
+  | ({ kind: "impact" } & Impact)
   | { kind: "springBroke"; spring: number; balls: [number, number] }
   | { kind: "emitted"; emitter: number; ball: number }
   | { kind: "sunk"; sink: number; ball: number };
 
 /** Where a ray met a ball or an obstacle. */
 export interface Hit {
+  /** Its id, if it is a ball. */
   ball?: number;
+  /** Its id, if it is an obstacle. */
   obstacle?: number;
+  /** From the ray's origin. */
   distance: number;
+  /** On the surface. */
   point: number[];
+  /** The unit vector out of the surface. */
   normal: number[];
 }
 
+/** In mass · length² a second². */
 export interface Energy {
+  /** Of the balls' centres. */
   kinetic: number;
+  /** Of their spin. */
   rotational: number;
+  /** In gravity, zero at the origin, and near attractors. */
   potential: number;
   /** In springs, and in the gas of balloons. */
   elastic: number;
+  /** The sum of all kinds. */
   total: number;
 }
 
 /** All that a sink has removed. */
 export interface Flow {
+  /** Their number. */
   balls: number;
+  /** The sum of their masses. */
   mass: number;
 }

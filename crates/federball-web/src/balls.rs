@@ -1,20 +1,22 @@
 //! Adding, changing and reading balls.
 
-use federball::{Ball, BallId, MaterialId};
+use federball::{AnyDim, Ball, BallId};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{Fields, Id, Vector, flag, mistake, number, numbers, padded, spin, text};
-use crate::readings::{numbers_of, object};
-use crate::world::newest;
+use crate::arguments::{Fields, Id, Vector, flag, mistake, number, numbers, padded, spin};
+use crate::definitions::parsed;
+use crate::readings::{list, numbers_of, object};
+use crate::world::first_new;
 use crate::{Result, World};
 
 #[wasm_bindgen]
 impl World {
-    /// Adds a ball and returns its id.
+    /// Adds a ball and returns its id; with `repeat`, that of the first copy. If it overlaps others, they ease apart.
     #[wasm_bindgen(js_name = addBall)]
     pub fn add_ball(&mut self, #[wasm_bindgen(unchecked_param_type = "Ball")] ball: &JsValue) -> Result<u32> {
+        let before = self.ball_count();
         self.add("ball", ball)?;
-        newest(self.scene.world.ball_ids().last().map(|id| id.0).into_iter())
+        first_new(self.scene.world.ball_ids().iter().map(|id| id.0), before)
     }
 
     /// Adds many balls at once and returns their ids.
@@ -23,10 +25,10 @@ impl World {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "BallArrays")] balls: &JsValue,
     ) -> Result<Vec<u32>> {
-        let fields = Fields::of(balls, &["positions", "radii", "velocities", "masses", "material"])?;
+        let fields = Fields::of(balls, &["position", "radius", "velocity", "mass", "material", "color"])?;
         let width = self.dimensions();
-        let Some(positions) = fields.get("positions", numbers)?.filter(|all| all.len() % width == 0) else {
-            return mistake("positions", &format!("must hold {width} numbers for each ball"));
+        let Some(positions) = fields.get("position", numbers)?.filter(|all| all.len() % width == 0) else {
+            return mistake("position", &format!("must hold {width} numbers for each ball"));
         };
         let count = positions.len() / width;
         let column = |name: &str, value: &JsValue, width: usize| match value.as_f64() {
@@ -36,20 +38,18 @@ impl World {
                 all => mistake(name, &format!("must hold {} numbers, but holds {}", count * width, all.len())),
             },
         };
-        let Some(radii) = fields.get("radii", |name, value| column(name, value, 1))? else {
-            return mistake("radii", "is missing");
+        let Some(radii) = fields.get("radius", |name, value| column(name, value, 1))? else {
+            return mistake("radius", "is missing");
         };
-        let masses = fields.get("masses", |name, value| column(name, value, 1))?;
-        let velocities = fields.get("velocities", |name, value| column(name, value, width))?;
-        let material = fields.get("material", |name, value| {
-            let material = self.scene.world.material_named(&text(name, value)?);
-            material.map_or_else(|| mistake(name, "must be the name of one of the world's materials"), Ok)
-        })?;
+        let masses = fields.get("mass", |name, value| column(name, value, 1))?;
+        let velocities = fields.get("velocity", |name, value| column(name, value, width))?;
+        let mut ball = Ball::new([0.0; 3], 0.0);
+        self.update_surface(&mut ball, &fields)?;
 
         let mut world = self.scene.world.clone();
         let ids = (0..count).map(|index| {
             let row = |all: &Vec<f32>| padded(&all[index * width..][..width]);
-            let mut ball = Ball::new(row(&positions), radii[index]).material(material.unwrap_or(MaterialId::DEFAULT));
+            (ball.position, ball.radius) = (row(&positions), radii[index]);
             ball.velocity = velocities.as_ref().map(row).unwrap_or_default();
             ball.mass = masses.as_ref().map(|all| all[index]);
             world.add_ball(ball).map(|id| id.0).map_err(|error| JsError::new(&format!("ball {index}: {error}")))
@@ -78,14 +78,15 @@ impl World {
         })
     }
 
-    /// Changes what is given, and keeps the rest.
+    /// Changes what is given, and keeps the rest. A new `radius` or `material` keeps the mass.
     #[wasm_bindgen(js_name = setBall)]
     pub fn set_ball(
         &mut self,
         id: &Id,
         #[wasm_bindgen(unchecked_param_type = "BallChanges")] changes: &JsValue,
     ) -> Result<()> {
-        let fields = Fields::of(changes, &["position", "velocity", "angularVelocity", "radius", "mass", "pinned"])?;
+        let keys = ["position", "velocity", "angularVelocity", "radius", "mass", "pinned", "material", "color"];
+        let fields = Fields::of(changes, &keys)?;
         let id = BallId(id.get()?);
         let mut ball = self.scene.world.ball(id)?;
         fields.update("position", &mut ball.position, |name, value| self.checked(name, value))?;
@@ -96,6 +97,7 @@ impl World {
         fields.update("radius", &mut ball.radius, number)?;
         fields.update("pinned", &mut ball.pinned, flag)?;
         ball.mass = fields.get("mass", number)?.or(ball.mass);
+        self.update_surface(&mut ball, &fields)?;
         Ok(self.scene.world.set_ball(id, ball)?)
     }
 
@@ -112,7 +114,7 @@ impl World {
         Ok(self.scene.world.apply_force(BallId(id.get()?), force)?)
     }
 
-    /// Changes a ball's momentum at once.
+    /// Adds momentum to a ball, at once.
     #[wasm_bindgen(js_name = applyImpulse)]
     pub fn apply_impulse(&mut self, id: &Id, impulse: &Vector) -> Result<()> {
         let impulse = self.checked("impulse", impulse)?;
@@ -154,13 +156,19 @@ impl World {
         numbers_of(self.scene.world.ball_ids())
     }
 
+    /// A ball's place in `ballIds` and the other arrays. Until a ball is removed, that is its id.
+    #[wasm_bindgen(js_name = ballIndex)]
+    pub fn ball_index(&self, id: &Id) -> Result<usize> {
+        Ok(self.scene.world.ball_index(BallId(id.get()?))?)
+    }
+
     /// The centres: x, y, x, y… in 2D and x, y, z… in 3D.
     #[wasm_bindgen(getter)]
     pub fn positions(&self) -> Vec<f32> {
         self.packed(self.scene.world.positions())
     }
 
-    /// Laid out like `positions`.
+    /// In lengths a second, laid out like `positions`.
     #[wasm_bindgen(getter)]
     pub fn velocities(&self) -> Vec<f32> {
         self.packed(self.scene.world.velocities())
@@ -185,7 +193,7 @@ impl World {
         self.scene.world.masses().to_vec()
     }
 
-    /// Red, green and blue of each ball: its own colour, or the one that pictures give it.
+    /// Red, green and blue of each ball, from 0 to 255: its own colour, or the one that pictures give it.
     #[wasm_bindgen(getter)]
     pub fn colors(&self) -> Vec<u8> {
         let palette = self.scene.view.theme.palette();
@@ -196,5 +204,16 @@ impl World {
     #[wasm_bindgen(getter, js_name = ballBodies)]
     pub fn ball_bodies(&self) -> Vec<i32> {
         self.scene.world.ball_bodies().iter().map(|body| body.map_or(-1, |id| id.0 as i32)).collect()
+    }
+}
+
+impl World {
+    fn update_surface(&self, ball: &mut Ball<AnyDim>, fields: &Fields) -> Result<()> {
+        fields.update("material", &mut ball.material, |name, value| self.material(name, value))?;
+        // The scene reader knows what a colour is.
+        fields.update("color", &mut ball.color, |_, color| {
+            let sample = object! { position: list(&[0.0; 2]), radius: 1, color: color };
+            Ok(parsed(&object! { ball: sample })?.world.colors()[0])
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! JavaScript objects as scene text, and the reader's complaints in JavaScript's spelling.
 
+use federball_io::Scene;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
@@ -9,8 +10,12 @@ use crate::arguments::{entries, is_list, mistake};
 /// Deeper than any scene; it stops objects that contain themselves.
 const DEEPEST: usize = 8;
 
-/// A scene object as TOML.
-pub(crate) fn scene_text(scene: &JsValue) -> Result<String> {
+/// Builds a scene from an object.
+pub(crate) fn parsed(scene: &JsValue) -> Result<Scene> {
+    Scene::parse(&scene_text(scene)?).map_err(complaint)
+}
+
+fn scene_text(scene: &JsValue) -> Result<String> {
     let mut text = String::new();
     for (key, value) in entries(scene)? {
         write_pair(&mut text, &snake_case(&key), &value, 0)?;
@@ -22,6 +27,13 @@ pub(crate) fn scene_text(scene: &JsValue) -> Result<String> {
 /// The TOML of one `[[kind]]`.
 pub(crate) fn table_text(kind: &str, definition: &JsValue) -> Result<String> {
     Ok(format!("[[{kind}]]\n{}", scene_text(definition)?))
+}
+
+/// The TOML of one named material.
+pub(crate) fn material_text(name: &str, keys: &JsValue) -> Result<String> {
+    let mut text = String::from("[materials.");
+    write_string(&mut text, name);
+    Ok(text + "]\n" + &scene_text(keys)?)
 }
 
 /// Leaves out the line, which would be one of a text that the caller never saw.

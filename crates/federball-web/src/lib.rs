@@ -5,17 +5,19 @@
 mod arguments;
 mod balls;
 mod definitions;
-mod fixtures;
 mod measures;
+mod obstacles;
 mod picture;
 mod readings;
+mod settings;
+mod sources;
 mod springs;
 mod world;
 
 use wasm_bindgen::prelude::*;
 
 pub use picture::{Picture, Stroke};
-pub use world::{World, built_in_scene, built_in_scene_names};
+pub use world::{World, built_in_scene, built_in_scenes};
 
 /// An error is thrown as a JavaScript `Error`.
 type Result<T> = std::result::Result<T, JsError>;
@@ -23,10 +25,10 @@ type Result<T> = std::result::Result<T, JsError>;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPE_IMPORTS: &str = r#"
 import type {
-  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Motion, Obstacles, Rope, Scene,
-  Settings, Spring, SpringChanges, Vector, View,
+  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Material, Motion, Obstacles, Rope,
+  Scene, Settings, Spring, SpringChanges, Vector, View,
 } from "../definitions.js";
 import type {
-  BallState, BodyState, Contact, Energy, Flow, Hit, ObstacleState, SolverState, SpringState, StepReport, WorldEvent,
+  BallState, BodyState, Contact, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport, WorldEvent,
 } from "../readings.js";
 "#;

@@ -44,7 +44,7 @@ impl World {
         }))
     }
 
-    /// The energy by kind.
+    /// The energy of the world, by kind.
     #[wasm_bindgen(unchecked_return_type = "Energy")]
     pub fn energy(&self) -> JsValue {
         let energy = self.scene.world.energy();
@@ -54,13 +54,13 @@ impl World {
         }
     }
 
-    /// The momentum of all balls.
+    /// The momentum of all balls, in mass · length a second.
     #[wasm_bindgen(unchecked_return_type = "number[]")]
     pub fn momentum(&self) -> JsValue {
         self.vector(self.scene.world.momentum())
     }
 
-    /// The angular momentum of all balls about the origin.
+    /// The angular momentum of all balls about the origin, their spin included.
     #[wasm_bindgen(js_name = angularMomentum, unchecked_return_type = "number | number[]")]
     pub fn angular_momentum(&self) -> JsValue {
         self.spin(self.scene.world.angular_momentum())
@@ -79,7 +79,7 @@ impl World {
         contacts.collect()
     }
 
-    /// For each ball, the normal forces of its contacts over its surface.
+    /// For each ball, the normal forces of its contacts over its surface (in 2D, its circumference).
     pub fn pressures(&self) -> Vec<f32> {
         self.scene.world.pressures()
     }

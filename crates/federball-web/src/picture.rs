@@ -38,13 +38,11 @@ impl Picture {
         }
         let fields = Fields::of(view, &["colorBy", "colorMax", "theme", "springs", "forces"])?;
         let mut view = world.scene.view;
-        fields.update("colorBy", &mut view.color_by, choice)?;
+        view.set_color_by(fields.get("colorBy", choice)?.unwrap_or(view.color_by));
+        view.color_max = fields.get("colorMax", number)?.or(view.color_max);
         fields.update("theme", &mut view.theme, choice)?;
         fields.update("springs", &mut view.springs, flag)?;
         fields.update("forces", &mut view.forces, flag)?;
-        // The scene's scale is of no use for another quantity.
-        let own_max = view.color_max.filter(|_| view.color_by == world.scene.view.color_by);
-        view.color_max = fields.get("colorMax", number)?.or(own_max);
         let bounds = *view.bounds.get_or_insert_with(|| Bounds::of(&world.scene.world));
         Ok(Self { view, bounds, list: DrawList::default() })
     }

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Fields, Id, Vector, number};
 use crate::readings::{numbers_of, object, pair};
-use crate::world::newest;
+use crate::world::first_new;
 use crate::{Result, World};
 
 #[wasm_bindgen]
@@ -13,8 +13,9 @@ impl World {
     /// Joins two balls, which then do not collide with each other, and returns the spring's id.
     #[wasm_bindgen(js_name = addSpring)]
     pub fn add_spring(&mut self, #[wasm_bindgen(unchecked_param_type = "Spring")] spring: &JsValue) -> Result<u32> {
+        let before = self.scene.world.springs().len();
         self.add("spring", spring)?;
-        newest(self.scene.world.springs().map(|(id, _)| id.0))
+        first_new(self.scene.world.springs().map(|(id, _)| id.0), before)
     }
 
     /// One spring as it is now.
@@ -24,7 +25,7 @@ impl World {
         let (spring, state) = (self.scene.world.spring(id)?, self.scene.world.spring_state(id)?);
         Ok(object! {
             balls: pair(spring.balls), stiffness: spring.stiffness, damping: spring.damping, drag: spring.drag,
-            length: spring.length, strain: state.strain, force: state.force, rigid: state.rigid,
+            length: spring.length, distance: state.length, strain: state.strain, force: state.force, rigid: state.rigid,
         })
     }
 
@@ -78,25 +79,25 @@ impl World {
     /// Adds a rope or a chain and returns the body's id.
     #[wasm_bindgen(js_name = addRope)]
     pub fn add_rope(&mut self, #[wasm_bindgen(unchecked_param_type = "Rope")] rope: &JsValue) -> Result<u32> {
-        self.add_body("rope", rope)
+        self.add_listed("rope", rope, Self::body_ids)
     }
 
     /// Adds a jelly and returns the body's id.
     #[wasm_bindgen(js_name = addJelly)]
     pub fn add_jelly(&mut self, #[wasm_bindgen(unchecked_param_type = "Jelly")] jelly: &JsValue) -> Result<u32> {
-        self.add_body("jelly", jelly)
+        self.add_listed("jelly", jelly, Self::body_ids)
     }
 
     /// Adds a sheet of cloth and returns the body's id.
     #[wasm_bindgen(js_name = addCloth)]
     pub fn add_cloth(&mut self, #[wasm_bindgen(unchecked_param_type = "Cloth")] cloth: &JsValue) -> Result<u32> {
-        self.add_body("cloth", cloth)
+        self.add_listed("cloth", cloth, Self::body_ids)
     }
 
     /// Adds a balloon and returns the body's id.
     #[wasm_bindgen(js_name = addBalloon)]
     pub fn add_balloon(&mut self, #[wasm_bindgen(unchecked_param_type = "Balloon")] balloon: &JsValue) -> Result<u32> {
-        self.add_body("balloon", balloon)
+        self.add_listed("balloon", balloon, Self::body_ids)
     }
 
     /// One soft body as it is now.
@@ -137,11 +138,6 @@ impl World {
 }
 
 impl World {
-    fn add_body(&mut self, kind: &str, definition: &JsValue) -> Result<u32> {
-        self.add(kind, definition)?;
-        newest(self.body_ids().into_iter())
-    }
-
     fn places(&self, balls: impl Iterator<Item = BallId>) -> Result<Vec<u32>> {
         balls.map(|id| Ok(self.scene.world.ball_index(id)? as u32)).collect()
     }

@@ -1,22 +1,21 @@
 //! Making, stepping and saving a world.
 
-use federball::Method;
 use federball_io::{BuiltInScene, Scene};
 use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::arguments::{Fields, mistake, text, vector};
-use crate::definitions::{complaint, scene_text, table_text};
-use crate::readings::object;
+use crate::arguments::{mistake, text, vector};
+use crate::definitions::{complaint, parsed, table_text};
+use crate::readings::{object, object_of};
 
-/// The names of the built-in scenes.
-#[wasm_bindgen(js_name = builtInSceneNames)]
-pub fn built_in_scene_names() -> Vec<String> {
-    federball_io::built_in_scenes().iter().map(|scene| scene.name.to_owned()).collect()
+/// The TOML text of every built-in scene, by its name.
+#[wasm_bindgen(js_name = builtInScenes, unchecked_return_type = "Record<string, string>")]
+pub fn built_in_scenes() -> JsValue {
+    object_of(&Vec::from_iter(federball_io::built_in_scenes().iter().map(|scene| (scene.name, scene.text.into()))))
 }
 
-/// The TOML text of a built-in scene.
+/// The TOML text of one built-in scene. An unknown name throws.
 #[wasm_bindgen(js_name = builtInScene)]
 pub fn built_in_scene(#[wasm_bindgen(unchecked_param_type = "string")] name: &JsValue) -> Result<String> {
     Ok(BuiltInScene::named(&text("name", name)?)?.text.to_owned())
@@ -24,6 +23,7 @@ pub fn built_in_scene(#[wasm_bindgen(unchecked_param_type = "string")] name: &Js
 
 /// Balls, springs, soft bodies and obstacles in 2D or 3D. A call that throws changes nothing.
 ///
+/// Time is in seconds, angles are in radians and y is up; any units of length and mass work.
 /// Ids count from 0 for each kind of thing and are never reused. Typed arrays are copies, in id order.
 #[wasm_bindgen]
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl World {
         let scene = match scene.as_string() {
             Some(text) => Scene::parse(&text)?,
             None if scene.is_undefined() => Scene::parse("")?,
-            None => Scene::parse(&scene_text(&scene)?).map_err(complaint)?,
+            None => parsed(&scene)?,
         };
         Ok(Self { scene })
     }
@@ -70,23 +70,24 @@ impl World {
     /// Advances the world by `seconds`; 1/60 by default.
     #[wasm_bindgen(unchecked_return_type = "StepReport")]
     pub fn step(&mut self, seconds: Option<f64>) -> Result<JsValue> {
-        let report = self.scene.world.step(seconds.unwrap_or(1.0 / 60.0))?;
-        Ok(object! {
+        self.scene.world.step(seconds.unwrap_or(1.0 / 60.0))?;
+        Ok(self.report())
+    }
+
+    /// How the last step went.
+    #[wasm_bindgen(unchecked_return_type = "StepReport")]
+    pub fn report(&self) -> JsValue {
+        let report = self.scene.world.report();
+        object! {
             substeps: report.substeps, overlap: report.overlap, capped: report.capped, sleeping: report.sleeping,
             rigidSprings: report.rigid_springs, softenedSprings: report.softened_springs,
-        })
+        }
     }
 
     /// What happened during the last step.
-    #[wasm_bindgen(getter, unchecked_return_type = "WorldEvent[]")]
+    #[wasm_bindgen(unchecked_return_type = "WorldEvent[]")]
     pub fn events(&self) -> Vec<JsValue> {
         self.scene.world.events().filter_map(|event| self.event(event)).collect()
-    }
-
-    /// Changes the settings and materials that are given, and keeps the rest.
-    pub fn set(&mut self, #[wasm_bindgen(unchecked_param_type = "Settings")] settings: &JsValue) -> Result<()> {
-        Fields::of(settings, &["gravity", "airDrag", "solver", "material", "materials"])?;
-        federball_io::add_to(&mut self.scene.world, &scene_text(settings)?).map_err(complaint)
     }
 
     /// The scene's name.
@@ -118,35 +119,23 @@ impl World {
     pub fn frame(&self) -> f64 {
         self.scene.world.frame() as f64
     }
-
-    /// The acceleration of every ball.
-    #[wasm_bindgen(getter, unchecked_return_type = "readonly number[]")]
-    pub fn gravity(&self) -> JsValue {
-        self.vector(self.scene.world.gravity())
-    }
-
-    /// The rate at which every ball slows, per second.
-    #[wasm_bindgen(getter, js_name = airDrag)]
-    pub fn air_drag(&self) -> f32 {
-        self.scene.world.air_drag()
-    }
-
-    /// The solver's settings.
-    #[wasm_bindgen(getter, unchecked_return_type = "Readonly<SolverState>")]
-    pub fn solver(&self) -> JsValue {
-        let settings = self.scene.world.settings();
-        object! {
-            method: if settings.method == Method::Textbook { "textbook" } else { "robust" },
-            overlap: settings.overlap, substeps: settings.substeps, maxSubsteps: settings.max_substeps,
-            sleep: settings.sleep, impactEvents: settings.impact_events,
-        }
-    }
 }
 
 impl World {
     /// Adds one `[[kind]]` of a scene.
     pub(crate) fn add(&mut self, kind: &str, definition: &JsValue) -> Result<()> {
-        federball_io::add_to(&mut self.scene.world, &table_text(kind, definition)?).map_err(complaint)
+        self.add_text(&table_text(kind, definition)?)
+    }
+
+    /// The same for a kind of which there are few, and that `ids` lists. It returns the first new id.
+    pub(crate) fn add_listed(&mut self, kind: &str, definition: &JsValue, ids: fn(&Self) -> Vec<u32>) -> Result<u32> {
+        let before = ids(self).len();
+        self.add(kind, definition)?;
+        first_new(ids(self).into_iter(), before)
+    }
+
+    pub(crate) fn add_text(&mut self, text: &str) -> Result<()> {
+        federball_io::add_to(&mut self.scene.world, text).map_err(complaint)
     }
 
     pub(crate) fn checked(&self, name: &str, value: &JsValue) -> Result<[f32; 3]> {
@@ -154,7 +143,7 @@ impl World {
     }
 }
 
-/// The id of what was added last.
-pub(crate) fn newest(ids: impl Iterator<Item = u32>) -> Result<u32> {
-    ids.last().ok_or_else(|| JsError::new("nothing was added"))
+/// The id of the first of what was added to the `before` that there were.
+pub(crate) fn first_new(mut ids: impl Iterator<Item = u32>, before: usize) -> Result<u32> {
+    ids.nth(before).ok_or_else(|| JsError::new("nothing was added"))
 }

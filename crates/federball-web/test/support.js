@@ -27,7 +27,7 @@ export async function install() {
 export function runCommand(cwd, ...words) {
   const command = process.env.FEDERBALL ?? join(source, "../../target/debug/federball");
   if (!existsSync(command)) throw new Error(`${command} is missing: run \`cargo build\`, or set FEDERBALL`);
-  execFileSync(command, words, { cwd, stdio: "pipe" });
+  return execFileSync(command, words, { cwd, stdio: "pipe", encoding: "utf8" });
 }
 
 export async function serve(folder) {

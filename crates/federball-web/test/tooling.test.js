@@ -9,10 +9,13 @@ import * as vite from "vite";
 
 import { install, launchBrowser, openPage, serve, source } from "./support.js";
 
-const { project, entry } = await install();
+const { project, entry, federball } = await install();
 const browser = await launchBrowser();
 after(() => browser.close());
 
+const manual = ["README.md", "../../README.md", "../../docs/javascript.md"]
+  .map((file) => readFileSync(join(source, file), "utf8"))
+  .join("");
 const node = (...words) => execFileSync(process.execPath, words, { cwd: project, encoding: "utf8" });
 
 test("the module, with the engine in it, weighs under 400 kB gzipped", () => {
@@ -21,10 +24,7 @@ test("the module, with the engine in it, weighs under 400 kB gzipped", () => {
 });
 
 test("the manual's examples run in Node, and pass strict TypeScript", () => {
-  const manual = ["README.md", "../../docs/javascript.md"]
-    .map((file) => readFileSync(join(source, file), "utf8"))
-    .join("");
-  const examples = [...manual.matchAll(/```js\n(import [^]*?)```/g)].map(([, code], index) => {
+  const examples = [...manual.matchAll(/```js\n([^]*?)```/g)].map(([, code], index) => {
     writeFileSync(join(project, `example${index}.js`), code);
     assert.notEqual(node(`example${index}.js`), "");
     return `example${index}.js`;
@@ -34,6 +34,45 @@ test("the manual's examples run in Node, and pass strict TypeScript", () => {
   writeFileSync(join(project, "misuse.ts"), misuse);
   const options = "--noEmit --strict --allowJs --checkJs --target es2022 --module nodenext".split(" ");
   node(join(source, "node_modules/typescript/bin/tsc"), ...options, "misuse.ts", ...examples);
+});
+
+test("the manual names all that a world has", () => {
+  const names = Object.getOwnPropertyNames(federball.World.prototype).filter((name) => !/^(__|constructor)/.test(name));
+  assert.ok(names.includes("addPeg"));
+  for (const name of names) assert.match(manual, new RegExp(`\`${name}[(\`]`));
+});
+
+test("the manual's pages draw their scenes", async (context) => {
+  cpSync(entry, join(project, "federball.js"));
+  const [site, pages] = [await serve(project), new Set(manual.match(/(?<=```html\n)[^]*?(?=```)/g))];
+  assert.ok(pages.size >= 3);
+  for (const html of pages) {
+    writeFileSync(join(project, "manual.html"), `<!doctype html><link rel="icon" href="data:,">${html}`);
+    const page = await openPage(context, browser, `${site}/manual.html`);
+    await page.waitForFunction(() => {
+      const element = document.querySelector("federball-scene");
+      if (element) return element.world?.frame > 2;
+      return document.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1).data[3] > 0;
+    });
+    await page.close();
+  }
+});
+
+test("in the lesson, as many balls swing out as were lifted, and the gas keeps its energy", async (context) => {
+  cpSync(join(source, "examples"), join(entry, "../../examples"), { recursive: true });
+  const address = `${await serve(join(entry, "../.."))}/examples/lesson.html`;
+  const page = await openPage(context, browser, address, { viewport: { width: 400, height: 1400 } });
+  await page.getByLabel("Balls lifted").fill("3");
+  const swings = await page.locator("#cradle").evaluate((cradle) => {
+    cradle.restart();
+    // Half a period of a pendulum that is 1 m long.
+    for (let frame = 0; frame < 62; frame++) cradle.world.step();
+    return [0, 1, 2, 3, 4].map((ball) => cradle.world.ball(ball).position[0] - 0.2 * (ball - 2));
+  });
+  swings.forEach((swing, ball) => assert.ok(Math.abs(swing - (ball < 2 ? 0 : Math.sin(0.6))) < 0.01, `${swings}`));
+  const energy = (800 * Math.PI * 0.04 ** 2) / 2;
+  await page.getByText(new RegExp(`After [1-9].* ${energy.toFixed(2)}\\d J`)).waitFor();
+  await page.close();
 });
 
 test("the three.js example runs under Vite with no settings, served and built", async (context) => {

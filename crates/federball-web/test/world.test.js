@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import { install, runCommand } from "./support.js";
 
 const { project, federball } = await install();
-const { World, builtInScene, builtInSceneNames } = federball;
+const { World, builtInScene, builtInScenes } = federball;
 
 const floor = { plane: [{ point: [0, 0], normal: [0, 1] }] };
 
@@ -36,9 +36,9 @@ test("a ball falls along its parabola, in 2D and in 3D", () => {
 
 test("an elastic hit shares the momentum by mass, and is reported", () => {
   const world = new World({ gravity: [0, 0], material: { restitution: 1 }, solver: { impactEvents: true } });
-  const positions = new Float32Array([0, 0, 0.5, 0]);
-  const ids = world.addBalls({ positions, radii: 0.1, velocities: [1, 0, 0, 0], masses: [4, 1] });
-  const events = Array.from({ length: 60 }, () => run(world, 1).events).flat();
+  const position = new Float32Array([0, 0, 0.5, 0]);
+  const ids = world.addBalls({ position, radius: 0.1, velocity: [1, 0, 0, 0], mass: [4, 1] });
+  const events = Array.from({ length: 60 }, () => run(world, 1).events()).flat();
   near(world.velocities, [0.6, 0, 1.6, 0]);
   near(world.momentum(), [4, 0]);
   near(world.energy().total, 2);
@@ -51,13 +51,35 @@ test("an elastic hit shares the momentum by mass, and is reported", () => {
 
 test("the floor carries the weight of a resting ball", () => {
   const world = new World({ materials: { steelBall: { density: 8 } } });
-  const ground = world.addObstacle("plane", floor.plane[0]);
+  const ground = world.addPlane(floor.plane[0]);
   world.addBall({ position: [0, 0.5], radius: 0.5, material: "steelBall" });
   const weight = 8 * Math.PI * 0.25 * 9.81;
   run(world, 120);
-  near(world.obstacle(ground).force, [0, -weight], 0.01 * weight);
+  near(world.obstacleLoad(ground).force, [0, -weight], 0.01 * weight);
   near(world.contacts()[0].force, [0, weight], 0.01 * weight);
   assert.equal(world.contacts()[0].obstacle, ground);
+});
+
+test("settings, materials and balls change key by key", () => {
+  const world = new World({ solver: { substeps: 4, sleep: false }, ball: [{ position: [0, 0], radius: 1 }] });
+  world.setSettings({ substeps: undefined, maxSubsteps: 99 });
+  assert.deepEqual(world.settings(), { ...new World().settings(), sleep: false, maxSubsteps: 99 });
+  const name = 'dryIce "\\\n]';
+  world.setMaterial("default", { density: 2 });
+  world.setMaterial(name, { friction: 0 });
+  assert.deepEqual(world.materials()[name], { ...world.materials().default, density: 2, friction: 0 });
+  world.setBall(0, { material: name, color: "#f80" });
+  assert.deepEqual([...world.colors], [255, 136, 0]);
+  world.gravity = [1, 2];
+  near(run(world, 60).velocities, [1, 2]);
+});
+
+test("copies follow the first id, and an obstacle is where its motion takes it", () => {
+  const world = new World(floor);
+  const peg = world.addPeg({ center: [0, 0], radius: 0.1, repeat: { count: [3, 1], step: [1, 1] } });
+  assert.deepEqual([peg, ...world.obstacleIds], [1, 0, 1, 2, 3]);
+  world.setObstacleMotion(peg, { velocity: [3, 0] });
+  near(run(world, 60).obstaclePose(peg).translation, [3, 0]);
 });
 
 test("a spring stretches as Hooke says, before and after a change", () => {
@@ -126,11 +148,16 @@ test("a mistake names its cause and changes nothing", () => {
     [() => world.addBall({ position: [0, 0], radius: 1, material: 'a"\n[[ball]]' }), /material/],
     [() => world.addBall(loop), /nested too deeply/],
     [() => world.addBall(), /object/],
-    [() => world.addBalls({ positions: [0, 0, 1], radii: 1 }), /`positions`/],
-    [() => world.addBalls({ positions: [0, 5, 1, 5], radii: [0.1, -1] }), /`radius`/],
-    [() => world.addObstacle("ball", { position: [0, 5], radius: 1 }), /kind/],
+    [() => world.addBalls({ position: [0, 0, 1], radius: 1 }), /`position`/],
+    [() => world.addBalls({ position: [0, 5, 1, 5], radius: [0.1, -1] }), /`radius`/],
+    [() => world.addPeg({ position: [0, 5], radius: 1 }), /`position`/],
     [() => world.setBall(0, { speed: 1 }), /`speed`/],
-    [() => world.set({ ball: [] }), /`ball`/],
+    [() => world.setBall(0, { velocity: [1, 0], color: "red" }), /`color`/],
+    [() => world.setSettings({ maxSubstep: 9 }), /did you mean `maxSubsteps`/],
+    [() => world.setSettings("fast"), /object/],
+    [() => world.setMaterial("ice", { friction: -1 }), /`friction`/],
+    [() => (world.gravity = [0]), /`gravity`/],
+    [() => (world.airDrag = undefined), /drag/i],
     [() => world.ball(7), /no ball with id 7/],
     [() => world.removeBall(undefined), /`id`/],
     [() => world.removeBall(0.5), /`id`/],
@@ -152,9 +179,9 @@ test("a snapshot continues to the same bits", () => {
 });
 
 test("every built-in scene gives the same bits as in the command, and snapshots pass both ways", () => {
-  assert.ok(builtInSceneNames().includes("ball-pit-3d"));
-  for (const name of builtInSceneNames()) {
-    const web = run(new World(builtInScene(name)), 20);
+  assert.ok("ball-pit-3d" in builtInScenes());
+  for (const [name, text] of Object.entries(builtInScenes())) {
+    const web = run(new World(text), 20);
     writeFileSync(join(project, "web.federball"), web.toSnapshot());
     runCommand(project, "run", "web.federball", "--frames", "20", "--save", "mixed.federball");
     runCommand(project, "run", name, "--frames", "40", "--save", "native.federball");

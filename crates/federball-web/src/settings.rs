@@ -1,0 +1,86 @@
+//! What holds for the whole world.
+
+use federball::{MaterialId, Method};
+use js_sys::Object;
+use wasm_bindgen::prelude::*;
+
+use crate::arguments::{Vector, entries, mistake, text};
+use crate::definitions::{material_text, parsed};
+use crate::readings::{object, object_of};
+use crate::{Result, World};
+
+#[wasm_bindgen]
+impl World {
+    /// The acceleration of every ball, in lengths a second². Assign to change it.
+    #[wasm_bindgen(getter, unchecked_return_type = "readonly number[]")]
+    pub fn gravity(&self) -> JsValue {
+        self.vector(self.scene.world.gravity())
+    }
+
+    /// The acceleration of every ball, in lengths a second².
+    #[wasm_bindgen(setter)]
+    pub fn set_gravity(&mut self, gravity: &Vector) -> Result<()> {
+        let gravity = self.checked("gravity", gravity)?;
+        Ok(self.scene.world.set_gravity(gravity)?)
+    }
+
+    /// The rate at which every ball slows, per second. Assign to change it.
+    #[wasm_bindgen(getter, js_name = airDrag)]
+    pub fn air_drag(&self) -> f32 {
+        self.scene.world.air_drag()
+    }
+
+    /// The rate at which every ball slows, per second.
+    #[wasm_bindgen(setter, js_name = airDrag)]
+    pub fn set_air_drag(&mut self, air_drag: f32) -> Result<()> {
+        Ok(self.scene.world.set_air_drag(air_drag)?)
+    }
+
+    /// The solver's settings: the `solver` of a scene.
+    #[wasm_bindgen(unchecked_return_type = "SettingsState")]
+    pub fn settings(&self) -> JsValue {
+        let settings = self.scene.world.settings();
+        object! {
+            method: if settings.method == Method::Textbook { "textbook" } else { "robust" },
+            overlap: settings.overlap, substeps: settings.substeps, maxSubsteps: settings.max_substeps,
+            sleep: settings.sleep, impactEvents: settings.impact_events,
+        }
+    }
+
+    /// Changes the given settings, and keeps the rest. One that is given as `undefined` goes back to its default.
+    #[wasm_bindgen(js_name = setSettings)]
+    pub fn set_settings(&mut self, #[wasm_bindgen(unchecked_param_type = "Settings")] changes: &JsValue) -> Result<()> {
+        entries(changes)?;
+        let all = Object::assign(self.settings().unchecked_ref::<Object>(), changes.unchecked_ref::<Object>());
+        Ok(self.scene.world.set_settings(parsed(&object! { solver: all })?.world.settings())?)
+    }
+
+    /// Every material, by its name. That of a scene's `material` is called `"default"`.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, Required<Material>>")]
+    pub fn materials(&self) -> JsValue {
+        object_of(&Vec::from_iter(self.scene.world.materials().map(|(_, name, material)| {
+            let keys = object! {
+                density: material.density, restitution: material.restitution, friction: material.friction,
+                rollingFriction: material.rolling_friction,
+            };
+            (name, keys)
+        })))
+    }
+
+    /// Changes a material, or makes a new one from `"default"`. A new density leaves existing masses as they are.
+    #[wasm_bindgen(js_name = setMaterial)]
+    pub fn set_material(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] name: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Material")] changes: &JsValue,
+    ) -> Result<()> {
+        self.add_text(&material_text(&text("name", name)?, changes)?)
+    }
+}
+
+impl World {
+    pub(crate) fn material(&self, key: &str, name: &JsValue) -> Result<MaterialId> {
+        let material = self.scene.world.material_named(&text(key, name)?);
+        material.map_or_else(|| mistake(key, "must be the name of one of the world's materials"), Ok)
+    }
+}
