@@ -85,11 +85,12 @@ fn push_all(world: &mut AnyWorld, ids: &Ids<'_>, vectors: &Vectors<'_>, push: Pu
 impl World {
     /// Apart from `add_balls`, so that too many are refused before their arrays are converted.
     fn check_room_for_balls(&self, py: Python<'_>, count: usize) -> Result {
-        check_room(self.lock(py).world.ball_ids().len().saturating_add(count), "balls", limits::BALLS)
+        check_room(self.lock(py).ball_count().saturating_add(count), "balls", limits::BALLS)
     }
 
     fn add_balls<'py>(&self, py: Python<'py>, count: usize, columns: &Dict<'py>) -> Result<Object<'py>> {
-        let world = &mut self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world_mut()?;
         let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
         let ball = |row| columns.over(Ball::new([0.0; 3], 0.0), row);
         by_row(count, |row| stage.set_ball(stand_in, ball(row)))?;
@@ -97,7 +98,8 @@ impl World {
     }
 
     fn set_balls(&self, py: Python<'_>, ids: Ids<'_>, columns: &Dict<'_>) -> Result {
-        let (world, ids) = (&mut self.lock(py).world, ids.as_array());
+        let mut simulation = self.fetch(py)?;
+        let (world, ids) = (simulation.world_mut()?, ids.as_array());
         let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
         let changed = |world: &AnyWorld, row| world.ball(BallId(ids[row])).map(|ball| columns.over(ball, row));
         by_row(ids.len(), |row| stage.set_ball(stand_in, changed(world, row)?))?;
@@ -105,35 +107,37 @@ impl World {
     }
 
     fn remove_balls(&self, py: Python<'_>, ids: Ids<'_>) -> Result {
-        Ok(self.lock(py).world.remove_balls(&Vec::from_iter(ids.as_array().iter().copied().map(BallId)))?)
+        Ok(self.fetch(py)?.world_mut()?.remove_balls(&Vec::from_iter(ids.as_array().iter().copied().map(BallId)))?)
     }
 
     fn apply_force(&self, py: Python<'_>, ids: Ids<'_>, force: Vectors<'_>) -> Result {
-        push_all(&mut self.lock(py).world, &ids, &force, AnyWorld::apply_force)
+        push_all(self.fetch(py)?.world_mut()?, &ids, &force, AnyWorld::apply_force)
     }
 
     fn apply_impulse(&self, py: Python<'_>, ids: Ids<'_>, impulse: Vectors<'_>) -> Result {
-        push_all(&mut self.lock(py).world, &ids, &impulse, AnyWorld::apply_impulse)
+        push_all(self.fetch(py)?.world_mut()?, &ids, &impulse, AnyWorld::apply_impulse)
     }
 
     fn grab(&self, py: Python<'_>, ball: u32, target: Vector) -> Result {
-        Ok(self.lock(py).world.grab(BallId(ball), target)?)
+        Ok(self.fetch(py)?.world_mut()?.grab(BallId(ball), target)?)
     }
 
     fn drag(&self, py: Python<'_>, target: Vector) -> Result {
-        Ok(self.lock(py).world.drag(target)?)
+        Ok(self.fetch(py)?.world_mut()?.drag(target)?)
     }
 
-    fn release(&self, py: Python<'_>) {
-        self.lock(py).world.release();
+    fn release(&self, py: Python<'_>) -> Result {
+        self.fetch(py)?.world_mut()?.release();
+        Ok(())
     }
 
-    fn grabbed(&self, py: Python<'_>) -> Option<u32> {
-        self.lock(py).world.grabbed().map(|(ball, _)| ball.0)
+    fn grabbed(&self, py: Python<'_>) -> Result<Option<u32>> {
+        Ok(self.fetch(py)?.world()?.grabbed().map(|(ball, _)| ball.0))
     }
 
     fn ball_column<'py>(&self, py: Python<'py>, name: &str) -> Result<Object<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let (palette, world) = (simulation.scene.view.theme.palette(), simulation.world()?);
         let (space, ids) = (Space::of(py, world), world.ball_ids());
         let balls = || ids.iter().flat_map(|&id| world.ball(id));
         Ok(match name {
@@ -147,10 +151,7 @@ impl World {
             "material" => column(py, balls().map(|ball| ball.material.0)),
             "asleep" => column(py, ids.iter().flat_map(|&id| world.is_asleep(id))),
             "body" => column(py, world.ball_bodies().iter().map(|body| id_or_none(body.map(|id| id.0)))),
-            "color" => {
-                let colors = world.colors().iter().map(|color| color.map_or([-1; 3], |color| color.map(i16::from)));
-                table(py, &Vec::from_iter(colors), 3)
-            }
+            "color" => table(py, &Vec::from_iter(palette.ball_colors(world)), 3),
             _ => return Err(Raised::input(format!("balls have no `{name}`"))),
         })
     }

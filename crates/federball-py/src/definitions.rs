@@ -80,7 +80,8 @@ fn spring<'py>(py: Python<'py>, spring: &Spring) -> Result<Dict<'py>> {
 #[pymethods]
 impl World {
     fn definition<'py>(&self, py: Python<'py>, kind: &str, id: u32) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let space = Space::of(py, world);
         match kind {
             "ball" => {
@@ -125,7 +126,7 @@ impl World {
 
     fn materials<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
         let all = pyo3::types::PyDict::new(py);
-        for (_, name, material) in self.lock(py).world.materials() {
+        for (_, name, material) in self.fetch(py)?.world()?.materials() {
             let keys = dict!(py,
                 density: plain(material.density),
                 restitution: plain(material.restitution),
@@ -138,7 +139,7 @@ impl World {
     }
 
     fn settings<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let settings = self.lock(py).world.settings();
+        let settings = self.fetch(py)?.world()?.settings();
         Ok(dict!(py,
             method: if settings.method == Method::Textbook { "textbook" } else { "robust" },
             overlap: plain(settings.overlap),
@@ -150,7 +151,7 @@ impl World {
     }
 
     fn view<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let scene = self.lock(py);
+        let scene = &self.lock(py).scene;
         let (view, space) = (scene.view, Space::of(py, &scene.world));
         Ok(dict!(py,
             color_by: view.color_by.name(),

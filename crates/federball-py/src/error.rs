@@ -1,12 +1,13 @@
-//! Rust's errors as the exceptions of `federball.errors`.
+//! Rust's errors as the exceptions of `federball`.
 
 use pyo3::exceptions::PyOSError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
-import_exception!(federball.errors, DivergedError);
-import_exception!(federball.errors, InputError);
-import_exception!(federball.errors, UnknownIdError);
+import_exception!(federball, DivergedError);
+import_exception!(federball, GpuError);
+import_exception!(federball, InputError);
+import_exception!(federball, UnknownIdError);
 
 /// An exception that `?` can make from the errors of the other crates.
 pub struct Raised(PyErr);
@@ -16,6 +17,10 @@ pub type Result<T = ()> = std::result::Result<T, Raised>;
 impl Raised {
     pub fn input(message: impl ToString) -> Self {
         Self(InputError::new_err(message.to_string()))
+    }
+
+    pub fn gpu(message: impl ToString) -> Self {
+        Self(GpuError::new_err(message.to_string()))
     }
 
     /// Names the row of an array, where there are several.

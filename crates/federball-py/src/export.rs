@@ -13,9 +13,14 @@ use crate::world::World;
 /// The longer side of a picture in a notebook, in pixels.
 const SIDE: u32 = 640;
 
-/// `None` once it is closed.
 #[pyclass(module = "federball._core")]
-pub struct Export(Option<federball_io::Export>);
+pub struct Export {
+    /// `None` once it is closed.
+    file: Option<federball_io::Export>,
+    /// Whether it takes every frame. The others must not make the GPU read the world back.
+    #[pyo3(get)]
+    grows: bool,
+}
 
 #[pymethods]
 impl Export {
@@ -29,25 +34,30 @@ impl Export {
             "series" => federball_io::Export::series,
             _ => return Err(unknown_kind(kind)),
         };
-        Ok(Self(Some(open(path)?)))
+        Ok(Self { file: Some(open(path)?), grows: matches!(kind, "trajectory" | "series") })
     }
 
+    /// `view` is a scene text.
     #[staticmethod]
-    fn picture(py: Python<'_>, path: PathBuf, world: &World, size: Option<[u32; 2]>, fps: f64) -> Result<Self> {
-        let open = |scene: &mut Scene| federball_io::Export::picture(path, &scene.world, &scene.view, size, fps);
-        Ok(Self(Some(world.detached(py, open)?)))
+    fn picture(path: PathBuf, world: &Bound<'_, World>, view: &str, size: Option<[u32; 2]>, fps: f64) -> Result<Self> {
+        let view = Scene::parse(view).map_err(Raised::in_keys)?.view;
+        let grows =
+            path.extension().is_some_and(|end| ["gif", "mp4"].iter().any(|film| end.eq_ignore_ascii_case(film)));
+        world.get().detached(world.py(), |simulation| {
+            Ok(Self { file: Some(federball_io::Export::picture(path, simulation.world()?, &view, size, fps)?), grows })
+        })
     }
 
     fn record(&mut self, py: Python<'_>, world: &World) -> Result {
-        let export =
-            self.0.as_mut().ok_or_else(|| Raised::input("the recorder is closed: its `with` block has ended"))?;
-        Ok(world.detached(py, |scene| export.record(&scene.world))?)
+        let file =
+            self.file.as_mut().ok_or_else(|| Raised::input("the recorder is closed: its `with` block has ended"))?;
+        if self.grows { world.detached(py, |simulation| Ok(file.record(simulation.world()?)?)) } else { Ok(()) }
     }
 
     /// Completes the file with `world` as its last frame; without a world, discards it.
     fn close(&mut self, py: Python<'_>, world: Option<&World>) -> Result {
-        let Some((export, world)) = self.0.take().zip(world) else { return Ok(()) };
-        Ok(world.detached(py, |scene| export.finish(&scene.world))?)
+        let Some((file, world)) = self.file.take().zip(world) else { return Ok(()) };
+        world.detached(py, |simulation| Ok(file.finish(simulation.world()?)?))
     }
 }
 
@@ -56,7 +66,8 @@ impl World {
     /// The world as it looks in the view of the scene text `view`.
     fn png(&self, py: Python<'_>, view: &str, size: Option<[u32; 2]>) -> Result<Vec<u8>> {
         let view = Scene::parse(view).map_err(Raised::in_keys)?.view;
-        self.detached(py, |Scene { world, .. }| {
+        self.detached(py, |simulation| {
+            let world = simulation.world()?;
             let [width, height] = size.unwrap_or_else(|| picture_size(world, &view, SIDE));
             let (mut canvas, mut png) = (Canvas::new(width, height).map_err(Raised::input)?, Vec::new());
             canvas.draw(&DrawList::new(world, &view), &Camera::fit(world, &view, canvas.size()));

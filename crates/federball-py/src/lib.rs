@@ -9,6 +9,7 @@ mod definitions;
 mod error;
 mod export;
 mod readings;
+mod simulation;
 mod springs;
 mod things;
 mod world;

@@ -29,7 +29,7 @@ fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
 #[pymethods]
 impl World {
     fn report<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let report = self.lock(py).world.report();
+        let report = self.lock(py).report();
         Ok(dict!(py,
             substeps: report.substeps,
             overlap: plain(report.overlap),
@@ -41,7 +41,7 @@ impl World {
     }
 
     fn energy<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let energy = self.lock(py).world.energy();
+        let energy = self.fetch(py)?.world()?.energy();
         Ok(dict!(py,
             kinetic: energy.kinetic,
             rotational: energy.rotational,
@@ -51,18 +51,21 @@ impl World {
         ))
     }
 
-    fn momentum<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let world = &self.lock(py).world;
-        Space::of(py, world).vector(world.momentum())
+    fn momentum<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
+        Ok(Space::of(py, world).vector(world.momentum()))
     }
 
-    fn angular_momentum<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let world = &self.lock(py).world;
-        Space::of(py, world).spin(world.angular_momentum())
+    fn angular_momentum<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
+        Ok(Space::of(py, world).spin(world.angular_momentum()))
     }
 
     fn contacts<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let (space, contacts) = (Space::of(py, world), world.contacts());
         let places = contacts.iter().map(|contact| (contact.ball, contact.other, contact.point, contact.normal));
         let fields = touches(space, &Vec::from_iter(places))?;
@@ -71,7 +74,8 @@ impl World {
     }
 
     fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let (mut places, mut times, mut impulses) = (Vec::new(), Vec::new(), Vec::new());
         let (mut broken, mut emitted, mut sunk) = (Vec::new(), Vec::new(), Vec::new());
         for event in world.events() {
@@ -91,11 +95,12 @@ impl World {
         impacts.set_item("time", column(py, times))?;
         impacts.set_item("impulse", column(py, impulses))?;
         let (broken, emitted, sunk) = (table(py, &broken, 3), table(py, &emitted, 2), table(py, &sunk, 2));
-        Ok(dict!(py, impacts: impacts, broken: broken, emitted: emitted, sunk: sunk))
+        Ok(dict!(py, impacts: impacts, spring_broke: broken, emitted: emitted, sunk: sunk))
     }
 
     fn body<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let (space, body, state) = (Space::of(py, world), world.body(BodyId(id))?, world.body_state(BodyId(id))?);
         let skin = Vec::from_iter(body.skin.iter().map(|face| face.map(|ball| i64::from(ball.0))));
         let kind = match body.kind {
@@ -117,13 +122,15 @@ impl World {
     }
 
     fn obstacle_load<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let (space, load) = (Space::of(py, world), world.obstacle_load(ObstacleId(id))?);
         Ok(dict!(py, force: space.vector(load.force), torque: space.spin(load.torque)))
     }
 
     fn obstacle_pose<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let (space, pose) = (Space::of(py, world), world.obstacle_pose(ObstacleId(id))?);
         let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.rotate(axis));
         let matrix = [0, 1, 2].map(|row| axes.map(|axis| axis[row]));
@@ -133,24 +140,24 @@ impl World {
     }
 
     fn sink_flow<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
-        let flow = self.lock(py).world.sink_flow(SinkId(id))?;
+        let flow = self.fetch(py)?.world()?.sink_flow(SinkId(id))?;
         Ok(dict!(py, balls: flow.balls, mass: flow.mass))
     }
 
-    fn ball_at(&self, py: Python<'_>, point: Vector) -> Option<u32> {
-        self.lock(py).world.ball_at(point).map(|ball| ball.0)
+    fn ball_at(&self, py: Python<'_>, point: Vector) -> Result<Option<u32>> {
+        Ok(self.fetch(py)?.world()?.ball_at(point).map(|ball| ball.0))
     }
 
-    fn obstacle_at(&self, py: Python<'_>, point: Vector, reach: f32) -> Option<u32> {
-        self.lock(py).world.obstacle_at(point, reach).map(|obstacle| obstacle.0)
+    fn obstacle_at(&self, py: Python<'_>, point: Vector, reach: f32) -> Result<Option<u32>> {
+        Ok(self.fetch(py)?.world()?.obstacle_at(point, reach).map(|obstacle| obstacle.0))
     }
 
-    fn balls_near<'py>(&self, py: Python<'py>, center: Vector, radius: f32) -> Object<'py> {
-        ball_ids(py, &self.lock(py).world.balls_near(center, radius))
+    fn balls_near<'py>(&self, py: Python<'py>, center: Vector, radius: f32) -> Result<Object<'py>> {
+        Ok(ball_ids(py, &self.fetch(py)?.world()?.balls_near(center, radius)))
     }
 
-    fn balls_in<'py>(&self, py: Python<'py>, min: Vector, max: Vector) -> Object<'py> {
-        ball_ids(py, &self.lock(py).world.balls_in(min, max))
+    fn balls_in<'py>(&self, py: Python<'py>, min: Vector, max: Vector) -> Result<Object<'py>> {
+        Ok(ball_ids(py, &self.fetch(py)?.world()?.balls_in(min, max)))
     }
 
     fn raycast<'py>(
@@ -160,7 +167,8 @@ impl World {
         direction: Vector,
         reach: f32,
     ) -> Result<Option<Dict<'py>>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let Some(hit) = world.raycast(origin, direction, reach) else { return Ok(None) };
         let (space, [ball, obstacle]) = (Space::of(py, world), either(hit.collider));
         let (point, normal) = (space.vector(hit.point), space.vector(hit.normal));

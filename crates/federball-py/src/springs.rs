@@ -81,7 +81,8 @@ impl World {
         ends: PyReadonlyArray2<'py, u32>,
         columns: &Dict<'py>,
     ) -> Result<Object<'py>> {
-        let (world, ends, columns) = (&mut self.lock(py).world, ends.as_array(), Columns::read(columns)?);
+        let mut simulation = self.fetch(py)?;
+        let (world, ends, columns) = (simulation.world_mut()?, ends.as_array(), Columns::read(columns)?);
         check_room(world.springs().len().saturating_add(ends.nrows()), "springs", limits::SPRINGS)?;
         let spring = |row| Ok(columns.over(Spring::new([0, 1].map(|end| BallId(ends[[row, end]])), 0.0), row));
         let springs = rehearsed(world, ends.nrows(), spring)?;
@@ -89,21 +90,26 @@ impl World {
     }
 
     fn set_springs(&self, py: Python<'_>, ids: PyReadonlyArray1<'_, u32>, columns: &Dict<'_>) -> Result {
-        let (world, ids, columns) = (&mut self.lock(py).world, ids.as_array(), Columns::read(columns)?);
+        let mut simulation = self.fetch(py)?;
+        let (world, ids, columns) = (simulation.world_mut()?, ids.as_array(), Columns::read(columns)?);
         let springs = rehearsed(world, ids.len(), |row| Ok(columns.over(world.spring(SpringId(ids[row]))?, row)))?;
         by_row(ids.len(), |row| world.set_spring(SpringId(ids[row]), springs[row])).map(drop)
     }
 
     fn remove_springs(&self, py: Python<'_>, ids: PyReadonlyArray1<'_, u32>) -> Result {
-        Ok(self.lock(py).world.remove_springs(&Vec::from_iter(ids.as_array().iter().copied().map(SpringId)))?)
+        Ok(self
+            .fetch(py)?
+            .world_mut()?
+            .remove_springs(&Vec::from_iter(ids.as_array().iter().copied().map(SpringId)))?)
     }
 
     fn cut(&self, py: Python<'_>, start: Vector, end: Vector, reach: f32) -> Result<usize> {
-        Ok(self.lock(py).world.cut(start, end, reach)?)
+        Ok(self.fetch(py)?.world_mut()?.cut(start, end, reach)?)
     }
 
     fn springs<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let world = &self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
         let states = Vec::from_iter(world.spring_states());
         let numbers = |read: fn(&Spring) -> f32| column(py, world.springs().map(|(_, spring)| read(spring)));
         let ends = Vec::from_iter(world.springs().map(|(_, spring)| spring.balls.map(|ball| i64::from(ball.0))));

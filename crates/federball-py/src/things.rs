@@ -36,13 +36,13 @@ fn add_keys(world: &mut AnyWorld, text: &str) -> Result {
 #[pymethods]
 impl World {
     fn ids<'py>(&self, py: Python<'py>, kind: &str) -> Result<Object<'py>> {
-        Ok(column(py, ids(&self.lock(py).world, kind)?.map(i64::from)))
+        Ok(column(py, ids(self.fetch(py)?.world()?, kind)?.map(i64::from)))
     }
 
     /// Returns the new ids of each kind.
     fn add<'py>(&self, py: Python<'py>, text: &str) -> Result<Dict<'py>> {
-        let new = self.detached(py, |scene| -> Result<Vec<Vec<u32>>> {
-            let world = &mut scene.world;
+        let new = self.detached(py, |simulation| -> Result<Vec<Vec<u32>>> {
+            let world = simulation.world_mut()?;
             let counts = KINDS.iter().map(|kind| Ok(ids(world, kind)?.len())).collect::<Result<Vec<_>>>()?;
             add_keys(world, text)?;
             let new_ids = |(kind, old): (&str, usize)| {
@@ -60,7 +60,8 @@ impl World {
 
     /// Puts the one thing that `text` holds in the place of another.
     fn replace(&self, py: Python<'_>, kind: &str, id: u32, text: &str) -> Result {
-        let world = &mut self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world_mut()?;
         let mut stage = rehearsal(world)?;
         add_keys(&mut stage, text)?;
         match kind {
@@ -74,7 +75,8 @@ impl World {
     }
 
     fn remove(&self, py: Python<'_>, kind: &str, id: u32) -> Result {
-        let world = &mut self.lock(py).world;
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world_mut()?;
         match kind {
             "body" => world.remove_body(BodyId(id))?,
             "obstacle" => world.remove_obstacle(ObstacleId(id))?,
@@ -87,6 +89,6 @@ impl World {
     }
 
     fn set_obstacle_motion(&self, py: Python<'_>, id: u32, velocity: Vector, angular_velocity: Vector) -> Result {
-        Ok(self.lock(py).world.set_obstacle_motion(ObstacleId(id), velocity, angular_velocity)?)
+        Ok(self.fetch(py)?.world_mut()?.set_obstacle_motion(ObstacleId(id), velocity, angular_velocity)?)
     }
 }

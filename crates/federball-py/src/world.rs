@@ -11,26 +11,41 @@ use pyo3::sync::MutexExt;
 
 use crate::convert::{Object, Space, Vector};
 use crate::error::{Raised, Result};
+use crate::simulation::Simulation;
 
 /// How long stepping goes on before Python may handle Ctrl-C, and its other threads may read the world.
 const TURN: Duration = Duration::from_millis(50);
 
 /// The lock makes a thread wait for another's step, where a borrow would fail. It is fair, so a long run starves no one.
 #[pyclass(frozen, module = "federball._core")]
-pub struct World(Mutex<Scene>);
+pub struct World(Mutex<Simulation>);
 
 impl World {
-    pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Scene> {
+    fn new(scene: Scene) -> Self {
+        Self(Simulation::new(scene).into())
+    }
+
+    pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Simulation> {
         self.0.lock_py_attached(py)
     }
 
+    /// The same, once a world on the GPU has been read back, during which Python's other threads run.
+    pub fn fetch(&self, py: Python<'_>) -> Result<MutexGuard<'_, Simulation>> {
+        let mut guard = self.lock(py);
+        let simulation = &mut *guard;
+        if simulation.adapter().is_some() {
+            py.detach(|| simulation.world().map(drop))?;
+        }
+        Ok(guard)
+    }
+
     /// Lets Python's other threads run during `work`.
-    pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Scene) -> T + Send) -> T {
+    pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Simulation) -> T + Send) -> T {
         py.detach(|| work(&mut self.0.lock()))
     }
 
     fn load(py: Python<'_>, read: impl FnOnce() -> federball_io::Result<Scene> + Send) -> Result<Self> {
-        Ok(Self(py.detach(read)?.into()))
+        Ok(Self::new(py.detach(read)?))
     }
 }
 
@@ -69,7 +84,7 @@ impl World {
 
     #[staticmethod]
     fn from_keys(text: &str) -> Result<Self> {
-        Ok(Self(Scene::parse(text).map_err(Raised::in_keys)?.into()))
+        Ok(Self::new(Scene::parse(text).map_err(Raised::in_keys)?))
     }
 
     #[staticmethod]
@@ -77,32 +92,49 @@ impl World {
         Self::load(py, || Scene::from_snapshot(snapshot))
     }
 
-    fn copy(&self, py: Python<'_>) -> Self {
-        Self(self.detached(py, |scene| scene.clone()).into())
+    /// The copy is on the CPU.
+    fn copy(&self, py: Python<'_>) -> Result<Self> {
+        self.detached(py, |simulation| Ok(Self::new(simulation.whole()?.into_owned())))
     }
 
-    fn to_snapshot(&self, py: Python<'_>) -> Vec<u8> {
-        self.detached(py, |scene| scene.to_snapshot())
+    fn to_snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.detached(py, |simulation| Ok(simulation.whole()?.to_snapshot()))
     }
 
-    fn to_text(&self, py: Python<'_>) -> String {
-        self.detached(py, |scene| scene.to_text())
+    fn to_text(&self, py: Python<'_>) -> Result<String> {
+        self.detached(py, |simulation| Ok(simulation.whole()?.to_text()))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result {
-        Ok(self.detached(py, |scene| scene.save(path))?)
+        self.detached(py, |simulation| Ok(simulation.whole()?.save(path)?))
     }
 
     fn sources(&self, py: Python<'_>) -> Vec<PathBuf> {
-        self.lock(py).sources().to_vec()
+        self.lock(py).scene.sources().to_vec()
+    }
+
+    fn move_to_gpu(&self, py: Python<'_>) -> Result {
+        self.detached(py, Simulation::move_to_gpu)
+    }
+
+    fn move_to_cpu(&self, py: Python<'_>) -> Result {
+        self.detached(py, Simulation::move_to_cpu)
+    }
+
+    fn adapter(&self, py: Python<'_>) -> Option<String> {
+        self.lock(py).adapter().map(str::to_owned)
+    }
+
+    fn ball_count(&self, py: Python<'_>) -> usize {
+        self.lock(py).ball_count()
     }
 
     /// Takes at least one step and at most `frames`, and returns how many.
     fn advance(&self, py: Python<'_>, seconds: f64, frames: u64) -> Result<u64> {
-        self.detached(py, |scene| {
+        self.detached(py, |simulation| {
             let start = Instant::now();
             for taken in 1..=frames {
-                scene.world.step(seconds)?;
+                simulation.step(seconds)?;
                 if start.elapsed() > TURN {
                     return Ok(taken);
                 }
@@ -112,56 +144,57 @@ impl World {
     }
 
     fn seconds(&self, py: Python<'_>) -> Option<f64> {
-        self.lock(py).seconds
+        self.lock(py).scene.seconds
     }
 
     fn dimensions(&self, py: Python<'_>) -> usize {
-        self.lock(py).world.dimensions()
+        self.lock(py).scene.world.dimensions()
     }
 
     fn time(&self, py: Python<'_>) -> f64 {
-        self.lock(py).world.time()
+        self.lock(py).time()
     }
 
     fn frame(&self, py: Python<'_>) -> u64 {
-        self.lock(py).world.frame()
+        self.lock(py).frame()
     }
 
-    fn gravity<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let world = &self.lock(py).world;
-        Space::of(py, world).vector(world.gravity())
+    fn gravity<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
+        Ok(Space::of(py, world).vector(world.gravity()))
     }
 
     fn set_gravity(&self, py: Python<'_>, gravity: Vector) -> Result {
-        Ok(self.lock(py).world.set_gravity(gravity)?)
+        Ok(self.fetch(py)?.world_mut()?.set_gravity(gravity)?)
     }
 
-    fn air_drag(&self, py: Python<'_>) -> f64 {
-        crate::convert::plain(self.lock(py).world.air_drag())
+    fn air_drag(&self, py: Python<'_>) -> Result<f64> {
+        Ok(crate::convert::plain(self.fetch(py)?.world()?.air_drag()))
     }
 
     fn set_air_drag(&self, py: Python<'_>, air_drag: f32) -> Result {
-        Ok(self.lock(py).world.set_air_drag(air_drag)?)
+        Ok(self.fetch(py)?.world_mut()?.set_air_drag(air_drag)?)
     }
 
-    fn threads(&self, py: Python<'_>) -> usize {
-        self.lock(py).world.threads()
+    fn threads(&self, py: Python<'_>) -> Result<usize> {
+        Ok(self.fetch(py)?.world()?.threads())
     }
 
     fn set_threads(&self, py: Python<'_>, threads: i64) -> Result {
         let threads = usize::try_from(threads).map_err(|_| Raised::input("`threads` must not be negative"))?;
-        Ok(self.lock(py).world.set_threads(threads)?)
+        Ok(self.fetch(py)?.world_mut()?.set_threads(threads)?)
     }
 
     /// Replaces all settings by those of a scene text.
     fn set_settings(&self, py: Python<'_>, text: &str) -> Result {
         let settings = Scene::parse(text).map_err(Raised::in_keys)?.world.settings();
-        Ok(self.lock(py).world.set_settings(settings)?)
+        Ok(self.fetch(py)?.world_mut()?.set_settings(settings)?)
     }
 
     /// Replaces the view by that of a scene text.
     fn set_view(&self, py: Python<'_>, text: &str) -> Result {
-        self.lock(py).view = Scene::parse(text).map_err(Raised::in_keys)?.view;
+        self.lock(py).scene.view = Scene::parse(text).map_err(Raised::in_keys)?.view;
         Ok(())
     }
 }

@@ -1,7 +1,22 @@
+import os
+import subprocess
+
 import numpy as np
 import pytest
 
 import federball
+
+
+@pytest.fixture
+def lack():
+    """Skips a test for want of something, except in CI."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture
+def command(lack):
+    path = os.environ.get("FEDERBALL") or lack("set FEDERBALL to the path of the command")
+    return lambda *arguments: subprocess.run([path, *arguments], check=True, capture_output=True).stdout
 
 
 @pytest.fixture(params=[2, 3], ids=["2d", "3d"])

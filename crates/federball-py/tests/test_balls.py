@@ -112,7 +112,7 @@ def test_a_change_touches_only_the_given_keys_and_balls(pit):
     np.testing.assert_equal(pit.ball(3), before | changes)
     assert_array_equal(np.flatnonzero(pit.pinned), [3])
     assert_array_equal(np.flatnonzero(pit.ball_materials == "steel"), [3, 5])
-    assert_array_equal(pit.colors[4:6], [[-1, -1, -1], [255, 136, 0]])
+    assert pit.colors[4].tolist() != pit.colors[5].tolist() == [255, 136, 0]
 
 
 def test_a_grabbed_ball_follows_the_hand(space, vector):

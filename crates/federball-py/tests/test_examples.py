@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from distributed import LocalCluster
 
 import federball
@@ -38,9 +39,17 @@ def test_friction_loosens_the_pile_on_any_cluster():
         assert run("sweep.py", *small, "--scheduler", cluster.scheduler_address) == output
 
 
-def test_the_manual_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (PACKAGE.parents[1] / "docs/python.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manual_runs(page):
+    blocks = re.findall(r"```python\n(.*?)```", (PACKAGE.parents[1] / page).read_text(), re.DOTALL)
     names = {}
     exec("\n".join(blocks), names)
     assert names["world"].frame > 0
+
+
+def test_all_that_a_world_has_is_documented():
+    manual = (PACKAGE.parents[1] / "docs/python.md").read_text()
+    for name in (name for name in dir(federball.World) if not name.startswith("_")):
+        assert getattr(federball.World, name).__doc__, name
+        assert re.search(rf"[`.]{name}\b", manual), name
     assert doctest.testmod(federball).failed == 0

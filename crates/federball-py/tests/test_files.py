@@ -1,8 +1,6 @@
 import copy
 import io
-import os
 import pickle
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,14 +10,6 @@ from matplotlib.image import imread
 from numpy.testing import assert_array_equal
 
 import federball
-
-
-@pytest.fixture
-def command():
-    path = os.environ.get("FEDERBALL")
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("set FEDERBALL to the path of the command")
-    return lambda *arguments: subprocess.run([path, *arguments], check=True, capture_output=True)
 
 
 def through_a_file(world):
@@ -97,3 +87,13 @@ def test_a_notebook_shows_the_world(space, vector):
         assert red > blue + 0.3
     assert pixels.shape[:2] == (60, 80)
     assert space.view()["theme"] == "dark"
+
+
+def test_a_scale_of_colours_holds_only_for_its_own_quantity():
+    gas = federball.World.open("gas")
+    gas.set_view(color_by="speed", theme="light")
+    assert gas.view()["color_max"] == 3
+    gas.export(out="pressure.png", size=(80, 50), color_by="pressure", theme="dark")
+    gas.set_view(color_by="pressure", theme="dark")
+    assert gas.view()["color_max"] is None
+    assert Path("pressure.png").read_bytes() == gas.picture((80, 50)).png

@@ -45,10 +45,10 @@ def test_springs_break_and_are_cut_and_removed(space, vector):
     space.add_springs([(x, x + 1) for x in range(4)], stiffness=1, break_strain=[math.inf] * 3 + [0.1])
     space.set_balls(4, velocity=vector(5, 0))
     space.step(0.1)
-    assert_array_equal(space.events().broken, [[3, 3, 4]])
+    assert_array_equal(space.events().spring_broke, [[3, 3, 4]])
     assert space.cut(vector(0.5, -1), vector(0.5, 1)) == 1
     space.remove_springs([2])
-    assert_array_equal(space.springs().id, [1])
+    assert space.spring_ids.tolist() == space.springs().id.tolist() == [1]
 
 
 def test_a_jelly_has_the_size_mass_and_motion_that_it_was_given(space, dimensions, vector):

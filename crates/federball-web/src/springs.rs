@@ -25,7 +25,7 @@ impl World {
         let (spring, state) = (self.scene.world.spring(id)?, self.scene.world.spring_state(id)?);
         Ok(object! {
             balls: pair(spring.balls), stiffness: spring.stiffness, damping: spring.damping, drag: spring.drag,
-            length: spring.length, distance: state.length, strain: state.strain, force: state.force, rigid: state.rigid,
+            length: spring.length, distance: state.distance, strain: state.strain, force: state.force, rigid: state.rigid,
         })
     }
 

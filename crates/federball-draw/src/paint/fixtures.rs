@@ -116,6 +116,11 @@ impl Painter<'_> {
             let corners = Bounds { min: sink.min, max: sink.max }.corners();
             let (fill, edge) = (faded(self.palette.sink, 0.1), faded(self.palette.sink, 0.5));
             if is_3d {
+                // All of a vast sink would tint the whole picture.
+                let min = Vec3::from(sink.min).max(self.center - 0.5 * self.stage);
+                let max = Vec3::from(sink.max).min(self.center + 0.5 * self.stage);
+                let on_show = Bounds { min: min.into(), max: max.into() };
+                let corners = if min.cmplt(max).all() { on_show.corners() } else { corners };
                 glass.surface.cuboid(&corners, false, fill);
                 glass.box_edges(&corners, 0.0, edge);
             } else {

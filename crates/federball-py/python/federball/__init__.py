@@ -11,13 +11,14 @@
 
 from . import options, results
 from ._core import VERSION as __version__
+from ._errors import DivergedError, Error, GpuError, InputError, UnknownIdError
 from ._files import Picture, Recorder
 from ._world import World, built_in_scenes
-from .errors import DivergedError, Error, InputError, UnknownIdError
 
 __all__ = [
     "DivergedError",
     "Error",
+    "GpuError",
     "InputError",
     "Picture",
     "Recorder",
@@ -28,3 +29,7 @@ __all__ = [
     "options",
     "results",
 ]
+
+# Tracebacks name the exceptions as users do.
+for _error in (Error, *Error.__subclasses__()):
+    _error.__module__ = __name__

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .errors import InputError, UnknownIdError
+from ._errors import InputError, UnknownIdError
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]

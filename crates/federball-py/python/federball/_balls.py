@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, options
 from ._arrays import Flags, Floats, Ids
 from ._base import Base, read_only
-from .errors import InputError, UnknownIdError
+from ._errors import InputError, UnknownIdError
 
 GROUPS = 32
 
@@ -74,6 +74,11 @@ class Balls(Base):
         return self._core.grabbed()
 
     @property
+    def ball_count(self) -> int:
+        """The number of balls, those of soft bodies included."""
+        return self._core.ball_count()
+
+    @property
     def ball_ids(self) -> Ids:
         """The ids of all balls, ascending. Every array of balls is in this order, and is a read-only copy."""
         return self._ids("ball")
@@ -88,7 +93,7 @@ class Balls(Base):
 
     @property
     def positions(self) -> Floats:
-        """Of shape (balls, dimensions)."""
+        """The centres, of shape (balls, dimensions)."""
         return self._column("position")
 
     @property
@@ -122,8 +127,8 @@ class Balls(Base):
         return self._column("asleep")
 
     @property
-    def colors(self) -> NDArray[np.int16]:
-        """Red, green and blue of each ball, from 0 to 255; -1 where pictures choose."""
+    def colors(self) -> NDArray[np.uint8]:
+        """Red, green and blue of each ball, from 0 to 255: its own colour, or the one that pictures give it."""
         return self._column("color")
 
     @property

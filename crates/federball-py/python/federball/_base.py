@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
 from ._arrays import Ids, Kind
+from ._errors import InputError
 from ._keys import scene_text
-from .errors import InputError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 

@@ -20,3 +20,7 @@ class UnknownIdError(Error, LookupError):
 
 class DivergedError(Error, ArithmeticError):
     """A ball flew off to infinity. The balls stay as they were before that step."""
+
+
+class GpuError(Error, RuntimeError):
+    """There is no GPU, it has too little memory, or it was lost."""

@@ -8,7 +8,8 @@ from types import TracebackType
 from typing import Any, Self
 
 from . import _arrays, _core, options
-from .errors import InputError
+from ._errors import InputError
+from ._keys import scene_text
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Picture:
     """A picture of a world, which a notebook shows."""
 
     png: bytes = field(repr=False)
+    """The contents of a PNG file."""
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -30,14 +32,16 @@ class Recorder:
 
     def __init__(self, world: _core.World, fps: float, files: Mapping[str, Any]) -> None:
         keys = dict(_arrays.known(files, options.Files.__annotations__))
+        view = view_text(world, {key: keys.pop(key) for key in ("color_by", "theme") if key in keys})
         size, pictures = keys.pop("size", None), keys.pop("out", ())
         pictures = [pictures] if isinstance(pictures, str | os.PathLike) else list(pictures)
         _refuse_clashes([*keys.values(), *pictures], world.sources())
         self._world = world
         self._exports = [
             *(_core.Export(kind, path) for kind, path in keys.items()),
-            *(_core.Export.picture(path, world, picture_size(size), fps) for path in pictures),
+            *(_core.Export.picture(path, world, view, picture_size(size), fps) for path in pictures),
         ]
+        self._grows = any(export.grows for export in self._exports)
 
     def record(self) -> None:
         """Adds the world as it is now to the trajectory, the series and the films."""
@@ -57,6 +61,13 @@ class Recorder:
                 failures.append(failure)
         if failures:
             raise failures[0]
+
+
+def view_text(world: _core.World, changes: Mapping[str, object]) -> str:
+    view = world.view()
+    if changes.get("color_by", view["color_by"]) != view["color_by"]:
+        view["color_max"] = None  # It was meant for another quantity.
+    return scene_text({"dimensions": world.dimensions(), "view": {**view, **changes}})
 
 
 def picture_size(size: tuple[int, int] | None) -> tuple[int, int] | None:

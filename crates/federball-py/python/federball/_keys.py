@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from .errors import InputError
+from ._errors import InputError
 
 
 def scene_text(keys: Mapping[str, object]) -> str:

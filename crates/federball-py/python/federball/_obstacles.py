@@ -67,7 +67,7 @@ class Obstacles(Base):
     def set_obstacle_motion(
         self, id: int, velocity: ArrayLike | None = None, angular_velocity: ArrayLike | None = None
     ) -> None:
-        """Steers an obstacle, cheaply enough to do before every step. What is left out is zero."""
+        """Steers an obstacle, cheaply enough for every step. Both are per second, and 0 if left out."""
         linear, spin = [0.0] * 3, [0.0] * 3
         if velocity is not None:
             linear = self._vector("velocity", velocity)

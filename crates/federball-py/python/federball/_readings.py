@@ -30,7 +30,7 @@ class Readings(Base):
         return results.Energy(**self._core.energy())
 
     def momentum(self) -> Floats:
-        """The momentum of all balls."""
+        """The momentum of all balls, in mass · length a second."""
         return self._core.momentum()
 
     def angular_momentum(self) -> Spin:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, options, results
 from ._arrays import Ids
 from ._base import Base, read_only
-from .errors import InputError
+from ._errors import InputError
 
 ALTERNATIVES = [("stiffness", "frequency"), ("damping", "damping_ratio")]
 
@@ -43,6 +43,11 @@ class Springs(Base):
     def cut(self, from_: ArrayLike, to: ArrayLike, reach: float = 0.0) -> int:
         """Removes the springs that pass within `reach` of the stroke between two points, and returns how many."""
         return self._core.cut(self._vector("from_", from_), self._vector("to", to), reach)
+
+    @property
+    def spring_ids(self) -> Ids:
+        """The ids of all springs, ascending."""
+        return self._ids("spring")
 
     def spring(self, id: int) -> dict[str, Any]:
         """The keys of one spring."""

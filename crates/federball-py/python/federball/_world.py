@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self, Unpack
 
 from numpy.typing import ArrayLike
@@ -11,13 +12,13 @@ from . import _core, options, results
 from ._arrays import Floats
 from ._balls import Balls
 from ._base import read_only
-from ._files import Picture, Recorder, picture_size
+from ._errors import InputError
+from ._files import Picture, Recorder, picture_size, view_text
 from ._keys import scene_text
 from ._obstacles import Obstacles
 from ._readings import Readings
 from ._sources import Sources
 from ._springs import Springs
-from .errors import InputError
 
 DEFAULT_SECONDS = 10
 
@@ -26,7 +27,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     """Balls, springs and obstacles, and the laws that move them.
 
     Time is in seconds and y is up; any units of length and mass work. Keyword arguments are the keys of a scene file.
-    An edit that is refused changes nothing. A copy or a pickle continues to the same bits as the original.
+    An edit that is refused changes nothing. On the CPU, a copy or a pickle continues to the same bits.
     """
 
     __slots__ = ()
@@ -37,33 +38,36 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         *,
         gravity: ArrayLike | None = None,
         air_drag: float = 0.0,
+        material: options.Material | None = None,
         threads: int = 0,
+        backend: options.Backend = "cpu",
         **settings: Unpack[options.Settings],
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
-        keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "solver": settings}
-        self._core = _core.World.from_keys(scene_text(keys))
-        self.threads = threads
+        keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "material": material}
+        self._core = _core.World.from_keys(scene_text({**keys, "solver": settings}))
+        self.threads, self.backend = threads, backend
 
     @classmethod
-    def open(cls, path: options.Path) -> Self:
+    def open(cls, path: options.Path, *, threads: int = 0, backend: options.Backend = "cpu") -> Self:
         """Reads a scene file or a snapshot, or starts the built-in scene of that name."""
-        return cls._around(_core.World.open(path))
+        return cls._around(_core.World.open(path), threads, backend)
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, *, threads: int = 0, backend: options.Backend = "cpu") -> Self:
         """Builds a world from the text of a scene. It reads no file."""
-        return cls._around(_core.World.parse(text))
+        return cls._around(_core.World.parse(text), threads, backend)
 
     @classmethod
-    def from_snapshot(cls, snapshot: bytes) -> Self:
+    def from_snapshot(cls, snapshot: bytes, *, threads: int = 0, backend: options.Backend = "cpu") -> Self:
         """Continues what `to_snapshot` returned."""
-        return cls._around(_core.World.from_snapshot(snapshot))
+        return cls._around(_core.World.from_snapshot(snapshot), threads, backend)
 
     @classmethod
-    def _around(cls, core: _core.World) -> Self:
+    def _around(cls, core: _core.World, threads: int, backend: options.Backend) -> Self:
         world = cls.__new__(cls)
         world._core = core
+        world.threads, world.backend = threads, backend
         return world
 
     def save(self, path: options.Path) -> None:
@@ -79,8 +83,8 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         return self._core.to_text()
 
     def copy(self) -> Self:
-        """An independent world that continues as this one does."""
-        return self._around(self._core.copy())
+        """An independent world that continues as this one does, on the same back end."""
+        return self._around(self._core.copy(), self.threads, self.backend)
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -88,18 +92,12 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[bytes, int], Self], tuple[bytes, int]]:
-        return self._unpickle, (self.to_snapshot(), self.threads)
-
-    @classmethod
-    def _unpickle(cls, snapshot: bytes, threads: int) -> Self:
-        world = cls.from_snapshot(snapshot)
-        world.threads = threads
-        return world
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        return partial(self.from_snapshot, threads=self.threads, backend=self.backend), (self.to_snapshot(),)
 
     def __repr__(self) -> str:
-        balls, springs = len(self._ids("ball")), len(self._ids("spring"))
-        return f"<federball.World in {self.dimensions}D at {self.time:g} s: {balls} balls, {springs} springs>"
+        place = f"in {self.dimensions}D on the {self.backend.upper()}"
+        return f"<federball.World {place} at {self.time:g} s: {self.ball_count} balls>"
 
     @property
     def time(self) -> float:
@@ -138,8 +136,31 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def threads(self, threads: int) -> None:
         self._core.set_threads(threads)
 
+    @property
+    def backend(self) -> options.Backend:
+        """What steps the world. Assign to move it; if that fails, it stays where it is.
+
+        On the GPU, stepping reads nothing back, nor do `time`, `frame`, `ball_count` and `report`. The first other
+        reading or edit after a step does.
+        """
+        return "cpu" if self.adapter is None else "gpu"
+
+    @backend.setter
+    def backend(self, backend: options.Backend) -> None:
+        if backend == "gpu":
+            self._core.move_to_gpu()
+        elif backend == "cpu":
+            self._core.move_to_cpu()
+        else:
+            raise InputError(f'`backend` must be "cpu" or "gpu", not {backend!r}')
+
+    @property
+    def adapter(self) -> str | None:
+        """The name of the GPU that steps the world, which may be a software one; `None` on the CPU."""
+        return self._core.adapter()
+
     def settings(self) -> dict[str, Any]:
-        """The solver's settings."""
+        """The solver's settings: the `[solver]` of a scene."""
         return self._core.settings()
 
     def set_settings(self, **settings: Unpack[options.Settings]) -> None:
@@ -155,7 +176,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         self._core.add(scene_text({"materials": {name: keys}}))
 
     def step(self, seconds: float = 1 / 60) -> results.StepReport:
-        """Advances the world by one frame. Other Python threads run meanwhile."""
+        """Advances the world by one frame of `seconds`. Other Python threads run meanwhile."""
         self._core.advance(seconds, 1)
         return self.report()
 
@@ -178,7 +199,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
             raise InputError(f"`every` must be 1 or more, not {every}")
         with self.recorder(fps / every, **files) as recorder:
             recorder.record()
-            stride = every if files else max(count, 1)
+            stride = every if recorder._grows else max(count, 1)
             for _ in range(count // stride):
                 self._advance(1 / fps, stride)
                 recorder.record()
@@ -218,14 +239,11 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def set_view(self, **view: Unpack[options.View]) -> None:
         """Changes the given keys of the view."""
-        self._core.set_view(self._view_text(view))
+        self._core.set_view(view_text(self._core, view))
 
     def picture(self, size: tuple[int, int] | None = None, **view: Unpack[options.View]) -> Picture:
         """The world as a PNG, `size` pixels wide and high. The keys of `view` hold for this picture alone."""
-        return Picture(self._core.png(self._view_text(view), picture_size(size)))
-
-    def _view_text(self, changes: Mapping[str, object]) -> str:
-        return scene_text({"dimensions": self.dimensions, "view": {**self.view(), **changes}})
+        return Picture(self._core.png(view_text(self._core, view), picture_size(size)))
 
     def _repr_png_(self) -> bytes:
         return self.picture().png

@@ -28,20 +28,23 @@ class StepReport:
 
 
 @dataclass(frozen=True, eq=False)
-class Touches:
+class _Touches:
     """A table of places where a ball meets another or an obstacle."""
 
     ball: Ids
     """Of two balls, that with the lower id."""
     other_ball: Ids
+    """The other party, where it is a ball."""
     obstacle: Ids
+    """The other party, where it is an obstacle."""
     point: Floats
+    """Where they touch."""
     normal: Floats
     """The unit vector from `ball` to the other party."""
 
 
 @dataclass(frozen=True, eq=False)
-class Contacts(Touches):
+class Contacts(_Touches):
     """A table of the lasting touches that carry force."""
 
     force: Floats
@@ -49,10 +52,11 @@ class Contacts(Touches):
 
 
 @dataclass(frozen=True, eq=False)
-class Impacts(Touches):
+class Impacts(_Touches):
     """A table of collisions."""
 
     time: NDArray[np.float64]
+    """The world's time, in seconds."""
     impulse: Floats
     """The momentum exchanged along the normal."""
 
@@ -63,7 +67,7 @@ class Events:
 
     impacts: Impacts
     """Listed only with the setting `impact_events`."""
-    broken: Ids
+    spring_broke: Ids
     """Rows of a spring that broke and its two balls."""
     emitted: Ids
     """Rows of a new ball and its emitter."""
@@ -76,7 +80,9 @@ class Flow:
     """All that a sink has removed."""
 
     balls: int
+    """Their number."""
     mass: float
+    """The sum of their masses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +93,9 @@ class Springs:
     balls: Ids
     """The two ends of each."""
     stiffness: Floats
+    """Force per length; per length² under the quadratic law."""
     damping: Floats
+    """Force per speed at which the ends part."""
     length: Floats
     """At rest."""
     distance: Floats
@@ -106,13 +114,16 @@ class Body:
 
     kind: Literal["rope", "cloth", "jelly", "balloon"]
     balls: Ids
+    """Their ids."""
     skin: Ids
     """The balls of each edge in 2D, and of each triangle in 3D."""
     mass: float
     center: Floats
     """Its centre of mass."""
     velocity: Floats
+    """Of its centre of mass, in lengths a second."""
     angular_velocity: Spin
+    """In radians a second."""
     volume: float
     """The area or volume inside its skin; 0 for a rope or a cloth."""
 
@@ -122,12 +133,15 @@ class Energy:
     """In mass · length² a second²."""
 
     kinetic: float
+    """Of the balls' centres."""
     rotational: float
+    """Of their spin."""
     potential: float
     """In gravity, zero at the origin, and near attractors."""
     elastic: float
     """In springs and in the gas of balloons."""
     total: float
+    """The sum of all kinds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +149,7 @@ class Load:
     """What balls did to an obstacle, as a mean over the last step."""
 
     force: Floats
+    """In mass · length a second²."""
     torque: Spin
     """About its pivot."""
 
@@ -144,6 +159,7 @@ class Pose:
     """A point `p` of an obstacle's shape is now at `rotation @ p + translation`."""
 
     rotation: Floats
+    """A matrix of shape (dimensions, dimensions)."""
     translation: Floats
 
 
@@ -152,7 +168,12 @@ class Hit:
     """Where a ray met a ball or an obstacle."""
 
     ball: int | None
+    """Its id, if it is a ball."""
     obstacle: int | None
+    """Its id, if it is an obstacle."""
     distance: float
+    """From the ray's origin."""
     point: Floats
+    """On the surface."""
     normal: Floats
+    """The unit vector out of the surface."""
