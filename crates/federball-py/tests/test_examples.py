@@ -39,7 +39,7 @@ def test_friction_loosens_the_pile_on_any_cluster():
         assert run("sweep.py", *small, "--scheduler", cluster.scheduler_address) == output
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "crates/federball-py/README.md", "docs/python.md"])
 def test_the_manual_runs(page):
     blocks = re.findall(r"```python\n(.*?)```", (PACKAGE.parents[1] / page).read_text(), re.DOTALL)
     names = {}
