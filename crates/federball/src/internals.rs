@@ -1,5 +1,7 @@
 //! What Federball's own crates and benchmarks need of the engine's insides. It is outside the compatibility promise.
 
+pub mod handover;
+
 use crate::math::{Vec3, Vector};
 use crate::model::ids::{Id, Table};
 pub use crate::model::obstacle::Placement;

@@ -39,6 +39,10 @@ impl Softness {
         }
     }
 
+    pub fn parts(&self) -> [f32; 5] {
+        [self.stiffness, self.push_out, self.give, self.preload[0], self.preload[1]]
+    }
+
     #[inline(always)]
     fn preload_share<T: Real>(&self, friction: T) -> T {
         friction.at_most(friction.constant(0.3)) * ((self.preload[1] - self.preload[0]) / 0.3) + self.preload[0]

@@ -102,6 +102,11 @@ impl Tree {
         self.nodes.first().map(|root| root.bounds)
     }
 
+    /// Each node's box, the first node that is not below it, and a leaf's item.
+    pub fn nodes(&self) -> impl Iterator<Item = (Bounds, u32, Option<u32>)> {
+        self.nodes.iter().map(|node| (node.bounds, node.after, node.item))
+    }
+
     /// Calls `found` for each item whose box is `wanted`. A box around a wanted one must be wanted, too.
     #[inline]
     pub fn search(&self, wanted: impl Fn(&Bounds) -> bool, mut found: impl FnMut(u32)) {

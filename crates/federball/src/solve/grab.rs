@@ -33,6 +33,11 @@ impl Pull {
         Self { own_mass, mass, strongest, sag: model.gravity * (1.0 / (FREQUENCY * FREQUENCY)) }
     }
 
+    /// The mass that it must move over the ball's own, and the strongest acceleration of that mass.
+    pub fn limits(&self) -> [f32; 2] {
+        [self.mass / self.own_mass, self.strongest / self.mass]
+    }
+
     /// Its impulse in one implicit step, on a ball that is `away` from the target.
     pub fn impulse<const D: usize>(&self, away: Vector<f32, D>, velocity: Vector<f32, D>, h: f32) -> Vector<f32, D> {
         let (stiffness, damping) = (FREQUENCY * FREQUENCY, FREQUENCY * (2.0 + FREQUENCY * h));

@@ -5,6 +5,7 @@ mod frame;
 #[cfg(feature = "threads")]
 mod governor;
 mod grab;
+pub(crate) mod handover;
 mod impacts;
 mod memory;
 mod neighbors;
@@ -141,6 +142,8 @@ pub(crate) struct Solver<const D: usize> {
     sleepers: usize,
     pace: pace::Pace,
     report: StepReport,
+    /// Those of the last step, if another back end took it.
+    handed_contacts: Vec<Contact<AnyDim>>,
 }
 
 /// A [`Solver`] of either dimension.
@@ -173,6 +176,14 @@ impl Robust {
 
     pub fn contacts(&self, model: &Model) -> Vec<Contact<AnyDim>> {
         either!(self, solver => solver.contacts(model))
+    }
+
+    pub fn hand_over(&self, model: &Model, seconds: f32, workers: &Workers) -> handover::Solving {
+        either!(self, solver => solver.hand_over(model, seconds, workers.alone()))
+    }
+
+    pub fn take_over(&mut self, model: &Model, momentum: handover::Momentum) {
+        either!(self, solver => solver.take_over(model, momentum));
     }
 
     #[cfg(feature = "snapshots")]

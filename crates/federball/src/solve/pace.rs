@@ -47,7 +47,7 @@ pub(super) struct Need {
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Pace {
-    rate: f32,
+    pub rate: f32,
     idle_seconds: f32,
     /// The last substep, or zero before the first.
     pub h: f32,

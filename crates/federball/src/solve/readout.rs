@@ -35,7 +35,7 @@ impl<const D: usize> Solver<D> {
 
     pub(super) fn contacts(&self, model: &Model) -> Vec<Contact<AnyDim>> {
         let force = |impulse: Vector<f32, D>, mass: f32| impulse.resize() * (-mass / self.pace.h);
-        let mut contacts = Vec::new();
+        let mut contacts = self.handed_contacts.clone();
         for (slot, balls @ [ball, other]) in self.pairs.slots() {
             let (batch, lane) = (self.pairs.batch(slot), usize::from(slot.lane));
             if batch.hold.pressing.0[lane] > 0.0 {

@@ -27,12 +27,7 @@ type SavedPlan = (Vec<[f32; 4]>, Vec<(u32, f32)>);
 
 impl<const D: usize> Solver<D> {
     pub(super) fn save(&self, model: &Model, is_edited: bool, crew: Crew) -> Saved {
-        let mut memory = self.memory.clone();
-        if !self.is_memory_current {
-            self.pairs.remember(&self.swarm.ids, &mut memory, Tick::new(model, crew));
-            self.walls.remember(&mut memory);
-            self.skins.remember(&mut memory);
-        }
+        let memory = self.current_memory(model, crew);
         let plan = (!is_edited && !self.plan.policy.is_brief).then(|| {
             let way = |&place: &u32| &self.plan.ways[place as usize];
             let mut ways: Vec<_> = self.swarm.places.iter().map(way).map(|way| way.origin.to_row(way.margin)).collect();

@@ -22,6 +22,7 @@ impl<const D: usize> Solver<D> {
             self.remember(tick);
         }
         if is_edited {
+            self.handed_contacts = Vec::new();
             self.load(scene.model);
         }
         let shortest = self.pace.longest_substep(&scene.model.settings, scene.seconds).min(remaining);

@@ -16,10 +16,10 @@ use crate::model::Model;
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Grasp {
-    kept: KeptRows,
-    weights: [f32; 3],
-    mass: f32,
-    side: f32,
+    pub kept: KeptRows,
+    pub weights: [f32; 3],
+    pub mass: f32,
+    pub side: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(super) struct Outlook<'a, const D: usize> {
 #[derive(Clone, Default)]
 pub(super) struct Skins<const D: usize> {
     /// By their corners' indices in the model.
-    faces: Vec<[u32; 3]>,
+    pub faces: Vec<[u32; 3]>,
     /// Each corner with each of its faces, in order.
     incidence: Vec<(u32, u32)>,
     /// The radius of the largest sphere around a face's planned way.

@@ -55,8 +55,12 @@ impl Core {
         }
     }
 
+    pub fn check_step(seconds: f64) -> Result<()> {
+        check::between("seconds", seconds as f32, limits::STEP[0] as f32, limits::STEP[1] as f32)
+    }
+
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
-        check::between("seconds", seconds as f32, limits::STEP[0] as f32, limits::STEP[1] as f32)?;
+        Self::check_step(seconds)?;
         self.events.clear();
         if std::mem::take(&mut self.disturbed) {
             self.model.balls.is_touched = true;
@@ -75,15 +79,20 @@ impl Core {
         self.edited = outcome.is_err();
         self.clear_broken_springs();
         self.report = outcome?;
-        self.model.time = end;
-        self.model.frame += 1;
-        self.model.forces.clear();
+        self.count_step(seconds, self.report);
         self.drain_sinks(seconds as f32);
-        self.run_emitters(seconds);
+        self.run_emitters(seconds, None);
         Ok(self.report)
     }
 
-    fn clear_broken_springs(&mut self) {
+    pub fn count_step(&mut self, seconds: f64, report: StepReport) {
+        self.report = report;
+        self.model.time += seconds;
+        self.model.frame += 1;
+        self.model.forces.clear();
+    }
+
+    pub fn clear_broken_springs(&mut self) {
         let is_broken = |event: &Event<AnyDim>| matches!(event, Event::SpringBroke { .. });
         if self.events.iter().any(is_broken) {
             let kept: Vec<bool> = self.model.springs.items.iter().map(|joined| !joined.broken).collect();

@@ -19,8 +19,18 @@ impl Core {
         if self.model.sinks.is_empty() {
             return;
         }
+        let sunk = self.sink_among(0..self.model.balls.len(), seconds);
+        let sunk: Vec<_> = sunk.into_iter().map(|index| self.model.balls.table.ids[index]).collect();
+        if !sunk.is_empty() {
+            self.remove_balls(&sunk).expect("the ids were just read");
+        }
+    }
+
+    /// Counts and returns those of the balls at these places that sinks take.
+    pub fn sink_among(&mut self, indices: impl Iterator<Item = usize>, seconds: f32) -> Vec<usize> {
         let mut sunk = Vec::new();
-        for (index, &ball) in self.model.balls.table.ids.iter().enumerate() {
+        for index in indices {
+            let ball = self.model.balls.table.ids[index];
             let (position, velocity) = (self.model.balls.positions.get(index), self.model.balls.velocities.get(index));
             // A fast ball may have gone right through. One that has just bounced only seems to have.
             let took = |bounds: Bounds| {
@@ -34,15 +44,14 @@ impl Core {
                 flow.balls += 1;
                 flow.mass += f64::from(self.model.balls.masses[index]);
                 self.events.push(Event::Sunk { sink: self.model.sinks.ids[place], ball });
-                sunk.push(ball);
+                sunk.push(index);
             }
         }
-        if !sunk.is_empty() {
-            self.remove_balls(&sunk).expect("the ids were just read");
-        }
+        sunk
     }
 
-    pub(super) fn run_emitters(&mut self, seconds: f64) {
+    /// If the places of the balls `near` their mouths are given, the emitters look at no others.
+    pub fn run_emitters(&mut self, seconds: f64, mut near: Option<Vec<usize>>) {
         for place in 0..self.model.emitters.len() {
             let (emitter, mut progress) = self.model.emitters.items[place];
             let is_spent = |emitted: u64| emitter.count.is_some_and(|count| emitted >= u64::from(count));
@@ -52,7 +61,7 @@ impl Core {
             // The allowance keeps rounding from delaying a ball that is due at the very end of the step.
             progress.due += f64::from(emitter.rate) * seconds;
             let due = (progress.due + 1e-9) as u64;
-            let mut taken = if due > 0 { self.balls_near_mouth(&emitter, seconds as f32) } else { Vec::new() };
+            let mut taken = if due > 0 { self.balls_near_mouth(&emitter, seconds as f32, near.as_deref()) } else { Vec::new() };
             let mut failures = 0;
             for number in 1..=due {
                 if failures == PATIENCE || is_spent(progress.emitted) {
@@ -66,6 +75,7 @@ impl Core {
                 failures = if added.is_some() { 0 } else { failures + 1 };
                 if let Some((id, ball)) = added {
                     taken.push((Vector(ball.position), ball.radius));
+                    near.iter_mut().for_each(|near| near.push(self.model.balls.len() - 1));
                     progress.emitted = progress.emitted.saturating_add(1);
                     self.events.push(Event::Emitted { emitter: self.model.emitters.ids[place], ball: id });
                 }
@@ -76,11 +86,16 @@ impl Core {
         }
     }
 
-    fn balls_near_mouth(&self, emitter: &Emitter<AnyDim>, seconds: f32) -> Vec<(Vec3, f32)> {
+    /// How far from its position an emitter may put a ball's surface in a step of `seconds`.
+    pub fn mouth_reach(&self, emitter: &Emitter<AnyDim>, seconds: f32) -> f32 {
         let flight = (Vector(emitter.velocity).length() + 0.5 * self.model.gravity.length() * seconds) * seconds;
+        sideways(emitter, TRIES) + flight + emitter.radius[1]
+    }
+
+    fn balls_near_mouth(&self, emitter: &Emitter<AnyDim>, seconds: f32, near: Option<&[usize]>) -> Vec<(Vec3, f32)> {
         let balls = &self.model.balls;
-        let near =
-            self.model.balls_near(Vector(emitter.position), sideways(emitter, TRIES) + flight + emitter.radius[1]);
+        let search = || self.model.balls_near(Vector(emitter.position), self.mouth_reach(emitter, seconds)).collect();
+        let near = near.map_or_else(search, <[usize]>::to_vec).into_iter();
         let met =
             near.filter(|&index| balls.radii[index] > 0.0 && balls.table.items[index].groups.meets(emitter.groups));
         met.map(|index| (balls.positions.get(index), balls.radii[index])).collect()

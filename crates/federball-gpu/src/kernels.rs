@@ -1,0 +1,254 @@
+//! The kernels: their source, what each binds, and their pipelines, which are compiled when first needed.
+
+use std::collections::HashMap;
+
+use crate::buffers::{self, Slot, Slot::*};
+use crate::layout;
+
+macro_rules! shaders {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("shaders/", $name, ".wgsl"))),*) };
+}
+
+const COMMON: &str = shaders!(
+    "state", "geometry", "laws/contact", "laws/spring", "laws/fields", "laws/volume", "obstacles", "plan", "search",
+    "color", "memory", "pairs", "walls", "skins", "springs", "soft", "sites", "impacts", "cluster", "pace", "frame"
+);
+
+/// How the entry points of a WGSL function come about. The texts are WGSL expressions.
+#[derive(Clone, Copy)]
+enum Form {
+    /// It is an entry point itself.
+    Whole,
+    /// It is called for each of `count` things, if it is `due`.
+    Each { due: &'static str, count: &'static str },
+    /// It is called for all things of a kind, colour by colour.
+    Sweep { due: &'static str, kind: u32 },
+}
+
+/// A function of the shaders that the host dispatches. All bind the parameters, the turn and the control.
+pub struct Work {
+    name: &'static str,
+    form: Form,
+    binds: &'static [Slot],
+}
+
+/// One entry point of a [`Work`].
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    work: &'static Work,
+    is_tail: bool,
+}
+
+macro_rules! works {
+    ($($constant:ident = $name:ident, $form:expr, $binds:expr;)*) => {
+        $(pub const $constant: &Work = &Work { name: stringify!($name), form: $form, binds: &$binds };)*
+        pub const WORKS: &[&Work] = &[$($constant),*];
+    };
+}
+
+const fn each(due: &'static str, count: &'static str) -> Form {
+    Form::Each { due, count }
+}
+
+const fn sweep(due: &'static str, kind: u32) -> Form {
+    Form::Sweep { due, kind }
+}
+
+const BALLS: &str = "params.balls";
+const ITEMS: &str = "params.balls + params.face_count";
+const PAIRS: &str = "control.listed[PAIRS]";
+const SKINS: &str = "control.listed[SKINS]";
+const FOUND: &str = "control.listed[PAIRS] + control.listed[SKINS]";
+const SEARCHING: &str = "is_searching()";
+const REMEMBERING: &str = "is_remembering()";
+const FILLING: &str = "control.is_filling != 0u";
+const WARMING: &str = "control.phase == WARM";
+const KICKING: &str = "is_kicking()";
+const UNFOLDING: &str = "is_kicking() && atomicLoad(&control.is_strained) != 0u";
+const CLOSING: &str = "control.phase == CLOSE";
+const SITES: [Slot; 7] = [Balls, Courses, Marks, Links, Holds, Walls, Scenery];
+
+works! {
+    LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses];
+
+    REMEMBER_PAIRS = remember_pair, each(REMEMBERING, PAIRS), [Links, Holds, Notes, Memory];
+    REMEMBER_WALLS = remember_wall, each(REMEMBERING, "control.walls"), [Walls, Balls, Scenery, Memory];
+    REMEMBER_SKINS = remember_skin, each(REMEMBERING, SKINS), [Skins, Memory];
+    CHOOSE_PLAN = choose_plan, Form::Whole, [Balls, Marks];
+    PLAN_WAYS = plan_way, each(SEARCHING, BALLS), [Balls, Courses, Marks, Links];
+    CHAIN_MEMORY = chain_memory, each(SEARCHING, "atomicLoad(&control.memories)"), [Marks, Memory];
+    ENTER_GRID = enter_grid, each(SEARCHING, ITEMS), [Balls, Courses, Scenery, Nodes];
+    FIND_NEIGHBORS = find_neighbors, each(SEARCHING, ITEMS), [Nodes, Balls, Courses, Facts, Scenery, Marks, Found];
+    FIND_WALLS = find_walls, each(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls];
+    COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks];
+    ARRANGE_COLORS = arrange_colors, Form::Whole, [];
+    FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Links, Holds, Notes];
+    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Links, Notes];
+    FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Skins, Facts, Scenery];
+    FILL_WALLS = fill_wall, each(FILLING, "control.walls"), [Walls, Balls, Marks, Memory, Facts, Scenery];
+
+    MEASURE_BALLS = measure_ball, each("control.phase == OPEN", BALLS), [Balls, Marks, Courses, Facts, Walls, Scenery];
+    CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
+    WARM_SPRINGS = warm_spring, sweep(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
+    WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Links, Holds, Notes];
+    WARM_SKINS = warm_skin, sweep(WARMING, layout::SKINS), [Balls, Courses, Skins];
+    HALF_KICK = half_kick, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
+    BEGIN_KICKING = begin_kicking, Form::Whole, [];
+
+    DRIFT = drift, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery];
+    INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
+    STABILIZE = stabilize, each("are_forces_due()", BALLS), [Balls, Courses, Facts, Springs, Scenery];
+    KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs];
+    UNFOLD_CELLS = unfold_cell, sweep(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
+    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Links, Holds, Notes];
+    KICK_SKINS = kick_skin, sweep(KICKING, layout::SKINS), [Balls, Skins];
+    END_KICK = end_kick, each(KICKING, BALLS), [Balls, Courses, Marks, Walls, Scenery];
+    FORESEE_IMPACTS = foresee_impacts, Form::Whole, SITES;
+    FIRE_IMPACTS = fire_impacts, Form::Whole, SITES;
+    ADVANCE = advance, Form::Whole, SITES;
+
+    SURVEY_PAIRS = survey_pair, each(CLOSING, PAIRS), [Balls, Facts, Links, Holds, Notes];
+    SURVEY_SKINS = survey_skin, each(CLOSING, SKINS), [Balls, Skins];
+    SURVEY_SPRINGS = survey_spring, each(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
+    SURVEY_WALLS = survey_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Scenery, Shown];
+    FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Holds, Shown, Details];
+    SIGHT_BALLS = sight_ball, each(CLOSING, BALLS), [Shown, Facts, Scenery, Sightings];
+}
+
+impl Work {
+    pub fn kernel(&'static self) -> Kernel {
+        Kernel { work: self, is_tail: false }
+    }
+
+    /// For a sweep: its kind, and the kernel that takes the small colours.
+    pub fn tail(&'static self) -> Option<(usize, Kernel)> {
+        let Form::Sweep { kind, .. } = self.form else { return None };
+        Some((kind as usize, Kernel { work: self, is_tail: true }))
+    }
+
+    fn entry_points(&self) -> String {
+        let text = match self.form {
+            Form::Whole => String::new(),
+            Form::Each { due, count } => shaders!("each").replace("$due", due).replace("$count", count),
+            Form::Sweep { due, kind } => shaders!("sweep").replace("$due", due).replace("$kind", &format!("{kind}u")),
+        };
+        text.replace("$work", self.name)
+    }
+}
+
+impl Kernel {
+    pub fn key(self) -> (&'static str, bool) {
+        (self.work.name, self.is_tail)
+    }
+
+    pub fn entry_point(self) -> String {
+        let ending = match self.work.form {
+            Form::Whole => "",
+            Form::Each { .. } => "_each",
+            Form::Sweep { .. } if self.is_tail => "_tail",
+            Form::Sweep { .. } => "_wide",
+        };
+        format!("{}{ending}", self.work.name)
+    }
+
+    pub fn slots(self) -> impl Iterator<Item = Slot> {
+        [Params, Turns, Control].iter().chain(self.work.binds).copied()
+    }
+}
+
+pub fn source(dimensions: usize) -> String {
+    let special = if dimensions == 2 { shaders!("flat") } else { shaders!("solid") };
+    let entry_points: String = WORKS.iter().map(|work| work.entry_points()).collect();
+    [&layout::wgsl(), &buffers::wgsl(), special, COMMON, &entry_points].concat()
+}
+
+#[derive(Clone)]
+pub struct Pipeline {
+    pub compute: wgpu::ComputePipeline,
+    pub layout: wgpu::BindGroupLayout,
+}
+
+#[derive(Default)]
+pub struct Library {
+    modules: [Option<wgpu::ShaderModule>; 2],
+    pipelines: HashMap<(usize, (&'static str, bool)), Pipeline>,
+}
+
+impl Library {
+    pub fn pipeline(&mut self, device: &wgpu::Device, dimensions: usize, kernel: Kernel) -> Pipeline {
+        let module = self.modules[dimensions - 2].get_or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(source(dimensions).into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("federball"), source })
+        });
+        self.pipelines.entry((dimensions, kernel.key())).or_insert_with(|| compile(device, module, kernel)).clone()
+    }
+}
+
+fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, kernel: Kernel) -> Pipeline {
+    let (name, entries) = (kernel.entry_point(), kernel.slots().map(Slot::layout).collect::<Vec<_>>());
+    let label = Some(name.as_str());
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+    let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&layouts)),
+        module,
+        entry_point: label,
+        compilation_options: wgpu::PipelineCompilationOptions::default(),
+        cache: None,
+    });
+    Pipeline { compute, layout }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::{self, TypeInner};
+
+    use super::*;
+
+    fn checked(dimensions: usize) -> (naga::Module, naga::valid::ModuleInfo) {
+        let text = source(dimensions);
+        let module = naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+        let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        (module, info)
+    }
+
+    #[test]
+    fn the_host_and_the_shaders_agree_on_every_record() {
+        for dimensions in [2, 3] {
+            let (module, _) = checked(dimensions);
+            let mut strides = Vec::new();
+            for (described, (_, variable)) in buffers::SLOTS.iter().zip(module.global_variables.iter()) {
+                assert_eq!(variable.name.as_deref(), Some(described.name));
+                if let TypeInner::Array { stride, .. } = module.types[variable.ty].inner {
+                    strides.push((described.name, stride as usize, described.slot.stride(dimensions)));
+                }
+            }
+            strides.retain(|(_, device, host)| device != host);
+            assert_eq!(strides, [], "in {dimensions}D");
+            for (name, offsets) in layout::offsets() {
+                let (_, kind) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
+                let TypeInner::Struct { members, .. } = &kind.inner else { panic!("{name} is no struct") };
+                let theirs: Vec<_> = members.iter().map(|member| member.offset as usize).collect();
+                assert_eq!(theirs[..offsets.len()], offsets, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn kernels_bind_what_they_use_and_no_more_than_webgpu_allows() {
+        let (module, info) = checked(3);
+        for kernel in WORKS.iter().map(|work| work.kernel()) {
+            let name = kernel.entry_point();
+            let uses = info.get_entry_point(module.entry_points.iter().position(|entry| entry.name == name).unwrap());
+            let used = module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
+            let mut used: Vec<_> = used.filter_map(|(_, variable)| Some(variable.binding?.binding)).collect();
+            used.retain(|&binding| binding > Control as u32);
+            let mut bound: Vec<_> = kernel.work.binds.iter().map(|&slot| slot as u32).collect();
+            bound.sort_unstable();
+            assert_eq!(used, bound, "{name}");
+            assert!(kernel.slots().filter(|slot| !slot.is_uniform()).count() <= 8, "{name}");
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The constants and records that both the host and the shaders use. Their WGSL is made from the Rust.
+
+use bytemuck::{Pod, Zeroable};
+
+// Each of these is a WGSL alias too. A `Triple` or a `Four` must begin at a multiple of 16 bytes.
+type Triple = [f32; 3];
+type Four = [u32; 4];
+type Atomic = u32;
+type TwoAtomics = [u32; 2];
+type FiveAtomics = [u32; 5];
+
+const ALIASES: &str = "alias Triple = vec3f;\nalias Four = vec4u;\nalias Atomic = atomic<u32>;\n\
+    alias TwoAtomics = array<Atomic, 2>;\nalias FiveAtomics = array<Atomic, 5>;\n";
+
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
+        $($(#[$doc])* pub const $name: $kind = $value;)*
+
+        fn constants() -> String {
+            [$(format!("const {}: {} = {:?};\n", stringify!($name), stringify!($kind), $name)),*].concat()
+        }
+    };
+}
+
+macro_rules! records {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty,)* $(..$rest:literal)? })*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+            #[repr(C)]
+            pub struct $name { $($(#[$note])* pub $field: $kind,)* }
+        )*
+
+        const RECORDS: &str = concat!($(
+            "struct ", stringify!($name), " {\n", $(stringify!($field: $kind), ",\n",)* $($rest,)? "}\n",
+        )*);
+
+        #[cfg(test)]
+        pub fn offsets() -> Vec<(&'static str, Vec<usize>)> {
+            vec![$((stringify!($name), vec![$(std::mem::offset_of!($name, $field)),*])),*]
+        }
+    };
+}
+
+pub fn wgsl() -> String {
+    [ALIASES, &constants(), RECORDS].concat()
+}
+
+constants! {
+    NONE: u32 = u32::MAX;
+    MAGNITUDE: f32 = federball::limits::MAGNITUDE;
+    /// The inverse mass of a ball that a sink has taken.
+    GONE: f32 = -1.0;
+    /// Threads in a workgroup.
+    GROUP: u32 = 128;
+    COLORS: u32 = 1024;
+    /// A colour with more members than this has a dispatch of its own, if it is among the first `MOST_WIDE`.
+    WIDE: u32 = 4 * GROUP;
+    MOST_WIDE: u32 = 64;
+    /// A round of impacts with more balls than this is worth dispatches of its own.
+    BUSY: u32 = 4 * GROUP;
+
+    /// The kinds of things that have colours.
+    PAIRS: u32 = 0;
+    SKINS: u32 = 1;
+    SPRINGS: u32 = 2;
+    CELLS: u32 = 3;
+    /// The kinds of memories, after the first two above.
+    WALLS: u32 = 2;
+    GRASPS: u32 = 3;
+
+    /// Places in the heap after the [`Control`]: where each colour starts, its count, and the obstacles' loads.
+    STARTS: u32 = 0;
+    COUNTS: u32 = STARTS + 4 * (COLORS + 1);
+    LOADS: u32 = COUNTS + 2 * COLORS;
+
+    /// The phases of a step. `REPEAT` is a kick without a drift.
+    OPEN: u32 = 0;
+    WARM: u32 = 1;
+    REPEAT: u32 = 2;
+    SUBSTEP: u32 = 3;
+    IMPACTS: u32 = 4;
+    SEARCH: u32 = 5;
+    CLOSE: u32 = 6;
+    READ: u32 = 7;
+    /// Those in which the device waits for larger buffers or wider dispatches, and those in which it has given up.
+    FULL: u32 = 8;
+    NARROW: u32 = 9;
+    TANGLED: u32 = 10;
+    DIVERGED: u32 = 11;
+    /// The most contacts in the last colour. One thread takes them, and a driver stops one that runs for too long.
+    LONGEST_SERIAL: u32 = 30_000;
+
+    /// Places in [`Control::worst`].
+    OVERLAP: u32 = 0;
+    SAG: u32 = 1;
+    SPEED: u32 = 2;
+    OWN_SAG: u32 = 3;
+    SPRING_RATE: u32 = 4;
+
+    /// Bits of [`Spring::kinds`].
+    QUADRATIC: u32 = 1;
+    PULL_ONLY: u32 = 2;
+    RIGID: u32 = 4;
+    BRACE: u32 = 8;
+    BROKEN: u32 = 16;
+
+    PLANE: u32 = 0;
+    BOWL: u32 = 1;
+    CAPSULE: u32 = 2;
+    TRIANGLE: u32 = 3;
+    BLOCK: u32 = 4;
+    OBSTACLE_ROWS: u32 = 8;
+}
+
+records! {
+    /// What the host tells the device.
+    Params {
+        gravity: Triple,
+        pull: f32,
+        grab_target: Triple,
+        grabbed: u32,
+        /// For each kind, the colours that have a dispatch of their own.
+        wide: Four,
+        grab_burden: f32,
+        grab_strongest: f32,
+        seconds: f32,
+        overlap: f32,
+        stiffness: f32,
+        push_out: f32,
+        give: f32,
+        slippery_preload: f32,
+        rough_preload: f32,
+        ringing_rate: f32,
+        most_substeps: u32,
+        has_fixed_substeps: u32,
+        has_forces: u32,
+        has_rolling_friction: u32,
+        has_filters: u32,
+        /// Whether the step must begin with a search.
+        is_edited: u32,
+        zero: u32,
+        balls: u32,
+        face_count: u32,
+        balloon_count: u32,
+        searched_obstacles: u32,
+        /// How many things the growing buffers hold.
+        memory_room: u32,
+        found_room: u32,
+        skin_room: u32,
+        wall_room: u32,
+        sighting_room: u32,
+        /// Places in the heap.
+        queue: u32,
+        agenda: u32,
+        buckets: u32,
+        bucket_mask: u32,
+        /// Places among the rows of the scenery.
+        obstacles: u32,
+        pieces: u32,
+        attractors: u32,
+        attractors_end: u32,
+        zones: u32,
+        zones_end: u32,
+        faces: u32,
+        joints: u32,
+        cells: u32,
+        balloons: u32,
+    }
+
+    /// What the device has decided. It is all that the host reads during a step.
+    Control {
+        /// For each kind: how many there are, their colours, those worth a dispatch, and the size of the largest.
+        listed: Four,
+        colors: Four,
+        wide: Four,
+        widest: Four,
+        walls: u32,
+        listed_balls: u32,
+
+        phase: u32,
+        /// The phase after a search.
+        resume: u32,
+        substep: u32,
+        substeps: u32,
+        /// Differs from substep to substep.
+        stamp: u32,
+        h: f32,
+        /// How much longer the substep has become.
+        stretch: f32,
+        rate: f32,
+        idle_seconds: f32,
+        wedged_seconds: f32,
+        wedged_from: f32,
+        is_capped: u32,
+        /// The bits of the largest values that a step has seen.
+        worst: FiveAtomics,
+
+        /// The margin over the radius, and the share of all margins that there is room for.
+        thickness: f32,
+        thrift: f32,
+        span: f32,
+        cell_size: f32,
+        levels: Atomic,
+        /// Substeps and steps since the last search.
+        age: u32,
+        age_in_steps: u32,
+        /// In this step, and in this substep.
+        searches: u32,
+        repeats: u32,
+        outrun: Atomic,
+        is_loose: u32,
+        has_lists: u32,
+        is_remembered: u32,
+        is_filling: u32,
+        memories: Atomic,
+        found: Atomic,
+        found_skins: Atomic,
+        found_walls: Atomic,
+        found_colors: TwoAtomics,
+
+        queued: TwoAtomics,
+        foreseen: TwoAtomics,
+        busy_rounds: u32,
+        most_busy_rounds: u32,
+
+        is_strained: Atomic,
+        has_broken: Atomic,
+        softened: Atomic,
+        sighted: Atomic,
+        /// The first ball that has diverged.
+        lost: Atomic,
+        .."heap: array<Atomic>,\n"
+    }
+
+    /// A ball between steps, as far as a picture needs it.
+    Shown {
+        position: Triple,
+        radius: f32,
+        velocity: Triple,
+        pressure: f32,
+    }
+
+    /// The rest of its motion.
+    Detail {
+        spin: Triple,
+        unused: u32,
+        residual: Triple,
+        spare: u32,
+    }
+
+    /// What no step changes of a ball.
+    Fact {
+        rest: Triple,
+        neighbor_distance: f32,
+        force: Triple,
+        inverse_mass: f32,
+        restitution: f32,
+        friction: f32,
+        rolling_friction: f32,
+        drag: f32,
+        member_of: u32,
+        collides_with: u32,
+        body: u32,
+        first_joint: u32,
+        end_joint: u32,
+        unused: u32,
+        spare: u32,
+        padding: u32,
+    }
+
+    /// Stiffness, damping, impulse and forces are per reduced mass. A strain of 0 stands for none.
+    Spring {
+        impulse: Triple,
+        tension: f32,
+        a: u32,
+        b: u32,
+        kinds: u32,
+        mass: f32,
+        length: f32,
+        stiffness: f32,
+        damping: f32,
+        crowding: f32,
+        original_length: f32,
+        yield_strain: f32,
+        break_strain: f32,
+        stabilization: f32,
+        /// Of its muscle, at the start of the step.
+        amplitude: f32,
+        frequency: f32,
+        phase: f32,
+        load: f32,
+    }
+
+    Sighting {
+        position: Triple,
+        index: u32,
+        velocity: Triple,
+        unused: u32,
+    }
+
+    /// The colour or the parity that a dispatch is for.
+    Turn {
+        number: u32,
+    }
+}

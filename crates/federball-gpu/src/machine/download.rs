@@ -1,0 +1,66 @@
+//! From the device to the world.
+
+use federball::internals::handover::{Momentum, Returned};
+
+use super::Machine;
+use crate::buffers::Slot;
+use crate::layout::{Control, NONE, OVERLAP, READ, SAG};
+use crate::transfer::Errand;
+use crate::{Result, records};
+
+impl Machine {
+    /// The balls as the last whole step left them. That is all that a failed step leaves intact.
+    pub async fn download_balls(&mut self) -> Result<Returned> {
+        let reads = [Slot::Shown, Slot::Details].map(|slot| self.span(slot, self.ball_count())).into();
+        let contents = self.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await?;
+        Ok(balls_alone(&contents))
+    }
+
+    /// All that steps have changed. The device can go on afterwards.
+    pub async fn download(&mut self) -> Result<Returned> {
+        let memories = self.remember().await?;
+        let counts = [
+            (Slot::Shown, self.ball_count()),
+            (Slot::Details, self.ball_count()),
+            (Slot::Springs, self.loaded.springs.len()),
+            (Slot::Memory, memories),
+        ];
+        let reads = counts.into_iter().map(|(slot, count)| self.span(slot, count)).chain([self.loads_span()]).collect();
+        let contents = self.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await?;
+
+        let springs = self.loaded.springs.iter().zip(bytemuck::cast_slice(&contents[2]));
+        let mut loads: Vec<(u32, [[f32; 3]; 2])> =
+            self.loaded.obstacles.places.iter().copied().zip(bytemuck::cast_slice(&contents[4]).iter().copied()).collect();
+        loads.retain(|&(place, _)| place != NONE);
+        loads.sort_unstable_by_key(|&(place, _)| place);
+        let [sag, overlap] = [SAG, OVERLAP].map(|which| f32::from_bits(self.control.worst[which as usize]));
+        let contacts = self.names().contacts(&contents[3], Slot::Memory.stride(self.buffers.dimensions));
+        Ok(Returned {
+            springs: springs.map(records::changed_spring).collect(),
+            loads: loads.into_iter().map(|(_, load)| load).collect(),
+            momentum: Momentum { contacts, rate: self.control.rate, h: self.control.h, sag, overlap },
+            ..balls_alone(&contents)
+        })
+    }
+
+    /// Has the contacts write what they keep into the memory, and returns how many did.
+    async fn remember(&mut self) -> Result<usize> {
+        self.control.phase = READ;
+        loop {
+            let list = |machine: &mut Self| {
+                machine.make_room_for_memories()?;
+                Ok(machine.errand(|program| program.remember()))
+            };
+            let memories = bytemuck::cast_slice::<_, Control>(&self.exchange(list).await?[0])[0].memories;
+            if memories <= self.params.memory_room {
+                return Ok(memories as usize);
+            }
+            self.control.memories = memories;
+        }
+    }
+}
+
+fn balls_alone(contents: &[Vec<u32>]) -> Returned {
+    let balls = bytemuck::cast_slice(&contents[0]).iter().zip(bytemuck::cast_slice(&contents[1]));
+    Returned { balls: balls.map(records::motion).collect(), ..Returned::default() }
+}

@@ -1,0 +1,112 @@
+//! A world's copy on the device. A ball has the same place there as in the world.
+
+mod download;
+mod step;
+mod upload;
+
+use federball::internals::handover::SpringPart;
+
+use crate::buffers::{Buffers, Slot};
+use crate::layout::{Control, Params};
+use crate::program::Forecast;
+use crate::records::Names;
+use crate::scenery::Obstacles;
+use crate::transfer::{Courier, Errand, Span};
+use crate::{Gpu, Result};
+
+pub struct Machine {
+    gpu: Gpu,
+    pub buffers: Buffers,
+    pub courier: Courier,
+    params: Params,
+    /// As it was last read.
+    control: Control,
+    /// What the last step took.
+    usual: Forecast,
+    loaded: Loaded,
+}
+
+/// What the host must know of the world that was uploaded.
+#[derive(Default)]
+struct Loaded {
+    obstacles: Obstacles,
+    /// In the device's order.
+    springs: Vec<SpringPart>,
+    faces: Vec<[u32; 3]>,
+    /// For each ball, whether it has a spring or a soft body.
+    is_attached: Vec<bool>,
+    ball_room: usize,
+    rigid_springs: usize,
+    stabilizes: bool,
+    /// The substeps a second beyond which springs were made rigid.
+    ringing_limit: f32,
+}
+
+impl Machine {
+    pub fn new(gpu: &Gpu, dimensions: usize) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            buffers: Buffers::new(gpu, dimensions),
+            courier: Courier::new(gpu),
+            params: Params::default(),
+            control: Control::default(),
+            usual: Forecast::default(),
+            loaded: Loaded::default(),
+        }
+    }
+
+    pub fn ball_count(&self) -> usize {
+        self.params.balls as usize
+    }
+
+    /// Writes to the buffers and lists an errand, then has that done and returns what it reads.
+    async fn exchange(&mut self, prepare: impl FnOnce(&mut Self) -> Result<Errand>) -> Result<Vec<Vec<u32>>> {
+        let gpu = self.gpu.clone();
+        gpu.check_alive()?;
+        let (parcels, complaints) = gpu.guarded(|| {
+            let errand = prepare(self)?;
+            self.buffers.write(Slot::Params, 0, &[self.params]);
+            self.buffers.write(Slot::Control, 0, &[self.control]);
+            Ok(self.courier.send(&self.buffers, &errand))
+        });
+        let contents = match parcels {
+            Ok(parcels) => self.courier.receive(parcels).await,
+            Err(cause) => Err(cause),
+        };
+        complaints.await.and(contents)
+    }
+
+    /// The first `count` items of a buffer.
+    fn span(&self, slot: Slot, count: usize) -> Span {
+        Span { slot, bytes: 0..count * slot.stride(self.buffers.dimensions) }
+    }
+
+    fn control_span() -> Span {
+        Span { slot: Slot::Control, bytes: 0..size_of::<Control>() }
+    }
+
+    fn loads_span(&self) -> Span {
+        Span { slot: Slot::Control, bytes: heap_byte(crate::layout::LOADS)..heap_byte(self.params.queue) }
+    }
+
+    fn names(&self) -> Names<'_> {
+        Names { dimensions: self.buffers.dimensions, obstacles: &self.loaded.obstacles, faces: &self.loaded.faces }
+    }
+
+    fn note_rooms(&mut self) {
+        let room = |slot| self.buffers.room(slot) as u32;
+        (self.params.memory_room, self.params.found_room) = (room(Slot::Memory), room(Slot::Links));
+        (self.params.skin_room, self.params.wall_room) = (room(Slot::Skins), room(Slot::Walls));
+        self.params.sighting_room = room(Slot::Sightings);
+    }
+
+    fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
+        let count = wanted.min(self.buffers.most(Slot::Links));
+        let slots = [Slot::Found, Slot::Holds, Slot::Notes, Slot::Links];
+        slots.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
+    }
+}
+
+fn heap_byte(place: u32) -> usize {
+    size_of::<Control>() + 4 * place as usize
+}

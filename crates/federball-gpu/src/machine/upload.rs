@@ -1,0 +1,211 @@
+//! From the world to the device.
+
+use federball::internals::handover::{Solving, SpringPart, View};
+use federball::{Groups, Settings};
+
+use super::{Loaded, Machine, heap_byte};
+use crate::Result;
+use crate::buffers::Slot;
+use crate::coloring::Coloring;
+use crate::layout::{CELLS, COLORS, GONE, LOADS, LONGEST_SERIAL, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS, STARTS};
+use crate::layout::{Control, Detail, Fact, Params, Shown};
+use crate::program::Forecast;
+use crate::scenery::{self, Obstacles, Row};
+use crate::transfer::Errand;
+use crate::{records, world::tangled};
+
+/// The margin over the radius that a world starts with.
+const THICKNESS: f32 = 0.15;
+const PER_BALL: [Slot; 6] = [Slot::Courses, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
+
+impl Machine {
+    /// Replaces all that is on the device, for steps of about `seconds`.
+    pub async fn upload(&mut self, world: View<'_>, seconds: f32) -> Result<()> {
+        self.exchange(|machine| machine.write_world(world, seconds)).await.map(drop)
+    }
+
+    fn write_world(&mut self, world: View, seconds: f32) -> Result<Errand> {
+        let count = world.ball_count();
+        let most = PER_BALL.iter().map(|&slot| self.buffers.most(slot)).min().unwrap_or(0);
+        let ball_room = if world.has_emitters() { (count + count / 2 + 1024).min(most).max(count) } else { count.max(1) };
+        PER_BALL.into_iter().try_for_each(|slot| self.buffers.reserve(slot, ball_room, ball_room))?;
+
+        let solving = world.solving(seconds);
+        self.params = first_params(world, &solving);
+        self.control = self.first_control(&solving);
+        let (shown, (details, mut facts)): (Vec<Shown>, (Vec<Detail>, Vec<Fact>)) =
+            (0..count).map(|index| records::ball(world.ball(index), solving.drags[index])).unzip();
+        for (index, force) in world.forces() {
+            facts[index].force.iter_mut().zip(force).for_each(|(sum, part)| *sum += part);
+        }
+
+        let is_free = |ball: &u32| facts[*ball as usize].inverse_mass > 0.0;
+        let springs = Coloring::new(solving.springs.iter().map(|part| part.ends.into_iter().filter(is_free)), count);
+        let cells = Coloring::new(solving.cells.iter().map(|cell| cell.0.into_iter().filter(is_free)), count);
+        let parts: Vec<SpringPart> = springs.order.iter().map(|&number| solving.springs[number as usize]).collect();
+
+        let mut rows = Vec::new();
+        let obstacles = Obstacles::lay_out(world, &mut rows, &mut self.params);
+        let mut append = |more: &mut dyn Iterator<Item = Row>| {
+            let first = rows.len() as u32;
+            rows.extend(more);
+            (first, rows.len() as u32)
+        };
+        let params = &mut self.params;
+        (params.attractors, params.attractors_end) = append(&mut scenery::attractors(world));
+        (params.zones, params.zones_end) = append(&mut scenery::zones(world, seconds));
+        (params.faces, _) = append(&mut solving.faces.iter().map(scenery::face));
+        (params.cells, _) = append(&mut cells.order.iter().flat_map(|&cell| scenery::cell(&solving.cells[cell as usize])));
+        (params.joints, params.balloons) = append(&mut join(&parts, &mut facts).into_iter());
+        scenery::push_balloons(&mut rows, &solving.balloons, self.buffers.dimensions);
+
+        self.lay_out_heap(obstacles.places.len(), ball_room + solving.faces.len(), ball_room)?;
+        self.write_colors(SPRINGS, &springs)?;
+        self.write_colors(CELLS, &cells)?;
+        self.buffers.fill_turns()?;
+        self.buffers.fill(Slot::Scenery, &rows)?;
+        self.buffers.fill(Slot::Springs, &Vec::from_iter(parts.iter().map(|part| records::spring(part, world.time()))))?;
+        self.write_balls(0, &shown, &details, &facts);
+        self.loaded = Loaded {
+            obstacles,
+            stabilizes: parts.iter().any(|part| part.spring.stabilization > 0.0),
+            rigid_springs: parts.iter().filter(|part| part.is_rigid).count(),
+            springs: parts,
+            is_attached: facts.iter().map(|fact| fact.body != NONE || fact.first_joint < fact.end_joint).collect(),
+            faces: solving.faces,
+            ball_room,
+            ringing_limit: world.ringing_limit(seconds),
+        };
+        let memories = self.names().memories(&solving.momentum.contacts);
+        self.control.memories = (4 * memories.len() / Slot::Memory.stride(self.buffers.dimensions)) as u32;
+        self.buffers.fill(Slot::Memory, &memories)?;
+        self.reserve_pairs(self.buffers.dimensions * count + 64)?;
+        self.note_rooms();
+        self.usual = Forecast { substeps: (solving.momentum.rate * seconds).ceil() as u32, ..self.usual };
+        let clears = [Slot::Marks, Slot::Courses].map(|slot| self.span(slot, ball_room)).into();
+        Ok(Errand { clears, ..Errand::default() })
+    }
+
+    /// The sizes of the last lists stay, as the best guess for the dispatches.
+    fn first_control(&self, solving: &Solving) -> Control {
+        let Control { wide, widest, thickness, thrift, .. } = self.control;
+        let (thickness, thrift) = if thickness > 0.0 { (thickness, thrift) } else { (THICKNESS, 1.0) };
+        let (rate, h) = (solving.momentum.rate, solving.momentum.h);
+        let mut control = Control { wide, widest, thickness, thrift, rate, h, ..Control::default() };
+        (control.stamp, control.is_remembered, control.lost) = (1, 1, NONE);
+        for (which, value) in
+            [(OVERLAP, solving.momentum.overlap), (SAG, solving.momentum.sag), (SPRING_RATE, solving.spring_rate)]
+        {
+            control.worst[which as usize] = if value > 0.0 { value.to_bits() } else { 0 };
+        }
+        control
+    }
+
+    fn lay_out_heap(&mut self, obstacles: usize, items: usize, balls: usize) -> Result<()> {
+        let (params, buckets) = (&mut self.params, (2 * items).next_power_of_two() as u32);
+        params.queue = LOADS + 6 * obstacles as u32;
+        params.agenda = params.queue + balls as u32;
+        (params.buckets, params.bucket_mask) = (params.agenda + balls as u32, buckets - 1);
+        let words = heap_byte(params.buckets + buckets) / 4;
+        self.buffers.reserve(Slot::Control, words, words)?;
+        self.buffers.reserve(Slot::Nodes, items, items)
+    }
+
+    fn write_colors(&mut self, kind: u32, coloring: &Coloring) -> Result<()> {
+        if coloring.sizes().nth(COLORS as usize - 1).is_some_and(|serial| serial > LONGEST_SERIAL) {
+            return Err(tangled());
+        }
+        let (control, place) = (&mut self.control, kind as usize);
+        (control.listed[place], control.colors[place]) = (coloring.order.len() as u32, coloring.sizes().len() as u32);
+        (control.wide[place], control.widest[place]) = (coloring.wide(), coloring.sizes().max().unwrap_or(0));
+        self.buffers.write(Slot::Control, heap_byte(STARTS + kind * (COLORS + 1)), &coloring.starts);
+        Ok(())
+    }
+
+    fn write_balls(&mut self, first: usize, shown: &[Shown], details: &[Detail], facts: &[Fact]) {
+        self.buffers.write(Slot::Shown, first * size_of::<Shown>(), shown);
+        self.buffers.write(Slot::Details, first * size_of::<Detail>(), details);
+        self.buffers.write(Slot::Facts, first * size_of::<Fact>(), facts);
+        self.params.has_rolling_friction |= u32::from(facts.iter().any(|fact| fact.rolling_friction > 0.0));
+        self.params.has_filters |= u32::from(facts.iter().any(is_picky));
+        (self.params.balls, self.params.is_edited) = ((first + shown.len()) as u32, 1);
+    }
+
+    /// Adds the balls that emitters have made, and takes out those that sinks have taken. Returns false if that takes
+    /// a new upload.
+    pub fn follow_flow(&mut self, world: View, sunk: &[u32]) -> bool {
+        let (first, is_attached) = (self.ball_count(), &self.loaded.is_attached);
+        if world.ball_count() > self.loaded.ball_room || sunk.iter().any(|&at| is_attached.get(at as usize) == Some(&true)) {
+            return false;
+        }
+        for &index in sunk {
+            let fact = index as usize * size_of::<Fact>() + std::mem::offset_of!(Fact, inverse_mass);
+            self.buffers.write(Slot::Facts, fact, &[GONE]);
+            self.params.is_edited = 1;
+        }
+        if world.ball_count() > first {
+            let born = (first..world.ball_count()).map(|index| records::ball(world.ball(index), world.air_drag()));
+            let (shown, (details, facts)): (Vec<_>, (Vec<_>, Vec<_>)) = born.unzip();
+            self.write_balls(first, &shown, &details, &facts);
+        }
+        true
+    }
+
+    /// Whether steps of `seconds` would make the same springs rigid as those that it was uploaded for.
+    pub fn suits(&self, world: View, seconds: f32) -> bool {
+        self.loaded.springs.is_empty() || self.loaded.ringing_limit == world.ringing_limit(seconds)
+    }
+}
+
+/// Whether there may be balls that it does not collide with.
+fn is_picky(fact: &Fact) -> bool {
+    let groups = Groups { member_of: fact.member_of, collides_with: fact.collides_with };
+    groups != Groups::default() || fact.body != NONE || fact.first_joint < fact.end_joint
+}
+
+fn first_params(world: View, solving: &Solving) -> Params {
+    let Settings { overlap, substeps, max_substeps, .. } = world.settings();
+    let [stiffness, push_out, give, slippery_preload, rough_preload] = solving.softness;
+    let mut params = Params {
+        gravity: world.gravity(),
+        pull: solving.pull,
+        overlap,
+        stiffness,
+        push_out,
+        give,
+        slippery_preload,
+        rough_preload,
+        ringing_rate: solving.ringing_rate,
+        most_substeps: substeps.unwrap_or(max_substeps),
+        has_fixed_substeps: substeps.is_some().into(),
+        has_forces: world.forces().next().is_some().into(),
+        face_count: solving.faces.len() as u32,
+        balloon_count: solving.balloons.len() as u32,
+        grabbed: NONE,
+        ..Params::default()
+    };
+    if let Some(grip) = world.grip() {
+        (params.grabbed, params.grab_target) = (grip.ball, grip.target);
+        (params.grab_burden, params.grab_strongest) = (grip.burden, grip.strongest);
+    }
+    params
+}
+
+/// Lists for each ball the other ends and the slots of its springs, two to a row.
+fn join(springs: &[SpringPart], facts: &mut [Fact]) -> Vec<Row> {
+    springs.iter().flat_map(|part| part.ends).for_each(|end| facts[end as usize].end_joint += 1);
+    facts.iter_mut().fold(0, |first, fact| {
+        fact.first_joint = first;
+        first + std::mem::replace(&mut fact.end_joint, first)
+    });
+    let mut rows = vec![Row::default(); springs.len()];
+    let joints: &mut [[u32; 2]] = bytemuck::cast_slice_mut(&mut rows);
+    for (slot, &SpringPart { ends: [a, b], .. }) in (0..).zip(springs) {
+        for (own, other) in [(a, b), (b, a)] {
+            let end = &mut facts[own as usize].end_joint;
+            joints[*end as usize] = [other, slot];
+            *end += 1;
+        }
+    }
+    rows
+}

@@ -1,0 +1,180 @@
+//! Lists the dispatches for the rest of a step.
+//!
+//! A shader cannot start another, so the host offers substeps and searches, as many as the last step suggests, and the
+//! device takes those that are due and skips the others. If they run out, the host offers more.
+
+use crate::kernels::{self as work, Kernel, Work};
+use crate::layout::{CELLS, Control, GROUP, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS};
+use crate::profile::Stage;
+
+/// What every device allows along one axis. Kernels loop over what is beyond.
+const MOST_GROUPS: u32 = 65_535;
+/// Substeps in one submission, so that none lasts long enough for the system to take the GPU for hung.
+const MOST_TICKS: u32 = 192;
+const MOST_BALL_TICKS: u32 = 100_000_000;
+const MOST_ROUNDS: u32 = 32;
+
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub kernel: Kernel,
+    pub groups: u32,
+    pub turn: u32,
+    pub stage: Stage,
+}
+
+/// What the host expects of the rest of a step.
+#[derive(Clone, Copy, Default)]
+pub struct Forecast {
+    pub substeps: u32,
+    pub searches: u32,
+    pub busy_rounds: u32,
+}
+
+pub struct Program<'a> {
+    params: &'a Params,
+    control: &'a Control,
+    stabilizes: bool,
+    stage: Stage,
+    pub calls: Vec<Call>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(params: &'a Params, control: &'a Control, stabilizes: bool) -> Self {
+        Self { params, control, stabilizes, stage: Stage::Opening, calls: Vec::new() }
+    }
+
+    /// From the start of a step, or from where the device has got to.
+    pub fn step(&mut self, is_start: bool, forecast: Forecast) {
+        let Control { phase, resume, is_loose, .. } = *self.control;
+        if is_start {
+            self.each_ball(work::LOAD_BALLS);
+        }
+        if if is_start { self.params.is_edited | is_loose != 0 } else { phase == SEARCH } {
+            self.search();
+        }
+        if is_start || phase == OPEN || (phase == SEARCH && resume == OPEN) {
+            self.open();
+        }
+        // A search that is offered in vain costs about as much as a substep that is, and this spacing wastes the least.
+        let spacing = (2 * forecast.substeps).checked_div(forecast.searches).map(|life| life.isqrt().max(1));
+        let ticks = forecast.substeps + 1 + spacing.map_or(0, |spacing| forecast.searches * (1 + spacing / 2));
+        let ticks = ticks.min(MOST_TICKS).min((MOST_BALL_TICKS / self.params.balls).max(4));
+        for tick in 1..=ticks {
+            self.tick(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
+            if tick < ticks && spacing.is_some_and(|spacing| tick % spacing == 0) {
+                self.search();
+            }
+        }
+        self.close();
+    }
+
+    pub fn remember(&mut self) {
+        self.stage = Stage::Search;
+        self.each(work::REMEMBER_PAIRS, self.expected(PAIRS));
+        self.each(work::REMEMBER_WALLS, self.expected_walls());
+        self.each(work::REMEMBER_SKINS, self.expected(SKINS));
+    }
+
+    fn search(&mut self) {
+        let (items, found) = (self.params.balls + self.params.face_count, self.expected(PAIRS) + self.expected(SKINS));
+        self.remember();
+        self.each(work::CHOOSE_PLAN, 1);
+        self.each_ball(work::PLAN_WAYS);
+        self.each(work::CHAIN_MEMORY, found);
+        self.each(work::ENTER_GRID, items);
+        self.each(work::FIND_NEIGHBORS, items);
+        self.each(work::FIND_WALLS, self.params.balls * self.params.searched_obstacles.min(1));
+        self.stage = Stage::Coloring;
+        self.each(work::COLOR_CONTACTS, found);
+        self.each(work::ARRANGE_COLORS, 1);
+        self.each(work::FILL_PAIRS, found);
+        self.each(work::PREPARE_PAIRS, self.expected(PAIRS));
+        self.each(work::FILL_SKINS, found * self.params.face_count.min(1));
+        self.each(work::FILL_WALLS, self.expected_walls());
+    }
+
+    fn open(&mut self) {
+        self.stage = Stage::Opening;
+        self.each_ball(work::MEASURE_BALLS);
+        self.each(work::CHOOSE_SUBSTEPS, 1);
+        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.sweep(work));
+        self.each_ball(work::HALF_KICK);
+        self.inner_forces();
+        self.each(work::BEGIN_KICKING, 1);
+    }
+
+    fn tick(&mut self, rounds: u32) {
+        self.stage = Stage::Drift;
+        self.each_ball(work::DRIFT);
+        self.stage = Stage::Springs;
+        self.inner_forces();
+        self.sweep(work::KICK_SPRINGS);
+        self.sweep(work::UNFOLD_CELLS);
+        self.stage = Stage::Contacts;
+        self.sweep(work::KICK_PAIRS);
+        self.sweep(work::KICK_SKINS);
+        self.stage = Stage::Walls;
+        self.each_ball(work::END_KICK);
+        self.stage = Stage::Impacts;
+        for round in 0..rounds {
+            self.call(work::FORESEE_IMPACTS.kernel(), self.params.balls / 4, round % 2);
+            self.call(work::FIRE_IMPACTS.kernel(), self.params.balls / 4, round % 2);
+        }
+        self.each(work::ADVANCE, 1);
+    }
+
+    fn inner_forces(&mut self) {
+        self.each(work::INFLATE, self.params.balloon_count.saturating_mul(GROUP));
+        self.each(work::STABILIZE, self.params.balls * u32::from(self.stabilizes));
+    }
+
+    fn close(&mut self) {
+        self.stage = Stage::Closing;
+        self.each(work::SURVEY_PAIRS, self.expected(PAIRS));
+        self.each(work::SURVEY_SKINS, self.expected(SKINS));
+        self.each(work::SURVEY_SPRINGS, self.expected(SPRINGS));
+        self.each_ball(work::SURVEY_WALLS);
+        self.each_ball(work::FINISH_BALLS);
+        self.sight();
+    }
+
+    pub fn sight(&mut self) {
+        self.each(work::SIGHT_BALLS, self.params.balls * u32::from(self.params.zones < self.params.zones_end));
+    }
+
+    /// How many threads things of a kind are likely to keep busy. It is 0 only if there can be none.
+    fn expected(&self, kind: u32) -> u32 {
+        let listed = self.control.listed[kind as usize];
+        match kind {
+            SPRINGS | CELLS => listed,
+            SKINS if self.params.face_count == 0 => 0,
+            SKINS => listed.max(self.params.face_count),
+            _ => listed.max(self.params.balls),
+        }
+    }
+
+    fn expected_walls(&self) -> u32 {
+        self.control.walls.max(self.params.balls / 16 + 1) * self.params.searched_obstacles.min(1)
+    }
+
+    fn call(&mut self, kernel: Kernel, threads: u32, turn: u32) {
+        let groups = threads.div_ceil(GROUP).clamp(1, MOST_GROUPS);
+        self.calls.push(Call { kernel, groups, turn, stage: self.stage });
+    }
+
+    fn each(&mut self, work: &'static Work, threads: u32) {
+        if threads > 0 {
+            self.call(work.kernel(), threads, 0);
+        }
+    }
+
+    fn each_ball(&mut self, work: &'static Work) {
+        self.each(work, self.params.balls);
+    }
+
+    fn sweep(&mut self, work: &'static Work) {
+        let Some((kind, tail)) = work.tail().filter(|&(kind, _)| self.expected(kind as u32) > 0) else { return };
+        (0..self.params.wide[kind]).for_each(|color| self.call(work.kernel(), self.control.widest[kind], color));
+        self.call(tail, 1, 0);
+    }
+}

@@ -1,0 +1,159 @@
+//! Turns the engine's balls, springs and contacts into the device's records, and back.
+
+use std::collections::HashMap;
+
+use federball::Law;
+use federball::internals::handover::{BallMotion, BallPart, Carried, Party, SpringPart};
+
+use crate::layout::{BRACE, BROKEN, GRASPS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS};
+use crate::layout::{Detail, Fact, Shown, Spring};
+use crate::scenery::Obstacles;
+
+pub fn ball(part: BallPart, drag: f32) -> (Shown, (Detail, Fact)) {
+    let BallMotion { position, residual, velocity, spin } = part.motion;
+    let (body, neighbor_distance) = part.body.unwrap_or((NONE, 0.0));
+    let fact = Fact {
+        rest: part.rest,
+        neighbor_distance,
+        inverse_mass: part.inverse_mass,
+        restitution: if body == NONE { part.material.restitution } else { -1.0 },
+        friction: part.material.friction,
+        rolling_friction: part.material.rolling_friction,
+        drag,
+        member_of: part.groups.member_of,
+        collides_with: part.groups.collides_with,
+        body,
+        ..Fact::default()
+    };
+    let shown = Shown { position, radius: part.radius, velocity, pressure: 0.0 };
+    (shown, (Detail { spin, residual, ..Detail::default() }, fact))
+}
+
+pub fn motion((shown, detail): (&Shown, &Detail)) -> BallMotion {
+    BallMotion { position: shown.position, residual: detail.residual, velocity: shown.velocity, spin: detail.spin }
+}
+
+pub fn spring(part: &SpringPart, time: f64) -> Spring {
+    let spring = &part.spring;
+    let kinds =
+        [(spring.law != Law::Hooke, QUADRATIC), (spring.pull_only, PULL_ONLY), (part.is_rigid, RIGID), (part.braces, BRACE)];
+    let [amplitude, frequency, phase] = spring.muscle.map_or([0.0; 3], |muscle| {
+        let turns = f64::from(muscle.frequency) * time + f64::from(muscle.phase);
+        [muscle.amplitude, muscle.frequency, turns.fract() as f32]
+    });
+    Spring {
+        impulse: [0.0; 3],
+        tension: part.tension,
+        a: part.ends[0],
+        b: part.ends[1],
+        kinds: kinds.iter().map(|&(is_set, bit)| u32::from(is_set) * bit).sum(),
+        mass: part.mass,
+        length: spring.length.unwrap_or(0.0),
+        stiffness: spring.stiffness,
+        damping: spring.damping,
+        crowding: part.crowding,
+        original_length: part.original_length,
+        yield_strain: spring.yield_strain.unwrap_or(0.0),
+        break_strain: spring.break_strain.unwrap_or(0.0),
+        stabilization: spring.stabilization,
+        amplitude,
+        frequency,
+        phase,
+        load: part.load,
+    }
+}
+
+pub fn changed_spring((&before, now): (&SpringPart, &Spring)) -> SpringPart {
+    let (spring, is_broken) = (before.spring.length(now.length), now.kinds & BROKEN != 0);
+    SpringPart { spring, is_broken, tension: now.tension, load: now.load, ..before }
+}
+
+/// The shaders' `Memory`, with three components in every vector and spin.
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    key: [u32; 3],
+    impulse: [f32; 3],
+    pressing: f32,
+    twist: [f32; 3],
+    roll: [f32; 3],
+    /// The two loads, and the overlap that is forgiven.
+    history: [f32; 3],
+}
+
+impl Memory {
+    fn push(self, words: &mut Vec<u32>, dimensions: usize) {
+        let Self { impulse: [x, y, z], pressing, twist, roll, history, .. } = self;
+        words.extend(self.key.into_iter().chain([NONE]));
+        let parts: &[&[f32]] = match dimensions {
+            2 => &[&[x, y, pressing, twist[2], roll[2]], &history],
+            _ => &[&[x, y, z, pressing], &twist, &[0.0], &roll, &history, &[0.0; 2]],
+        };
+        words.extend(parts.iter().copied().flatten().map(|part| part.to_bits()));
+    }
+
+    fn read(words: &[u32], dimensions: usize) -> Self {
+        let (key, at) = ([words[0], words[1], words[2]], |place: usize| f32::from_bits(words[4 + place]));
+        let three = |first: usize| [at(first), at(first + 1), at(first + 2)];
+        if dimensions == 2 {
+            let [twist, roll] = [3, 4].map(|place| [0.0, 0.0, at(place)]);
+            Self { key, impulse: [at(0), at(1), 0.0], pressing: at(2), twist, roll, history: three(5) }
+        } else {
+            Self { key, impulse: three(0), pressing: at(3), twist: three(4), roll: three(8), history: three(11) }
+        }
+    }
+}
+
+/// What the numbers in memories stand for.
+pub struct Names<'a> {
+    pub dimensions: usize,
+    pub obstacles: &'a Obstacles,
+    pub faces: &'a [[u32; 3]],
+}
+
+impl Names<'_> {
+    /// Leaves out contacts with a piece or a face that is no more.
+    pub fn memories(&self, contacts: &[Carried]) -> Vec<u32> {
+        let faces: HashMap<[u32; 3], u32> = self.faces.iter().copied().zip(0..).collect();
+        let mut words = Vec::new();
+        for &Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven } in contacts {
+            let (number, kind) = match other {
+                Party::Ball(other) => (Some(other), PAIRS),
+                Party::Wall { obstacle, piece } => (self.obstacles.piece_number(obstacle, piece), WALLS),
+                Party::Face { corners, .. } => (faces.get(&corners).copied(), SKINS),
+            };
+            let Some(number) = number else { continue };
+            let (pressing, history) = (if pressing > 0.0 { pressing } else { -cooling }, [load[0], load[1], forgiven]);
+            Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }.push(&mut words, self.dimensions);
+            if let Party::Face { weights, mass, side, .. } = other {
+                let key = [ball, number, GRASPS];
+                let grasp = Memory { key, impulse: weights, pressing: side, twist: [mass; 3], ..Memory::default() };
+                grasp.push(&mut words, self.dimensions);
+            }
+        }
+        words
+    }
+
+    pub fn contacts(&self, words: &[u32], stride: usize) -> Vec<Carried> {
+        let memories = || words.chunks_exact(stride / 4).map(|words| Memory::read(words, self.dimensions));
+        let grasps = memories().filter(|memory| memory.key[2] == GRASPS);
+        let grasps: HashMap<[u32; 3], Memory> = grasps.map(|grasp| (grasp.key, grasp)).collect();
+        let contact = |Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }| {
+            let other = match kind {
+                PAIRS => Party::Ball(number),
+                WALLS => {
+                    let [obstacle, piece] = self.obstacles.piece_place(number);
+                    Party::Wall { obstacle, piece }
+                }
+                SKINS => {
+                    let Memory { impulse: weights, pressing: side, twist, .. } = *grasps.get(&[ball, number, GRASPS])?;
+                    Party::Face { corners: self.faces[number as usize], weights, mass: twist[2], side }
+                }
+                _ => return None,
+            };
+            let [pressing, cooling] = [pressing.max(0.0), (-pressing).max(0.0)];
+            let (load, forgiven) = ([history[0], history[1]], history[2]);
+            Some(Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven })
+        };
+        memories().filter_map(contact).collect()
+    }
+}

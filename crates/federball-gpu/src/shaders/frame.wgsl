@@ -1,0 +1,206 @@
+// The passes over all balls, and the choice of what comes after a kick. The stages are those of the engine's
+// solve/frame.rs, and `control.phase` says which is due: a dispatch for any other does nothing.
+
+// Balls that bounce at least this well have their landings resolved as impacts.
+const BOUNCY = 0.9;
+// Searches that one kick may cause before the step goes on regardless.
+const MOST_REPEATS = 4u;
+const IN_KICK = 1u;
+const IN_IMPACT = 2u;
+
+// A step starts from what the last one left for the host, so a failed step changes nothing there.
+fn load_ball(index: u32) {
+    var ball = Ball();
+    let inverse_mass = facts[index].inverse_mass;
+    ball.anchor = from_space(shown[index].position);
+    ball.shift = from_space(details[index].residual);
+    if inverse_mass != GONE {
+        ball.radius = shown[index].radius;
+        ball.velocity = from_space(shown[index].velocity);
+        ball.rim = from_axial(details[index].spin) * ball.radius;
+        ball.inverse_mass = inverse_mass;
+        if ball.radius > 0.0 && facts[index].body == NONE {
+            ball.inverse_inertia = inverse_mass * select(2.5, 2.0, D == 2u);
+        }
+    }
+    balls[index] = ball;
+    courses[index].base = Vector();
+    courses[index].base_rim = Spin();
+    courses[index].drag = facts[index].drag;
+    if index == 0u {
+        control.phase = OPEN;
+        control.substep = 0u;
+        control.searches = 0u;
+        control.most_busy_rounds = 0u;
+        if params.is_edited != 0u || control.is_loose != 0u {
+            call_search(OPEN);
+        }
+    }
+}
+
+// Notes what a ball that may land asks of the substeps.
+fn measure_ball(index: u32) {
+    let ball = balls[index];
+    let degree = atomicLoad(&marks[index].degrees[PAIRS]) + atomicLoad(&marks[index].degrees[SKINS]);
+    let has_company = degree > 0u || courses[index].first_wall < courses[index].end_wall;
+    if has_company && ball.inverse_mass > 0.0 && facts[index].restitution < BOUNCY {
+        note_worst(SPEED, length(ball.velocity) / ball.radius);
+        note_worst(OWN_SAG, length(params.gravity) / ball.radius);
+    }
+    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
+        let touch = walls[slot].touch;
+        if walls[slot].surface.restitution < BOUNCY {
+            let velocity = wall_velocity(pose_of(walls[slot].obstacle), touch, ball, 0.0);
+            note_worst(SPEED, abs(dot(velocity, from_space(touch.normal))) / ball.radius);
+        }
+    }
+}
+
+// Completes the warm start, and gives the half kick that a step begins with.
+fn half_kick(index: u32) {
+    var ball = balls[index];
+    if ball.inverse_mass > 0.0 {
+        warm_walls(index, ball);
+        let warmth = courses[index].base;
+        let warm_rim = courses[index].base_rim;
+        ball.velocity += 0.5 * (warmth + from_space(params.gravity) * control.h);
+        ball.velocity += 0.5 * field_change(index, ball);
+        ball.rim += 0.5 * warm_rim;
+        balls[index] = ball;
+        courses[index].base = ball.velocity - warmth;
+        courses[index].base_rim = ball.rim - warm_rim;
+    }
+}
+
+@compute @workgroup_size(1)
+fn begin_kicking() {
+    if control.phase == WARM {
+        control.phase = REPEAT;
+    }
+}
+
+fn are_forces_due() -> bool {
+    return control.phase == SUBSTEP || control.phase == WARM;
+}
+
+fn forces_seconds() -> f32 {
+    return select(1.0, 0.5, control.phase == WARM) * control.h;
+}
+
+// Moves a ball on by a substep, and gives it the fields and the warm start.
+fn drift(index: u32) {
+    var ball = balls[index];
+    if ball.inverse_mass == 0.0 {
+        return;
+    }
+    let warmth = ball.velocity - courses[index].base;
+    let warm_rim = ball.rim - courses[index].base_rim;
+    let gliding = glide(courses[index].drag);
+    ball.shift += ball.velocity * gliding.x;
+    ball.velocity *= gliding.y;
+    if is_last_substep() {
+        courses[index].before = ball.velocity;
+        courses[index].before_rim = ball.rim;
+    }
+    let fallen = ball.velocity + from_space(params.gravity) * control.h;
+    ball.velocity = fallen + warmth;
+    let base = fallen + field_change(index, ball);
+    courses[index].base = base;
+    courses[index].base_rim = ball.rim;
+    balls[index].shift = ball.shift;
+    balls[index].velocity = base + warmth;
+    balls[index].rim = ball.rim + warm_rim;
+}
+
+// By their bits, since a shader compiler may take it that no number is NaN.
+fn are_within_limits(parts: vec3f) -> bool {
+    return all((bitcast<vec3u>(parts) & vec3u(0x7fffffffu)) <= vec3u(bitcast<u32>(MAGNITUDE)));
+}
+
+// Walls come last, so that nothing can push a ball through them. The ball's velocity is then final.
+fn end_kick(index: u32) {
+    let ball = kick_walls(index);
+    let motion = to_space(ball.velocity) + to_axial(ball.rim);
+    if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
+        atomicMin(&control.lost, index);
+    } else if !is_last_substep() && is_outrunning(index, ball) && atomicLoad(&control.outrun) == 0u {
+        atomicOr(&control.outrun, IN_KICK);
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn advance(@builtin(local_invocation_index) lane: u32) {
+    if agreed(u32(are_impacts_due()), lane) != 0u {
+        finish_rounds(lane);
+    }
+    if lane != 0u || !(is_kicking() || control.phase == IMPACTS) {
+        return;
+    }
+    atomicStore(&control.is_strained, 0u);
+    control.most_busy_rounds = max(control.most_busy_rounds, control.busy_rounds);
+    if atomicLoad(&control.lost) != NONE {
+        control.phase = DIVERGED;
+    } else if is_last_substep() {
+        control.phase = CLOSE;
+        control.age_in_steps += 1u;
+        control.is_loose = u32(is_loose());
+    } else if (atomicLoad(&control.outrun) & IN_KICK) != 0u {
+        control.repeats += 1u;
+        call_search(select(REPEAT, IMPACTS, control.repeats > MOST_REPEATS));
+    } else if atomicLoad(&control.outrun) != 0u {
+        call_search(IMPACTS);
+    } else if atomicLoad(&control.queued[0]) > 0u {
+        control.phase = IMPACTS;
+        control.most_busy_rounds = max(control.most_busy_rounds, u32(atomicLoad(&control.queued[0]) > BUSY));
+    } else {
+        control.phase = SUBSTEP;
+        control.substep += 1u;
+        control.stamp += 1u;
+        control.age += 1u;
+        control.repeats = 0u;
+        control.busy_rounds = 0u;
+    }
+}
+
+// What has decayed to nothing becomes zero, as on the CPU.
+fn flushed(parts: vec3f) -> vec3f {
+    return select(vec3f(), parts, abs(parts) > vec3f(1e-18));
+}
+
+// The reported velocity is the mean of those before and after the last kick.
+fn finish_ball(index: u32) {
+    let ball = balls[index];
+    shown[index].radius = ball.radius;
+    if ball.inverse_mass == 0.0 {
+        return;
+    }
+    var pressing = shown[index].pressure;
+    for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
+        pressing += max(holds[slot].pressing, 0.0) / (ball.inverse_mass + balls[partner(index, slot)].inverse_mass);
+    }
+    let per_radius = select(0.0, 1.0 / ball.radius, ball.radius > 0.0);
+    let per_surface = per_radius / TAU * select(0.5 * per_radius, 1.0, D == 2u);
+    // The detour through the bits keeps a compiler from cancelling the rounding that is to be measured.
+    let position = bitcast<vec3f>(bitcast<vec3u>(to_space(ball.anchor + ball.shift)) ^ vec3u(params.zero));
+    let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity)));
+    shown[index] = Shown(position, ball.radius, velocity, pressing / control.h * per_surface);
+    details[index].residual = flushed(to_space(ball.shift) - (position - to_space(ball.anchor)));
+    details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
+}
+
+// Tells the host of a ball whose way through the step meets the box of a sink or of an emitter's mouth.
+fn sight_ball(index: u32) {
+    let ball = shown[index];
+    let back = ball.position - ball.velocity * params.seconds;
+    let low = min(ball.position, back) - ball.radius;
+    let high = max(ball.position, back) + ball.radius;
+    for (var zone = params.zones; zone < params.zones_end && facts[index].inverse_mass != GONE; zone += 2u) {
+        if all(row(zone).xyz <= high) && all(row(zone + 1u).xyz >= low) {
+            let place = atomicAdd(&control.sighted, 1u);
+            if place < params.sighting_room {
+                sightings[place] = Sighting(ball.position, index, ball.velocity, 0u);
+            }
+            return;
+        }
+    }
+}

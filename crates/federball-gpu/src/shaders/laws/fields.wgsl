@@ -1,0 +1,45 @@
+// What acts on a ball without touching it, as in the engine's laws/fields.rs and solve/grab.rs.
+
+// In radians a second.
+const GRAB_FREQUENCY = 20.0;
+
+// Under `dv/dt = −γ·v`, the distance covered in a substep per speed, and the share of speed left.
+fn glide(rate: f32) -> vec2f {
+    let decay = min(rate * control.h, 1e9);
+    let half_more = 0.5 * decay + 1.0;
+    let left = 1.0 / (decay * half_more + 1.0);
+    return select(vec2f(control.h, 1.0), vec2f(half_more * left * control.h, left), rate > 0.0);
+}
+
+// `a = s/r²` outside an attractor's radius `R`, and `a = s·r/R³` inside it.
+fn attraction(ball: Ball) -> Vector {
+    var sum = Vector();
+    for (var place = params.attractors; place < params.attractors_end; place += 2u) {
+        let towards = (from_space(row(place).xyz) - ball.anchor) - ball.shift;
+        let away = max(length(towards), row(place).w);
+        sum += towards / away * (row(place + 1u).x / away / away);
+    }
+    return sum;
+}
+
+// The change of velocity in one implicit step of the critically damped spring that holds a grabbed ball.
+fn grab_change(ball: Ball) -> Vector {
+    let h = control.h;
+    let stiffness = GRAB_FREQUENCY * GRAB_FREQUENCY;
+    let damping = GRAB_FREQUENCY * (2.0 + GRAB_FREQUENCY * h);
+    let away = (ball.anchor - from_space(params.grab_target)) + ball.shift + from_space(params.gravity) / stiffness;
+    let change = (away * stiffness + ball.velocity * damping) * (-h / (1.0 + h * damping * params.grab_burden));
+    return limited(change, params.grab_strongest * h) * params.grab_burden;
+}
+
+// The change of velocity in a substep by attractors, applied forces and the grab.
+fn field_change(index: u32, ball: Ball) -> Vector {
+    var change = attraction(ball) * control.h;
+    if params.has_forces != 0u {
+        change += from_space(facts[index].force) * (ball.inverse_mass * control.h);
+    }
+    if index == params.grabbed {
+        change += grab_change(ball);
+    }
+    return change;
+}

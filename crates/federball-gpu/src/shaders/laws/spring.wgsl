@@ -1,0 +1,39 @@
+// Springs, as in the engine's laws/spring.rs. Stiffness, damping and impulses are per reduced mass.
+
+const RIGID_DAMPING_RATIO = 10.0;
+const SOFTENED_DAMPING_RATIO = 140.0;
+
+fn is_kind(spring: Spring, kind: u32) -> bool {
+    return (spring.kinds & kind) != 0u;
+}
+
+// `k·e` or `k·e·|e|`, positive when it pulls.
+fn tension_at(spring: Spring, elongation: f32) -> f32 {
+    let stretch = select(elongation, max(elongation, 0.0), is_kind(spring, PULL_ONLY));
+    return spring.stiffness * stretch * select(1.0, abs(stretch), is_kind(spring, QUADRATIC));
+}
+
+// The elongation at which the law gives `tension`.
+fn elongation_at(spring: Spring, tension: f32) -> f32 {
+    if spring.stiffness == 0.0 {
+        return 0.0;
+    }
+    let linear = tension / spring.stiffness;
+    return select(linear, sign(linear) * sqrt(abs(linear)), is_kind(spring, QUADRATIC));
+}
+
+// The impulse of one substep: `λ = h·(f + c·v)`, where the ends part at `v = free − λ` once it has acted.
+fn spring_impulse(force: f32, damping: f32, free: f32) -> f32 {
+    return (force + damping * free) * control.h / (damping * control.h + 1.0);
+}
+
+// The damping that makes that an implicit step.
+fn implicit_damping(damping: f32, stiffness: f32) -> f32 {
+    let ratio = stiffness * control.h * control.h * SOFTENED_DAMPING_RATIO + RIGID_DAMPING_RATIO;
+    return max(damping, 2.0 * ratio * sqrt(stiffness)) + stiffness * control.h;
+}
+
+// What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.
+fn swing(across_squared: f32, span: f32) -> f32 {
+    return min(0.5 * across_squared * control.h / span, 0.1 * span / control.h);
+}

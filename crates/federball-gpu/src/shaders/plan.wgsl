@@ -1,0 +1,149 @@
+// Where each ball may go before the lists must be made anew: a line along its velocity, and a margin around that.
+
+// The margin over the radius, at its least and at its most.
+const THINNEST = 0.04;
+const THICKEST = select(0.35, 0.5, D == 2u);
+// The most, in radii, that speed nearby adds to it.
+const LIVELIEST = select(0.4, 0.6, D == 2u);
+// The radii that the mean ball's line is long.
+const MEAN_TRAVEL = 2.0;
+// Plans that last fewer or more substeps than these thicken or thin the margins.
+const BRIEF = 8u;
+const LASTING = 32u;
+const SAMPLES = 4u * GROUP;
+
+var<workgroup> sums: array<vec2f, GROUP>;
+
+fn group_sum(value: vec2f, lane: u32) -> vec2f {
+    sums[lane] = value;
+    workgroupBarrier();
+    var sum = vec2f();
+    for (var other = 0u; other < GROUP; other++) {
+        sum += sums[other];
+    }
+    workgroupBarrier();
+    return sum;
+}
+
+fn is_searching() -> bool {
+    return control.phase == SEARCH && !has_overflowed();
+}
+
+fn has_overflowed() -> bool {
+    return atomicLoad(&control.memories) > params.memory_room
+        || atomicLoad(&control.found) > params.found_room
+        || atomicLoad(&control.found_skins) > params.skin_room
+        || atomicLoad(&control.found_walls) > params.wall_room;
+}
+
+// Makes the search the next stage, and `resume` the one after it.
+fn call_search(resume: u32) {
+    control.phase = SEARCH;
+    control.resume = resume;
+    control.searches += 1u;
+    if resume != OPEN {
+        let factor = select(select(1.0, 0.85, control.age > LASTING), 1.2, control.age < BRIEF);
+        control.thickness = clamp(control.thickness * factor, THINNEST, THICKEST);
+    } else if control.is_loose != 0u {
+        control.thickness = max(0.7 * control.thickness, THINNEST);
+    }
+    control.age = 0u;
+    control.age_in_steps = 0u;
+}
+
+// Whether a plan that still holds could be replaced by a tighter one.
+fn is_loose() -> bool {
+    return control.age_in_steps > 20u && control.thickness > THINNEST;
+}
+
+fn substep_at_most() -> f32 {
+    return select(min(params.seconds, 1.0 / SLOWEST), control.h, control.h > 0.0);
+}
+
+fn margin_for(radius: f32, speed: f32, span: f32) -> f32 {
+    return control.thrift * (control.thickness * radius + min(0.5 * speed * span, LIVELIEST * radius));
+}
+
+fn sampled(number: u32) -> u32 {
+    return select(scrambled(number) % params.balls, number, params.balls <= SAMPLES);
+}
+
+// Chooses from a sample of the balls for how long the lines run, and the size of the grid's cells.
+@compute @workgroup_size(GROUP)
+fn choose_plan(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        control.is_filling = 0u;
+    }
+    if agreed(u32(is_searching()), lane) == 0u {
+        return;
+    }
+    let h = substep_at_most();
+    let count = min(params.balls, SAMPLES);
+    var paces = vec2f();
+    for (var number = lane; number < count; number += GROUP) {
+        let ball = balls[sampled(number)];
+        if ball.radius > 0.0 && (control.has_lists == 0u || first_link(sampled(number)) != NONE) {
+            // One bullet must not shorten the plan for all, so each ball's say is limited.
+            paces += vec2f(min(length(ball.velocity) / ball.radius + sqrt(params.pull / ball.radius), 8.0 / h), 1.0);
+        }
+    }
+    let pace = group_sum(paces, lane);
+    let span = max(control.thrift * min(MEAN_TRAVEL * max(pace.y, 1.0) / max(pace.x, 1e-9), params.seconds), 1.5 * h);
+    var sizes = vec2f();
+    for (var number = lane; number < count; number += GROUP) {
+        let ball = balls[sampled(number)];
+        let speed = length(ball.velocity);
+        if ball.radius > 0.0 {
+            sizes += vec2f(log2(2.0 * (ball.radius + margin_for(ball.radius, speed, span)) + speed * span), 1.0);
+        }
+    }
+    let size = group_sum(sizes, lane);
+    for (var color = lane; color < 2u * COLORS; color += GROUP) {
+        atomicStore(&control.heap[COUNTS + color], 0u);
+    }
+    if lane == 0u {
+        control.span = span;
+        control.cell_size = 1.35 * exp2(size.x / max(size.y, 1.0));
+        control.is_remembered = 1u;
+        atomicStore(&control.levels, 0u);
+        atomicStore(&control.found_colors[0], 0u);
+        atomicStore(&control.found_colors[1], 0u);
+    }
+}
+
+fn plan_way(index: u32) {
+    let ball = balls[index];
+    let origin = ball.anchor + (ball.shift + ball.velocity * strike_of(index).since);
+    var fastest = squared(ball.velocity);
+    var fall = params.pull * control.span * control.span * control.thrift;
+    if control.has_lists != 0u && index < control.listed_balls {
+        for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
+            fastest = max(fastest, squared(balls[partner(index, slot)].velocity));
+            fall = 0.0;
+        }
+    }
+    let room = margin_for(ball.radius, sqrt(fastest), control.span) + min(fall, 0.5 * ball.radius);
+    // The margin also covers the rounding of positions far from the origin.
+    let rounding = 5e-7 * dot(abs(origin) + abs(ball.velocity) * control.span, Vector(1.0));
+    courses[index].origin = origin;
+    courses[index].travel = ball.velocity * control.span;
+    courses[index].margin = select(0.0, room, ball.inverse_mass > 0.0) + rounding;
+    for (var kind = 0u; kind < 2u; kind++) {
+        atomicStore(&marks[index].degrees[kind], 0u);
+        atomicStore(&marks[index].colors[kind], 0u);
+        atomicStore(&marks[index].tickets[kind], 0u);
+    }
+    atomicStore(&marks[index].first_link, NONE);
+    atomicStore(&marks[index].first_memory, NONE);
+    for (var bucket = index; bucket <= params.bucket_mask; bucket += params.balls) {
+        atomicStore(&control.heap[params.buckets + bucket], NONE);
+    }
+}
+
+// Whether the ball will have left its margin by the end of the coming substep.
+fn is_outrunning(index: u32, ball: Ball) -> bool {
+    let travel = courses[index].travel;
+    let margin = courses[index].margin;
+    let end = (ball.anchor - courses[index].origin) + (ball.shift + ball.velocity * control.h);
+    return ball.radius > 0.0 && squared(end - travel * share_along(travel, end)) > margin * margin;
+}

@@ -1,0 +1,178 @@
+// Finds the balls and faces whose ways meet. Each lies in one cell of the finest hashed grid that it fits, and looks
+// around in that grid and the coarser ones, so that neither empty space nor mixed sizes need a setting.
+
+const USUAL_LEVEL = 10;
+// It has a single cell.
+const TOP_LEVEL = 31u;
+// Marks a face among the things found.
+const FACE = 0x80000000u;
+
+fn level_of(radius: f32) -> u32 {
+    let doublings = i32(ceil(log2(2.001 * radius / control.cell_size)));
+    // Every level in use costs the finer ones a look, so small sizes share theirs.
+    return u32(clamp(select(doublings, doublings / 2 * 2, doublings < 0) + USUAL_LEVEL, 0, i32(TOP_LEVEL)));
+}
+
+fn size_at(level: u32) -> f32 {
+    return control.cell_size * exp2(f32(i32(level) - USUAL_LEVEL));
+}
+
+fn cell_at(point: Vector, level: u32) -> vec3i {
+    let place = clamp(floor(to_space(point) / size_at(level)), vec3f(-1e9), vec3f(1e9));
+    return select(vec3i(place), vec3i(), level == TOP_LEVEL);
+}
+
+// Cells in a row have buckets in a row.
+fn cell_number(cell: vec3i, level: u32) -> u32 {
+    let bits = bitcast<vec3u>(cell);
+    return bits.x + bits.y * 0x9e3779b1u + bits.z * 0x85ebca77u + level * 0xc2b2ae3du;
+}
+
+fn bucket_of(cell: u32) -> u32 {
+    return params.buckets + (cell & params.bucket_mask);
+}
+
+fn face_corners(face: u32) -> vec3u {
+    return row_bits(params.faces + face).xyz;
+}
+
+fn way_middle(index: u32) -> Vector {
+    return courses[index].origin + 0.5 * courses[index].travel;
+}
+
+fn way_reach(index: u32) -> f32 {
+    return balls[index].radius + courses[index].margin;
+}
+
+fn way_radius(index: u32) -> f32 {
+    return way_reach(index) + 0.5 * length(courses[index].travel);
+}
+
+// Items are the balls, and after them the faces.
+fn enter_grid(item: u32) {
+    var node = Node();
+    if item >= params.balls {
+        let corners = face_corners(item - params.balls);
+        for (var corner = 0u; corner < D; corner++) {
+            node.center += way_middle(corners[corner]) / f32(D);
+        }
+        for (var corner = 0u; corner < D; corner++) {
+            let index = corners[corner];
+            node.radius = max(node.radius, distance(way_middle(index), node.center) + way_radius(index));
+        }
+    } else if balls[item].radius > 0.0 {
+        node.center = way_middle(item);
+        node.radius = way_radius(item);
+    }
+    if node.radius > 0.0 {
+        node.level = level_of(node.radius);
+        node.cell = cell_number(cell_at(node.center, node.level), node.level);
+        node.next = atomicExchange(&control.heap[bucket_of(node.cell)], item);
+        if (atomicLoad(&control.levels) & (1u << node.level)) == 0u {
+            atomicOr(&control.levels, 1u << node.level);
+        }
+    }
+    nodes[item] = node;
+}
+
+fn groups_meet(a: vec2u, b: vec2u) -> bool {
+    return (a.x & b.y) != 0u && (b.x & a.y) != 0u;
+}
+
+fn groups_of(index: u32) -> vec2u {
+    return vec2u(facts[index].member_of, facts[index].collides_with);
+}
+
+// Whether their groups meet, and neither a spring nor a soft body holds them together.
+fn may_collide(a: u32, b: u32) -> bool {
+    if params.has_filters == 0u {
+        return true;
+    }
+    let apart = facts[a].rest - facts[b].rest;
+    let reach = facts[a].neighbor_distance;
+    if !groups_meet(groups_of(a), groups_of(b)) || (facts[a].body == facts[b].body && dot(apart, apart) < reach * reach) {
+        return false;
+    }
+    let own = select(b, a, facts[a].end_joint - facts[a].first_joint <= facts[b].end_joint - facts[b].first_joint);
+    for (var joint = facts[own].first_joint; joint < facts[own].end_joint; joint++) {
+        if joint_of(joint).x == (a ^ b ^ own) {
+            return false;
+        }
+    }
+    return true;
+}
+
+fn may_pair(a: u32, b: u32) -> bool {
+    let reach = way_reach(a) + way_reach(b);
+    let apart = lines_apart_squared(courses[a].travel, courses[b].origin - courses[a].origin, courses[b].travel);
+    return apart < reach * reach && (is_free(a) || is_free(b)) && may_collide(a, b);
+}
+
+// Only a ball that could slip between a face's corners needs a contact with the face.
+fn may_touch_face(index: u32, corners: vec3u) -> bool {
+    let middle = way_middle(index);
+    let seen = mat3x3f(
+        to_space(way_middle(corners.x) - middle),
+        to_space(way_middle(corners.y) - middle),
+        to_space(way_middle(corners.z) - middle),
+    );
+    let longest = max(max(distance(seen[0], seen[1]), distance(seen[1], seen[2])), distance(seen[2], seen[0]));
+    let thickest = max(max(way_radius(corners.x), way_radius(corners.y)), way_radius(corners.z));
+    var may = all(corners != vec3u(index))
+        && balls[index].radius + balls[corners.x].radius <= longest
+        && length(seen * nearest_on_face(seen)) < way_radius(index) + thickest;
+    var moves = is_free(index);
+    for (var corner = 0u; corner < D && may; corner++) {
+        may = may_collide(index, corners[corner]);
+        moves = moves || is_free(corners[corner]);
+    }
+    return may && moves;
+}
+
+fn consider(low: u32, high: u32) {
+    var entry = Found(low, high, 0u, 0u);
+    if high < params.balls {
+        if !may_pair(low, high) {
+            return;
+        }
+    } else if low < params.balls && may_touch_face(low, face_corners(high - params.balls)) {
+        entry.other = FACE | (high - params.balls);
+        atomicAdd(&control.found_skins, 1u);
+    } else {
+        return;
+    }
+    let place = atomicAdd(&control.found, 1u);
+    if place < params.found_room {
+        found[place] = entry;
+    }
+    let parties = parties_of(entry);
+    for (var party = 0u; party < party_count(entry); party++) {
+        atomicAdd(&marks[parties[party]].degrees[kind_of(entry)], 1u);
+    }
+}
+
+fn find_neighbors(item: u32) {
+    let own = nodes[item];
+    var levels = select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0);
+    for (; levels != 0u; levels &= levels - 1u) {
+        let level = firstTrailingBit(levels);
+        let reach = Vector(own.radius + 0.5 * size_at(level));
+        let first = cell_at(own.center - reach, level);
+        let sides = vec3u(clamp(cell_at(own.center + reach, level) - first + 1, vec3i(1), vec3i(4)));
+        for (var step = 0u; step < sides.x * sides.y * sides.z; step++) {
+            let offset = vec3u(step, step / sides.x, step / (sides.x * sides.y)) % sides;
+            let cell = cell_number(first + vec3i(offset), level);
+            var other = atomicLoad(&control.heap[bucket_of(cell)]);
+            // Balls heaped on one spot must not keep the device busy for ever.
+            while other != NONE && atomicLoad(&control.found) <= params.found_room {
+                let node = nodes[other];
+                let touching = own.radius + node.radius;
+                let is_mine = node.cell == cell && node.level == level && (level > own.level || other > item);
+                if is_mine && squared(node.center - own.center) < touching * touching {
+                    consider(min(item, other), max(item, other));
+                }
+                other = node.next;
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+// What soft bodies need beyond springs: gas in balloons, and cells that keep jellies from folding.
+
+// A cell is kept above this share of its volume at rest, and a flatter one makes up this share of the rest a substep.
+const FLATTEST = 0.3;
+const UNFOLDING = 0.1;
+
+// One group takes a balloon: it sums the volume, and then each thread pushes corners by the faces around them.
+@compute @workgroup_size(GROUP)
+fn inflate(
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let count = agreed(select(0u, params.balloon_count, are_forces_due()), lane);
+    for (var balloon = group.x; balloon < count; balloon += groups.x) {
+        // The rows of its faces, and those of its corners.
+        let rows = row_bits(params.balloons + 2u * balloon);
+        let filling = row(params.balloons + 2u * balloon + 1u);
+        let origin = balls[row_bits(rows.x).x];
+        var volume = 0.0;
+        for (var face = rows.x + lane; face < rows.y; face += GROUP) {
+            volume += simplex_size(corners_from(origin, row_bits(face).xyz));
+        }
+        let impulse = gas_pressure(filling.x, group_sum(vec2f(volume), lane).x, filling.y) * forces_seconds();
+        for (var place = rows.z + lane; place < rows.w; place += GROUP) {
+            let corner = row_bits(place);
+            var push = vec3f();
+            for (var face = corner.y; face < corner.z; face++) {
+                push += face_push(corners_from(origin, row_bits(face).xyz));
+            }
+            jolt(corner.x, from_space(push) * (impulse * balls[corner.x].inverse_mass));
+        }
+    }
+}
+
+fn unfold_cell(slot: u32) {
+    let corners = row_bits(params.cells + 2u * slot);
+    let rest_volume = row(params.cells + 2u * slot + 1u).x;
+    let seen = corners_from(balls[corners.x], corners.yzw);
+    let room = simplex_size(seen) / rest_volume - FLATTEST;
+    if !(room < 0.5) {
+        return;
+    }
+    let outer = simplex_gradients(seen) * (1.0 / rest_volume);
+    var gradients = mat4x3f(-(outer[0] + outer[1] + outer[2]), outer[0], outer[1], outer[2]);
+    var growth = room / control.h * select(UNFOLDING, 1.0, room > 0.0);
+    var give = 0.0;
+    var lightest = 0.0;
+    for (var corner = 0u; corner <= D; corner++) {
+        let gradient = from_space(gradients[corner]);
+        growth += dot(gradient, balls[corners[corner]].velocity);
+        give += squared(gradient) * balls[corners[corner]].inverse_mass;
+        lightest = max(lightest, balls[corners[corner]].inverse_mass);
+    }
+    if growth < 0.0 && lightest > 0.0 {
+        // A cell crushed to a line has hardly any gradient, and must not be answered with a huge impulse.
+        let impulse = -growth / max(give, 0.01 * lightest / pow(abs(rest_volume), 2.0 / f32(D)));
+        for (var corner = 0u; corner <= D; corner++) {
+            jolt(corners[corner], from_space(gradients[corner]) * (impulse * balls[corners[corner]].inverse_mass));
+        }
+    }
+}

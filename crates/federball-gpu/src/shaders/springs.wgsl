@@ -1,0 +1,179 @@
+// Springs. The host has decided which ring and which are rigid, and has sorted them by colour.
+
+// The stretch that a rigid spring may add to its law's, over its length.
+const RIGID_STRETCH = 2e-4;
+// More strain than a shock gives a rigid spring.
+const GROSS_STRAIN = 0.1;
+// A strain at which the cells of jellies are checked for folding.
+const FOLDING = 0.15;
+
+// A spring at one instant.
+struct Stretch {
+    along: Vector,
+    span: f32,
+    // What its muscle multiplies its length by, and how fast that grows.
+    contraction: f32,
+    growth: f32,
+}
+
+// The ball at the other end of one of a ball's springs, and the slot of that spring.
+fn joint_of(joint: u32) -> vec2u {
+    let both = row_bits(params.joints + joint / 2u);
+    return select(both.xy, both.zw, joint % 2u == 1u);
+}
+
+fn stretch_of(spring: Spring, a: Ball, b: Ball) -> Stretch {
+    let line = separation(a, b);
+    let span = length(line);
+    // Ends on one spot have no direction to part in, so they are given one.
+    var stretch = Stretch(select(from_space(vec3f(1.0, 0.0, 0.0)), line / span, span > 0.0), span, 1.0, 0.0);
+    if spring.amplitude > 0.0 {
+        let wave = sine_cosine(TAU * (spring.phase + spring.frequency * now())) * spring.amplitude;
+        stretch.contraction += wave.x;
+        stretch.growth = TAU * spring.frequency * wave.y;
+    }
+    return stretch;
+}
+
+// The impulse on the first ball that follows on `last`.
+fn solve_spring(spring: Spring, stretch: Stretch, velocity: Vector, last: Vector) -> Vector {
+    let h = control.h;
+    let along = stretch.along;
+    let is_rigid = is_kind(spring, RIGID);
+    let is_quadratic = is_kind(spring, QUADRATIC);
+    let rest = spring.length * stretch.contraction;
+    let parting = dot(velocity, along);
+    var free = parting + dot(last, along) - select(0.0, spring.length * stretch.growth, is_rigid);
+    if rest > 0.0 && stretch.span > 0.5 * rest {
+        free += swing(squared(velocity) - parting * parting, stretch.span);
+    }
+    var elongation = stretch.span - rest;
+    if spring.yield_strain > 0.0 && !is_rigid {
+        let give = spring.yield_strain * spring.original_length * stretch.contraction;
+        elongation = clamp(elongation, -give, give);
+    }
+    let cap = select(select(4.0, 1.0 / spring.crowding, is_quadratic), 1.0, is_rigid) / (h * h);
+    let lawful = spring.stiffness * select(1.0, abs(elongation), is_quadratic);
+    let secant = min(lawful, cap);
+    var damping = spring.damping;
+    if is_rigid {
+        // Damping is capped in step with the stiffness, or the spring would creep to its length.
+        let tangent = select(secant, min(2.0 * secant, cap), is_quadratic);
+        damping = implicit_damping(damping * (cap / max(lawful, cap)), tangent);
+        if rest <= 0.0 {
+            // A rigid spring without length is a joint, and holds in every direction.
+            return (along * (stretch.span * secant) + (velocity + last) * damping) * (h / (damping * h + 1.0));
+        }
+    }
+    let taut = spring_impulse(secant * elongation, damping, free);
+    // A slack string that is rigid is caught just as it becomes taut.
+    let slack = select(0.0, free + elongation / h, is_rigid && !is_quadratic);
+    return along * select(taut, max(select(taut, slack, elongation < 0.0), 0.0), is_kind(spring, PULL_ONLY));
+}
+
+// Points the impulse along the spring. That of a ringing spring follows from its state.
+fn warm_spring(slot: u32) {
+    let spring = springs[slot];
+    let a = balls[spring.a];
+    let b = balls[spring.b];
+    let stretch = stretch_of(spring, a, b);
+    var tension = spring.tension * control.h;
+    if !is_kind(spring, RIGID) {
+        // The velocities have the elastic force in them already, so damping must not answer it again.
+        let elongation = stretch.span - spring.length * stretch.contraction;
+        let bent = min(spring.stiffness * abs(elongation), 1.0 / (spring.crowding * control.h * control.h));
+        let elastic = select(spring.stiffness, bent, is_kind(spring, QUADRATIC)) * elongation * control.h;
+        tension = dot(solve_spring(spring, stretch, b.velocity - a.velocity, stretch.along * elastic), stretch.along);
+    }
+    springs[slot].impulse = to_space(stretch.along * tension);
+    warm(spring.a, a, stretch.along * tension, Spin(), spring.mass);
+    warm(spring.b, b, stretch.along * -tension, Spin(), spring.mass);
+}
+
+// Lets a spring break or yield. A rigid one does so by how far apart its ends would be if it were as stiff as asked.
+fn strain_spring(slot: u32, spring: Spring, stretch: Stretch, tension: f32) {
+    let rest = spring.length * stretch.contraction;
+    var span = stretch.span;
+    if is_kind(spring, RIGID) {
+        let elongation = span - rest;
+        let doubt = GROSS_STRAIN * spring.original_length;
+        let least = max(elongation - doubt, min(elongation, 0.0));
+        span = rest + min(max(elongation_at(spring, tension), least), min(elongation + doubt, max(elongation, 0.0)));
+    }
+    if spring.break_strain > 0.0 && span > spring.original_length * stretch.contraction * (1.0 + spring.break_strain) {
+        springs[slot].kinds = BROKEN;
+        springs[slot].stiffness = 0.0;
+        springs[slot].damping = 0.0;
+        atomicStore(&control.has_broken, 1u);
+    }
+    if spring.yield_strain > 0.0 && stretch.contraction > 0.0 {
+        let give = spring.yield_strain * spring.original_length;
+        let longest = select(span / stretch.contraction + give, HUGE, is_kind(spring, PULL_ONLY));
+        springs[slot].length = min(max(spring.length, span / stretch.contraction - give), longest);
+    }
+}
+
+fn kick_spring(slot: u32) {
+    let spring = springs[slot];
+    let a = balls[spring.a];
+    let b = balls[spring.b];
+    let stretch = stretch_of(spring, a, b);
+    let last = from_space(spring.impulse);
+    let impulse = solve_spring(spring, stretch, b.velocity - a.velocity, last);
+    let tension = dot(impulse, stretch.along) / control.h;
+    springs[slot].impulse = to_space(impulse);
+    springs[slot].tension = tension;
+    receive(spring.a, a, impulse - last, Spin(), spring.mass);
+    receive(spring.b, b, last - impulse, Spin(), spring.mass);
+    let original = spring.original_length * stretch.contraction;
+    if is_kind(spring, BRACE) && abs(stretch.span - original) > FOLDING * original {
+        atomicStore(&control.is_strained, 1u);
+    }
+    if spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {
+        strain_spring(slot, spring, stretch, tension);
+    }
+}
+
+// The stabilization term: each spring takes away a share of the elastic forces of the ball's other springs.
+fn stabilize(index: u32) {
+    var pulls = Vector();
+    var shares = 0.0;
+    var own_parts = Vector();
+    for (var joint = facts[index].first_joint; joint < facts[index].end_joint && is_free(index); joint++) {
+        let spring = springs[joint_of(joint).y];
+        let stretch = stretch_of(spring, balls[index], balls[joint_of(joint).x]);
+        let elongation = stretch.span - spring.length * stretch.contraction;
+        let tension = select(tension_at(spring, elongation), spring.tension, is_kind(spring, RIGID));
+        let share = min(spring.stabilization * abs(elongation), 1.0);
+        pulls += stretch.along * (tension * spring.mass);
+        own_parts += stretch.along * (tension * spring.mass * share);
+        shares += share;
+    }
+    jolt(index, (own_parts - pulls * shares) * (balls[index].inverse_mass * forces_seconds()));
+}
+
+// Notes what the spring asks of the next step's substeps.
+fn survey_spring(slot: u32) {
+    let spring = springs[slot];
+    let a = balls[spring.a];
+    let b = balls[spring.b];
+    if is_kind(spring, RIGID) {
+        let load = smoothed(spring.load, abs(spring.tension));
+        let size = max(spring.original_length, a.radius + b.radius);
+        let lawful = elongation_at(spring, load);
+        springs[slot].load = load;
+        if size > 0.0 {
+            note_worst(SPRING_RATE, sqrt(load / (lawful + RIGID_STRETCH * size)));
+        }
+        if load * control.h * control.h > 1.1 * lawful + 10.0 * RIGID_STRETCH * size {
+            atomicAdd(&control.softened, 1u);
+        }
+    } else if is_kind(spring, QUADRATIC) {
+        let stretch = stretch_of(spring, a, b);
+        let elongation = abs(stretch.span - spring.length * stretch.contraction);
+        note_worst(SPRING_RATE, sqrt(2.0 * spring.stiffness * elongation * spring.crowding));
+    }
+    if spring.amplitude > 0.0 {
+        springs[slot].phase = fract(spring.phase + spring.frequency * params.seconds);
+    }
+}

@@ -1,0 +1,212 @@
+// What only the device reads and writes. What the host does too is declared in layout.rs, and the buffers in
+// buffers.rs. A ball is at `anchor + shift`, and its `rim` is its angular velocity times its radius.
+
+struct Course {
+    // The velocity without the impulses of contacts and springs. The difference is the next substep's warm start.
+    base: Vector,
+    drag: f32,
+    base_rim: Spin,
+    // The lists hold while the centre stays within `margin` of the line from `origin` to `origin + travel`.
+    margin: f32,
+    origin: Vector,
+    travel: Vector,
+    first_wall: u32,
+    end_wall: u32,
+    // Before the step's last kick.
+    before: Vector,
+    before_rim: Spin,
+}
+
+struct Mark {
+    // For pairs and for skin contacts: how many the ball has, their first 32 colours, and the next one beyond.
+    degrees: array<atomic<u32>, 2>,
+    colors: array<atomic<u32>, 2>,
+    tickets: array<atomic<u32>, 2>,
+    first_link: atomic<u32>,
+    first_memory: atomic<u32>,
+    claims: atomic<u32>,
+    // One more than the bits of the time of its next impact, or 0.
+    due: u32,
+    site: u32,
+    strike: Strike,
+}
+
+// A ball's impacts in the substep that has this stamp.
+struct Strike {
+    stamp: u32,
+    impacts: u32,
+    since: f32,
+    // The loaded contacts that the last one has come through.
+    depth: u32,
+    // A site whose impact turned out to be none.
+    spent: u32,
+}
+
+// Two balls that may touch. The links of a ball form a chain.
+struct Link {
+    a: u32,
+    b: u32,
+    next_of_a: u32,
+    next_of_b: u32,
+    reach: f32,
+    restitution: f32,
+    friction: f32,
+    preload: f32,
+}
+
+struct Wall {
+    hold: Hold,
+    note: Note,
+    touch: Touch,
+    // The impulses per mass that the obstacle has taken since they were last handed over.
+    total: Vector,
+    ball: u32,
+    piece: u32,
+    obstacle: u32,
+    surface: Surface,
+    friction: f32,
+    preload: f32,
+}
+
+struct Skin {
+    hold: Hold,
+    note: Note,
+    corners: vec3u,
+    ball: u32,
+    // The corners' shares of the impulse, and the reduced mass that it is given per.
+    weights: vec3f,
+    mass: f32,
+    // 1 or -1: the side of the face that the ball belongs on. It is 0 while the ball is beside the face.
+    side: f32,
+    friction: f32,
+    face: u32,
+}
+
+// A sphere in the grid, around the way of a ball or of a face.
+struct Node {
+    center: Vector,
+    radius: f32,
+    next: u32,
+    level: u32,
+    cell: u32,
+}
+
+// A ball with a ball or a face, on its way into the lists.
+struct Found {
+    ball: u32,
+    other: u32,
+    color: u32,
+    rank: u32,
+}
+
+// What a contact keeps while the lists are made anew.
+struct Memory {
+    ball: u32,
+    other: u32,
+    kind: u32,
+    next: u32,
+    hold: Hold,
+    note: Note,
+}
+
+const HUGE = 1e37;
+
+var<workgroup> broadcast: u32;
+
+// The first lane's value, in a form that may decide whether a barrier is reached.
+fn agreed(value: u32, lane: u32) -> u32 {
+    if lane == 0u {
+        broadcast = value;
+    }
+    return workgroupUniformLoad(&broadcast);
+}
+
+fn separation(a: Ball, b: Ball) -> Vector {
+    return (b.anchor - a.anchor) + (b.shift - a.shift);
+}
+
+fn is_free(index: u32) -> bool {
+    return balls[index].inverse_mass > 0.0;
+}
+
+// Applies an impulse and an angular impulse, both given per `mass`. Pinned balls take no colours, so nothing may be
+// written to them.
+fn receive(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
+    if ball.inverse_mass > 0.0 {
+        balls[index].velocity = ball.velocity + impulse * (mass * ball.inverse_mass);
+        balls[index].rim = ball.rim + twist * (mass * ball.inverse_inertia);
+    }
+}
+
+// The same for the warm start, which is summed in the place of `base` while a step opens.
+fn warm(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
+    if ball.inverse_mass > 0.0 {
+        courses[index].base += impulse * (mass * ball.inverse_mass);
+        courses[index].base_rim += twist * (mass * ball.inverse_inertia);
+    }
+}
+
+// Changes a ball's velocity once, and not again with each warm start.
+fn jolt(index: u32, change: Vector) {
+    if is_free(index) {
+        balls[index].velocity += change;
+        courses[index].base += change;
+    }
+}
+
+fn surface_of(index: u32) -> Surface {
+    return Surface(facts[index].restitution, facts[index].friction, facts[index].rolling_friction);
+}
+
+fn first_link(index: u32) -> u32 {
+    return atomicLoad(&marks[index].first_link);
+}
+
+fn next_link(index: u32, slot: u32) -> u32 {
+    return select(links[slot].next_of_b, links[slot].next_of_a, links[slot].a == index);
+}
+
+fn partner(index: u32, slot: u32) -> u32 {
+    return links[slot].a ^ links[slot].b ^ index;
+}
+
+fn color_start(kind: u32, color: u32) -> u32 {
+    return atomicLoad(&control.heap[STARTS + kind * (COLORS + 1u) + color]);
+}
+
+fn row_bits(place: u32) -> vec4u {
+    return scenery[place];
+}
+
+fn row(place: u32) -> vec4f {
+    return bitcast<vec4f>(scenery[place]);
+}
+
+fn is_last_substep() -> bool {
+    return control.substep == control.substeps;
+}
+
+fn is_kicking() -> bool {
+    return control.phase == SUBSTEP || control.phase == REPEAT;
+}
+
+// The seconds from the start of the step to the present positions.
+fn now() -> f32 {
+    return f32(control.substep) * control.h;
+}
+
+// Numbers that are not negative sort as their bits do.
+fn rank_of(value: f32) -> u32 {
+    return select(0u, bitcast<u32>(value), value > 0.0);
+}
+
+// Looking first keeps a million threads from queueing at one address.
+fn note_worst(which: u32, value: f32) {
+    if rank_of(value) > atomicLoad(&control.worst[which]) {
+        atomicMax(&control.worst[which], rank_of(value));
+    }
+}
+
+fn take_worst(which: u32) -> f32 {
+    return bitcast<f32>(atomicExchange(&control.worst[which], 0u));
+}

@@ -1,0 +1,262 @@
+// Contacts between balls and obstacles. One thread takes all those of a ball.
+
+// A ball is stopped dead this many radii deep in a wall, whatever presses on it.
+const DEEPEST_IN_WALL = 0.5;
+
+// A container acts only on what is inside it.
+fn acts_on(obstacle: u32, point: vec3f, tolerance: f32) -> bool {
+    let at = obstacle_at(obstacle);
+    let first = row_bits(at + 5u).w;
+    for (var piece = first; piece < first + row_bits(at + 6u).w; piece++) {
+        if touch_piece(piece, point, vec3f()).distance < -tolerance {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Counts the pieces that may come near a ball's way in the rest of the step. With a `first` slot it lists them too.
+fn visit_walls(index: u32, first: u32) -> u32 {
+    let remaining = params.seconds - now() + substep_at_most();
+    var count = 0u;
+    for (var obstacle = 0u; obstacle < params.searched_obstacles; obstacle++) {
+        let at = obstacle_at(obstacle);
+        let pose = pose_of(obstacle);
+        let start = point_to_shape(pose, courses[index].origin);
+        let along = vector_to_shape(pose, courses[index].travel);
+        var reach = way_reach(index) + row(at + 1u).w * remaining;
+        reach += min(length(pose.spin) * remaining, 2.0) * (distance(start, pose.pivot) + length(along) + reach);
+        let low = min(start, start + along) - reach;
+        let high = max(start, start + along) + reach;
+        var node = row_bits(at + 7u).z;
+        let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * balls[index].radius));
+        while node < end {
+            let is_near = all(row(node).xyz <= high) && all(row(node + 1u).xyz >= low);
+            let piece = row_bits(node + 1u).w;
+            node = select(row_bits(node).w, node + 2u, is_near);
+            if is_near && piece != NONE && is_in_way(piece, start, along, reach) {
+                let owner = row_bits(piece_at(piece) + 2u).w;
+                if groups_meet(groups_of(index), row_bits(obstacle_at(owner) + 7u).xy) {
+                    if first != NONE {
+                        walls[first + count].ball = index;
+                        walls[first + count].piece = piece;
+                        walls[first + count].obstacle = owner;
+                    }
+                    count++;
+                }
+            }
+        }
+    }
+    return count;
+}
+
+// No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a way.
+fn is_in_way(piece: u32, start: vec3f, along: vec3f, reach: f32) -> bool {
+    let touch = touch_piece(piece, start, vec3f());
+    var at_end = touch.distance - dot(along, touch.normal);
+    if piece_kind(piece) == BOWL {
+        at_end = bowl_radius(piece) - distance(start + along, row(piece_at(piece)).xyz);
+    }
+    return min(touch.distance, at_end) < reach;
+}
+
+fn find_walls(index: u32) {
+    var first = NONE;
+    var count = u32(balls[index].radius > 0.0 && is_free(index));
+    for (var visit = 0u; visit < 2u && count > 0u; visit++) {
+        count = visit_walls(index, first);
+        if visit == 0u && count > 0u {
+            first = atomicAdd(&control.found_walls, count);
+            count = select(0u, count, first + count <= params.wall_room);
+        }
+    }
+    courses[index].first_wall = select(0u, first, count > 0u);
+    courses[index].end_wall = courses[index].first_wall + count;
+}
+
+fn prepare_wall(slot: u32, radius: f32) {
+    walls[slot].friction = kept_friction(walls[slot].surface.friction, walls[slot].note, radius);
+    walls[slot].preload = preload_of(walls[slot].note, walls[slot].surface.friction);
+}
+
+fn fill_wall(slot: u32) {
+    var wall = walls[slot];
+    let ball = balls[wall.ball];
+    let known = recall(wall.ball, wall.piece, WALLS);
+    let material = row(obstacle_at(wall.obstacle) + 6u);
+    wall.touch = touch_wall(wall.piece, pose_of(wall.obstacle), ball.anchor, ball.shift);
+    wall.hold = known.hold;
+    wall.note = welcomed(known, ball.radius - wall.touch.distance, ball.radius);
+    wall.surface = mixed(Surface(material.x, material.y, material.z), surface_of(wall.ball));
+    wall.total = Vector();
+    walls[slot] = wall;
+    prepare_wall(slot, ball.radius);
+}
+
+// Whoever finds another's sum in the way takes it along, so all threads are soon done.
+fn add_to_heap(place: u32, value: f32) {
+    var carried = value;
+    while (bitcast<u32>(carried) << 1u) != 0u {
+        let sum = carried + bitcast<f32>(atomicExchange(&control.heap[place], 0u));
+        carried = bitcast<f32>(atomicExchange(&control.heap[place], bitcast<u32>(sum)));
+    }
+}
+
+// Adds what the obstacle has taken to its load, as a mean over the step.
+fn hand_over_load(slot: u32) {
+    let wall = walls[slot];
+    let ball = balls[wall.ball];
+    if all(wall.total == Vector()) {
+        return;
+    }
+    let force = to_space(wall.total) / (ball.inverse_mass * params.seconds);
+    let point = to_space(ball.anchor + ball.shift) + wall.touch.normal * wall.touch.distance;
+    let torque = cross(point - row(obstacle_at(wall.obstacle)).xyz - pose_of(wall.obstacle).shift, force);
+    for (var part = 0u; part < 6u; part++) {
+        add_to_heap(LOADS + 6u * wall.obstacle + part, select(force, torque, part >= 3u)[part % 3u]);
+    }
+    walls[slot].total = Vector();
+}
+
+fn remember_wall(slot: u32) {
+    hand_over_load(slot);
+    if matters(walls[slot].hold, walls[slot].note) {
+        keep(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].hold, walls[slot].note);
+    }
+}
+
+fn warm_walls(index: u32, ball: Ball) {
+    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
+        prepare_wall(slot, ball.radius);
+        walls[slot].hold = scaled(walls[slot].hold, control.stretch);
+        walls[slot].note.roll *= control.stretch;
+        let twist = -walls[slot].hold.twist - walls[slot].note.roll;
+        warm(index, ball, -walls[slot].hold.impulse, twist, 1.0 / ball.inverse_mass);
+    }
+}
+
+// The velocity of a wall's nearest point, with `seconds` of the substep gone.
+fn wall_velocity(pose: Pose, touch: Touch, ball: Ball, seconds: f32) -> Vector {
+    let center = ball.anchor + ball.shift + (ball.velocity - from_space(pose.velocity)) * seconds;
+    return velocity_at(pose, center + from_space(touch.normal) * touch.distance);
+}
+
+// The nearest contact that hides one on an edge.
+fn cover_of(own: u32, slots: vec2u, radius: f32) -> u32 {
+    let edge = walls[own].touch;
+    var cover = NONE;
+    var nearest = HUGE;
+    for (var slot = slots.x; slot < slots.y && edge.on_edge != 0u; slot++) {
+        let other = walls[slot].touch;
+        if hides(other, slot < own, edge, radius) && seam_rank(other, radius) < nearest {
+            cover = slot;
+            nearest = seam_rank(other, radius);
+        }
+    }
+    return cover;
+}
+
+// When a ball slides over a seam, the contact that it leaves passes all it carries to the one that takes over.
+fn pass_on(own: u32, heir: u32) {
+    let left = walls[own];
+    let hold = walls[heir].hold;
+    let note = walls[heir].note;
+    let pressing = max(hold.pressing, 0.0) + left.hold.pressing;
+    walls[heir].hold = Hold(hold.impulse + left.hold.impulse, pressing, hold.twist + left.hold.twist);
+    walls[heir].note = Note(
+        note.roll + left.note.roll,
+        note.load + left.note.load,
+        note.steady_load + left.note.steady_load,
+        max(note.forgiven, left.note.forgiven),
+    );
+    walls[heir].preload += left.preload;
+    walls[own].hold = Hold();
+    walls[own].note = Note();
+    walls[own].preload = 0.0;
+}
+
+fn meet_wall(wall: Wall, pose: Pose, ball: Ball) -> Meeting {
+    let normal = from_space(wall.touch.normal);
+    let reach = ball.radius - wall.note.forgiven;
+    let velocity = wall_velocity(pose, wall.touch, ball, 0.0) - ball.velocity;
+    var parting = dot(velocity, normal);
+    if piece_kind(wall.piece) == BOWL {
+        // The wall curves towards a ball that moves along it.
+        let along = length(across(ball.velocity - from_space(pose.velocity), normal));
+        let curve = max(max(bowl_radius(wall.piece) - wall.touch.distance, reach), along * control.h + 1e-30);
+        parting -= 0.5 * along * along * control.h / curve;
+    }
+    return Meeting(normal, wall.touch.distance - reach, reach, velocity, parting);
+}
+
+fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
+    var ball = struck;
+    let wall = walls[slot];
+    let pose = pose_of(wall.obstacle);
+    let meeting = meet_wall(wall, pose, ball);
+    let last = wall.hold;
+    let cooling = cooling_after(meeting, last);
+    let threshold = impact_threshold(wall.surface.restitution, ball.radius, ball.radius);
+    let is_impact = is_left_to_impacts(meeting, cooling, threshold);
+    if is_impact && is_closing(meeting) {
+        flag(wall.ball);
+    }
+    if last.pressing <= 0.0 && (!is_closing(meeting) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
+        walls[slot].hold.pressing = -cooling;
+        return ball;
+    }
+    let give = ball.inverse_inertia / ball.inverse_mass;
+    let pressing = max(press(meeting, last, wall.preload), stopping(meeting, last, DEEPEST_IN_WALL * ball.radius));
+    let hold = rub(meeting, last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), wall.friction);
+    walls[slot].hold = hold;
+    walls[slot].total += hold.impulse - last.impulse;
+    ball.velocity -= hold.impulse - last.impulse;
+    ball.rim -= (hold.twist - last.twist) * give;
+    let rolling = from_axial(pose.spin) * ball.radius - ball.rim;
+    let roll = resist_rolling(wall.note.roll, rolling, give, wall.surface.rolling_friction * pressing);
+    walls[slot].note.roll = roll;
+    ball.rim -= (roll - wall.note.roll) * give;
+    return ball;
+}
+
+fn kick_walls(index: u32) -> Ball {
+    var ball = balls[index];
+    let slots = vec2u(courses[index].first_wall, courses[index].end_wall);
+    if slots.x == slots.y {
+        return ball;
+    }
+    for (var slot = slots.x; slot < slots.y; slot++) {
+        if control.phase == SUBSTEP {
+            walls[slot].total += walls[slot].hold.impulse;
+        }
+        walls[slot].touch = touch_wall(walls[slot].piece, pose_of(walls[slot].obstacle), ball.anchor, ball.shift);
+    }
+    for (var slot = slots.x; slot < slots.y; slot++) {
+        if walls[slot].hold.pressing > 0.0 {
+            let heir = cover_of(slot, slots, ball.radius);
+            if heir != NONE {
+                pass_on(slot, heir);
+            }
+        }
+    }
+    for (var slot = slots.x; slot < slots.y; slot++) {
+        ball = kick_wall(slot, slots, ball);
+    }
+    balls[index].velocity = ball.velocity;
+    balls[index].rim = ball.rim;
+    return ball;
+}
+
+// Leaves the walls' part of the ball's pressure where `finish_ball` completes it.
+fn survey_walls(index: u32) {
+    let radius = balls[index].radius;
+    var pressing = 0.0;
+    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
+        let wall = walls[slot];
+        let gap = wall.touch.distance - radius + wall.note.forgiven;
+        walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall.surface.friction);
+        pressing += max(wall.hold.pressing, 0.0) / balls[index].inverse_mass;
+        hand_over_load(slot);
+    }
+    shown[index].pressure = pressing;
+}
