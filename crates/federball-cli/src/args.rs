@@ -71,8 +71,6 @@ pub struct Run {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Backend {
     Cpu,
-    // Known only so that it can be refused by name.
-    #[value(hide = true)]
     Gpu,
 }
 

@@ -5,6 +5,7 @@ mod failure;
 mod outputs;
 mod play;
 mod run;
+mod stepper;
 mod summary;
 
 use std::path::PathBuf;

@@ -6,6 +6,7 @@ use federball_io::{Export, Scene};
 
 use crate::args::{Overlay, Run};
 use crate::failure::{Failure, Outcome};
+use crate::stepper::Stepper;
 
 pub struct Outputs<'a> {
     args: &'a Run,
@@ -18,7 +19,7 @@ impl<'a> Outputs<'a> {
         refuse_clashes(args, scene)?;
         let (results, pictures) = (&args.results, &args.pictures);
         let mut view = scene.view;
-        view.color_by = pictures.color_by.unwrap_or(view.color_by);
+        pictures.color_by.into_iter().for_each(|color_by| view.set_color_by(color_by));
         view.theme = pictures.theme.unwrap_or(view.theme);
         view.springs |= pictures.show.contains(&Overlay::Springs);
         view.forces |= pictures.show.contains(&Overlay::Forces);
@@ -37,16 +38,17 @@ impl<'a> Outputs<'a> {
         Ok(Self { args, exports })
     }
 
-    pub fn record(&mut self, frame: u64, scene: &Scene) -> Outcome {
+    pub fn record(&mut self, frame: u64, stepper: &mut Stepper) -> Outcome {
         let results = &self.args.results;
-        if frame % results.every == 0 {
-            self.exports.iter_mut().try_for_each(|export| export.record(&scene.world))?;
+        if frame % results.every == 0 && follows_the_run(self.args) {
+            let world = stepper.world()?;
+            self.exports.iter_mut().try_for_each(|export| export.record(world))?;
         }
         if let (Some(path), Some(interval)) = (&results.save, results.checkpoint_every)
             && frame > 0
             && frame % interval == 0
         {
-            scene.save(path)?;
+            stepper.scene()?.save(path)?;
         }
         Ok(())
     }
@@ -56,6 +58,12 @@ impl<'a> Outputs<'a> {
         let saved = self.args.results.save.iter().try_for_each(|path| scene.save(path));
         Ok(self.exports.into_iter().map(|export| export.finish(&scene.world)).fold(saved, Result::and)?)
     }
+}
+
+/// Whether any output needs more than the last frame, for which a world on the GPU must be read back.
+fn follows_the_run(args: &Run) -> bool {
+    let is_still = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "png" || ending == "svg");
+    args.results.trajectory.is_some() || args.results.series.is_some() || !args.pictures.out.iter().all(is_still)
 }
 
 pub fn paths(args: &Run) -> impl Iterator<Item = &PathBuf> {

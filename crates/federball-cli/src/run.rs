@@ -10,17 +10,15 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::args::{Backend, Run};
+use crate::args::Run;
 use crate::failure::{Failure, Outcome, note, print};
 use crate::outputs::{self, Outputs};
+use crate::stepper::Stepper;
 use crate::summary::Summary;
 
 const DEFAULT_SECONDS: f64 = 10.0;
 
 pub fn run(args: &Run) -> Outcome {
-    if args.backend == Backend::Gpu {
-        return Err(Failure::Input("`--backend gpu` is not available: this release has no GPU back end".into()));
-    }
     let [fewest, most] = [limits::STEP[1], limits::STEP[0]].map(|seconds| 1.0 / seconds);
     if !(fewest..=most).contains(&args.fps) {
         return Err(Failure::Input(format!("`--fps` must lie within the limits of {fewest} and {most:.0e}")));
@@ -37,18 +35,20 @@ pub fn run(args: &Run) -> Outcome {
 
     let interrupted = listen_for_interruption();
     let mut outputs = Outputs::open(args, &scene)?;
-    let summary = advance(&mut scene, frames, args.fps, &mut outputs, &interrupted)?;
+    let mut stepper = Stepper::new(scene, args.backend)?;
+    let summary = advance(&mut stepper, frames, args.fps, &mut outputs, &interrupted)?;
     if summary.frames < frames {
         note("Finishing the files; Ctrl-C again gives them up.");
     }
-    outputs.finish(&scene)?;
+    let scene = stepper.scene()?;
+    outputs.finish(scene)?;
 
     if args.json {
         print(&summary.json(&scene.world))?;
     } else if outputs::paths(args).any(|path| outputs::is_standard_output(path)) {
-        note(summary.text(&scene, args).trim_end());
+        note(summary.text(scene, args).trim_end());
     } else {
-        print(&summary.text(&scene, args))?;
+        print(&summary.text(scene, args))?;
     }
     if summary.frames < frames {
         let next = match &args.results.save {
@@ -66,24 +66,24 @@ pub fn run(args: &Run) -> Outcome {
 }
 
 fn advance(
-    scene: &mut Scene,
+    stepper: &mut Stepper,
     frames: u64,
     fps: f64,
     outputs: &mut Outputs<'_>,
     interrupted: &AtomicBool,
 ) -> Outcome<Summary> {
     let progress = progress_bar(frames);
-    let mut summary = Summary::default();
-    outputs.record(0, scene)?;
+    let mut summary = Summary::on(stepper.gpu_name());
+    outputs.record(0, stepper)?;
     while summary.frames < frames && !interrupted.load(Ordering::Relaxed) {
         let start = Instant::now();
-        let report = scene.world.step(1.0 / fps).map_err(|cause| {
+        let report = stepper.step(1.0 / fps).map_err(|(Failure::Input(cause) | Failure::Other(cause))| {
             Failure::Other(format!("{cause}\n`--frames {}` writes the results up to there.", summary.frames))
         })?;
         summary.add(&report, start.elapsed());
-        outputs.record(summary.frames, scene)?;
+        outputs.record(summary.frames, stepper)?;
         if !progress.is_hidden() {
-            progress.set_message(format!("{} balls, {} substeps", scene.world.ball_ids().len(), report.substeps));
+            progress.set_message(format!("{} balls, {} substeps", stepper.ball_count(), report.substeps));
             progress.set_position(summary.frames);
         }
     }

@@ -12,6 +12,7 @@ use crate::outputs;
 #[derive(Default)]
 pub struct Summary {
     pub frames: u64,
+    gpu: Option<String>,
     stepping: Duration,
     substeps: u64,
     capped_frames: u64,
@@ -20,6 +21,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn on(gpu: Option<&str>) -> Self {
+        Self { gpu: gpu.map(Into::into), ..Self::default() }
+    }
+
     pub fn add(&mut self, report: &StepReport, took: Duration) {
         self.frames += 1;
         self.stepping += took;
@@ -39,6 +44,7 @@ impl Summary {
             "balls": world.ball_ids().len(),
             "springs": world.springs().count(),
             "bodies": world.bodies().count(),
+            "backend": if self.gpu.is_some() { "gpu" } else { "cpu" },
             "frames": self.frames,
             "time": world.time(),
             "step_seconds": self.stepping.as_secs_f64(),
@@ -60,7 +66,8 @@ impl Summary {
             let (simulated, stepping) = (self.frames as f64 / args.fps, self.stepping.as_secs_f64());
             let (frames, speed) = (counted(self.frames as usize, "frame", "frames"), simulated / stepping.max(1e-9));
             let [simulated, stepping, speed] = [simulated, stepping, speed].map(rounded);
-            lines.push(format!("Ran {simulated} s ({frames}) in {stepping} s of stepping, {speed} times real time"));
+            let place = self.gpu.as_ref().map(|gpu| format!(" on {gpu}")).unwrap_or_default();
+            lines.push(format!("Ran {simulated} s ({frames}) in {stepping} s of stepping{place}, {speed} times real time"));
             let [last, peak] = [self.last.overlap, self.peak_overlap].map(|overlap| 100.0 * overlap);
             let substeps = rounded(self.mean_substeps());
             lines.push(format!("Substeps a frame: {substeps}. Overlap: {last:.1}% at the end, {peak:.1}% at most"));

@@ -89,19 +89,11 @@ impl Gpu {
         self.lost().map_or(Ok(()), |cause| Err(Error::Device(format!("the device was lost ({cause})"))))
     }
 
-    /// Does some work, and returns with its outcome a future of the device's complaints, which would else be panics.
-    pub(crate) fn guarded<T, F: FnOnce() -> T>(&self, work: F) -> (T, impl Future<Output = Result<()>> + use<T, F>) {
+    /// Collects the device's complaints, which would else be panics.
+    pub(crate) fn guard(&self) -> Guard {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [invalid, internal, memory] = [Validation, Internal, OutOfMemory].map(|of| self.device.push_error_scope(of));
-        let outcome = work();
-        let (memory, internal, invalid) = (memory.pop(), internal.pop(), invalid.pop());
-        let complaints = async {
-            if memory.await.is_some() {
-                return Err(Error::OutOfMemory("it could not set aside the buffers for this world".into()));
-            }
-            internal.await.or(invalid.await).map_or(Ok(()), |cause| Err(Error::Device(cause.to_string())))
-        };
-        (outcome, complaints)
+        Guard { memory, internal, invalid }
     }
 
     /// Waits for all that was submitted. A browser does that by itself.
@@ -116,6 +108,26 @@ impl Gpu {
         match outcome {
             Ok(polled) => polled.map(drop).map_err(|cause| Error::Device(cause.to_string())),
             Err(_) => Err(Error::Device("the device was lost".into())),
+        }
+    }
+}
+
+/// Error scopes, in the order in which they must end.
+pub(crate) struct Guard {
+    memory: wgpu::ErrorScopeGuard,
+    internal: wgpu::ErrorScopeGuard,
+    invalid: wgpu::ErrorScopeGuard,
+}
+
+impl Guard {
+    /// Ends the scopes at once; what they have caught comes later.
+    pub fn complaints(self) -> impl Future<Output = Result<()>> {
+        let (memory, internal, invalid) = (self.memory.pop(), self.internal.pop(), self.invalid.pop());
+        async {
+            if memory.await.is_some() {
+                return Err(Error::OutOfMemory("it could not set aside the buffers for this world".into()));
+            }
+            internal.await.or(invalid.await).map_or(Ok(()), |cause| Err(Error::Device(cause.to_string())))
         }
     }
 }

@@ -49,7 +49,7 @@ fn bad_input_exits_with_2_and_writes_nothing() {
         ("run balls.csv", "[[balls]]"),
         ("run absent.toml", "absent.toml"),
         ("run bal-pit", "`ball-pit`"),
-        ("run scene.toml --backend gpu", "no GPU back end"),
+        ("run textbook-pit --backend gpu", "GPU back end"),
         ("run scene.toml --seconds 1 --frames 1", "--frames"),
         ("run scene.toml --seconds -1", "--seconds"),
         ("run scene.toml --fps 1e30", "limits"),

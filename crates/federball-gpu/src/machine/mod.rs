@@ -61,14 +61,14 @@ impl Machine {
 
     /// Writes to the buffers and lists an errand, then has that done and returns what it reads.
     async fn exchange(&mut self, prepare: impl FnOnce(&mut Self) -> Result<Errand>) -> Result<Vec<Vec<u32>>> {
-        let gpu = self.gpu.clone();
-        gpu.check_alive()?;
-        let (parcels, complaints) = gpu.guarded(|| {
-            let errand = prepare(self)?;
+        self.gpu.check_alive()?;
+        let guard = self.gpu.guard();
+        let parcels = prepare(self).map(|errand| {
             self.buffers.write(Slot::Params, 0, &[self.params]);
             self.buffers.write(Slot::Control, 0, &[self.control]);
-            Ok(self.courier.send(&self.buffers, &errand))
+            self.courier.send(&self.buffers, &errand)
         });
+        let complaints = guard.complaints();
         let contents = match parcels {
             Ok(parcels) => self.courier.receive(parcels).await,
             Err(cause) => Err(cause),

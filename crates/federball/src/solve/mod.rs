@@ -5,6 +5,7 @@ mod frame;
 #[cfg(feature = "threads")]
 mod governor;
 mod grab;
+#[allow(missing_docs)]
 pub(crate) mod handover;
 mod impacts;
 mod memory;

@@ -1,6 +1,7 @@
 //! Springs. Those that the substeps can follow ring freely and keep their energy. Stiffer ones are rigid: they are
 //! implicit, damped, and no stiffer than a substep allows, and the substeps rise until that no longer shows.
 
+#[allow(missing_docs)]
 pub(super) mod handover;
 mod kernel;
 
