@@ -24,9 +24,9 @@ impl Softness {
     const CALM: Self = Self::spring(1.0, 50.0, [0.5, 0.8]);
 
     /// Beyond `ω·h = 1` very slow vibrations grow: a heavy ball on a light one bobs for ever, and so can a pile that is
-    /// both deep and wide.
-    pub fn suiting(balls: usize, mass_ratio: f32) -> Self {
-        if balls > 12_000 || mass_ratio > 40.0 { Self::CALM } else { Self::FIRM }
+    /// both deep and wide, or one of rough balls between slick walls, which nothing rubs against.
+    pub fn suiting(balls: usize, mass_ratio: f32, has_slick_walls: bool) -> Self {
+        if balls > 12_000 || mass_ratio > 40.0 || has_slick_walls { Self::CALM } else { Self::FIRM }
     }
 
     const fn spring(frequency: f32, damping_ratio: f32, preload: [f32; 2]) -> Self {
@@ -65,6 +65,8 @@ const SLOP: f32 = 0.005;
 pub(crate) const TOUCHING: f32 = 1e-4;
 /// Radii a second at which balls that were born overlapping ease apart.
 const EASING: f32 = 2.0;
+/// The square of the sine of a steep wall's slope: about 72°.
+const STEEP: f32 = 0.9;
 
 /// What a ball or an obstacle brings to a contact.
 #[derive(Clone, Copy, Debug, Default)]
@@ -179,6 +181,25 @@ impl<T: Real, const D: usize> Meeting<T, D> {
             (self.normal.cross(last.impulse - self.velocity * grip) + rims * grip).limited_spin(friction * pressing);
         Hold { impulse: self.normal * pressing + twist.turning(self.normal), twist, pressing, cooling }
     }
+}
+
+/// Takes from a steep wall's friction the part that holds a ball down. `down` is a unit vector.
+///
+/// A bed swells by a hair as its contacts firm up, which real grains do not. Walls that resisted this would press it
+/// ever harder, until the floor of a silo carried many times its weight.
+#[inline(always)]
+pub(crate) fn let_rise<const D: usize>(
+    hold: HoldOf<f32, D>,
+    normal: Vector<f32, D>,
+    down: Vector<f32, D>,
+) -> HoldOf<f32, D> {
+    let along = down.across(normal);
+    let (steepness, holding) = (along.length_squared(), -hold.impulse.dot(along));
+    if steepness < STEEP || holding <= 0.0 {
+        return hold;
+    }
+    let impulse = hold.impulse + along * (holding / steepness);
+    Hold { impulse, twist: normal.cross(impulse), ..hold }
 }
 
 /// Rolling friction: the angular impulse that stops `rolling`, but at most `limit`.

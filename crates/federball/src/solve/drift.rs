@@ -16,6 +16,7 @@ const CHUNK: usize = 1024;
 #[derive(Clone, Copy)]
 enum Pass {
     Drift,
+    Watch,
     SetAside,
     /// With the share of a kick that is still due.
     Recombine(f32),
@@ -26,6 +27,11 @@ impl<const D: usize> Swarm<D> {
     /// its margin.
     pub fn drift(&mut self, tick: Tick) -> bool {
         self.pass(Pass::Drift, tick)
+    }
+
+    /// Returns whether any ball is about to leave its margin.
+    pub fn watch_margins(&mut self, tick: Tick) -> bool {
+        self.pass(Pass::Watch, tick)
     }
 
     /// Notes the velocities that the next [`drift`](Self::drift) will leave before it adds anything.
@@ -78,6 +84,7 @@ fn run<S: Simd, const D: usize>(
         match pass {
             Pass::Drift if course.awake == 0 => {}
             Pass::Drift => drift(simd, course, records, fall.only(mask(simd, course.awake)), tick),
+            Pass::Watch => watch_margin(simd, course, &Motion::gather(simd, records, &IN_ORDER), tick),
             Pass::SetAside => {
                 let ball = Motion::gather(simd, records, &IN_ORDER);
                 course.base.set(ball.velocity);

@@ -68,9 +68,10 @@ impl<const D: usize> Solver<D> {
         self.wake_roused(scene.model);
         self.grip = scene.model.grab.map(|grab| Pull::on(scene.model, scene.model.index_of(grab.ball)));
 
-        (self.report.substeps, self.report.capped) = self.pace.choose(&settings, scene.seconds, self.need(scene, tick));
+        (self.report.substeps, self.report.capped) = self.pace.choose(&settings, scene.seconds, self.need(scene));
         (tick.h, tick.has_drag) = (scene.seconds / self.report.substeps as f32, self.springs.has_drag);
-        (tick.wedged_grip, tick.softness) = (self.pace.wedged_grip(), self.swarm.softness);
+        (tick.wedged_grip, tick.softness) = (self.pace.wedge.grip(), self.swarm.softness);
+        tick.is_undisturbed = is_undisturbed(scene);
         let last = std::mem::replace(&mut self.pace.h, tick.h);
         self.springs.read(scene.model, tick);
         self.warm_start(scene, Some(if last > 0.0 { tick.h / last } else { 1.0 }), tick);
@@ -94,7 +95,7 @@ impl<const D: usize> Solver<D> {
         policy.is_brief || policy.is_loose() || self.is_worn(0, 1) || (0..self.swarm.len() as u32).any(is_fast)
     }
 
-    fn need(&self, scene: &Scene, tick: Tick) -> Need {
+    fn need(&self, scene: &Scene) -> Need {
         let (mut speed_squared, mut smallest) = (0.0f32, f32::INFINITY);
         for place in (0..self.swarm.len() as u32).filter(|&place| self.has_company[place as usize]) {
             let (motion, radius) = (self.swarm.motion(place), self.swarm.radius(place));
@@ -113,12 +114,7 @@ impl<const D: usize> Solver<D> {
             springs.at_once.max(self.soft.rate.min(self.pace.ringing_limit)),
             pushing.fold(speed_squared.sqrt(), f32::max),
         );
-        Need {
-            at_once,
-            in_time: springs.in_time,
-            speed,
-            own_sag: scene.model.gravity.length().min(tick.pull) / smallest,
-        }
+        Need { at_once, in_time: springs.in_time, speed, own_sag: scene.model.gravity.length() / smallest }
     }
 
     /// Sums the impulses of all contacts and springs afresh, to be applied again with each substep. At the start of a
@@ -175,9 +171,9 @@ impl<const D: usize> Solver<D> {
         }
         self.pairs.kick(&mut self.swarm.records, tick);
         let is_violent = self.skins.kick(&mut self.swarm, tick) || !self.springs.jerked.is_empty();
-        if is_violent && goes_on {
-            // Contacts may have passed a jerk on to any ball, and the walls in its way must be listed.
-            (0..self.swarm.len() as u32).try_for_each(|place| self.keep_within_margin(place, tick.h, scene, tick))?;
+        // Contacts may have passed a jerk on to any ball, and the walls in its way must be listed.
+        if is_violent && goes_on && self.swarm.watch_margins(tick) {
+            self.enlarge_outrunners(scene, tick)?;
         }
         self.walls.kick(&mut self.swarm, scene, tick);
         if tick.notes_landings {
@@ -251,6 +247,10 @@ impl<const D: usize> Solver<D> {
             self.swarm.facts[place as usize][ANCHOR_ROW] = position.to_row(radius);
         }
     }
+}
+
+fn is_undisturbed(Scene { model, scenery, .. }: &Scene) -> bool {
+    scenery.moving.is_empty() && model.grab.is_none() && model.attractors.is_empty() && model.forces.is_empty()
 }
 
 fn is_at_rest(scene: &Scene) -> bool {

@@ -25,6 +25,7 @@ mod soft;
 mod springs;
 mod swarm;
 mod walls;
+mod wedge;
 mod workers;
 
 pub(crate) use self::grab::Pull;
@@ -63,6 +64,8 @@ struct Tick {
     overlap: f32,
     wedged_grip: f32,
     softness: Softness,
+    /// Whether no obstacle moves, and no hand, attractor or applied force acts: whether a bed can only be settling.
+    is_undisturbed: bool,
     has_drag: bool,
     has_rolling_friction: bool,
     notes_landings: bool,
@@ -84,6 +87,7 @@ impl Tick {
             overlap: model.settings.overlap,
             wedged_grip: 1.0,
             softness: Softness::default(),
+            is_undisturbed: false,
             has_drag: false,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
             notes_landings: model.settings.impact_events,

@@ -1,5 +1,6 @@
 //! Chooses the number of substeps. All rates here are substeps a second, so that the frame rate changes nothing.
 
+use super::wedge::Wedge;
 use crate::Settings;
 
 const SLOWEST: f32 = 480.0;
@@ -22,14 +23,11 @@ const FALL_IF_MODEST: f32 = 0.02;
 /// It falls only once the need has been below this share of it for some seconds.
 const SLACK: f32 = 0.85;
 const PATIENCE: f32 = 0.6;
-/// Seconds for which the overlap may resist the substeps before balls count as wedged, and then until the wedged ones
-/// have lost their friction.
-const WEDGED: f32 = 1.5;
-const LOOSENING: f32 = 1.5;
-/// The rate must also have risen by this factor in vain. A large pile always has some contact that is still firming up.
-const FUTILE: f32 = 1.6;
-/// Radii a second that no ball may exceed meanwhile: what flows or is being poured keeps all its friction.
+/// Radii a second that no ball exceeds in a world that is settling. What flows or is being poured is left alone.
 const CALM: f32 = 10.0;
+/// The share of the overlap target above which a calm world is still settling, and the most that this adds to its sag.
+const UNSETTLED: f32 = 0.9;
+const SETTLING_BOOST: f32 = 1.7;
 
 /// What the world asks of the coming step.
 #[derive(Clone, Copy)]
@@ -53,11 +51,9 @@ pub(super) struct Pace {
     pub h: f32,
     /// The worst sag at the end of the last step.
     pub sag: f32,
-    /// The deepest overlap then, and for how long it has been too deep although the substeps keep rising.
+    /// The deepest overlap then.
     pub overlap: f32,
-    wedged_seconds: f32,
-    /// The rate when that began.
-    wedged_from: f32,
+    pub wedge: Wedge,
     /// The rate beyond which springs were made rigid.
     pub ringing_limit: f32,
 }
@@ -87,41 +83,37 @@ impl Pace {
     pub fn choose(&mut self, settings: &Settings, seconds: f32, need: Need) -> (u32, bool) {
         let for_sag = |sag: f32| (sag / (AIM * settings.overlap)).sqrt();
         let floor = SLOWEST.max(need.at_once).max(for_sag(need.own_sag));
-        // While forces still build up the preload lags behind them, and contacts overlap more than their sag says.
-        let is_settling = need.speed < CALM && self.overlap > 0.9 * settings.overlap;
-        let sag = self.sag * if is_settling { (self.overlap / (AIM * settings.overlap)).min(1.7) } else { 1.0 };
-        let (bearing, landing) = (for_sag(sag).max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING));
+        let settling = self.settling_boost(settings, need.speed);
+        let for_contacts = for_sag(self.sag * settling.unwrap_or(1.0));
+        let resists = settling.is_some() && for_contacts > self.rate * (1.0 + RISE_IF_WEDGED * seconds);
+
+        self.follow(for_contacts.max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING), seconds);
+        self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
+        let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
+        self.wedge.watch(resists && !is_capped && settings.substeps.is_none(), self.rate, seconds);
+        (settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps)), is_capped)
+    }
+
+    /// While forces still build up the preload lags behind them, and contacts overlap more than their sag says: by this
+    /// factor, if the world is settling.
+    fn settling_boost(&self, settings: &Settings, speed: f32) -> Option<f32> {
+        (speed < CALM && self.overlap > UNSETTLED * settings.overlap)
+            .then(|| (self.overlap / (AIM * settings.overlap)).min(SETTLING_BOOST))
+    }
+
+    /// Moves the rate towards what is needed for bearing loads and for landing.
+    fn follow(&mut self, bearing: f32, landing: f32, seconds: f32) {
         let wanted = bearing.max(landing);
-        let is_need_growing = for_sag(sag) > self.rate * (1.0 + RISE_IF_WEDGED * seconds);
         self.idle_seconds = if wanted < SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
         if self.rate == 0.0 {
             self.rate = wanted;
         } else if wanted > self.rate {
-            let rise = if self.wedged_grip() > 0.0 { RISE } else { RISE_IF_WEDGED };
+            let rise = if self.wedge.grip() > 0.0 { RISE } else { RISE_IF_WEDGED };
             self.rate = bearing
                 .min(self.rate * (1.0 + rise * seconds))
                 .max(landing.min(self.rate * (1.0 + RISE_TO_LAND * seconds)));
         } else if self.idle_seconds > PATIENCE {
             self.rate *= (1.0 - seconds * if self.rate > MODEST { FALL } else { FALL_IF_MODEST }).max(0.9);
         }
-        self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
-        let substeps = settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps));
-        let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
-        let is_wedged = is_settling && is_need_growing;
-        let change = if is_wedged && !is_capped && settings.substeps.is_none() { seconds } else { -seconds };
-        if self.wedged_seconds == 0.0 {
-            self.wedged_from = self.rate;
-        }
-        let longest = if self.rate > FUTILE * self.wedged_from { WEDGED + LOOSENING } else { WEDGED };
-        self.wedged_seconds = (self.wedged_seconds + change).clamp(0.0, longest);
-        (substeps, is_capped)
-    }
-
-    /// The share of their friction that wedged contacts keep.
-    ///
-    /// A landing can drive a row of balls between two walls, where friction holds it. Stiffer contacts then only press
-    /// harder, so the overlap would stay, however many substeps were spent. With less friction the row buckles.
-    pub fn wedged_grip(&self) -> f32 {
-        (1.0 - (self.wedged_seconds - WEDGED) / LOOSENING).min(1.0)
     }
 }

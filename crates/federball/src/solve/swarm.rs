@@ -14,6 +14,8 @@ use crate::model::ball::{Sleep, inertia_factor};
 pub(super) const AWAKE: f32 = 1.0;
 pub(super) const PINNED: f32 = 0.0;
 pub(super) const ASLEEP: f32 = -1.0;
+/// An obstacle with less than this share of the balls' friction is slick.
+const SLICK: f32 = 0.01;
 
 /// What the hot loops read and write of a ball.
 pub(super) type Record<const D: usize> = [Row; D];
@@ -233,7 +235,10 @@ impl<const D: usize> Swarm<D> {
             (0..count).filter(|&index| model.balls.radii[index] > 0.0 && !model.balls.table.items[index].pinned);
         let masses = solid.map(|index| model.balls.masses[index]);
         let (lightest, heaviest) = masses.fold((f32::MAX, 0.0f32), |(low, high), mass| (low.min(mass), high.max(mass)));
-        self.softness = Softness::suiting(count, heaviest / lightest);
+        let roughest = (0..count).map(|index| model.ball_material(index).friction).fold(0.0, f32::max);
+        let mut walls = model.obstacles.items.iter().map(|one| &model.materials[one.obstacle.material.0 as usize]);
+        let has_slick_walls = walls.any(|wall| wall.friction < SLICK * roughest);
+        self.softness = Softness::suiting(count, heaviest / lightest, has_slick_walls);
         self.index(model);
         self.read(model);
     }

@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::swarm::{ASLEEP, AWAKE, Motion, PINNED, Swarm};
 use super::{Scene, Tick};
 use crate::collide::Wall;
-use crate::laws::contact::{Kept, KeptOf, Meeting, Surface, impact_threshold, quiet_speed, resist_rolling};
+use crate::laws::contact::{Kept, KeptOf, Meeting, Surface, impact_threshold, let_rise, quiet_speed, resist_rolling};
 use crate::math::{Spin, Vector};
 use crate::model::piece::Piece;
 
@@ -16,6 +16,10 @@ use crate::model::piece::Piece;
 const DEEPEST: f32 = 0.5;
 /// How far, in radii, a seam may stand out from the surface beside it and still be hidden.
 const SEAM: f32 = 2e-4;
+/// A ball that presses on a wall with this many times its weight, and moves less than this many radii a second, is part
+/// of a resting bed.
+const BURIED: f32 = 2.0;
+const RESTING: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct WallContact<const D: usize> {
@@ -28,6 +32,8 @@ pub(super) struct WallContact<const D: usize> {
     preload: f32,
     friction: f32,
     pub is_moving: bool,
+    /// Whether the ball is a grain deep in a bed that nothing disturbs.
+    is_buried: bool,
     /// For a plane that stands still: the distance from the ball's anchor. The normal then never changes.
     flat: Option<f32>,
     /// From the ball into the wall, and the centre's distance.
@@ -74,6 +80,7 @@ impl<const D: usize> WallContact<D> {
             preload: 0.0,
             friction: 0.0,
             is_moving,
+            is_buried: false,
             flat: None,
             normal,
             distance: 0.0,
@@ -105,6 +112,8 @@ impl<const D: usize> WallContact<D> {
 
         self.friction = tick.friction(self.surface.friction, self.kept.history, radius);
         self.preload = self.kept.history.preload(self.surface.friction, tick.softness, tick.h);
+        let is_grain = swarm.surface(self.ball).restitution >= 0.0;
+        self.is_buried = tick.is_undisturbed && is_grain && self.kept.history.load[0] > BURIED * tick.pull;
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.flat = None;
             self.locate(Vector::ZERO, swarm, scene);
@@ -344,12 +353,15 @@ fn press<const D: usize>(
     ball: &mut Motion<f32, D>,
     radius: f32,
     scene: &Scene,
-    &Tick { h, softness, .. }: &Tick,
+    &Tick { h, softness, gravity, pull, .. }: &Tick,
 ) {
     let (last, give) = (contact.kept.hold, ball.inverse_inertia / ball.inverse_mass);
     let stopping = last.impulse.dot(meeting.normal) - meeting.parting - (meeting.gap + DEEPEST * radius).max(0.0) / h;
     let pressing = meeting.press(&last, contact.preload, softness, h).max(stopping);
-    let hold = meeting.rub(&last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), contact.friction);
+    let mut hold = meeting.rub(&last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), contact.friction);
+    if contact.is_buried && pull > 0.0 && ball.velocity.length_squared() < RESTING * RESTING * radius * radius {
+        hold = let_rise(hold, meeting.normal, gravity.resize() * (1.0 / pull));
+    }
     contact.kept.hold = hold;
     contact.total += hold.impulse - last.impulse;
     ball.velocity -= hold.impulse - last.impulse;

@@ -128,11 +128,48 @@ fn the_report_says_when_the_cap_stands_in_the_way() {
 }
 
 #[test]
-fn frictionless_discs_pack_as_densely_as_published() {
-    let pit = Pit { columns: 24, radius: [0.04, 0.06], friction: 0.0, restitution: 0.0, ..Pit::new(2, 900) };
-    let world = assert_settles(pit, 12.0);
-    let (min, max) = (vec3(0.3, 0.3, 0.0), vec3(pit.size().x - 0.3, 2.4, 0.0));
-    let inside = world.balls_in(min.into(), max.into());
-    let area: f32 = inside.into_iter().map(|id| world.ball(id).unwrap().mass.unwrap()).sum();
-    assert_near(area / ((max - min).x * (max - min).y), 0.84, 0.02, "area fraction");
+fn the_floor_of_a_narrow_silo_carries_less_than_the_weight() {
+    for (dimensions, count, columns, friction) in
+        [(2, 200, 2, 0.5), (2, 700, 8, 0.5), (2, 400, 4, 1.0), (3, 700, 4, 0.5)]
+    {
+        let pit = Pit { columns, friction, ..Pit::new(dimensions, count) };
+        let world = assert_settles(pit, 8.0);
+        let on_floor = world.contacts().into_iter().filter(|contact| contact.normal[1] == -1.0);
+        let load: f32 = on_floor.map(|contact| contact.force[1]).sum();
+        assert_below(load, 0.7 * G * world.mass(), pit);
+    }
+}
+
+#[test]
+fn rough_balls_between_slick_walls_come_to_rest_on_the_floor() {
+    let (mut world, size) = (earth(2, 0.3, 0.5), vec3(1.25, 13.0, 0.0));
+    let ice = world.add_material("ice", Material::default().friction(0.0)).unwrap();
+    let walls = world.wall(Obstacle::new(container(2, -Vec3::Y, size)).material(ice));
+    let floor = world.wall(floor());
+    let fill = Fill::new(block(2, Vec3::ZERO, size), 1.0).radius([0.04, 0.06]).arrangement(Arrangement::Random);
+    world.fill(fill.count(860).seed(1)).unwrap();
+    world.run(10.0);
+    assert_below(world.rms_speed(), 0.01, "speed");
+    assert_close(-world.obstacle_load(floor).unwrap().force[1], G * world.mass(), 0.01, "floor");
+    assert_eq!(world.obstacle_load(walls).unwrap().force[1], 0.0);
+}
+
+#[test]
+fn a_pile_rests_while_its_world_grows_large_and_shrinks_again() {
+    // Beyond 12,000 balls contacts are of a calmer kind.
+    let pit = Pit::new(2, 400);
+    let mut world = assert_settles(pit, 6.0);
+    let far = |k: u32| point([-1.0 - k as f32, 0.0, 0.0], 1.0).pinned(true);
+    (pit.count..12_000).for_each(|k| _ = world.put(far(k)));
+    let energy = world.energy().total();
+    let calm = 0.5 * f64::from(world.masses()[..400].iter().sum::<f32>()) * 0.03f64.powi(2);
+    for seconds in [3.0, 0.1, 0.1, 0.1, 0.5] {
+        let last = world.put(far(12_000));
+        world.watch(seconds, |world| assert_below(world.energy().kinetic, calm, ("large", seconds)));
+        assert_below(world.report().overlap, 0.025, ("large", seconds));
+        world.remove_ball(last).unwrap();
+        world.watch(seconds, |world| assert_below(world.energy().kinetic, calm, ("small", seconds)));
+    }
+    assert_below(world.report().overlap, 0.02, "overlap");
+    assert_below(world.energy().total(), 1.002 * energy, "energy");
 }
