@@ -48,38 +48,6 @@ fn it_keeps_its_energy_under_gravity() {
 }
 
 #[test]
-fn its_pressure_is_that_of_hard_discs_and_spheres() {
-    // Z = PV/NkT from the fits of Kolafa and others. Balls crowd at walls, which the tolerance allows for.
-    for (dimensions, count, fraction, z) in [(2, 500, 0.1, 1.2361), (2, 500, 0.3, 2.0633), (3, 800, 0.1, 1.5217)] {
-        let unit_ball = std::f32::consts::PI * if dimensions == 2 { 1.0 } else { 4.0 / 3.0 };
-        let radius = (fraction / (count as f32 * unit_ball)).powf(1.0 / dimensions as f32);
-        let mut world = gas(dimensions, count, [radius; 2], 1.0);
-        let (walls, mut force) = (2 * dimensions as u32, 0.0);
-        world.watch(10.0, |world| {
-            force +=
-                (0..walls).map(|k| Vec3::from(world.obstacle_load(ObstacleId(k)).unwrap().force).length()).sum::<f32>();
-        });
-        let ideal = 2.0 * world.energy().kinetic as f32 / dimensions as f32;
-        // The centres have the box less a radius on each side.
-        let measured = force / (600.0 * walls as f32) * (1.0 - 2.0 * radius) / ideal;
-        assert_close(measured, z, 0.07, (dimensions, fraction));
-    }
-}
-
-#[test]
-fn an_inelastic_gas_cools_by_haffs_law() {
-    let mut world = gas(2, 600, [0.007; 2], 1.0);
-    world.set_material(MaterialId::DEFAULT, Material::default().restitution(0.95).friction(0.0)).unwrap();
-    let start = world.rms_speed();
-    let slowness = [0; 2].map(|_| {
-        world.run(2.0);
-        start / world.rms_speed() - 1.0
-    });
-    assert_above(slowness[0], 0.4, "cooling");
-    assert_close(slowness[1], 2.0 * slowness[0], 0.1, "1/v grows evenly");
-}
-
-#[test]
 fn a_rough_cloud_keeps_both_momenta() {
     for dimensions in BOTH {
         let mut world = earth(dimensions, 0.5, 0.6);

@@ -1,0 +1,67 @@
+//! Small versions of the studies. Their tolerances allow for the noise of so few balls.
+
+use federball_studies::gas::{self, DISCS, SPHERES};
+use federball_studies::hopper::{self, Beverloo};
+use federball_studies::silo::{self, Walls};
+use federball_studies::{collision, packing};
+
+#[track_caller]
+fn assert_within(measured: f64, published: f64, tolerance: f64) {
+    assert!((measured - published).abs() <= tolerance, "{measured} is not within {tolerance} of {published}");
+}
+
+#[test]
+fn hard_discs_and_spheres_have_the_published_pressure() {
+    for (state, row, seconds) in [(DISCS[1], 24, 12.0), (DISCS[3], 24, 4.0), (SPHERES[1], 9, 4.0)] {
+        assert_within(gas::pressure(state, row, seconds).unwrap().z / state.z, 1.0, 0.03);
+    }
+}
+
+#[test]
+fn speeds_spread_as_maxwell_says() {
+    for (state, row) in [(DISCS[1], 24), (SPHERES[0], 8)] {
+        assert_within(gas::speeds(state, row, 20).unwrap().distance, 0.0, 0.016);
+    }
+}
+
+#[test]
+fn a_gas_cools_as_haff_says() {
+    for (state, row) in [(DISCS[0], 24), (SPHERES[0], 9)] {
+        let cooling = gas::cooling(state, row, 0.95).unwrap();
+        assert_within(cooling.fitted_time / cooling.predicted_time, 1.0, 0.05);
+    }
+}
+
+#[test]
+fn hoppers_drain_as_beverloo_says() {
+    for (dimensions, openings, rim) in [(2, [9.0, 20.0], 2.0), (3, [4.5, 7.0], 1.5)] {
+        let discharges = openings.map(|opening| hopper::discharge(dimensions, opening, 400.0).unwrap());
+        assert_within(Beverloo::with_rim(&discharges, rim).exponent, dimensions as f64 - 0.5, 0.2);
+    }
+}
+
+#[test]
+fn rough_walls_carry_a_deep_bed_as_janssen_says() {
+    for (dimensions, width, widths) in [(2, 7.0, 8.0), (3, 4.5, 4.0)] {
+        let [deep, deeper] =
+            [widths, 2.0 * widths].map(|widths| silo::fill(dimensions, width, widths, Walls::Rough, 6.0).unwrap());
+        assert_within(deeper.load / deep.load, 1.0, 0.25);
+        assert!(deeper.load < 0.2 * deeper.weight && deeper.poured_load < 0.5 * deeper.weight);
+        let slick = silo::fill(dimensions, width, widths, Walls::Slick, 3.0).unwrap();
+        assert_within(slick.load / slick.weight, 1.0, 0.02);
+    }
+}
+
+#[test]
+fn smooth_balls_pack_as_densely_as_published() {
+    for (dimensions, width) in [(2, 28.0), (3, 11.0)] {
+        assert_within(packing::settle(dimensions, width, 3.0).unwrap().fraction, packing::published(dimensions), 0.015);
+    }
+}
+
+#[test]
+fn one_ball_into_two_returns_at_a_fifth_of_its_speed() {
+    for dimensions in [2, 3] {
+        assert_within(collision::one_into_two(dimensions).unwrap().error, 0.0, 1e-5);
+    }
+}
