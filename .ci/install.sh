@@ -25,7 +25,8 @@ install_and_run() {
 }
 
 cargo build --quiet --locked --package federball-cli --no-default-features
-cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
+cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch" \
+  --package=federball{,-cli,-draw,-gpu,-io,-playground}
 cd "$scratch"
 job=(run newtons-cradle --frames 5 --size 160x90)
 "$root/target/debug/federball" "${job[@]}" --state reference.csv --out reference.png

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Lints the Python package, builds its wheel, and tests that wheel in a fresh environment outside the checkout.
 set -euo pipefail
+. .ci/lib.sh
 root=$PWD
 package=$root/crates/federball-py
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+need_apt mesa-vulkan-drivers libvulkan1
 python3 -m venv "$scratch/environment"
 export PATH="$scratch/environment/bin:$PATH" PYTHONPYCACHEPREFIX=$scratch/bytecode CI=1
 pip install --quiet --disable-pip-version-check --no-compile -r "$package/requirements-dev.txt"

@@ -8,6 +8,8 @@ mod convert;
 mod definitions;
 mod error;
 mod export;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod readings;
 mod simulation;
 mod springs;

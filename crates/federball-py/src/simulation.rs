@@ -7,7 +7,7 @@ use federball_io::Scene;
 
 use crate::error::Result;
 #[cfg(feature = "gpu")]
-use crate::gpu::{self, OnGpu};
+use crate::gpu::OnGpu;
 
 pub struct Simulation {
     /// While the world is on the GPU, an empty one of its dimensions stands here.
@@ -36,23 +36,22 @@ impl Simulation {
     }
 
     /// The name of the GPU that the world is on.
-    pub fn adapter(&self) -> Option<&str> {
-        if_on_gpu!(&self.on_gpu, |on_gpu| Some(&on_gpu.adapter));
+    pub fn adapter(&self) -> Option<String> {
+        if_on_gpu!(&self.on_gpu, |on_gpu| Some(on_gpu.gpu.name()));
         None
     }
 
+    /// Returns whether the CPU only imitates that GPU.
     #[cfg(feature = "gpu")]
-    pub fn move_to_gpu(&mut self) -> Result {
-        if self.on_gpu.is_none() {
-            let empty = AnyWorld::with_dimensions(self.scene.world.dimensions())?;
-            self.on_gpu = Some(gpu::upload(&self.scene.world)?);
-            self.scene.world = empty;
-        }
-        Ok(())
+    pub fn move_to_gpu(&mut self) -> Result<bool> {
+        if_on_gpu!(&self.on_gpu, |on_gpu| Ok(on_gpu.gpu.is_software()));
+        let on_gpu = OnGpu::new(&self.scene.world)?;
+        self.scene.world = AnyWorld::with_dimensions(self.scene.world.dimensions())?;
+        Ok(self.on_gpu.insert(on_gpu).gpu.is_software())
     }
 
     #[cfg(not(feature = "gpu"))]
-    pub fn move_to_gpu(&mut self) -> Result {
+    pub fn move_to_gpu(&mut self) -> Result<bool> {
         Err(crate::error::Raised::gpu("this build has no GPU back end: it was made without the cargo feature `gpu`"))
     }
 
@@ -64,7 +63,7 @@ impl Simulation {
     }
 
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
-        if_on_gpu!(&mut self.on_gpu, |on_gpu| on_gpu.step(seconds));
+        if_on_gpu!(&mut self.on_gpu, |on_gpu| Ok(on_gpu.live()?.step(seconds)?));
         Ok(self.scene.world.step(seconds)?)
     }
 
@@ -90,13 +89,13 @@ impl Simulation {
 
     /// Reads the world back, if the GPU has stepped since.
     pub fn world(&mut self) -> Result<&AnyWorld> {
-        if_on_gpu!(&mut self.on_gpu, |on_gpu| on_gpu.read());
+        if_on_gpu!(&mut self.on_gpu, |on_gpu| Ok(on_gpu.live()?.world()?));
         Ok(&self.scene.world)
     }
 
     /// The same, and the next step uploads it again.
     pub fn world_mut(&mut self) -> Result<&mut AnyWorld> {
-        if_on_gpu!(&mut self.on_gpu, |on_gpu| on_gpu.edit());
+        if_on_gpu!(&mut self.on_gpu, |on_gpu| Ok(on_gpu.live()?.world_mut()?));
         Ok(&mut self.scene.world)
     }
 

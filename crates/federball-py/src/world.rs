@@ -113,7 +113,7 @@ impl World {
         self.lock(py).scene.sources().to_vec()
     }
 
-    fn move_to_gpu(&self, py: Python<'_>) -> Result {
+    fn move_to_gpu(&self, py: Python<'_>) -> Result<bool> {
         self.detached(py, Simulation::move_to_gpu)
     }
 
@@ -122,7 +122,7 @@ impl World {
     }
 
     fn adapter(&self, py: Python<'_>) -> Option<String> {
-        self.lock(py).adapter().map(str::to_owned)
+        self.lock(py).adapter()
     }
 
     fn ball_count(&self, py: Python<'_>) -> usize {

@@ -19,6 +19,14 @@ def command(lack):
     return lambda *arguments: subprocess.run([path, *arguments], check=True, capture_output=True).stdout
 
 
+@pytest.fixture
+def gpu(lack):
+    try:
+        federball.World(backend="gpu")
+    except federball.GpuError as error:
+        lack(f"{error} (Mesa's software Vulkan will do)")
+
+
 @pytest.fixture(params=[2, 3], ids=["2d", "3d"])
 def dimensions(request):
     return request.param

@@ -40,8 +40,10 @@ def test_friction_loosens_the_pile_on_any_cluster():
 
 
 @pytest.mark.parametrize("page", ["README.md", "crates/federball-py/README.md", "docs/python.md"])
-def test_the_manual_runs(page):
+def test_the_manual_runs(page, request):
     blocks = re.findall(r"```python\n(.*?)```", (PACKAGE.parents[1] / page).read_text(), re.DOTALL)
+    if any('"gpu"' in block for block in blocks):
+        request.getfixturevalue("gpu")
     names = {}
     exec("\n".join(blocks), names)
     assert names["world"].frame > 0

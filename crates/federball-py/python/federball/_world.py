@@ -1,7 +1,9 @@
 """`World`: its making, settings, stepping, saving and pictures. Its other methods come from its bases."""
 
+import inspect
 import math
 import operator
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self, Unpack
@@ -140,15 +142,16 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def backend(self) -> options.Backend:
         """What steps the world. Assign to move it; if that fails, it stays where it is.
 
-        On the GPU, stepping reads nothing back, nor do `time`, `frame`, `ball_count` and `report`. The first other
-        reading or edit after a step does.
+        On the GPU no ball sleeps, and runs do not repeat to the bit. The state stays there until something asks for
+        it, which `time`, `frame`, `ball_count` and `report` do not.
         """
         return "cpu" if self.adapter is None else "gpu"
 
     @backend.setter
     def backend(self, backend: options.Backend) -> None:
         if backend == "gpu":
-            self._core.move_to_gpu()
+            if self._core.move_to_gpu():
+                _warn(f'{self.adapter} only imitates a GPU, and is far slower than backend="cpu"')
         elif backend == "cpu":
             self._core.move_to_cpu()
         else:
@@ -247,6 +250,14 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def _repr_png_(self) -> bytes:
         return self.picture().png
+
+
+def _warn(message: str) -> None:
+    """Blames the nearest caller outside this file."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals is globals():
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, RuntimeWarning, stacklevel=level)
 
 
 def built_in_scenes() -> dict[str, str]:
