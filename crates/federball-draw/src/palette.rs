@@ -61,7 +61,7 @@ impl Palette {
     }
 
     /// The colour of the ball with this id, if it has none of its own.
-    fn ball(&self, id: u32) -> Rgba {
+    pub fn ball(&self, id: u32) -> Rgba {
         // Scrambled, or balls filled in rows would form stripes.
         let hash = id.wrapping_mul(0x9e37_79b9);
         let hash = (hash ^ hash >> 15).wrapping_mul(0x85eb_ca6b) >> 16;
