@@ -35,6 +35,21 @@ pub const STEP: [f64; 2] = [1e-9, 1e3];
 /// Pairs of balls near enough to touch, per ball, beyond a first million. Only balls heaped on one spot reach it.
 pub const NEIGHBORS: usize = 100;
 
+/// See [`World::set_capacity`](crate::World::set_capacity).
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub balls: usize,
+    pub springs: usize,
+    pub pieces: usize,
+}
+
+impl Default for Capacity {
+    fn default() -> Self {
+        Self { balls: BALLS, springs: SPRINGS, pieces: OBSTACLE_PIECES }
+    }
+}
+
 pub(crate) fn most_pairs(balls: usize) -> usize {
     balls.saturating_mul(NEIGHBORS).saturating_add(1_000_000)
 }

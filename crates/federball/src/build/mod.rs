@@ -62,6 +62,7 @@ impl<D: Dimension> World<D> {
             density: self.material(material)?.density,
             balls: self.ball_ids().len(),
             springs: self.springs().len(),
+            capacity: self.capacity(),
         })
     }
 }
@@ -73,15 +74,16 @@ struct Site {
     density: f32,
     balls: usize,
     springs: usize,
+    capacity: limits::Capacity,
 }
 
 impl Site {
     /// The counts are reals because a tiny spacing makes them overflow any integer.
     fn room_for(&self, balls: f64, springs: f64) -> Result<()> {
-        if balls + self.balls as f64 > limits::BALLS as f64 {
-            Err(Error::Limit { what: "balls", limit: limits::BALLS })
-        } else if springs + self.springs as f64 > limits::SPRINGS as f64 {
-            Err(Error::Limit { what: "springs", limit: limits::SPRINGS })
+        if balls + self.balls as f64 > self.capacity.balls as f64 {
+            Err(Error::Limit { what: "balls", limit: self.capacity.balls })
+        } else if springs + self.springs as f64 > self.capacity.springs as f64 {
+            Err(Error::Limit { what: "springs", limit: self.capacity.springs })
         } else {
             Ok(())
         }

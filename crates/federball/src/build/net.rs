@@ -1,7 +1,7 @@
 //! From the geometry of a soft body to its balls and springs.
 
 use super::soft::{Options, check_resolution};
-use crate::limits::STRENGTH;
+use crate::limits::{MAGNITUDE, STRENGTH};
 use crate::math::{Vec3, Vector};
 use crate::model::body::BodyPlan;
 use crate::{AnyDim, Ball, BallId, Body, BodyKind, Cell, Law, Result, Spring};
@@ -76,7 +76,7 @@ impl Net {
             skin: self.skin.iter().map(|face| face.map(|node| BallId(node as u32))).collect(),
             cells: self.cells,
             gas: self.gas,
-            neighbor_distance: self.neighbor_distance,
+            neighbor_distance: self.neighbor_distance.min(MAGNITUDE),
             color: options.color,
         };
         Ok(BodyPlan { balls, springs, body })

@@ -80,8 +80,10 @@ impl Ball<AnyDim> {
     pub(crate) fn check(&self, dimensions: usize, density: f32) -> Result<f32> {
         check::vector("position", self.position, dimensions)?;
         check::vector("velocity", self.velocity, dimensions)?;
-        check::spin("angular_velocity", self.angular_velocity, dimensions)?;
         check::not_negative("radius", self.radius)?;
+        // A step bounds the speed of the rim, so a small ball can come out of it with more spin than the usual limit.
+        let fastest = limits::MAGNITUDE * (4.0 / self.radius.max(limits::SMALLEST_RADIUS)).max(1.0);
+        check::spin_within("angular_velocity", self.angular_velocity, dimensions, fastest)?;
         if self.radius > 0.0 {
             check::between("radius", self.radius, limits::SMALLEST_RADIUS, limits::MAGNITUDE)?;
         } else if self.mass.is_none() {
@@ -98,12 +100,12 @@ impl Ball<AnyDim> {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     pub numbers: Vec<f32>,
-    width: usize,
+    pub width: usize,
 }
 
 impl Column {
     /// A width of 1 holds z alone, a 2D spin; a width of 2 holds x and y.
-    fn new(width: usize) -> Self {
+    pub fn new(width: usize) -> Self {
         Self { numbers: Vec::new(), width }
     }
 
@@ -125,6 +127,11 @@ impl Column {
             [z] => *z = value[2],
             _ => {}
         }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.numbers.clone_from(&other.numbers);
+        self.width = other.width;
     }
 
     fn grow(&mut self) {

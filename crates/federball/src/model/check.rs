@@ -50,7 +50,11 @@ pub(crate) fn vector(field: &'static str, vector: [f32; 3], dimensions: usize) -
 }
 
 pub(crate) fn spin(field: &'static str, spin: [f32; 3], dimensions: usize) -> Result<()> {
-    vector(field, spin, 3)?;
+    spin_within(field, spin, dimensions, MAGNITUDE)
+}
+
+pub(crate) fn spin_within(field: &'static str, spin: [f32; 3], dimensions: usize, limit: f32) -> Result<()> {
+    vector_within(field, spin, 3, limit)?;
     if dimensions == 2 && spin[..2] != [0.0; 2] { invalid(field, "must be about z in a 2D world") } else { Ok(()) }
 }
 

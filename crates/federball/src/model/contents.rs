@@ -8,6 +8,7 @@ use super::obstacle::{Frame, Placement};
 use super::solid::Solid;
 use super::sources::EmitterProgress;
 use super::spring::Joined;
+use crate::limits::Capacity;
 use crate::math::{Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
 use crate::{MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
@@ -51,6 +52,7 @@ pub(crate) struct Model {
     pub gravity: Vec3,
     pub air_drag: f32,
     pub settings: Settings,
+    pub capacity: Capacity,
     pub materials: Vec<Material>,
     pub material_names: Vec<String>,
     pub material_ids: FxHashMap<String, MaterialId>,
@@ -75,6 +77,7 @@ impl Model {
             gravity: Vector([0.0, -9.81, 0.0]),
             air_drag: 0.0,
             settings: Settings::default(),
+            capacity: Capacity::default(),
             materials: vec![Material::default()],
             material_names: vec!["default".into()],
             material_ids: FxHashMap::from_iter([("default".into(), MaterialId::DEFAULT)]),

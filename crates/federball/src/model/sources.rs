@@ -89,12 +89,11 @@ impl<D: Dimension> Emitter<D> {
 }
 
 impl Emitter<AnyDim> {
-    pub(crate) fn check(&self, dimensions: usize, density: f32) -> Result<()> {
+    pub(crate) fn check(&self, dimensions: usize) -> Result<()> {
         check::between("radius", self.radius[0], limits::SMALLEST_RADIUS, limits::MAGNITUDE)?;
         check::between("radius", self.radius[1], self.radius[0], limits::MAGNITUDE)?;
-        for radius in self.radius {
-            crate::Ball::<AnyDim>::new(self.position, radius).velocity(self.velocity).check(dimensions, density)?;
-        }
+        check::vector("position", self.position, dimensions)?;
+        check::vector("velocity", self.velocity, dimensions)?;
         check::between("rate", self.rate, 0.0, limits::EMITTER_RATE)?;
         check::not_negative("spread", self.spread)
     }

@@ -184,7 +184,7 @@ impl Joined {
         if let (Some(strain), Some(length), true) = (self.spring.yield_strain, self.spring.length, contraction > 0.0) {
             let (give, distance) = (strain * self.original_length, distance / contraction);
             let longest = if self.spring.pull_only { f32::INFINITY } else { distance + give };
-            self.spring.length = Some(length.max(distance - give).min(longest));
+            self.spring.length = Some(length.max(distance - give).min(longest).min(MAGNITUDE));
         }
     }
 }

@@ -14,6 +14,10 @@ use crate::{BallId, Error, Result, StepReport, limits};
 
 /// Balls that bounce at least this well have their landings resolved as impacts.
 const BOUNCY: f32 = 0.9;
+/// In very short substeps the changes to a fast ball's warm start are lost to rounding. Its force would then lag, which
+/// adds energy, so the warm start is summed afresh now and then.
+const MANY_SUBSTEPS: u32 = 128;
+const RESUM_EVERY: u32 = 16;
 
 impl<const D: usize> Solver<D> {
     pub(super) fn step(&mut self, scene: &mut Scene, is_edited: bool, crew: Crew) -> Result<StepReport> {
@@ -32,6 +36,9 @@ impl<const D: usize> Solver<D> {
             let is_outrun = self.swarm.drift(tick);
             if !is_last {
                 self.keep_lists_whole(scene, is_outrun, tick)?;
+            }
+            if self.report.substeps > MANY_SUBSTEPS && substep % RESUM_EVERY == 0 && !is_last {
+                self.warm_start(scene, None, tick);
             }
             self.apply_forces(scene, 1.0, tick);
             self.kick(scene, tick)?;

@@ -14,7 +14,7 @@ impl Core {
 
     pub fn add_ball(&mut self, ball: &Ball<AnyDim>) -> Result<BallId> {
         let mass = self.weigh(ball)?;
-        self.model.balls.table.room_for(1, "balls", limits::BALLS)?;
+        self.model.balls.table.room_for(1, "balls", self.model.capacity.balls)?;
         self.model.balls.admit(once((ball.radius, mass)), None)?;
         self.edited = true;
         self.model.balls.push(ball, mass, None)
@@ -113,7 +113,9 @@ impl<D: Dimension> World<D> {
         let balls = &mut self.core.model.balls;
         check::vector_within("impulse", impulse.0, dimensions, limits::MAGNITUDE * balls.masses[index])?;
         if impulse != Vec3::ZERO {
-            balls.velocities.set(index, balls.velocities.get(index) + impulse * balls.inverse_mass(index));
+            let velocity = balls.velocities.get(index) + impulse * balls.inverse_mass(index);
+            check::vector("velocity", velocity.0, dimensions)?;
+            balls.velocities.set(index, velocity);
             balls.rouse(index);
         }
         Ok(())

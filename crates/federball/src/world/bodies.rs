@@ -4,13 +4,13 @@ use crate::math::Vector;
 use crate::model::body::BodyPlan;
 use crate::model::check;
 use crate::model::spring::Joined;
-use crate::{BallId, Body, BodyId, Dimension, Result, limits};
+use crate::{BallId, Body, BodyId, Dimension, Result};
 
 impl Core {
     /// Adds all of a soft body, or nothing.
     pub fn add_body(&mut self, BodyPlan { balls, mut springs, mut body }: BodyPlan) -> Result<BodyId> {
-        self.model.balls.table.room_for(balls.len(), "balls", limits::BALLS)?;
-        self.model.springs.room_for(springs.len(), "springs", limits::SPRINGS)?;
+        self.model.balls.table.room_for(balls.len(), "balls", self.model.capacity.balls)?;
+        self.model.springs.room_for(springs.len(), "springs", self.model.capacity.springs)?;
         check::between("pressure", body.gas, 0.0, f32::MAX)?;
         let masses = balls.iter().map(|ball| self.weigh(ball)).collect::<Result<Vec<f32>>>()?;
         self.model.balls.admit(balls.iter().map(|ball| ball.radius).zip(masses.iter().copied()), None)?;

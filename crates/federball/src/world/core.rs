@@ -1,5 +1,5 @@
 use crate::collide::Scenery;
-use crate::model::ball::Sleep;
+use crate::model::ball::{Column, Sleep};
 use crate::model::{Model, check};
 use crate::solve::{Robust, Scene, Workers};
 use crate::textbook::Textbook;
@@ -21,6 +21,10 @@ pub(crate) struct Core {
     pub disturbed: bool,
     /// In all obstacles together.
     pub piece_count: usize,
+    /// The places of the obstacles that keep balls in, once they have been looked for.
+    pub containers: Option<Vec<usize>>,
+    /// Where the balls were at the start of the step, if there are any such obstacles.
+    pub starts: Column,
 }
 
 impl Core {
@@ -36,6 +40,8 @@ impl Core {
             edited: true,
             disturbed: false,
             piece_count: 0,
+            containers: None,
+            starts: Column::new(dimensions),
         }
     }
 
@@ -69,7 +75,7 @@ impl Core {
             }
         }
         self.scenery.refresh(&self.model);
-        let end = self.model.time + seconds;
+        let (is_enclosed, end) = (self.note_starts(), self.model.time + seconds);
         let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
         let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
         let outcome = match scene.model.settings.method {
@@ -79,6 +85,9 @@ impl Core {
         self.edited = outcome.is_err();
         self.clear_broken_springs();
         self.report = outcome?;
+        if is_enclosed && self.report.substeps > 0 {
+            self.return_escapees(end);
+        }
         self.count_step(seconds, self.report);
         self.drain_sinks(seconds as f32);
         self.run_emitters(seconds, None);

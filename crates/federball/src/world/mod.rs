@@ -3,6 +3,7 @@
 mod balls;
 mod bodies;
 mod core;
+mod enclosure;
 mod flow;
 mod obstacles;
 mod readings;
@@ -184,6 +185,18 @@ impl<D: Dimension> World<D> {
         check::between("threads", threads as f32, 0.0, limits::THREADS as f32)?;
         self.core.workers.set_limit(threads);
         Ok(())
+    }
+
+    /// The limits that hold for this world.
+    #[doc(hidden)]
+    pub fn capacity(&self) -> limits::Capacity {
+        self.core.model.capacity
+    }
+
+    /// Lowers the limits, for a front end with little memory. It is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn set_capacity(&mut self, capacity: limits::Capacity) {
+        self.core.model.capacity = capacity;
     }
 
     /// Adds a material under a name that no other has.

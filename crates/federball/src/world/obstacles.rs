@@ -10,8 +10,11 @@ impl Core {
     /// Checks an obstacle that is to take the place of `replaced` pieces, and counts its own.
     pub fn admit(&mut self, obstacle: Obstacle<AnyDim>, placement: Placement, replaced: usize) -> Result<Placed> {
         let pieces = self.piece_count - replaced + obstacle.shape.piece_count();
-        if pieces > limits::OBSTACLE_PIECES {
-            return Err(Error::Limit { what: "segments and triangles of obstacles", limit: limits::OBSTACLE_PIECES });
+        if pieces > self.model.capacity.pieces {
+            return Err(Error::Limit {
+                what: "segments and triangles of obstacles",
+                limit: self.model.capacity.pieces,
+            });
         }
         self.model.obstacles.room_for(usize::from(replaced == 0), "obstacles", limits::OBSTACLES)?;
         obstacle.check(self.model.dimensions)?;
@@ -30,6 +33,7 @@ impl Core {
 
     fn rearrange(&mut self) {
         self.scenery.forget();
+        self.containers = None;
         self.upset();
     }
 }

@@ -1,19 +1,20 @@
 use super::{Core, World};
-use crate::model::ball::ball_volume;
 use crate::model::check;
 use crate::model::sources::EmitterProgress;
-use crate::{AnyDim, Attractor, AttractorId, Dimension, Emitter, EmitterId, Flow, Result, Sink, SinkId};
+use crate::{AnyDim, Attractor, AttractorId, Ball, Dimension, Emitter, EmitterId, Flow, Result, Sink, SinkId};
 
 impl Core {
     pub fn check_emitter(&self, emitter: Emitter<AnyDim>) -> Result<Emitter<AnyDim>> {
-        emitter.check(self.model.dimensions, self.model.material(emitter.material)?.density).map(|()| emitter)
+        self.model.material(emitter.material)?;
+        emitter.check(self.model.dimensions).map(|()| emitter)
     }
 
-    /// Also holds its balls to the limits on ratios, so that it does not stay idle for that reason.
+    /// Also checks that its balls could be added now. A later edit may change that, so a snapshot is not held to it.
     fn admit_emitter(&mut self, emitter: Emitter<AnyDim>) -> Result<Emitter<AnyDim>> {
         let emitter = self.check_emitter(emitter)?;
-        let (density, dimensions) = (self.model.material(emitter.material)?.density, self.model.dimensions);
-        let sizes = emitter.radius.map(|radius| (radius, density * ball_volume(radius, dimensions)));
+        let mass = |radius| self.weigh(&Ball::new(emitter.position, radius).material(emitter.material));
+        let [smallest, largest] = emitter.radius;
+        let sizes = [(smallest, mass(smallest)?), (largest, mass(largest)?)];
         self.model.balls.admit(sizes.into_iter(), None).map(|()| emitter)
     }
 

@@ -2,7 +2,7 @@ use super::{Core, World};
 use crate::math::segment_distance;
 use crate::model::check;
 use crate::model::spring::Joined;
-use crate::{BallId, Dimension, Result, Spring, SpringId, limits};
+use crate::{BallId, Dimension, Result, Spring, SpringId};
 
 /// The mass that a spring between two balls swings. Between two pinned balls it is as if they were free.
 pub(super) fn reduced_mass([(a, a_pinned), (b, b_pinned)]: [(f32, bool); 2]) -> f32 {
@@ -60,7 +60,7 @@ impl<D: Dimension> World<D> {
     /// Joins two balls.
     pub fn add_spring(&mut self, spring: Spring) -> Result<SpringId> {
         let spring = self.core.settle(spring)?;
-        self.core.model.springs.room_for(1, "springs", limits::SPRINGS)?;
+        self.core.model.springs.room_for(1, "springs", self.core.model.capacity.springs)?;
         spring.balls.into_iter().for_each(|ball| self.core.model.rouse(ball));
         self.core.edited = true;
         self.core.model.springs.push(Joined::new(spring))

@@ -162,3 +162,38 @@ fn an_obstacle_starts_out_turned_and_stays_so_when_it_is_edited() {
     assert_near(tip(&world), -2.0 * Vec3::X, 1e-6, "turned anew");
     assert_refused(world.add_obstacle(beam.rotation(f32::NAN)), "rotation");
 }
+
+#[test]
+fn a_piston_presses_no_ball_out_of_a_container() {
+    for dimensions in BOTH {
+        let mut world = earth(dimensions, 0.3, 0.5);
+        world.wall(container(dimensions, -Vec3::ONE, Vec3::ONE));
+        let corner = flat(dimensions, [2.0, 0.1, 2.0]);
+        world
+            .wall(Obstacle::new(Shape::Block { min: (-corner).into(), max: corner.into() }).velocity([0.0, -1.0, 0.0]));
+        let id = world.put(ball(-0.95 * Vec3::Y, 0.05));
+        world.watch(1.5, |world| assert_below(world.x(id).abs().max_element(), 1.0, world.time()));
+    }
+}
+
+#[test]
+fn a_bullet_that_grazes_a_bowl_stays_in_it() {
+    for (dimensions, speed) in [(2, 300.0), (3, 300.0), (2, 1e4), (3, 1e4)] {
+        let mut world = earth(dimensions, 0.0, 0.0);
+        world.wall(Shape::Bowl { center: [0.0; 3], radius: 1.0 });
+        let id = world.put(moving(-0.98 * Vec3::Y, 0.02, speed * Vec3::X));
+        world.watch(1.0, |world| assert_below(world.x(id).length(), 1.0, (speed, world.time())));
+    }
+}
+
+#[test]
+fn a_heavy_ball_swings_on_a_light_rigid_chain_without_gaining_energy() {
+    for (links, tip, gain) in [(3, 300.0, 0.001), (10, 300.0, 0.001), (10, 3000.0, 0.02)] {
+        let mut world = earth(2, 0.0, 0.0);
+        let link = |k: u32| point(0.1 * k as f32 * Vec3::X, if k == links { tip } else { 1.0 }).pinned(k == 0);
+        let ids = Vec::from_iter((0..=links).map(|k| world.put(link(k))));
+        ids.windows(2).for_each(|ends| _ = world.join(Spring::new([ends[0], ends[1]], 1e12)));
+        let fall = f64::from(tip * G * 0.1 * links as f32);
+        world.watch(3.0, |world| assert_below(world.energy().total(), gain * fall, (links, tip)));
+    }
+}

@@ -1,6 +1,7 @@
 //! Springs. Those that the substeps can follow ring freely and keep their energy. Stiffer ones are rigid: they are
 //! implicit, damped, and no stiffer than a substep allows, and the substeps rise until that no longer shows.
 
+mod burden;
 #[allow(missing_docs)]
 pub(super) mod handover;
 mod kernel;
@@ -41,6 +42,8 @@ struct Link {
     /// How much faster it vibrates among its neighbours than alone, squared.
     crowding: f32,
     is_rigid: bool,
+    /// How much heavier than its lighter end is the heaviest ball that rigid springs join it to.
+    burden: f32,
     /// The place in the model of the jelly that it braces.
     braces: Option<u32>,
     tension: f32,
@@ -109,6 +112,7 @@ impl<const D: usize> Springs<D> {
                     mass: 1.0 / give,
                     crowding: 1.0,
                     is_rigid: false,
+                    burden: 0.0,
                     braces: body,
                     tension: 0.0,
                     impulse: Vec3::ZERO,
@@ -135,6 +139,7 @@ impl<const D: usize> Springs<D> {
                 if link.is_rigid { RIGID_RATE } else { frequency / if is_alone { CLEAN_RINGING } else { RINGING } };
             self.rate = self.rate.max(rate.min(limit));
         }
+        burden::weigh(&mut self.links, model);
         let chosen = |list: &mut Vec<u32>, test: &dyn Fn(&Link, &crate::Spring) -> bool| {
             list.clear();
             let links = (0..).zip(&self.links);
@@ -327,7 +332,9 @@ impl<const D: usize> Springs<D> {
             let size = joined.original_length.max(model.balls.radii[ends[0]] + model.balls.radii[ends[1]]);
             let (lawful, acceleration) = (spring::elongation(&joined.spring, load), load / link.mass);
             if size > 0.0 {
-                demand.in_time = demand.in_time.max((acceleration / (lawful + RIGID_STRETCH * size)).sqrt());
+                let foreseen = load.max(link.burden * model.gravity.length());
+                let allowed = spring::elongation(&joined.spring, foreseen) + RIGID_STRETCH * size;
+                demand.in_time = demand.in_time.max((foreseen / link.mass / allowed).sqrt());
             }
             demand.rigid += 1;
             demand.softened += usize::from(acceleration * h * h > 1.1 * lawful + 10.0 * RIGID_STRETCH * size);

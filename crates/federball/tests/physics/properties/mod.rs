@@ -108,17 +108,24 @@ fn no_sequence_of_edits_breaks_a_world() {
 #[test]
 fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
     for_each_seed(|mut dice| {
-        let mut world = workbench(&mut dice);
-        world.configure(|settings| settings.max_substeps(16));
+        // An explosion brings every ball near every other, so this world is kept small and rid of its debris.
+        let mut world = earth(dice.dimensions, 0.5, 0.5);
+        world.configure(|settings| settings.max_substeps(4));
+        world.wall(container(dice.dimensions, -Vec3::ONE, Vec3::ONE));
+        world.fill(Fill::new(block(dice.dimensions, -Vec3::ONE, Vec3::ONE), 0.1).count(12)).unwrap();
         dice.is_wild = true;
-        for _ in 0..60 {
+        for _ in 0..100 {
             let frame = world.frame();
             let outcome = edit_and_step(&mut dice, &mut world);
             assert_eq!(world.frame(), frame + u64::from(outcome.is_ok()));
             assert_finite(&world);
+            State::of(&world).into_world().expect("a snapshot of it opens");
             if let Err(Error::Diverged { ball, .. }) = outcome {
                 world.remove_ball(ball).unwrap();
             }
+            let is_surplus = |&(place, id): &(usize, BallId)| place >= 24 || world.v(id).length() > 1e4;
+            let surplus = world.ball_ids().iter().copied().enumerate().filter(is_surplus).map(|(_, id)| id);
+            world.remove_balls(&Vec::from_iter(surplus)).unwrap();
         }
     });
 }

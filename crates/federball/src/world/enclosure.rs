@@ -1,0 +1,83 @@
+//! A container has the last word. The solver can lose a ball that a moving obstacle crushes against its wall, or one
+//! that grazes a bowl at several radii a substep, and such a ball is put back at the end of the step.
+
+use super::Core;
+use crate::math::{Vec3, Vector};
+use crate::model::Placed;
+use crate::model::obstacle::Frame;
+use crate::{Method, Shape};
+
+/// A quick look that settles nearly every step.
+fn holds_all<const WIDTH: usize>(placed: &Placed, frame: &Frame, positions: &[f32]) -> bool {
+    fn all<const WIDTH: usize>(positions: &[f32], is_inside: impl Fn(Vec3) -> bool) -> bool {
+        positions.as_chunks::<WIDTH>().0.iter().fold(true, |all, &point| all & is_inside(Vector(point).resize()))
+    }
+    match placed.obstacle.shape {
+        Shape::Container { min, max } if !frame.displaced => all::<WIDTH>(positions, |point| {
+            (0..WIDTH).fold(true, |inside, axis| inside & (min[axis] <= point[axis]) & (point[axis] <= max[axis]))
+        }),
+        _ => all::<WIDTH>(positions, |point| placed.solid.acts_on(frame.point_to_shape(point), 0.0)),
+    }
+}
+
+impl Core {
+    /// Their places among the obstacles.
+    fn containers(&mut self) -> &[usize] {
+        let obstacles = &self.model.obstacles.items;
+        let is_container =
+            |&place: &usize| matches!(obstacles[place].obstacle.shape, Shape::Container { .. } | Shape::Bowl { .. });
+        self.containers.get_or_insert_with(|| (0..obstacles.len()).filter(is_container).collect())
+    }
+
+    /// Notes where the balls start out, and returns whether any obstacle will have to keep them in.
+    pub(super) fn note_starts(&mut self) -> bool {
+        let is_enclosed = self.model.settings.method == Method::Robust && !self.containers().is_empty();
+        if is_enclosed {
+            self.starts.copy_from(&self.model.balls.positions);
+        }
+        is_enclosed
+    }
+
+    /// For the step from the model's time to `end`.
+    pub(super) fn return_escapees(&mut self, end: f64) {
+        let (obstacles, balls) = (&self.model.obstacles.items, &mut self.model.balls);
+        for placed in self.containers.iter().flatten().map(|&place| &obstacles[place]) {
+            let (before, now) = (placed.frame(self.model.time), placed.frame(end));
+            let holds_all = if balls.positions.width == 2 { holds_all::<2> } else { holds_all::<3> };
+            if holds_all(placed, &now, &balls.positions.numbers) {
+                continue;
+            }
+            for index in 0..balls.len() {
+                let (point, details) = (now.point_to_shape(balls.positions.get(index)), balls.table.items[index]);
+                let has_escaped = !placed.solid.acts_on(point, 0.0)
+                    && placed.solid.acts_on(before.point_to_shape(self.starts.get(index)), 0.0);
+                let is_kept =
+                    !details.pinned && balls.radii[index] > 0.0 && details.groups.meets(placed.obstacle.groups);
+                if has_escaped && is_kept {
+                    let (position, velocity) =
+                        put_back(placed, &now, point, balls.velocities.get(index), balls.radii[index]);
+                    balls.positions.set(index, position);
+                    balls.velocities.set(index, velocity);
+                    balls.table.items[index].residual = Vec3::ZERO;
+                    balls.rouse(index);
+                    self.edited = true;
+                }
+            }
+        }
+    }
+}
+
+/// The position half a radius inside, for a point of the shape, and the velocity without its outward part.
+fn put_back(placed: &Placed, frame: &Frame, mut point: Vec3, mut velocity: Vec3, radius: f32) -> (Vec3, Vec3) {
+    let (pieces, middle) = (&placed.solid.pieces, placed.obstacle.shape.center());
+    let depth = 0.5 * pieces.iter().map(|piece| piece.touch(middle, Vec3::ZERO).distance).fold(radius, f32::min);
+    for piece in pieces {
+        let touch = piece.touch(point, Vec3::ZERO);
+        if touch.distance < 0.0 {
+            point += touch.normal * (touch.distance - depth);
+            let (outward, wall) = (frame.vector_to_world(touch.normal), frame.velocity_at(frame.point_to_world(point)));
+            velocity -= outward * (velocity - wall).dot(outward).max(0.0);
+        }
+    }
+    (frame.point_to_world(point), velocity)
+}
