@@ -64,7 +64,8 @@ impl Error {
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), bad_input: true, io_kind: None, file: None, place: None }))
+        let message = message.into().chars().map(printable).collect();
+        Self(Box::new(Details { message, bad_input: true, io_kind: None, file: None, place: None }))
     }
 
     #[cfg(feature = "files")]
@@ -90,7 +91,7 @@ impl Error {
     /// Names the file, unless the mistake is already known to lie in another.
     #[cfg(feature = "files")]
     pub(crate) fn in_file(mut self, path: &std::path::Path) -> Self {
-        self.0.file.get_or_insert_with(|| path.display().to_string());
+        self.0.file.get_or_insert_with(|| path.to_string_lossy().chars().map(printable).collect());
         self
     }
 }
@@ -114,14 +115,14 @@ impl Place {
 }
 
 /// Keeps a file's control characters from steering the terminal.
-pub(crate) fn printable(character: char) -> char {
+fn printable(character: char) -> char {
     if character.is_control() { ' ' } else { character }
 }
 
-/// The user's text as it appears in a message: short and printable.
+/// The user's text as it appears in a message, cut short.
 pub(crate) fn excerpt(text: &str) -> String {
     let mut characters = text.chars();
-    let start: String = characters.by_ref().take(QUOTED_AROUND).map(printable).collect();
+    let start: String = characters.by_ref().take(QUOTED_AROUND).collect();
     if characters.next().is_some() { start + "…" } else { start }
 }
 

@@ -1,11 +1,16 @@
 //! Moving and turning obstacles, as scene files describe it.
 
-use federball::{AnyDim, Obstacle, Shape};
+use federball::{AnyDim, Obstacle, Shape, limits};
 
 pub(crate) type Vector = [f32; 3];
 
 pub(crate) fn length(vector: Vector) -> f64 {
     vector.iter().map(|&part| f64::from(part) * f64::from(part)).sum::<f64>().sqrt()
+}
+
+/// Whether a ball could be there.
+pub(crate) fn is_within_reach(point: Vector) -> bool {
+    point.iter().all(|part| part.abs() <= limits::MAGNITUDE)
 }
 
 pub(crate) fn shifted(point: Vector, offset: Vector) -> Vector {

@@ -6,11 +6,8 @@ pub const SCENE_BYTES: u64 = 64 << 20;
 /// Bytes of a table or a mesh.
 pub const DATA_BYTES: u64 = 2 << 30;
 
-/// Bytes of an SVG outline.
+/// Bytes of an SVG outline, with what each `<use>` repeats written out.
 pub const OUTLINE_BYTES: u64 = 8 << 20;
-
-/// Lines and curves of an SVG outline.
-pub const OUTLINE_SEGMENTS: usize = 500_000;
 
 /// Bytes of a snapshot.
 pub const SNAPSHOT_BYTES: u64 = 16 << 30;

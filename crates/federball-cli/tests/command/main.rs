@@ -1,5 +1,6 @@
 //! The command, as a user meets it.
 
+mod limits;
 mod manual;
 mod running;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use federball::limits::OBSTACLE_PIECES;
 
-use super::Input;
+use super::{Input, obj};
 use crate::{Error, Result, text};
 
 /// Bytes of a binary STL before its count of triangles, and of each triangle.
@@ -12,7 +12,6 @@ const STL_HEADER: usize = 80;
 const STL_TRIANGLE: u64 = 50;
 
 /// The triangles of a model, in the units of its file.
-#[derive(Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<[f32; 3]>,
     /// Three places in `vertices` each.
@@ -29,23 +28,9 @@ pub(super) fn read(input: Input<'_>, is_stl: bool) -> Result<Mesh> {
     if is_too_large {
         return Err(Error::input(format!("the mesh has too many triangles: the limit is {OBSTACLE_PIECES}")));
     }
-    let mesh = if is_stl { stl(input.into_bytes()?)? } else { obj(&input.into_bytes()?)? };
+    let bytes = input.into_bytes()?;
+    let mesh = if is_stl { stl(bytes)? } else { obj::read(&text::with_plain_lines(&text::decode(&bytes)?))? };
     if mesh.triangles.is_empty() { Err(Error::input("the mesh has no triangles")) } else { Ok(mesh) }
-}
-
-fn obj(bytes: &[u8]) -> Result<Mesh> {
-    let decoded = text::decode(bytes)?;
-    let options = tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: false };
-    let no_materials = |_: &std::path::Path| Ok(Default::default());
-    let (models, _) = tobj::load_obj_buf(&mut text::with_plain_lines(&decoded).as_bytes(), &options, no_materials)
-        .map_err(|cause| Error::input(format!("this is not a valid OBJ file: {cause}")))?;
-    let mut mesh = Mesh::default();
-    for model in models {
-        let first = mesh.vertices.len() as u32;
-        mesh.vertices.extend(model.mesh.positions.as_chunks().0);
-        mesh.triangles.extend(model.mesh.indices.as_chunks::<3>().0.iter().map(|face| face.map(|at| first + at)));
-    }
-    Ok(mesh)
 }
 
 /// The count in the header, if this is a binary STL. CAD programs start those with "solid" too, so the size tells.

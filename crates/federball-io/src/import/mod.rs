@@ -2,6 +2,7 @@
 
 mod input;
 mod mesh;
+mod obj;
 mod outline;
 mod rows;
 mod table;

@@ -1,7 +1,13 @@
 //! The outline of a drawing in an SVG file.
 
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use federball::limits::MAGNITUDE;
+use usvg::roxmltree::{Document, ParsingOptions};
 use usvg::tiny_skia_path::{PathSegment, Point};
 
+use crate::error::excerpt;
 use crate::{Error, Result, limits, text};
 
 /// Straight pieces for each curve; a lattice is much coarser than that.
@@ -13,28 +19,56 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Vec<[f32; 2]>>> {
     // A drawing may link to pictures on disk, which are no part of an outline.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
-    let tree = usvg::Tree::from_str(&text::decode(bytes)?, &usvg::Options::default(), &resolvers)
-        .map_err(|cause| Error::input(format!("this is not a valid SVG file: {cause}")))?;
+    let invalid = |cause: &dyn Display| Error::input(format!("this is not a valid SVG file: {cause}"));
+    let (text, options) = (text::decode(bytes)?, ParsingOptions { allow_dtd: true, ..Default::default() });
+    // XML allows nothing before its declaration, but editors leave empty lines there.
+    let document = Document::parse_with_options(text.trim_start(), options).map_err(|cause| invalid(&cause))?;
+    check_expanded_size(&document)?;
+    check_sizes(&document)?;
+    let tree =
+        usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers).map_err(|cause| invalid(&cause))?;
     let mut loops = Vec::new();
-    let mut paths = Vec::new();
-    collect(tree.root(), &mut paths);
-    // A small file can use one long path many times.
-    if paths.iter().map(|path| path.data().len()).sum::<usize>() > limits::OUTLINE_SEGMENTS {
-        let limit = limits::OUTLINE_SEGMENTS;
-        return Err(Error::input(format!("the drawing has too many lines and curves: the limit is {limit}")));
-    }
-    for placed in paths.iter().filter_map(|path| path.data().clone().transform(path.abs_transform())) {
-        placed.segments().for_each(|segment| follow(segment, &mut loops));
-    }
+    collect(tree.root(), &mut loops);
     loops.retain(|corners| corners.len() >= 3);
     if loops.is_empty() { Err(Error::input("the drawing has no shape; convert its text to paths")) } else { Ok(loops) }
 }
 
-fn collect<'a>(group: &'a usvg::Group, paths: &mut Vec<&'a usvg::Path>) {
+/// A small file can use a long path many times over.
+fn check_expanded_size(document: &Document<'_>) -> Result<()> {
+    let named: HashMap<_, _> = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    let (mut pending, mut bytes) = (vec![document.root_element()], document.input_text().len() as u64);
+    while let Some(part) = pending.pop() {
+        let uses = part.descendants().filter(|node| node.has_tag_name("use"));
+        let links = uses.flat_map(|node| node.attributes()).filter(|attribute| attribute.name() == "href");
+        for &target in links.filter_map(|link| named.get(link.value().trim().strip_prefix('#')?)) {
+            bytes += target.range().len() as u64;
+            limits::check(bytes, limits::OUTLINE_BYTES, "with each <use> written out, the drawing")?;
+            pending.push(target);
+        }
+    }
+    Ok(())
+}
+
+/// An arc is cut into ever more curves as it grows, and a vast one takes hours.
+fn check_sizes(document: &Document<'_>) -> Result<()> {
+    let is_size = |name| matches!(name, "d" | "r" | "rx" | "ry" | "width" | "height" | "stroke-width");
+    let sizes = document.descendants().flat_map(|node| node.attributes()).filter(|size| is_size(size.name()));
+    let mut words =
+        sizes.flat_map(|size| size.value().split(|sign| !matches!(sign, '0'..='9' | '.' | 'e' | 'E' | '+')));
+    match words.find(|word| word.parse().is_ok_and(|number: f32| number > MAGNITUDE)) {
+        Some(word) => Err(Error::input(format!("the size {} is above the limit of {MAGNITUDE:e}", excerpt(word)))),
+        None => Ok(()),
+    }
+}
+
+fn collect(group: &usvg::Group, loops: &mut Vec<Vec<[f32; 2]>>) {
     for node in group.children() {
         match node {
-            usvg::Node::Group(inner) => collect(inner, paths),
-            usvg::Node::Path(path) if path.is_visible() => paths.push(path),
+            usvg::Node::Group(inner) => collect(inner, loops),
+            usvg::Node::Path(path) if path.is_visible() => {
+                let placed = path.data().clone().transform(path.abs_transform());
+                placed.iter().flat_map(|path| path.segments()).for_each(|segment| follow(segment, loops));
+            }
             _ => {}
         }
     }

@@ -7,6 +7,9 @@ use std::ops::Range;
 /// Stands for any run of spaces and tabs.
 pub(super) const SPACES: u8 = b' ';
 
+/// More than any header has. A longer row is cut down to it, with its last filled cell at the end.
+const MOST_CELLS: usize = 1 << 17;
+
 /// A cursor over the rows of a text whose lines end with `\n`.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
@@ -31,7 +34,12 @@ impl<'a> Rows<'a> {
             self.skip_while(|byte| byte != b'\n');
         }
         loop {
-            cells.push(self.cell());
+            let cell = self.cell();
+            if cells.len() < MOST_CELLS {
+                cells.push(cell);
+            } else if !cell.is_empty() {
+                cells[MOST_CELLS - 1] = cell;
+            }
             self.skip_blanks();
             match self.text.as_bytes().get(self.at) {
                 None | Some(b'\n') => break,

@@ -32,6 +32,7 @@ impl Reader<'_> {
         if world.threads() != self.world.threads() {
             first.check(world.set_threads(self.world.threads()))?;
         }
+        world.set_capacity(self.world.capacity());
         *self.world = world;
         Ok(())
     }

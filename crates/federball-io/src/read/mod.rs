@@ -15,15 +15,17 @@ mod surface;
 mod tally;
 
 use federball::AnyWorld;
+use federball::limits::Capacity;
 pub(crate) use files::Files;
 
 use crate::geometry::Vector;
 use crate::grammar::{self, Entry};
 use crate::{Result, Scene, limits, text};
 
-pub(crate) fn scene(text: &str, files: &mut Files) -> Result<Scene> {
+pub(crate) fn scene(text: &str, files: &mut Files, capacity: Capacity) -> Result<Scene> {
     with_root(text, None, |root, dimensions| {
         let mut scene = Scene::new(root.check(AnyWorld::with_dimensions(dimensions))?);
+        scene.world.set_capacity(capacity);
         settings::read_presentation(root, &mut scene)?;
         Reader { world: &mut scene.world, files }.add_all(root)?;
         Ok(scene)

@@ -3,7 +3,8 @@
 use federball::{AnyDim, Obstacle, Shake, Shape};
 
 use super::repeat::Repeat;
-use super::{Reader, Vector, tally};
+use super::tally::Budget;
+use super::{Reader, Vector};
 use crate::Result;
 use crate::geometry::shift;
 use crate::grammar::{Entry, keys};
@@ -18,10 +19,12 @@ pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'static str, Entry<'a>)> {
 
 impl Reader<'_> {
     pub(super) fn add_obstacles(&mut self, root: &Entry<'_>) -> Result<()> {
+        // Those in files could not be counted beforehand.
+        let mut triangle_budget = Budget::of_pieces(self.world);
         for (kind, entry) in entries(root) {
             let (first, repeat) = (self.obstacle(kind, &entry)?, Repeat::of(&entry));
             if let Shape::Mesh { triangles, .. } = &first.shape {
-                tally::PIECES.check(&entry, triangles.len().saturating_mul(repeat.copies()))?;
+                triangle_budget.spend(&entry, triangles.len().saturating_mul(repeat.copies()))?;
             }
             for offset in repeat.offsets() {
                 let mut obstacle = first.clone();

@@ -1,9 +1,11 @@
 //! What holds for the whole scene.
 
+use federball::limits::MAGNITUDE;
 use federball::{Material, MaterialId, Method};
 use federball_draw::Bounds;
 
 use super::Reader;
+use crate::geometry::is_within_reach;
 use crate::grammar::Entry;
 use crate::{Result, Scene};
 
@@ -21,6 +23,9 @@ pub(super) fn read_presentation(root: &Entry<'_>, scene: &mut Scene) -> Result<(
         let bounds = Bounds { min: entry.need("min")?, max: entry.need("max")? };
         if (0..scene.world.dimensions()).any(|axis| bounds.max[axis] <= bounds.min[axis]) {
             return Err(entry.error("max", "`max` must be above `min` along every axis"));
+        }
+        if let Some(key) = ["min", "max"].into_iter().find(|key| !is_within_reach(entry.or_zero(key))) {
+            return Err(entry.error(key, format!("`{key}` must lie within {MAGNITUDE:e} of the origin, the limit")));
         }
         view.bounds = Some(bounds);
     }

@@ -1,6 +1,6 @@
 //! Adds up what a scene asks for, so that one past a limit is refused before anything is built.
 
-use federball::limits;
+use federball::{AnyWorld, limits};
 
 use super::repeat::Repeat;
 use super::{Reader, obstacles};
@@ -8,52 +8,53 @@ use crate::Result;
 use crate::geometry::{Vector, length};
 use crate::grammar::{Entry, Value};
 
-#[derive(Clone, Copy)]
+/// How many things of one kind there will be, and may be.
 pub(super) struct Budget {
     what: &'static str,
+    spent: usize,
     limit: usize,
 }
 
-const BALLS: Budget = Budget { what: "balls", limit: limits::BALLS };
-const MATERIALS: Budget = Budget { what: "materials", limit: limits::MATERIALS };
-const OBSTACLES: Budget = Budget { what: "obstacles", limit: limits::OBSTACLES };
-const SPRINGS: Budget = Budget { what: "springs", limit: limits::SPRINGS };
-pub(super) const PIECES: Budget =
-    Budget { what: "segments and triangles of obstacles", limit: limits::OBSTACLE_PIECES };
-
 impl Budget {
-    pub(super) fn check(self, entry: &Entry<'_>, total: usize) -> Result<()> {
-        let Self { what, limit } = self;
-        entry.check(if total <= limit { Ok(()) } else { Err(federball::Error::Limit { what, limit }) })
+    pub(super) fn of_pieces(world: &AnyWorld) -> Self {
+        Self { what: "segments and triangles of obstacles", spent: 0, limit: world.capacity().pieces }
     }
 
-    fn spend(self, total: &mut usize, entry: &Entry<'_>, count: usize) -> Result<()> {
-        *total = total.saturating_add(count);
-        self.check(entry, *total)
+    pub(super) fn spend(&mut self, entry: &Entry<'_>, count: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(count);
+        let Self { what, spent, limit } = *self;
+        entry.check(if spent <= limit { Ok(()) } else { Err(federball::Error::Limit { what, limit }) })
     }
 }
 
 impl Reader<'_> {
     pub(super) fn check_totals(&self, root: &Entry<'_>) -> Result<()> {
-        root.named("materials").zip(1..).try_for_each(|((_, entry), total)| MATERIALS.check(&entry, total))?;
-        let (mut balls, mut placed, mut pieces) = (self.world.ball_ids().len(), self.world.obstacles().len(), 0);
+        let (world, dimensions) = (&*self.world, self.world.dimensions());
+        let [mut materials, mut placed, mut balls, mut springs] = [
+            ("materials", 0, limits::MATERIALS),
+            ("obstacles", world.obstacles().len(), limits::OBSTACLES),
+            ("balls", world.ball_ids().len(), world.capacity().balls),
+            ("springs", world.springs().len(), world.capacity().springs),
+        ]
+        .map(|(what, spent, limit)| Budget { what, spent, limit });
+        let mut pieces = Budget::of_pieces(world);
+        root.named("materials").try_for_each(|(_, entry)| materials.spend(&entry, 1))?;
         for (_, entry) in obstacles::entries(root) {
             let length = |key| entry.get::<Vec<&Value<'_>>>(key).map(|items| items.len());
-            let each = length("points").or(length("triangles")).unwrap_or(1);
-            OBSTACLES.spend(&mut placed, &entry, Repeat::of(&entry).copies())?;
-            PIECES.spend(&mut pieces, &entry, each.saturating_mul(Repeat::of(&entry).copies()))?;
+            let (each, copies) = (length("points").or(length("triangles")).unwrap_or(1), Repeat::of(&entry).copies());
+            placed.spend(&entry, copies)?;
+            pieces.spend(&entry, each.saturating_mul(copies))?;
         }
         for entry in root.tables("ball") {
-            BALLS.spend(&mut balls, &entry, Repeat::of(&entry).copies())?;
+            balls.spend(&entry, Repeat::of(&entry).copies())?;
         }
-        let (dimensions, mut springs) = (self.world.dimensions(), self.world.springs().len());
         for (kind, springs_per_ball) in
             [("jelly", dimensions + 1), ("cloth", 2), ("balloon", 1), ("rope", 1), ("fill", 0)]
         {
             for entry in root.tables(kind) {
                 let count = fewest_balls(kind, &entry, dimensions) as usize;
-                BALLS.spend(&mut balls, &entry, count)?;
-                SPRINGS.spend(&mut springs, &entry, count * springs_per_ball)?;
+                balls.spend(&entry, count)?;
+                springs.spend(&entry, count * springs_per_ball)?;
             }
         }
         Ok(())

@@ -4,6 +4,7 @@
 mod on_disk;
 
 use federball::AnyWorld;
+use federball::limits::Capacity;
 use federball_draw::View;
 #[cfg(feature = "files")]
 pub use on_disk::add_to_in;
@@ -49,7 +50,13 @@ impl Scene {
 
     /// Builds a scene from TOML. It reads no file, so it suits text from anywhere; a `file` key is an error.
     pub fn parse(text: &str) -> Result<Self> {
-        read::scene(text, &mut Files::default())
+        Self::parse_within(text, Capacity::default())
+    }
+
+    /// As [`Scene::parse`] with lower limits, which stay on the world. It is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn parse_within(text: &str, capacity: Capacity) -> Result<Self> {
+        read::scene(text, &mut Files::default(), capacity)
     }
 
     /// Continues a snapshot.

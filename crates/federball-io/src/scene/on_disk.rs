@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use federball::AnyWorld;
+use federball::limits::Capacity;
 
 use super::Scene;
 use crate::atomic::AtomicFile;
@@ -47,7 +48,7 @@ impl Scene {
     pub fn parse_at(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut files = Files::within(path.parent().unwrap_or(path));
-        let mut scene = read::scene(text, &mut files).map_err(|error| error.in_file(path))?;
+        let mut scene = read::scene(text, &mut files, Capacity::default()).map_err(|error| error.in_file(path))?;
         scene.sources = [vec![path.to_owned()], files.into_paths()].concat();
         Ok(scene)
     }

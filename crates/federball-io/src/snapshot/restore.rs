@@ -7,6 +7,7 @@ use federball_draw::{Bounds, View};
 
 use super::v1;
 use crate::Scene;
+use crate::geometry::is_within_reach;
 
 pub(super) fn scene(record: v1::Record) -> federball::Result<Scene> {
     let state = State {
@@ -49,7 +50,7 @@ fn view(stored: &v1::View) -> View {
     view.theme = stored.theme.parse().unwrap_or_default();
     (view.springs, view.forces) = (stored.springs, stored.forces);
     (view.color_max, view.yaw, view.pitch) = (finite(stored.color_max), finite(stored.yaw), finite(stored.pitch));
-    let bounds = stored.bounds.filter(|corners| corners.as_flattened().iter().all(|part| part.is_finite()));
+    let bounds = stored.bounds.filter(|corners| corners.iter().all(|&corner| is_within_reach(corner)));
     view.bounds = bounds.map(|[min, max]| Bounds { min, max });
     view
 }

@@ -1,6 +1,7 @@
+use federball::limits::Capacity;
 use federball_io::Scene;
 
-use crate::EVERYTHING;
+use crate::{EVERYTHING, open_beside, step};
 
 const BALL: &str = "[[ball]]\nposition = [0, 1]\nradius = 0.1\n";
 
@@ -39,6 +40,8 @@ fn values_of_the_wrong_kind_or_range() {
     }
     refused(&BALL.replace("[0, 1]", "[0, 1, 2]"), 2, &["position", "2D"]);
     refused(&format!("dimensions = 3\n{BALL}"), 3, &["position", "3D"]);
+    refused("[view]\nmin = [0, 0]\nmax = [1, 3e38]", 3, &["max", "limit"]);
+    refused(&format!("{BALL}{}", BALL.replace("0.1", "1e6")), 6, &["radius", "limit", "ratio"]);
     refused("dimensions = 4", 1, &["2 or 3"]);
     refused("[material]\n\nrestitution = 1.5", 3, &["restitution", "at most 1"]);
     refused("[materials.ice]\nfriction = -1", 2, &["friction"]);
@@ -78,9 +81,27 @@ fn sizes_past_a_limit_are_refused_before_building() {
     refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6", 4, &["balls", "limit"]);
     refused("[[fill]]\nmin = [0, 0]\nmax = [1, 1]\nradius = 1e-6\ncount = 1e9", 5, &["balls", "limit"]);
     refused(&String::from_iter((0..65_536).map(|k| format!("[materials.m{k:05}]\n"))), 65_536, &["materials", "limit"]);
+    refused("[[peg]]\ncenter = [0, 0]\nradius = 1\nrepeat = { count = [2e3, 1e3], step = [1, 1] }", 4, &["obstacles"]);
     refused("[[rope]]\nfrom = [0, 0]\nto = [1, 0]\nspacing = 1e-30", 4, &["limit"]);
     refused(&format!("{BALL}repeat = {{ count = [4e9, 4e9], step = [1, 1] }}"), 4, &["balls", "limit"]);
     refused("[[peg]]\ncenter = [0, 0]\nradius = 1\nrepeat = { count = [1e4, 1e4], step = [1, 1] }", 4, &["limit"]);
+}
+
+#[test]
+fn a_front_end_can_lower_the_limits() {
+    let capacity = Capacity { balls: 100, springs: 50, pieces: 2 };
+    for (text, limit) in [
+        ("fill = [{ center = [0, 0], region_radius = 1, radius = 0.01 }]", "balls: the limit is 100"),
+        ("jelly = [{ min = [0, 0], max = [1, 1] }]", "springs: the limit is 50"),
+        ("polygon = [{ points = [[0, 0], [1, 0], [0, 1]] }]", "obstacles: the limit is 2"),
+    ] {
+        let error = Scene::parse_within(text, capacity).unwrap_err();
+        assert!(error.message().ends_with(limit), "{error}");
+    }
+    let emitter = "emitter = [{ position = [0, 0], radius = 0.01, rate = 600, velocity = [30, 0] }]";
+    let mut world = Scene::parse_within(emitter, capacity).unwrap().world;
+    step(&mut world, 20);
+    assert_eq!(world.ball_ids().len(), 100);
 }
 
 #[test]
@@ -93,8 +114,10 @@ fn text_from_elsewhere_reads_no_file() {
 
 #[test]
 fn control_characters_do_not_reach_the_terminal() {
-    let error = Scene::parse("\"\\u001b[2J\" = 1 # \u{9b}").err().unwrap().to_string();
-    assert!(!error.contains(['\u{1b}', '\u{9b}']), "{error:?}");
+    for text in ["\"\\u001b[2J\" = 1 # \u{9b}", "[[balls]]\nfile = \"\\u001b[2J.csv\""] {
+        let error = open_beside(text, "other.csv", b"").unwrap_err().to_string();
+        assert!(!error.contains(['\u{1b}', '\u{9b}']), "{error:?}");
+    }
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn a_triangle_reads_the_same_from_every_format() {
     let files = [
         ("a.obj", b"v 0 0 0\nv 2 0 0\nv 0 1 4\nf 1 2 3".to_vec()),
         ("a.OBJ", b"\xef\xbb\xbf# W\xc3\xbcrfel\r\nmtllib gone.mtl\r\no a\r\nv 0 0 0\r\nv 2 0 0\r\nv 0 1 4\r\nvn 0 0 1\r\nusemtl b\r\ns off\r\nf -3//1 -2//1 -1//1\r\n".to_vec()),
+        ("a.obj", b"v 9 9 9\nv\t0,0 0 0 1 0 0\nv 2 0 0 # red\nv 0 1 \\\r\n4\nl 1 2\nf 2/7/-8 3/7/-8 \\\n4/7/-8".to_vec()),
         ("a.stl", ascii.into()),
         ("a.stl", ascii.to_uppercase().replace('\n', "\r\n").into()),
         ("a.stl", binary_stl("binary")),
@@ -56,6 +57,34 @@ fn broken_models_are_refused() {
     for (name, bytes, words) in files {
         let error = open_beside(&format!("{MESH}file = '{name}'"), name, bytes).err().unwrap();
         assert!(error.is_bad_input() && error.message().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_mistake_in_an_obj_file_is_named_with_its_line() {
+    for face in ["f 1 2 4", "f 0 1 2", "f -4 1 2", "f 1 2 x", "f 1 2 -9223372036854775808", "v 1 2"] {
+        let text = format!("v 0 0 0\nv 1 0 \\\n0\nv 0 1 0\n{face}\n");
+        let error = open_beside(&format!("{MESH}file = 'a.obj'"), "a.obj", text.as_bytes()).unwrap_err();
+        assert!(error.file().unwrap().ends_with("a.obj") && error.line() == Some(5), "{error}");
+    }
+}
+
+#[test]
+fn stray_vertices_do_not_count_towards_the_size() {
+    let world = open_beside(&format!("{MESH}file = 'a.obj'\nsize = 2"), "a.obj", format!("{CUBE}v 9 9 9").as_bytes());
+    assert_eq!(triangles(&world.unwrap())[0], [[0.0, 0.0, 0.0], [0.0, 2.0, 0.0], [2.0, 2.0, 0.0]]);
+}
+
+/// Reading any of these would take minutes or gigabytes.
+#[test]
+fn drawings_past_a_limit_are_refused_before_they_are_drawn() {
+    let tenfold = |level: u32| format!("<g id='g{}'>{}</g>", level + 1, format!("<use href='#g{level}'/>").repeat(10));
+    let path = format!("<path id='g0' d='M0 0{}'/>", "l1 1l1-1".repeat(5000));
+    let nested = path + &String::from_iter((0..5).map(tenfold));
+    for shapes in [&nested, "<path d='M0 0A20 20 0 0 1 10-3e38'/>", "<circle r='1e38'/>"] {
+        let svg = format!("<svg xmlns='http://www.w3.org/2000/svg'>{shapes}</svg>");
+        let error = open_beside("[[jelly]]\nfile = 'a.svg'", "a.svg", svg.as_bytes()).unwrap_err();
+        assert!(error.message().contains("limit"), "{error}");
     }
 }
 

@@ -12,7 +12,7 @@ fn read(bytes: &[u8]) -> Result<AnyWorld> {
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let tabs = "x\ty\tradius\r\n-0.5\t1.25\t0.1\r\n2\t3\t0.25\r\n";
-    let saved: [&[u8]; 15] = [
+    let saved: [&[u8]; 17] = [
         b"x,y,radius\n-0.5,1.25,0.1\n2,3,0.25",
         b"x,y,radius\r-0.5,1.25,0.1\r2,3,0.25\r",
         b"\xef\xbb\xbfsep=;\r\nX;Y;Radius\r\n-0,5;1,25;0,1\r\n;;\r\n2;3;0,25\r\n",
@@ -24,6 +24,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
         b",x,y,radius,\n0,-0.5,1.25,0.1,\n1,2,3,0.25,\n",
         b"Gr\xf6\xdfe;x (m);y (m);Radius [m]\nklein;-0,5;1,25;0,1\ngro\xdf;2;3;0,25\n",
         b"x,y,radius,mass\nmm,[mm],mm,g\n-0.5,1.25,0.1,1\n2,3,0.25,1\n",
+        b"x,y,radius\nMetres,Metres,Metres\n-0.5,1.25,0.1\n2,3,0.25\n",
+        b"id,x,y,radius\n,-,-,-\n0,-0.5,1.25,0.1\n1,2,3,0.25\n",
         b"x,y,z,radius,mass\n-0.5,1.25,0,0.1,\n2,3,0,0.25,\n",
         "x,y,radius\n−0.5,1.25,0.1\n2,3,0.25".as_bytes(),
         &utf_16(&format!("\u{feff}{tabs}"), u16::to_be_bytes),
@@ -64,6 +66,19 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         assert!(error.file().unwrap().ends_with("balls.csv"), "{error}");
         assert!(error.line() == line && error.message().contains(words), "{error}");
     }
+}
+
+#[test]
+fn velocities_may_be_written_with_a_subscript() {
+    let world = read(b"x;y;radius;V_x (m/s);v y;w_z\n0;0;1;2;3;4").unwrap();
+    assert_eq!((world.velocities(), world.angular_velocities()), (&[[2.0, 3.0, 0.0]][..], &[[0.0, 0.0, 4.0]][..]));
+}
+
+#[test]
+fn a_row_of_any_length_is_read_to_its_end() {
+    let row = format!("x,y,radius\n1,2,3{}", ",".repeat(140_000));
+    assert_eq!(read(row.as_bytes()).unwrap().radii(), [3.0]);
+    assert_eq!(read(format!("{row}4,").as_bytes()).unwrap_err().line(), Some(2));
 }
 
 #[test]
