@@ -67,7 +67,9 @@ impl Summary {
             let (frames, speed) = (counted(self.frames as usize, "frame", "frames"), simulated / stepping.max(1e-9));
             let [simulated, stepping, speed] = [simulated, stepping, speed].map(rounded);
             let place = self.gpu.as_ref().map(|gpu| format!(" on {gpu}")).unwrap_or_default();
-            lines.push(format!("Ran {simulated} s ({frames}) in {stepping} s of stepping{place}, {speed} times real time"));
+            lines.push(format!(
+                "Ran {simulated} s ({frames}) in {stepping} s of stepping{place}, {speed} times real time"
+            ));
             let [last, peak] = [self.last.overlap, self.peak_overlap].map(|overlap| 100.0 * overlap);
             let substeps = rounded(self.mean_substeps());
             lines.push(format!("Substeps a frame: {substeps}. Overlap: {last:.1}% at the end, {peak:.1}% at most"));

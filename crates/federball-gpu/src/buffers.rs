@@ -46,7 +46,7 @@ pub const TURN_STRIDE: u32 = 256;
 
 /// A pair's parts have buffers of their own, so that four million fit where a binding holds 128 MiB.
 pub const SLOTS: [Description; 20] = [
-    describe(Slot::Params, "params", "Params", [size_of::<Params>(); 2]),
+    describe(Slot::Params, "params", "Params", [size_of::<Params>().next_multiple_of(16); 2]),
     describe(Slot::Turns, "turn", "Turn", [TURN_STRIDE as usize; 2]),
     describe(Slot::Control, "control", "Control", [4; 2]),
     describe(Slot::Scenery, "scenery", "array<vec4u>", [16; 2]),
@@ -93,7 +93,9 @@ impl Slot {
         match self {
             Self::Scenery => "obstacles and soft bodies",
             Self::Springs => "springs",
-            Self::Found | Self::Links | Self::Holds | Self::Notes | Self::Walls | Self::Skins | Self::Memory => "contacts",
+            Self::Found | Self::Links | Self::Holds | Self::Notes | Self::Walls | Self::Skins | Self::Memory => {
+                "contacts"
+            }
             _ => "balls",
         }
     }
@@ -129,7 +131,8 @@ fn create(gpu: &Gpu, slot: Slot, bytes: usize) -> wgpu::Buffer {
 
 impl Buffers {
     pub fn new(gpu: &Gpu, dimensions: usize) -> Self {
-        let all = SLOTS.iter().map(|described| create(gpu, described.slot, described.slot.stride(dimensions))).collect();
+        let all =
+            SLOTS.iter().map(|described| create(gpu, described.slot, described.slot.stride(dimensions))).collect();
         Self { gpu: gpu.clone(), dimensions, all, generation: 0 }
     }
 

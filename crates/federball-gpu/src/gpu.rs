@@ -92,7 +92,8 @@ impl Gpu {
     /// Collects the device's complaints, which would else be panics.
     pub(crate) fn guard(&self) -> Guard {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let [invalid, internal, memory] = [Validation, Internal, OutOfMemory].map(|of| self.device.push_error_scope(of));
+        let [invalid, internal, memory] =
+            [Validation, Internal, OutOfMemory].map(|of| self.device.push_error_scope(of));
         Guard { memory, internal, invalid }
     }
 

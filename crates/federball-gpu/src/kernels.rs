@@ -3,15 +3,34 @@
 use std::collections::HashMap;
 
 use crate::buffers::{self, Slot, Slot::*};
-use crate::layout;
+use crate::layout::{self, BOUNCES, CHANGES, FACES, FIELDS, FILTERS, MOTION, ROLLING, SHAPES};
 
 macro_rules! shaders {
     ($($name:literal),*) => { concat!($(include_str!(concat!("shaders/", $name, ".wgsl"))),*) };
 }
 
 const COMMON: &str = shaders!(
-    "state", "geometry", "laws/contact", "laws/spring", "laws/fields", "laws/volume", "obstacles", "plan", "search",
-    "color", "memory", "pairs", "walls", "skins", "springs", "soft", "sites", "impacts", "cluster", "pace", "frame"
+    "state",
+    "geometry",
+    "laws/contact",
+    "laws/spring",
+    "laws/fields",
+    "laws/volume",
+    "obstacles",
+    "plan",
+    "search",
+    "color",
+    "memory",
+    "pairs",
+    "walls",
+    "skins",
+    "springs",
+    "soft",
+    "sites",
+    "impacts",
+    "cluster",
+    "pace",
+    "frame"
 );
 
 /// How the entry points of a WGSL function come about. The texts are WGSL expressions.
@@ -30,6 +49,8 @@ pub struct Work {
     name: &'static str,
     form: Form,
     binds: &'static [Slot],
+    /// The traits that it is worth compiling without.
+    minds: u32,
 }
 
 /// One entry point of a [`Work`].
@@ -37,11 +58,15 @@ pub struct Work {
 pub struct Kernel {
     work: &'static Work,
     is_tail: bool,
+    traits: u32,
 }
 
+/// What tells kernels apart.
+pub type Key = (&'static str, bool, u32);
+
 macro_rules! works {
-    ($($constant:ident = $name:ident, $form:expr, $binds:expr;)*) => {
-        $(pub const $constant: &Work = &Work { name: stringify!($name), form: $form, binds: &$binds };)*
+    ($($constant:ident = $name:ident, $form:expr, $binds:expr $(, $minds:expr)?;)*) => {
+        $(pub const $constant: &Work = &Work { name: stringify!($name), form: $form, binds: &$binds, minds: 0 $(| $minds)? };)*
         pub const WORKS: &[&Work] = &[$($constant),*];
     };
 }
@@ -58,10 +83,12 @@ const BALLS: &str = "params.balls";
 const ITEMS: &str = "params.balls + params.face_count";
 const PAIRS: &str = "control.listed[PAIRS]";
 const SKINS: &str = "control.listed[SKINS]";
+const WALLS: &str = "control.walls";
 const FOUND: &str = "control.listed[PAIRS] + control.listed[SKINS]";
 const SEARCHING: &str = "is_searching()";
 const REMEMBERING: &str = "is_remembering()";
 const FILLING: &str = "control.is_filling != 0u";
+const OPENING: &str = "control.phase == OPEN";
 const WARMING: &str = "control.phase == WARM";
 const KICKING: &str = "is_kicking()";
 const UNFOLDING: &str = "is_kicking() && atomicLoad(&control.is_strained) != 0u";
@@ -72,22 +99,23 @@ works! {
     LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses];
 
     REMEMBER_PAIRS = remember_pair, each(REMEMBERING, PAIRS), [Links, Holds, Notes, Memory];
-    REMEMBER_WALLS = remember_wall, each(REMEMBERING, "control.walls"), [Walls, Balls, Scenery, Memory];
+    REMEMBER_WALLS = remember_wall, each(REMEMBERING, WALLS), [Walls, Balls, Scenery, Memory];
     REMEMBER_SKINS = remember_skin, each(REMEMBERING, SKINS), [Skins, Memory];
     CHOOSE_PLAN = choose_plan, Form::Whole, [Balls, Marks];
     PLAN_WAYS = plan_way, each(SEARCHING, BALLS), [Balls, Courses, Marks, Links];
     CHAIN_MEMORY = chain_memory, each(SEARCHING, "atomicLoad(&control.memories)"), [Marks, Memory];
-    ENTER_GRID = enter_grid, each(SEARCHING, ITEMS), [Balls, Courses, Scenery, Nodes];
-    FIND_NEIGHBORS = find_neighbors, each(SEARCHING, ITEMS), [Nodes, Balls, Courses, Facts, Scenery, Marks, Found];
-    FIND_WALLS = find_walls, each(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls];
-    COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks];
+    ENTER_GRID = enter_grid, each(SEARCHING, ITEMS), [Balls, Courses, Scenery, Nodes], FACES;
+    FIND_NEIGHBORS = find_neighbors, each(SEARCHING, ITEMS), [Nodes, Balls, Courses, Facts, Scenery, Marks, Found], FACES | FILTERS;
+    FIND_WALLS = find_walls, each(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls], SHAPES | MOTION;
+    COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks], FACES;
     ARRANGE_COLORS = arrange_colors, Form::Whole, [];
     FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Links, Holds, Notes];
     PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Links, Notes];
     FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Skins, Facts, Scenery];
-    FILL_WALLS = fill_wall, each(FILLING, "control.walls"), [Walls, Balls, Marks, Memory, Facts, Scenery];
+    FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Memory, Facts, Scenery];
 
-    MEASURE_BALLS = measure_ball, each("control.phase == OPEN", BALLS), [Balls, Marks, Courses, Facts, Walls, Scenery];
+    MEASURE_BALLS = measure_ball, each(OPENING, BALLS), [Balls, Marks, Courses, Facts];
+    MEASURE_WALLS = measure_wall, each(OPENING, WALLS), [Balls, Walls, Scenery];
     CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
     WARM_SPRINGS = warm_spring, sweep(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
     WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Links, Holds, Notes];
@@ -95,35 +123,37 @@ works! {
     HALF_KICK = half_kick, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
     BEGIN_KICKING = begin_kicking, Form::Whole, [];
 
-    DRIFT = drift, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery];
+    DRIFT = drift, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
     INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
     STABILIZE = stabilize, each("are_forces_due()", BALLS), [Balls, Courses, Facts, Springs, Scenery];
-    KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs];
+    KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs], CHANGES;
     UNFOLD_CELLS = unfold_cell, sweep(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
-    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Links, Holds, Notes];
+    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Links, Holds, Notes], ROLLING;
     KICK_SKINS = kick_skin, sweep(KICKING, layout::SKINS), [Balls, Skins];
-    END_KICK = end_kick, each(KICKING, BALLS), [Balls, Courses, Marks, Walls, Scenery];
-    FORESEE_IMPACTS = foresee_impacts, Form::Whole, SITES;
-    FIRE_IMPACTS = fire_impacts, Form::Whole, SITES;
-    ADVANCE = advance, Form::Whole, SITES;
+    KICK_WALLS = kick_walls, each(KICKING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
+    WATCH_BALLS = watch_ball, each(KICKING, BALLS), [Balls, Courses];
+    FORESEE_IMPACTS = foresee_impacts, Form::Whole, SITES, SHAPES | MOTION;
+    FIRE_IMPACTS = fire_impacts, Form::Whole, SITES, SHAPES | MOTION;
+    ADVANCE = advance, Form::Whole, SITES, SHAPES | MOTION | BOUNCES;
 
     SURVEY_PAIRS = survey_pair, each(CLOSING, PAIRS), [Balls, Facts, Links, Holds, Notes];
     SURVEY_SKINS = survey_skin, each(CLOSING, SKINS), [Balls, Skins];
     SURVEY_SPRINGS = survey_spring, each(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
-    SURVEY_WALLS = survey_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Scenery, Shown];
+    SURVEY_WALLS = survey_wall, each(CLOSING, WALLS), [Balls, Walls, Scenery];
+    SUM_WALLS = sum_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Shown];
     FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Holds, Shown, Details];
     SIGHT_BALLS = sight_ball, each(CLOSING, BALLS), [Shown, Facts, Scenery, Sightings];
 }
 
 impl Work {
-    pub fn kernel(&'static self) -> Kernel {
-        Kernel { work: self, is_tail: false }
+    pub fn kernel(&'static self, traits: u32) -> Kernel {
+        Kernel { work: self, is_tail: false, traits: traits | !self.minds }
     }
 
     /// For a sweep: its kind, and the kernel that takes the small colours.
-    pub fn tail(&'static self) -> Option<(usize, Kernel)> {
+    pub fn tail(&'static self, traits: u32) -> Option<(usize, Kernel)> {
         let Form::Sweep { kind, .. } = self.form else { return None };
-        Some((kind as usize, Kernel { work: self, is_tail: true }))
+        Some((kind as usize, Kernel { is_tail: true, ..self.kernel(traits) }))
     }
 
     fn entry_points(&self) -> String {
@@ -137,8 +167,8 @@ impl Work {
 }
 
 impl Kernel {
-    pub fn key(self) -> (&'static str, bool) {
-        (self.work.name, self.is_tail)
+    pub fn key(self) -> Key {
+        (self.work.name, self.is_tail, self.traits)
     }
 
     pub fn entry_point(self) -> String {
@@ -171,7 +201,7 @@ pub struct Pipeline {
 #[derive(Default)]
 pub struct Library {
     modules: [Option<wgpu::ShaderModule>; 2],
-    pipelines: HashMap<(usize, (&'static str, bool)), Pipeline>,
+    pipelines: HashMap<(usize, Key), Pipeline>,
 }
 
 impl Library {
@@ -189,12 +219,13 @@ fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, kernel: Kernel) -
     let label = Some(name.as_str());
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
     let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+    let constants = [("TRAITS", f64::from(kernel.traits))];
     let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
         layout: Some(&device.create_pipeline_layout(&layouts)),
         module,
         entry_point: label,
-        compilation_options: wgpu::PipelineCompilationOptions::default(),
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
         cache: None,
     });
     Pipeline { compute, layout }
@@ -208,7 +239,8 @@ mod tests {
 
     fn checked(dimensions: usize) -> (naga::Module, naga::valid::ModuleInfo) {
         let text = source(dimensions);
-        let module = naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        let module =
+            naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
         let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
         let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
         (module, info)
@@ -239,7 +271,7 @@ mod tests {
     #[test]
     fn kernels_bind_what_they_use_and_no_more_than_webgpu_allows() {
         let (module, info) = checked(3);
-        for kernel in WORKS.iter().map(|work| work.kernel()) {
+        for kernel in WORKS.iter().map(|work| work.kernel(0)) {
             let name = kernel.entry_point();
             let uses = info.get_entry_point(module.entry_points.iter().position(|entry| entry.name == name).unwrap());
             let used = module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());

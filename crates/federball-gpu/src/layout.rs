@@ -46,6 +46,11 @@ pub fn wgsl() -> String {
     [ALIASES, &constants(), RECORDS].concat()
 }
 
+/// Those of the bits that are set.
+pub fn bits<const N: usize>(flags: [(bool, u32); N]) -> u32 {
+    flags.iter().filter(|(is_set, _)| *is_set).map(|(_, bit)| bit).sum()
+}
+
 constants! {
     NONE: u32 = u32::MAX;
     MAGNITUDE: f32 = federball::limits::MAGNITUDE;
@@ -105,6 +110,22 @@ constants! {
     BRACE: u32 = 8;
     BROKEN: u32 = 16;
 
+    /// The traits of a world. A kernel is compiled without the code for those that it lacks.
+    FACES: u32 = 1;
+    /// Groups, springs or soft bodies that keep balls from colliding.
+    FILTERS: u32 = 2;
+    ROLLING: u32 = 4;
+    /// Attractors, applied forces or a grab.
+    FIELDS: u32 = 8;
+    /// Pieces other than planes, and obstacles that have moved.
+    SHAPES: u32 = 16;
+    MOTION: u32 = 32;
+    /// Springs that are muscles, break or yield.
+    CHANGES: u32 = 64;
+    /// Impacts in the last steps. Without it, the first one makes the device wait for the host.
+    BOUNCES: u32 = 128;
+    STABILIZATION: u32 = 256;
+
     PLANE: u32 = 0;
     BOWL: u32 = 1;
     CAPSULE: u32 = 2;
@@ -135,10 +156,11 @@ records! {
         most_substeps: u32,
         has_fixed_substeps: u32,
         has_forces: u32,
-        has_rolling_friction: u32,
-        has_filters: u32,
+        /// Whether an obstacle moves, or a hand or an attractor acts.
+        is_stirred: u32,
         /// Whether the step must begin with a search.
         is_edited: u32,
+        /// Unknown to the shader compiler.
         zero: u32,
         balls: u32,
         face_count: u32,
@@ -221,6 +243,7 @@ records! {
 
         queued: TwoAtomics,
         foreseen: TwoAtomics,
+        rounds: u32,
         busy_rounds: u32,
         most_busy_rounds: u32,
 

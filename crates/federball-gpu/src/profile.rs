@@ -69,8 +69,13 @@ impl Stopwatch {
             let (label, count) = (Some("stopwatch"), wgpu::QUERY_SET_MAX_QUERIES);
             let queries = wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count };
             let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            let resolved = wgpu::BufferDescriptor { label, size: 8 * u64::from(count), usage, mapped_at_creation: false };
-            Self { queries: device.create_query_set(&queries), resolved: device.create_buffer(&resolved), stages: vec![] }
+            let resolved =
+                wgpu::BufferDescriptor { label, size: 8 * u64::from(count), usage, mapped_at_creation: false };
+            Self {
+                queries: device.create_query_set(&queries),
+                resolved: device.create_buffer(&resolved),
+                stages: vec![],
+            }
         })
     }
 

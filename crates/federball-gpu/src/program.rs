@@ -4,7 +4,7 @@
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
 use crate::kernels::{self as work, Kernel, Work};
-use crate::layout::{CELLS, Control, GROUP, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS};
+use crate::layout::{CELLS, Control, GROUP, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
 use crate::profile::Stage;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
@@ -33,14 +33,14 @@ pub struct Forecast {
 pub struct Program<'a> {
     params: &'a Params,
     control: &'a Control,
-    stabilizes: bool,
+    traits: u32,
     stage: Stage,
     pub calls: Vec<Call>,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(params: &'a Params, control: &'a Control, stabilizes: bool) -> Self {
-        Self { params, control, stabilizes, stage: Stage::Opening, calls: Vec::new() }
+    pub fn new(params: &'a Params, control: &'a Control, traits: u32) -> Self {
+        Self { params, control, traits, stage: Stage::Opening, calls: Vec::new() }
     }
 
     /// From the start of a step, or from where the device has got to.
@@ -96,6 +96,7 @@ impl<'a> Program<'a> {
     fn open(&mut self) {
         self.stage = Stage::Opening;
         self.each_ball(work::MEASURE_BALLS);
+        self.each(work::MEASURE_WALLS, self.expected_walls() * u32::from(self.traits & MOTION != 0));
         self.each(work::CHOOSE_SUBSTEPS, 1);
         [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.sweep(work));
         self.each_ball(work::HALF_KICK);
@@ -114,18 +115,20 @@ impl<'a> Program<'a> {
         self.sweep(work::KICK_PAIRS);
         self.sweep(work::KICK_SKINS);
         self.stage = Stage::Walls;
-        self.each_ball(work::END_KICK);
+        self.each(work::KICK_WALLS, self.expected_walls());
+        self.stage = Stage::Drift;
+        self.each_ball(work::WATCH_BALLS);
         self.stage = Stage::Impacts;
         for round in 0..rounds {
-            self.call(work::FORESEE_IMPACTS.kernel(), self.params.balls / 4, round % 2);
-            self.call(work::FIRE_IMPACTS.kernel(), self.params.balls / 4, round % 2);
+            self.call(work::FORESEE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
+            self.call(work::FIRE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
         }
         self.each(work::ADVANCE, 1);
     }
 
     fn inner_forces(&mut self) {
         self.each(work::INFLATE, self.params.balloon_count.saturating_mul(GROUP));
-        self.each(work::STABILIZE, self.params.balls * u32::from(self.stabilizes));
+        self.each(work::STABILIZE, self.params.balls * u32::from(self.traits & STABILIZATION != 0));
     }
 
     fn close(&mut self) {
@@ -133,7 +136,8 @@ impl<'a> Program<'a> {
         self.each(work::SURVEY_PAIRS, self.expected(PAIRS));
         self.each(work::SURVEY_SKINS, self.expected(SKINS));
         self.each(work::SURVEY_SPRINGS, self.expected(SPRINGS));
-        self.each_ball(work::SURVEY_WALLS);
+        self.each(work::SURVEY_WALLS, self.expected_walls());
+        self.each_ball(work::SUM_WALLS);
         self.each_ball(work::FINISH_BALLS);
         self.sight();
     }
@@ -154,7 +158,8 @@ impl<'a> Program<'a> {
     }
 
     fn expected_walls(&self) -> u32 {
-        self.control.walls.max(self.params.balls / 16 + 1) * self.params.searched_obstacles.min(1)
+        let guess = if self.control.has_lists == 0 { self.params.balls / 16 } else { self.control.walls };
+        (guess + 1) * self.params.searched_obstacles.min(1)
     }
 
     fn call(&mut self, kernel: Kernel, threads: u32, turn: u32) {
@@ -164,7 +169,7 @@ impl<'a> Program<'a> {
 
     fn each(&mut self, work: &'static Work, threads: u32) {
         if threads > 0 {
-            self.call(work.kernel(), threads, 0);
+            self.call(work.kernel(self.traits), threads, 0);
         }
     }
 
@@ -173,8 +178,11 @@ impl<'a> Program<'a> {
     }
 
     fn sweep(&mut self, work: &'static Work) {
-        let Some((kind, tail)) = work.tail().filter(|&(kind, _)| self.expected(kind as u32) > 0) else { return };
-        (0..self.params.wide[kind]).for_each(|color| self.call(work.kernel(), self.control.widest[kind], color));
+        let Some((kind, tail)) = work.tail(self.traits).filter(|&(kind, _)| self.expected(kind as u32) > 0) else {
+            return;
+        };
+        (0..self.params.wide[kind])
+            .for_each(|color| self.call(work.kernel(self.traits), self.control.widest[kind], color));
         self.call(tail, 1, 0);
     }
 }

@@ -35,8 +35,12 @@ pub fn motion((shown, detail): (&Shown, &Detail)) -> BallMotion {
 
 pub fn spring(part: &SpringPart, time: f64) -> Spring {
     let spring = &part.spring;
-    let kinds =
-        [(spring.law != Law::Hooke, QUADRATIC), (spring.pull_only, PULL_ONLY), (part.is_rigid, RIGID), (part.braces, BRACE)];
+    let kinds = [
+        (spring.law != Law::Hooke, QUADRATIC),
+        (spring.pull_only, PULL_ONLY),
+        (part.is_rigid, RIGID),
+        (part.braces, BRACE),
+    ];
     let [amplitude, frequency, phase] = spring.muscle.map_or([0.0; 3], |muscle| {
         let turns = f64::from(muscle.frequency) * time + f64::from(muscle.phase);
         [muscle.amplitude, muscle.frequency, turns.fract() as f32]
@@ -46,7 +50,7 @@ pub fn spring(part: &SpringPart, time: f64) -> Spring {
         tension: part.tension,
         a: part.ends[0],
         b: part.ends[1],
-        kinds: kinds.iter().map(|&(is_set, bit)| u32::from(is_set) * bit).sum(),
+        kinds: crate::layout::bits(kinds),
         mass: part.mass,
         length: spring.length.unwrap_or(0.0),
         stiffness: spring.stiffness,
@@ -123,7 +127,8 @@ impl Names<'_> {
             };
             let Some(number) = number else { continue };
             let (pressing, history) = (if pressing > 0.0 { pressing } else { -cooling }, [load[0], load[1], forgiven]);
-            Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }.push(&mut words, self.dimensions);
+            Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }
+                .push(&mut words, self.dimensions);
             if let Party::Face { weights, mass, side, .. } = other {
                 let key = [ball, number, GRASPS];
                 let grasp = Memory { key, impulse: weights, pressing: side, twist: [mass; 3], ..Memory::default() };
@@ -145,7 +150,8 @@ impl Names<'_> {
                     Party::Wall { obstacle, piece }
                 }
                 SKINS => {
-                    let Memory { impulse: weights, pressing: side, twist, .. } = *grasps.get(&[ball, number, GRASPS])?;
+                    let Memory { impulse: weights, pressing: side, twist, .. } =
+                        *grasps.get(&[ball, number, GRASPS])?;
                     Party::Face { corners: self.faces[number as usize], weights, mass: twist[2], side }
                 }
                 _ => return None,

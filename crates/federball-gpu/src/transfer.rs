@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use futures_channel::oneshot;
 
 use crate::buffers::{Buffers, Slot, TURN_STRIDE};
+use crate::kernels::Key;
 use crate::profile::{Profile, Stopwatch};
 use crate::program::Call;
 use crate::{Error, Gpu, Result};
@@ -28,7 +29,7 @@ pub struct Errand {
 
 pub struct Courier {
     gpu: Gpu,
-    bound: HashMap<(&'static str, bool), (wgpu::ComputePipeline, wgpu::BindGroup)>,
+    bound: HashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroup)>,
     /// Of the buffers that are bound.
     generation: u64,
     spare: Vec<wgpu::Buffer>,
@@ -55,8 +56,10 @@ impl Courier {
             encoder.clear_buffer(buffers.get(*slot), bytes.start as u64, Some(bytes.len() as u64));
         }
         self.dispatch(&mut encoder, buffers, &errand.calls);
-        let mut reads: Vec<_> = errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
-        reads.extend(self.stopwatch.as_ref().map(|watch| watch.resolve(&mut encoder)).map(|(from, end)| (from, 0..end)));
+        let mut reads: Vec<_> =
+            errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
+        reads
+            .extend(self.stopwatch.as_ref().map(|watch| watch.resolve(&mut encoder)).map(|(from, end)| (from, 0..end)));
         let staged = reads.into_iter().map(|(source, bytes)| {
             let buffer = self.staging(bytes.len());
             encoder.copy_buffer_to_buffer(&source, bytes.start as u64, &buffer, 0, bytes.len() as u64);
@@ -80,7 +83,11 @@ impl Courier {
         self.gpu.wait()?;
         let mut contents = Vec::new();
         for Parcel { buffer, bytes, mapped } in parcels {
-            let view = mapped.await.ok().and_then(Result::ok).and_then(|()| buffer.get_mapped_range(..bytes.max(8) as u64).ok());
+            let view = mapped
+                .await
+                .ok()
+                .and_then(Result::ok)
+                .and_then(|()| buffer.get_mapped_range(..bytes.max(8) as u64).ok());
             self.gpu.check_alive()?;
             let view = view.ok_or_else(|| Error::Device("it did not hand back its results".into()))?;
             contents.push(bytemuck::pod_collect_to_vec(&view[..bytes]));

@@ -29,8 +29,14 @@ impl Machine {
         let contents = self.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await?;
 
         let springs = self.loaded.springs.iter().zip(bytemuck::cast_slice(&contents[2]));
-        let mut loads: Vec<(u32, [[f32; 3]; 2])> =
-            self.loaded.obstacles.places.iter().copied().zip(bytemuck::cast_slice(&contents[4]).iter().copied()).collect();
+        let mut loads: Vec<(u32, [[f32; 3]; 2])> = self
+            .loaded
+            .obstacles
+            .places
+            .iter()
+            .copied()
+            .zip(bytemuck::cast_slice(&contents[4]).iter().copied())
+            .collect();
         loads.retain(|&(place, _)| place != NONE);
         loads.sort_unstable_by_key(|&(place, _)| place);
         let [sag, overlap] = [SAG, OVERLAP].map(|which| f32::from_bits(self.control.worst[which as usize]));

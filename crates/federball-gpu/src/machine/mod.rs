@@ -23,6 +23,8 @@ pub struct Machine {
     control: Control,
     /// What the last step took.
     usual: Forecast,
+    /// For how many more steps impacts are expected.
+    bouncy_steps: u32,
     loaded: Loaded,
 }
 
@@ -37,7 +39,7 @@ struct Loaded {
     is_attached: Vec<bool>,
     ball_room: usize,
     rigid_springs: usize,
-    stabilizes: bool,
+    traits: u32,
     /// The substeps a second beyond which springs were made rigid.
     ringing_limit: f32,
 }
@@ -51,6 +53,7 @@ impl Machine {
             params: Params::default(),
             control: Control::default(),
             usual: Forecast::default(),
+            bouncy_steps: 0,
             loaded: Loaded::default(),
         }
     }

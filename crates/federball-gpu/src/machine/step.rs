@@ -5,7 +5,9 @@ use federball::internals::handover::{self, Sighted, View};
 
 use super::Machine;
 use crate::buffers::Slot;
-use crate::layout::{CLOSE, Control, DIVERGED, FULL, NARROW, OPEN, OVERLAP, SEARCH, Sighting, TANGLED};
+use crate::layout::{
+    BOUNCES, CLOSE, Control, DIVERGED, FULL, IMPACTS, NARROW, OPEN, OVERLAP, SEARCH, Sighting, TANGLED,
+};
 use crate::program::{Forecast, Program};
 use crate::scenery::{self, Row};
 use crate::transfer::Errand;
@@ -13,6 +15,9 @@ use crate::{Result, world::tangled};
 
 /// The least share of their margins that balls are left with when the pairs do not fit.
 const MEANEST: f32 = 0.03;
+
+/// Steps after an impact for which more are expected.
+const BOUNCY_STEPS: u32 = 10;
 
 pub struct Stepped {
     pub report: StepReport,
@@ -25,6 +30,9 @@ impl Machine {
         let mut contents = self.exchange(|machine| Ok(machine.begin(world, seconds))).await?;
         loop {
             self.control = bytemuck::cast_slice::<_, Control>(&contents[0])[0];
+            if self.control.phase == IMPACTS || self.control.rounds > 0 {
+                self.bouncy_steps = BOUNCY_STEPS;
+            }
             contents = match self.control.phase {
                 CLOSE if self.control.sighted <= self.params.sighting_room => break,
                 CLOSE => self.exchange(Self::sight_again).await?,
@@ -38,10 +46,16 @@ impl Machine {
         let searches = searches.saturating_sub(self.params.is_edited);
         self.usual = Forecast { substeps: substeps + growth, searches, busy_rounds: most_busy_rounds };
         (self.params.is_edited, self.params.has_forces) = (0, 0);
+        self.bouncy_steps = self.bouncy_steps.saturating_sub(1);
         self.courier.profile.count_step(&self.params, &self.control, self.buffers.dimensions);
         let sightings = contents.get(1).map_or(&[][..], |words| bytemuck::cast_slice::<_, Sighting>(words));
-        let sighted = sightings.iter().take(sighted as usize).map(|one| (one.index as usize, one.position, one.velocity));
-        Ok(Stepped { report: self.report(), sighted: sighted.collect(), has_broken_springs: self.control.has_broken != 0 })
+        let sighted =
+            sightings.iter().take(sighted as usize).map(|one| (one.index as usize, one.position, one.velocity));
+        Ok(Stepped {
+            report: self.report(),
+            sighted: sighted.collect(),
+            has_broken_springs: self.control.has_broken != 0,
+        })
     }
 
     fn report(&self) -> StepReport {
@@ -91,10 +105,12 @@ impl Machine {
 
     pub(super) fn errand(&mut self, list: impl FnOnce(&mut Program)) -> Errand {
         self.params.wide = self.control.wide;
-        let mut program = Program::new(&self.params, &self.control, self.loaded.stabilizes);
+        let traits = self.loaded.traits | if self.bouncy_steps > 0 { BOUNCES } else { 0 };
+        let mut program = Program::new(&self.params, &self.control, traits);
         list(&mut program);
         let sightings = self.span(Slot::Sightings, self.params.sighting_room as usize);
-        let reads = [Self::control_span()].into_iter().chain((self.params.zones < self.params.zones_end).then_some(sightings));
+        let reads =
+            [Self::control_span()].into_iter().chain((self.params.zones < self.params.zones_end).then_some(sightings));
         Errand { calls: program.calls, reads: reads.collect(), clears: Vec::new() }
     }
 
@@ -105,8 +121,9 @@ impl Machine {
         } else {
             self.control.has_lists = 0;
         }
-        let [found, skins, walls] = [&mut self.control.found, &mut self.control.found_skins, &mut self.control.found_walls]
-            .map(|count| std::mem::take(count) as usize);
+        let [found, skins, walls] =
+            [&mut self.control.found, &mut self.control.found_skins, &mut self.control.found_walls]
+                .map(|count| std::mem::take(count) as usize);
         if found > self.params.found_room as usize {
             let (most, crowded) = handover::most_pairs(self.ball_count());
             if self.params.found_room as usize >= most {

@@ -1,14 +1,14 @@
 //! From the world to the device.
 
-use federball::internals::handover::{Solving, SpringPart, View};
-use federball::{Groups, Settings};
+use federball::internals::handover::{PieceKind, Solving, SpringPart, View};
+use federball::{Groups, Settings, Spring};
 
 use super::{Loaded, Machine, heap_byte};
 use crate::Result;
 use crate::buffers::Slot;
 use crate::coloring::Coloring;
+use crate::layout::{self, Control, Detail, Fact, Params, Shown};
 use crate::layout::{CELLS, COLORS, GONE, LOADS, LONGEST_SERIAL, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS, STARTS};
-use crate::layout::{Control, Detail, Fact, Params, Shown};
 use crate::program::Forecast;
 use crate::scenery::{self, Obstacles, Row};
 use crate::transfer::Errand;
@@ -27,7 +27,8 @@ impl Machine {
     fn write_world(&mut self, world: View, seconds: f32) -> Result<Errand> {
         let count = world.ball_count();
         let most = PER_BALL.iter().map(|&slot| self.buffers.most(slot)).min().unwrap_or(0);
-        let ball_room = if world.has_emitters() { (count + count / 2 + 1024).min(most).max(count) } else { count.max(1) };
+        let ball_room =
+            if world.has_emitters() { (count + count / 2 + 1024).min(most).max(count) } else { count.max(1) };
         PER_BALL.into_iter().try_for_each(|slot| self.buffers.reserve(slot, ball_room, ball_room))?;
 
         let solving = world.solving(seconds);
@@ -55,7 +56,8 @@ impl Machine {
         (params.attractors, params.attractors_end) = append(&mut scenery::attractors(world));
         (params.zones, params.zones_end) = append(&mut scenery::zones(world, seconds));
         (params.faces, _) = append(&mut solving.faces.iter().map(scenery::face));
-        (params.cells, _) = append(&mut cells.order.iter().flat_map(|&cell| scenery::cell(&solving.cells[cell as usize])));
+        (params.cells, _) =
+            append(&mut cells.order.iter().flat_map(|&cell| scenery::cell(&solving.cells[cell as usize])));
         (params.joints, params.balloons) = append(&mut join(&parts, &mut facts).into_iter());
         scenery::push_balloons(&mut rows, &solving.balloons, self.buffers.dimensions);
 
@@ -64,11 +66,11 @@ impl Machine {
         self.write_colors(CELLS, &cells)?;
         self.buffers.fill_turns()?;
         self.buffers.fill(Slot::Scenery, &rows)?;
-        self.buffers.fill(Slot::Springs, &Vec::from_iter(parts.iter().map(|part| records::spring(part, world.time()))))?;
-        self.write_balls(0, &shown, &details, &facts);
+        self.buffers
+            .fill(Slot::Springs, &Vec::from_iter(parts.iter().map(|part| records::spring(part, world.time()))))?;
         self.loaded = Loaded {
             obstacles,
-            stabilizes: parts.iter().any(|part| part.spring.stabilization > 0.0),
+            traits: traits_of(world, &solving),
             rigid_springs: parts.iter().filter(|part| part.is_rigid).count(),
             springs: parts,
             is_attached: facts.iter().map(|fact| fact.body != NONE || fact.first_joint < fact.end_joint).collect(),
@@ -76,6 +78,7 @@ impl Machine {
             ball_room,
             ringing_limit: world.ringing_limit(seconds),
         };
+        self.write_balls(0, &shown, &details, &facts);
         let memories = self.names().memories(&solving.momentum.contacts);
         self.control.memories = (4 * memories.len() / Slot::Memory.stride(self.buffers.dimensions)) as u32;
         self.buffers.fill(Slot::Memory, &memories)?;
@@ -126,8 +129,7 @@ impl Machine {
         self.buffers.write(Slot::Shown, first * size_of::<Shown>(), shown);
         self.buffers.write(Slot::Details, first * size_of::<Detail>(), details);
         self.buffers.write(Slot::Facts, first * size_of::<Fact>(), facts);
-        self.params.has_rolling_friction |= u32::from(facts.iter().any(|fact| fact.rolling_friction > 0.0));
-        self.params.has_filters |= u32::from(facts.iter().any(is_picky));
+        self.loaded.traits |= facts.iter().fold(0, |traits, fact| traits | traits_of_ball(fact));
         (self.params.balls, self.params.is_edited) = ((first + shown.len()) as u32, 1);
     }
 
@@ -135,7 +137,9 @@ impl Machine {
     /// a new upload.
     pub fn follow_flow(&mut self, world: View, sunk: &[u32]) -> bool {
         let (first, is_attached) = (self.ball_count(), &self.loaded.is_attached);
-        if world.ball_count() > self.loaded.ball_room || sunk.iter().any(|&at| is_attached.get(at as usize) == Some(&true)) {
+        if world.ball_count() > self.loaded.ball_room
+            || sunk.iter().any(|&at| is_attached.get(at as usize) == Some(&true))
+        {
             return false;
         }
         for &index in sunk {
@@ -157,15 +161,29 @@ impl Machine {
     }
 }
 
-/// Whether there may be balls that it does not collide with.
-fn is_picky(fact: &Fact) -> bool {
+fn traits_of_ball(fact: &Fact) -> u32 {
     let groups = Groups { member_of: fact.member_of, collides_with: fact.collides_with };
-    groups != Groups::default() || fact.body != NONE || fact.first_joint < fact.end_joint
+    let is_picky = groups != Groups::default() || fact.body != NONE || fact.first_joint < fact.end_joint;
+    layout::bits([(is_picky, layout::FILTERS), (fact.rolling_friction > 0.0, layout::ROLLING)])
+}
+
+fn traits_of(world: View, solving: &Solving) -> u32 {
+    let (obstacles, springs) = (0..world.obstacle_count(), solving.springs.iter().map(|part| &part.spring));
+    let changes = |spring: &Spring| spring.muscle.is_some() || spring.break_strain.or(spring.yield_strain).is_some();
+    layout::bits([
+        (!solving.faces.is_empty(), layout::FACES),
+        (world.attractors().count() + world.forces().count() > 0 || world.grip().is_some(), layout::FIELDS),
+        (obstacles.clone().flat_map(|at| world.pieces(at)).any(|piece| piece.kind != PieceKind::Plane), layout::SHAPES),
+        (obstacles.clone().any(|place| world.obstacle(place).is_displaced), layout::MOTION),
+        (springs.clone().any(changes), layout::CHANGES),
+        (springs.clone().any(|spring| spring.stabilization > 0.0), layout::STABILIZATION),
+    ])
 }
 
 fn first_params(world: View, solving: &Solving) -> Params {
     let Settings { overlap, substeps, max_substeps, .. } = world.settings();
     let [stiffness, push_out, give, slippery_preload, rough_preload] = solving.softness;
+    let is_any_moving = (0..world.obstacle_count()).any(|place| world.obstacle(place).moves);
     let mut params = Params {
         gravity: world.gravity(),
         pull: solving.pull,
@@ -179,6 +197,7 @@ fn first_params(world: View, solving: &Solving) -> Params {
         most_substeps: substeps.unwrap_or(max_substeps),
         has_fixed_substeps: substeps.is_some().into(),
         has_forces: world.forces().next().is_some().into(),
+        is_stirred: (is_any_moving || world.grip().is_some() || world.attractors().next().is_some()).into(),
         face_count: solving.faces.len() as u32,
         balloon_count: solving.balloons.len() as u32,
         grabbed: NONE,

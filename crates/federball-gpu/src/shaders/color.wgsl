@@ -6,15 +6,15 @@ const MASKED = 32u;
 const LONGEST_TAIL = 16384u;
 
 fn kind_of(entry: Found) -> u32 {
-    return select(PAIRS, SKINS, entry.other >= FACE);
+    return select(PAIRS, SKINS, has(FACES) && entry.other >= FACE);
 }
 
 fn party_count(entry: Found) -> u32 {
-    return select(2u, D + 1u, entry.other >= FACE);
+    return select(2u, D + 1u, kind_of(entry) == SKINS);
 }
 
 fn parties_of(entry: Found) -> vec4u {
-    if entry.other >= FACE {
+    if kind_of(entry) == SKINS {
         return vec4u(entry.ball, face_corners(entry.other - FACE));
     }
     return vec4u(entry.ball, entry.other, entry.other, entry.other);

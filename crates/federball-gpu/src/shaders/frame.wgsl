@@ -31,6 +31,7 @@ fn load_ball(index: u32) {
         control.phase = OPEN;
         control.substep = 0u;
         control.searches = 0u;
+        control.rounds = 0u;
         control.most_busy_rounds = 0u;
         if params.is_edited != 0u || control.is_loose != 0u {
             call_search(OPEN);
@@ -46,13 +47,6 @@ fn measure_ball(index: u32) {
     if has_company && ball.inverse_mass > 0.0 && facts[index].restitution < BOUNCY {
         note_worst(SPEED, length(ball.velocity) / ball.radius);
         note_worst(OWN_SAG, length(params.gravity) / ball.radius);
-    }
-    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        let touch = walls[slot].touch;
-        if walls[slot].surface.restitution < BOUNCY {
-            let velocity = wall_velocity(pose_of(walls[slot].obstacle), touch, ball, 0.0);
-            note_worst(SPEED, abs(dot(velocity, from_space(touch.normal))) / ball.radius);
-        }
     }
 }
 
@@ -117,9 +111,9 @@ fn are_within_limits(parts: vec3f) -> bool {
     return all((bitcast<vec3u>(parts) & vec3u(0x7fffffffu)) <= vec3u(bitcast<u32>(MAGNITUDE)));
 }
 
-// Walls come last, so that nothing can push a ball through them. The ball's velocity is then final.
-fn end_kick(index: u32) {
-    let ball = kick_walls(index);
+// After a kick, a ball's way through the next substep is known.
+fn watch_ball(index: u32) {
+    let ball = balls[index];
     let motion = to_space(ball.velocity) + to_axial(ball.rim);
     if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
         atomicMin(&control.lost, index);
@@ -130,8 +124,10 @@ fn end_kick(index: u32) {
 
 @compute @workgroup_size(GROUP)
 fn advance(@builtin(local_invocation_index) lane: u32) {
-    if agreed(u32(are_impacts_due()), lane) != 0u {
-        finish_rounds(lane);
+    if has(BOUNCES) {
+        if agreed(u32(are_impacts_due()), lane) != 0u {
+            finish_rounds(lane);
+        }
     }
     if lane != 0u || !(is_kicking() || control.phase == IMPACTS) {
         return;

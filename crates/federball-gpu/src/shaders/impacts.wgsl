@@ -135,6 +135,7 @@ fn fire(place: u32, parity: u32) {
 fn begin_foreseeing(parity: u32) {
     atomicStore(&control.queued[1u - parity], 0u);
     atomicStore(&control.foreseen[1u - parity], 0u);
+    control.rounds += u32(atomicLoad(&control.queued[parity]) > 0u);
     control.busy_rounds += u32(atomicLoad(&control.queued[parity]) > BUSY);
 }
 

@@ -29,7 +29,7 @@ fn piece_at(piece: u32) -> u32 {
 }
 
 fn piece_kind(piece: u32) -> u32 {
-    return row_bits(piece_at(piece)).w;
+    return select(PLANE, row_bits(piece_at(piece)).w, has(SHAPES));
 }
 
 fn bowl_radius(piece: u32) -> f32 {
@@ -39,7 +39,7 @@ fn bowl_radius(piece: u32) -> f32 {
 fn pose_of(obstacle: u32) -> Pose {
     let at = obstacle_at(obstacle);
     var pose = Pose(vec3f(), vec3f(), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(), vec3f());
-    if row_bits(at).w != 0u {
+    if has(MOTION) && row_bits(at).w != 0u {
         let sliding = row(at + 3u);
         let spinning = row(at + 4u);
         let amplitude = row(at + 5u).xyz;

@@ -101,7 +101,7 @@ fn kick_pair(slot: u32) {
     let twist = last.twist - hold.twist;
     let lever = b.radius / (a.radius + b.radius);
     var rolled = Spin();
-    if params.has_rolling_friction != 0u {
+    if has(ROLLING) {
         let levers = vec2f(lever, 1.0 - lever);
         let gives = vec2f(a.inverse_inertia, b.inverse_inertia) * mass;
         let rolling = (b.rim + twist * gives.y) * levers.y - (a.rim + twist * gives.x) * levers.x;

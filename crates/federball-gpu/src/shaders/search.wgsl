@@ -51,7 +51,7 @@ fn way_radius(index: u32) -> f32 {
 // Items are the balls, and after them the faces.
 fn enter_grid(item: u32) {
     var node = Node();
-    if item >= params.balls {
+    if has(FACES) && item >= params.balls {
         let corners = face_corners(item - params.balls);
         for (var corner = 0u; corner < D; corner++) {
             node.center += way_middle(corners[corner]) / f32(D);
@@ -85,7 +85,7 @@ fn groups_of(index: u32) -> vec2u {
 
 // Whether their groups meet, and neither a spring nor a soft body holds them together.
 fn may_collide(a: u32, b: u32) -> bool {
-    if params.has_filters == 0u {
+    if !has(FILTERS) {
         return true;
     }
     let apart = facts[a].rest - facts[b].rest;
@@ -131,7 +131,7 @@ fn may_touch_face(index: u32, corners: vec3u) -> bool {
 
 fn consider(low: u32, high: u32) {
     var entry = Found(low, high, 0u, 0u);
-    if high < params.balls {
+    if !has(FACES) || high < params.balls {
         if !may_pair(low, high) {
             return;
         }
@@ -151,28 +151,53 @@ fn consider(low: u32, high: u32) {
     }
 }
 
-fn find_neighbors(item: u32) {
-    let own = nodes[item];
-    var levels = select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0);
-    for (; levels != 0u; levels &= levels - 1u) {
+// Collecting a few items before judging them keeps the threads of a group in step.
+const NEAR = 16u;
+const UNOPENED = NONE - 1u;
+var<private> near: array<u32, NEAR>;
+
+// Collects items whose spheres meet an item's own. It takes and returns the levels that are left, the cell and the
+// item to go on from, and adds how many it has collected.
+fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
+    var step = progress.y;
+    var resumed = progress.z;
+    var count = 0u;
+    for (var levels = progress.x; levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
         let reach = Vector(own.radius + 0.5 * size_at(level));
         let first = cell_at(own.center - reach, level);
         let sides = vec3u(clamp(cell_at(own.center + reach, level) - first + 1, vec3i(1), vec3i(4)));
-        for (var step = 0u; step < sides.x * sides.y * sides.z; step++) {
+        for (; step < sides.x * sides.y * sides.z; step++) {
             let offset = vec3u(step, step / sides.x, step / (sides.x * sides.y)) % sides;
             let cell = cell_number(first + vec3i(offset), level);
-            var other = atomicLoad(&control.heap[bucket_of(cell)]);
-            // Balls heaped on one spot must not keep the device busy for ever.
-            while other != NONE && atomicLoad(&control.found) <= params.found_room {
+            var other = select(resumed, atomicLoad(&control.heap[bucket_of(cell)]), resumed == UNOPENED);
+            resumed = UNOPENED;
+            for (; other != NONE; other = nodes[other].next) {
                 let node = nodes[other];
                 let touching = own.radius + node.radius;
                 let is_mine = node.cell == cell && node.level == level && (level > own.level || other > item);
                 if is_mine && squared(node.center - own.center) < touching * touching {
-                    consider(min(item, other), max(item, other));
+                    near[count] = other;
+                    count++;
+                    if count == NEAR {
+                        return vec4u(levels, step, node.next, count);
+                    }
                 }
-                other = node.next;
             }
+        }
+        step = 0u;
+    }
+    return vec4u(0u, 0u, NONE, count);
+}
+
+fn find_neighbors(item: u32) {
+    let own = nodes[item];
+    var progress = vec4u(select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0), 0u, UNOPENED, 0u);
+    // Balls heaped on one spot must not keep the device busy for ever.
+    while progress.x != 0u && atomicLoad(&control.found) <= params.found_room {
+        progress = look_around(item, own, progress);
+        for (var number = 0u; number < progress.w; number++) {
+            consider(min(item, near[number]), max(item, near[number]));
         }
     }
 }

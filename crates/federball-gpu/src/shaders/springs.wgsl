@@ -27,7 +27,7 @@ fn stretch_of(spring: Spring, a: Ball, b: Ball) -> Stretch {
     let span = length(line);
     // Ends on one spot have no direction to part in, so they are given one.
     var stretch = Stretch(select(from_space(vec3f(1.0, 0.0, 0.0)), line / span, span > 0.0), span, 1.0, 0.0);
-    if spring.amplitude > 0.0 {
+    if has(CHANGES) && spring.amplitude > 0.0 {
         let wave = sine_cosine(TAU * (spring.phase + spring.frequency * now())) * spring.amplitude;
         stretch.contraction += wave.x;
         stretch.growth = TAU * spring.frequency * wave.y;
@@ -48,7 +48,7 @@ fn solve_spring(spring: Spring, stretch: Stretch, velocity: Vector, last: Vector
         free += swing(squared(velocity) - parting * parting, stretch.span);
     }
     var elongation = stretch.span - rest;
-    if spring.yield_strain > 0.0 && !is_rigid {
+    if has(CHANGES) && spring.yield_strain > 0.0 && !is_rigid {
         let give = spring.yield_strain * spring.original_length * stretch.contraction;
         elongation = clamp(elongation, -give, give);
     }
@@ -129,7 +129,7 @@ fn kick_spring(slot: u32) {
     if is_kind(spring, BRACE) && abs(stretch.span - original) > FOLDING * original {
         atomicStore(&control.is_strained, 1u);
     }
-    if spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {
+    if has(CHANGES) && spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {
         strain_spring(slot, spring, stretch, tension);
     }
 }

@@ -66,6 +66,7 @@ struct Wall {
     surface: Surface,
     friction: f32,
     preload: f32,
+    is_buried: u32,
 }
 
 struct Skin {
@@ -110,6 +111,12 @@ struct Memory {
 }
 
 const HUGE = 1e37;
+
+override TRAITS: u32;
+
+fn has(wanted: u32) -> bool {
+    return (TRAITS & wanted) != 0u;
+}
 
 var<workgroup> broadcast: u32;
 

@@ -2,6 +2,10 @@
 
 // A ball is stopped dead this many radii deep in a wall, whatever presses on it.
 const DEEPEST_IN_WALL = 0.5;
+// A grain that presses on a wall with this many times its weight, and moves less than this many radii a second, is
+// part of a resting bed.
+const BURIED = 2.0;
+const RESTING = 1.0;
 
 // A container acts only on what is inside it.
 fn acts_on(obstacle: u32, point: vec3f, tolerance: f32) -> bool {
@@ -77,6 +81,9 @@ fn find_walls(index: u32) {
 fn prepare_wall(slot: u32, radius: f32) {
     walls[slot].friction = kept_friction(walls[slot].surface.friction, walls[slot].note, radius);
     walls[slot].preload = preload_of(walls[slot].note, walls[slot].surface.friction);
+    let is_undisturbed = params.is_stirred + params.has_forces == 0u && params.pull > 0.0;
+    let is_grain = facts[walls[slot].ball].body == NONE;
+    walls[slot].is_buried = u32(is_undisturbed && is_grain && walls[slot].note.load > BURIED * params.pull);
 }
 
 fn fill_wall(slot: u32) {
@@ -146,7 +153,7 @@ fn cover_of(own: u32, slots: vec2u, radius: f32) -> u32 {
     let edge = walls[own].touch;
     var cover = NONE;
     var nearest = HUGE;
-    for (var slot = slots.x; slot < slots.y && edge.on_edge != 0u; slot++) {
+    for (var slot = slots.x; has(SHAPES) && slot < slots.y && edge.on_edge != 0u; slot++) {
         let other = walls[slot].touch;
         if hides(other, slot < own, edge, radius) && seam_rank(other, radius) < nearest {
             cover = slot;
@@ -207,7 +214,10 @@ fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     }
     let give = ball.inverse_inertia / ball.inverse_mass;
     let pressing = max(press(meeting, last, wall.preload), stopping(meeting, last, DEEPEST_IN_WALL * ball.radius));
-    let hold = rub(meeting, last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), wall.friction);
+    var hold = rub(meeting, last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), wall.friction);
+    if wall.is_buried != 0u && length(ball.velocity) < RESTING * ball.radius {
+        hold = let_rise(hold, meeting.normal, from_space(params.gravity) / params.pull);
+    }
     walls[slot].hold = hold;
     walls[slot].total += hold.impulse - last.impulse;
     ball.velocity -= hold.impulse - last.impulse;
@@ -219,11 +229,13 @@ fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     return ball;
 }
 
-fn kick_walls(index: u32) -> Ball {
+// Walls come last in a kick, so that nothing can push a ball through them.
+fn kick_walls(own: u32) {
+    let index = walls[own].ball;
     var ball = balls[index];
     let slots = vec2u(courses[index].first_wall, courses[index].end_wall);
-    if slots.x == slots.y {
-        return ball;
+    if own != slots.x {
+        return;
     }
     for (var slot = slots.x; slot < slots.y; slot++) {
         if control.phase == SUBSTEP {
@@ -231,7 +243,7 @@ fn kick_walls(index: u32) -> Ball {
         }
         walls[slot].touch = touch_wall(walls[slot].piece, pose_of(walls[slot].obstacle), ball.anchor, ball.shift);
     }
-    for (var slot = slots.x; slot < slots.y; slot++) {
+    for (var slot = slots.x; has(SHAPES) && slot < slots.y; slot++) {
         if walls[slot].hold.pressing > 0.0 {
             let heir = cover_of(slot, slots, ball.radius);
             if heir != NONE {
@@ -244,19 +256,30 @@ fn kick_walls(index: u32) -> Ball {
     }
     balls[index].velocity = ball.velocity;
     balls[index].rim = ball.rim;
-    return ball;
 }
 
-// Leaves the walls' part of the ball's pressure where `finish_ball` completes it.
-fn survey_walls(index: u32) {
-    let radius = balls[index].radius;
+// Notes how fast a wall pushes into a ball that may land on it.
+fn measure_wall(slot: u32) {
+    let wall = walls[slot];
+    if wall.surface.restitution < BOUNCY {
+        let velocity = wall_velocity(pose_of(wall.obstacle), wall.touch, balls[wall.ball], 0.0);
+        note_worst(SPEED, abs(dot(velocity, from_space(wall.touch.normal))) / balls[wall.ball].radius);
+    }
+}
+
+fn survey_wall(slot: u32) {
+    let wall = walls[slot];
+    let radius = balls[wall.ball].radius;
+    let gap = wall.touch.distance - radius + wall.note.forgiven;
+    walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall.surface.friction);
+    hand_over_load(slot);
+}
+
+// Leaves the walls' part of a ball's pressure where `finish_ball` completes it.
+fn sum_walls(index: u32) {
     var pressing = 0.0;
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        let wall = walls[slot];
-        let gap = wall.touch.distance - radius + wall.note.forgiven;
-        walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall.surface.friction);
-        pressing += max(wall.hold.pressing, 0.0) / balls[index].inverse_mass;
-        hand_over_load(slot);
+        pressing += max(walls[slot].hold.pressing, 0.0) / balls[index].inverse_mass;
     }
     shown[index].pressure = pressing;
 }

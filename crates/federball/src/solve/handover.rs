@@ -15,9 +15,17 @@ use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
 pub enum Party {
     /// One that comes later.
     Ball(u32),
-    Wall { obstacle: u32, piece: u32 },
+    Wall {
+        obstacle: u32,
+        piece: u32,
+    },
     /// With the corners' shares of the impulse, the mass that it is given per, and the ball's side.
-    Face { corners: [u32; 3], weights: [f32; 3], mass: f32, side: f32 },
+    Face {
+        corners: [u32; 3],
+        weights: [f32; 3],
+        mass: f32,
+        side: f32,
+    },
 }
 
 /// What a contact keeps. See [`Kept`].
@@ -79,7 +87,8 @@ impl Carried {
 
     fn rows<const D: usize>(&self) -> KeptRows {
         let [twist, roll] = [self.twist, self.roll].map(|axial| Spin::<f32, D>::from_axial(Vector(axial)));
-        let hold = Hold { impulse: Vector(self.impulse).resize(), twist, pressing: self.pressing, cooling: self.cooling };
+        let hold =
+            Hold { impulse: Vector(self.impulse).resize(), twist, pressing: self.pressing, cooling: self.cooling };
         Kept { hold, history: History { load: self.load, forgiven: self.forgiven }, roll }.to_rows()
     }
 

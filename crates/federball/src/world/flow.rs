@@ -61,7 +61,8 @@ impl Core {
             // The allowance keeps rounding from delaying a ball that is due at the very end of the step.
             progress.due += f64::from(emitter.rate) * seconds;
             let due = (progress.due + 1e-9) as u64;
-            let mut taken = if due > 0 { self.balls_near_mouth(&emitter, seconds as f32, near.as_deref()) } else { Vec::new() };
+            let mut taken =
+                if due > 0 { self.balls_near_mouth(&emitter, seconds as f32, near.as_deref()) } else { Vec::new() };
             let mut failures = 0;
             for number in 1..=due {
                 if failures == PATIENCE || is_spent(progress.emitted) {

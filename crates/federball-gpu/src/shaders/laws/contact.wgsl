@@ -6,6 +6,7 @@ const COOLING = 4.0;
 const SLOP = 0.005;
 const TOUCHING = 1e-4;
 const EASING = 2.0;
+const STEEP = 0.9;
 
 // Restitution is negative for the balls of soft bodies, which never bounce.
 struct Surface {
@@ -89,6 +90,17 @@ fn rub(meeting: Meeting, last: Hold, pressing: f32, cooling: f32, rims: Spin, gr
     let sticking = crossed(normal, last.impulse - meeting.velocity * grip) + spin_across(rims, normal) * grip;
     let twist = limited_spin(sticking, friction * pressing);
     return Hold(normal * pressing + turning(twist, normal), select(-cooling, pressing, pressing > 0.0), twist);
+}
+
+// Takes from a steep wall's friction the part that holds a ball down, so that a bed may swell as it firms up.
+fn let_rise(hold: Hold, normal: Vector, down: Vector) -> Hold {
+    let along = across(down, normal);
+    let holding = -dot(hold.impulse, along);
+    if squared(along) < STEEP || holding <= 0.0 {
+        return hold;
+    }
+    let impulse = hold.impulse + along * (holding / squared(along));
+    return Hold(impulse, hold.pressing, crossed(normal, impulse));
 }
 
 // Rolling friction: the angular impulse that stops `rolling`, but at most `limit`.

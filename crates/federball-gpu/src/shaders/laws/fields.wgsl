@@ -34,6 +34,9 @@ fn grab_change(ball: Ball) -> Vector {
 
 // The change of velocity in a substep by attractors, applied forces and the grab.
 fn field_change(index: u32, ball: Ball) -> Vector {
+    if !has(FIELDS) {
+        return Vector();
+    }
     var change = attraction(ball) * control.h;
     if params.has_forces != 0u {
         change += from_space(facts[index].force) * (ball.inverse_mass * control.h);

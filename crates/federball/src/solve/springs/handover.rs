@@ -29,7 +29,8 @@ impl SpringPart {
     pub(crate) fn write(&self, model: &mut Model, events: &mut Vec<Event<AnyDim>>) {
         let joined = &mut model.springs.items[self.place as usize];
         joined.spring.length = self.spring.length;
-        joined.rigid = self.is_rigid.then_some(Rigid { tension: self.tension * self.mass, load: self.load * self.mass });
+        joined.rigid =
+            self.is_rigid.then_some(Rigid { tension: self.tension * self.mass, load: self.load * self.mass });
         joined.broken = self.is_broken;
         if self.is_broken {
             let balls = joined.spring.balls;
