@@ -31,6 +31,5 @@ jobs:
           rustup target add wasm32-unknown-unknown
           apt-get update -qq
           apt-get install -y -qq python3-dev python3-venv
-          npm install --global binaryen@121.0.0
           git config --global --add safe.directory '*'
       - run: .ci/run

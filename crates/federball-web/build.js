@@ -1,6 +1,6 @@
 // Builds the package into dist/: one ES module with the engine inside it, and its types.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -16,8 +16,6 @@ const run = (program, ...words) => void execFileSync(program, words, { stdio: ["
 
 const [xtask, ...firstWords] = process.env.XTASK ? [process.env.XTASK] : ["cargo", "xtask"];
 run(xtask, ...firstWords, "wasm", "federball-web", "npm", "js/bindings", "engine");
-if (spawnSync("wasm-opt", ["--version"]).status === 0) run("wasm-opt", "--low-memory-unused", "-O2", wasm, "-o", wasm);
-else console.error("Without Binaryen's wasm-opt the package comes out larger.");
 
 rmSync("dist", { recursive: true, force: true });
 const base64 = Buffer.from(compress(readFileSync(wasm), 9)).toString("base64");
