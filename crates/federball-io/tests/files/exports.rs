@@ -102,6 +102,6 @@ fn a_collection_replaces_its_own_frames_and_nothing_else() {
     assert_eq!(names_in(&frames), ["balls-000000.vtu", "contacts-000000.vtu", "springs-000000.vtu"]);
     assert!(fs::read_to_string(&path).unwrap().contains(r#"file="a&amp;b.frames/balls-000000.vtu""#));
     fs::write(frames.join("notes.txt"), "mine").unwrap();
-    assert!(Export::trajectory(&path).err().unwrap().message().contains("notes.txt"));
+    assert!(Export::trajectory(&path).unwrap_err().message().contains("notes.txt"));
     assert_eq!(names_in(folder.path()), ["a&b.frames", "a&b.pvd"]);
 }

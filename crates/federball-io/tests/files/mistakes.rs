@@ -15,7 +15,7 @@ fn refused(text: &str, line: usize, words: &[&str]) {
 
 #[test]
 fn the_message_quotes_the_line() {
-    let error = Scene::parse(&format!("{BALL}velocty = [1, 0]")).err().unwrap();
+    let error = Scene::parse(&format!("{BALL}velocty = [1, 0]")).unwrap_err();
     let expected =
         "line 4: unknown key `velocty` in `ball`; did you mean `velocity`?\n    4 | velocty = [1, 0]\n      | ^^^^^^^";
     assert_eq!(error.to_string(), expected);

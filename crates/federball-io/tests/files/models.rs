@@ -55,7 +55,7 @@ fn broken_models_are_refused() {
         ("a.ply", b"ply", ".obj"),
     ];
     for (name, bytes, words) in files {
-        let error = open_beside(&format!("{MESH}file = '{name}'"), name, bytes).err().unwrap();
+        let error = open_beside(&format!("{MESH}file = '{name}'"), name, bytes).unwrap_err();
         assert!(error.is_bad_input() && error.message().contains(words), "{error}");
     }
 }

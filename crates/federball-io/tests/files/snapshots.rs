@@ -8,7 +8,7 @@ use crate::{EVERYTHING, after, assert_near, step};
 const VERSION_1: [&[u8]; 2] = [include_bytes!("../data/v1-2d.federball"), include_bytes!("../data/v1-3d.federball")];
 
 fn refusal(bytes: &[u8]) -> String {
-    let error = Scene::from_snapshot(bytes).err().expect("it was accepted");
+    let error = Scene::from_snapshot(bytes).expect_err("it was accepted");
     assert!(error.is_bad_input());
     error.to_string()
 }

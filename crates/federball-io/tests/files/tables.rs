@@ -83,7 +83,7 @@ fn a_row_of_any_length_is_read_to_its_end() {
 
 #[test]
 fn a_missing_table_is_reported_at_its_key() {
-    let error = open_beside(SCENE, "other.csv", b"").err().unwrap();
+    let error = open_beside(SCENE, "other.csv", b"").unwrap_err();
     assert!(error.file().unwrap().ends_with("scene.toml") && error.message().contains("balls.csv"), "{error}");
     assert_eq!((error.line(), error.io_kind()), (Some(2), Some(std::io::ErrorKind::NotFound)));
 }
