@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and tests the benchmark, and runs a scrap of every row on all three engines. It judges no speed.
+# Lints and tests the benchmark and the validation command, and runs a scrap of every row on all three engines. It judges no speed.
 set -euo pipefail
 cd benchmarks
 
@@ -9,3 +9,4 @@ export RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
 cargo build --workspace
 cargo test --workspace
 target/debug/bench --smoke
+target/debug/validate --smoke

@@ -38,7 +38,6 @@ fn read(b2Vec2 { x, y }: b2Vec2) -> Vector {
 fn material(scene: &Scene) -> b2ShapeDef {
     // SAFETY: returns a plain struct.
     let mut shape = unsafe { b2DefaultShapeDef() };
-    shape.density = 1.0;
     shape.material.friction = scene.friction;
     shape.material.restitution = scene.restitution;
     shape
@@ -79,7 +78,10 @@ unsafe fn add_ball(world: b2WorldId, scene: &Scene, ball: &Ball) -> b2BodyId {
         let body = b2CreateBody(world, &definition);
         let center = vector([0.0; 3]);
         match &scene.lattice {
-            None => _ = b2CreateCircleShape(body, &material(scene), &b2Circle { center, radius: ball.radius }),
+            None => {
+                let shape = b2ShapeDef { density: ball.density.unwrap_or(1.0), ..material(scene) };
+                b2CreateCircleShape(body, &shape, &b2Circle { center, radius: ball.radius });
+            }
             Some(_) if ball.pinned => {}
             Some(lattice) => {
                 b2Body_SetMassData(body, b2MassData { mass: lattice.mass, center, rotationalInertia: 0.0 })

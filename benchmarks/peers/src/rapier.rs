@@ -9,6 +9,7 @@ macro_rules! engine {
             world.gravity = vector([0.0, -scene.gravity, 0.0]);
             tune(&mut world.integration_parameters, tuning);
             match &scene.lattice {
+                Some(lattice) if tuning.joints == Some(true) => run_joints(world, scene, lattice),
                 Some(lattice) => run_lattice(world, scene, lattice),
                 None => run_balls(world, scene),
             }
@@ -53,9 +54,30 @@ macro_rules! engine {
             }
             let mut handles = Vec::new();
             for ball in &scene.balls {
-                let body = RigidBodyBuilder::dynamic().translation(vector(ball.position)).linvel(vector(ball.velocity));
-                handles.push(world.insert(body.can_sleep(false), solid(ColliderBuilder::ball(ball.radius))).0);
+                let shape = solid(ColliderBuilder::ball(ball.radius)).density(ball.density.unwrap_or(1.0));
+                handles.push(world.insert(body(ball), shape).0);
             }
+            run_bodies(world, scene, &handles)
+        }
+
+        fn body(ball: &protocol::Ball) -> RigidBodyBuilder {
+            let body = if ball.pinned { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
+            body.translation(vector(ball.position)).linvel(vector(ball.velocity)).can_sleep(false)
+        }
+
+        fn run_joints(mut world: PhysicsWorld, scene: &Scene, lattice: &Lattice) -> Outcome {
+            let point = |ball| body(ball).additional_mass(lattice.mass).linear_damping(lattice.air_drag);
+            let handles: Vec<_> = scene.balls.iter().map(|ball| world.insert_body(point(ball))).collect();
+            for ends in &lattice.springs {
+                let [a, b] = ends.map(|end| end as usize);
+                let length = vector(scene.balls[a].position).distance(vector(scene.balls[b].position));
+                let spring = SpringJointBuilder::new(length, lattice.stiffness, 0.0);
+                world.insert_impulse_joint(handles[a], handles[b], spring);
+            }
+            run_bodies(world, scene, &handles)
+        }
+
+        fn run_bodies(mut world: PhysicsWorld, scene: &Scene, handles: &[RigidBodyHandle]) -> Outcome {
             let timing = Timing::of(scene.frames, || world.step());
             let balls = handles.iter().zip(&scene.balls).map(|(&handle, ball)| {
                 let body = &world.bodies[handle];
@@ -78,6 +100,9 @@ macro_rules! engine {
                 .no_surface_collider()
                 .can_sleep(false);
             let handle = world.insert_soft_body(body);
+            for (index, ball) in scene.balls.iter().enumerate().filter(|(_, ball)| ball.velocity != [0.0; 3]) {
+                world.soft_bodies[handle].set_particle_velocity(index, vector(ball.velocity));
+            }
             let timing = Timing::of(scene.frames, || world.step());
             let body = &world.soft_bodies[handle];
             let balls = scene.balls.iter().enumerate().map(|(index, ball)| protocol::Ball {

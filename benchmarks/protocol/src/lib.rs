@@ -11,7 +11,7 @@ pub const FRAME: f32 = 1.0 / 60.0;
 /// A vector; z is 0 in 2D.
 pub type Vector = [f32; 3];
 
-/// A ball of density 1, or a bare mass point where the scene has a [`Lattice`].
+/// A ball, or a bare mass point where the scene has a [`Lattice`].
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct Ball {
     pub position: Vector,
@@ -19,6 +19,8 @@ pub struct Ball {
     pub spin: Vector,
     pub radius: f32,
     pub pinned: bool,
+    /// 1 if left out.
+    pub density: Option<f32>,
 }
 
 /// Equal mass points joined by equal, undamped springs that start at their rest length.
@@ -82,6 +84,8 @@ pub struct Tuning {
     pub relaxations: Option<u32>,
     /// Rapier's Gauss-Seidel iterations in each substep.
     pub passes: Option<u32>,
+    /// Whether Rapier's springs are joints, and not a soft body.
+    pub joints: Option<bool>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
-use bench_protocol::{self as protocol, Scene, Stopwatch, Timing};
+use bench::setup;
+use bench_protocol::{Scene, Stopwatch, Timing};
 use federball::internals::{SimdLimit, limit_simd};
-use federball::{AnyWorld, Ball, BallId, Jelly, Material, MaterialId, Region, Settings, Shape, Spring};
+use federball::{AnyWorld, Ball, Jelly, Region, Shape};
 
 use crate::quality::{Check, Quality};
 use crate::{Options, allocator, scenes};
@@ -105,32 +106,15 @@ impl Case {
             peak_bytes,
             steady_ms,
             steady_allocations,
-            quality: self.check.judge(&scene, &balls_of(&world, &scene)),
+            quality: self.check.judge(&scene, &setup::balls_of(&world, &scene)),
         })
     }
 
     fn world(&self, scene: &Scene) -> Result<AnyWorld> {
-        let mut world = AnyWorld::with_dimensions(scene.dimensions)?;
+        let has_own_floor = matches!(self.twist, Twist::Polyline | Twist::Segments);
+        let mut world = setup::world(scene, if has_own_floor { -1.0 } else { 0.0 })?;
         world.set_threads(self.threads)?;
-        world.set_settings(Settings::default().sleep(self.twist == Twist::Sleep))?;
-        world.set_gravity([0.0, -scene.gravity, 0.0])?;
-        let material = Material::default().restitution(scene.restitution).friction(scene.friction);
-        world.set_material(MaterialId::DEFAULT, material)?;
-        if let Some(max) = scene.container {
-            let has_own_floor = matches!(self.twist, Twist::Polyline | Twist::Segments);
-            world.add_obstacle(Shape::Container { min: [0.0, if has_own_floor { -1.0 } else { 0.0 }, 0.0], max })?;
-        }
-        for given in &scene.balls {
-            let mut ball = Ball::new(given.position, given.radius).velocity(given.velocity).pinned(given.pinned);
-            ball.mass = scene.lattice.as_ref().map(|lattice| lattice.mass);
-            world.add_ball(ball)?;
-        }
-        if let Some(lattice) = &scene.lattice {
-            world.set_air_drag(lattice.air_drag)?;
-            for ends in &lattice.springs {
-                world.add_spring(Spring::new(ends.map(BallId), lattice.stiffness))?;
-            }
-        }
+        world.set_settings(world.settings().sleep(self.twist == Twist::Sleep))?;
         self.twist.add_to(&mut world)?;
         Ok(world)
     }
@@ -167,13 +151,6 @@ impl Twist {
         }
         Ok(())
     }
-}
-
-/// The scene's own balls as they are now. They were added first, so they come first.
-fn balls_of(world: &AnyWorld, scene: &Scene) -> Vec<protocol::Ball> {
-    let motions = world.positions().iter().zip(world.velocities()).zip(world.angular_velocities());
-    let balls = scene.balls.iter().zip(motions);
-    balls.map(|(ball, ((&position, &velocity), &spin))| protocol::Ball { position, velocity, spin, ..*ball }).collect()
 }
 
 pub struct Runs<'a> {

@@ -4,17 +4,15 @@ mod allocator;
 mod chart;
 mod engine;
 mod measures;
-mod peers;
 mod quality;
 mod races;
 mod report;
 mod scenes;
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use argh::FromArgs;
+use bench::docs;
+use bench::peers::{self, Build};
 use bench_protocol::Tuning;
 
 use crate::engine::Runs;
@@ -69,7 +67,7 @@ fn main() -> Result<()> {
     let wanted = |name: &str| options.rows.is_empty() || options.rows.iter().any(|row| row == name);
     let races: Vec<_> = RACES.iter().filter(|race| wanted(race.name)).collect();
     if !options.no_peers && !options.smoke && !races.is_empty() {
-        peers::build()?;
+        peers::build(Build::Fastest)?;
     }
     if options.rapier.or(options.box2d).is_some() {
         return races.iter().try_for_each(|race| race.run_peers(&options).map(drop));
@@ -103,12 +101,8 @@ fn main() -> Result<()> {
 }
 
 fn write_docs(results: &str, standings: &[Standings]) -> Result<()> {
-    let docs = Path::new(peers::WORKSPACE).join("../docs");
-    let page = docs.join("performance.md");
-    let text = report::splice(&fs::read_to_string(&page)?, results).context("performance.md has lost its markers")?;
-    fs::write(page, text)?;
+    docs::write_results("performance.md", results)?;
     let mut svg = String::new();
     chart::draw(&mut svg, standings)?;
-    fs::create_dir_all(docs.join("images"))?;
-    Ok(fs::write(docs.join("images/speed.svg"), svg)?)
+    docs::write_image("speed.svg", &svg)
 }

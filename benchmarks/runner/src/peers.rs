@@ -39,26 +39,30 @@ pub fn tunings(scene: &str) -> [Tuning; 2] {
     }
 }
 
-/// Compiles the peers for this very processor, with Box2D's assertions off.
-pub fn build() -> Result<()> {
-    let status = Command::new(env!("CARGO"))
-        .args(["build", "--locked", "--profile", "peers", "--package", "bench-peers", "--target-dir", "target"])
-        .current_dir(WORKSPACE)
-        .env("RUSTFLAGS", "-Ctarget-cpu=native")
-        .env("CFLAGS", "-O3 -DNDEBUG -march=native")
-        .status()
-        .context("cannot start cargo to build the peers")?;
+/// How the peers' program is compiled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    /// For this very processor, with Box2D's assertions off.
+    Fastest,
+    /// Without optimisation, which is quick and enough where no time is measured.
+    Plain,
+}
+
+pub fn build(build: Build) -> Result<()> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--locked", "--package", "bench-peers", "--target-dir", "target"]).current_dir(WORKSPACE);
+    if build == Build::Fastest {
+        cargo.args(["--profile", "peers"]);
+        cargo.env("RUSTFLAGS", "-Ctarget-cpu=native").env("CFLAGS", "-O3 -DNDEBUG -march=native");
+    }
+    let status = cargo.status().context("cannot start cargo to build the peers")?;
     ensure!(status.success(), "the peers did not build (Box2D needs a C compiler); --no-peers leaves them out");
     Ok(())
 }
 
-/// A smoke run takes the peers' program as it was built beside this one.
-pub fn run(job: &Job, smoke: bool) -> Result<Outcome> {
-    let program = if smoke {
-        std::env::current_exe()?.with_file_name("bench-peers")
-    } else {
-        Path::new(WORKSPACE).join("target/peers/bench-peers")
-    };
+pub fn run(job: &Job, build: Build) -> Result<Outcome> {
+    let profile = if build == Build::Fastest { "peers" } else { "debug" };
+    let program = Path::new(WORKSPACE).join("target").join(profile).join("bench-peers");
     let child = Command::new(&program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = child.with_context(|| format!("cannot start {}", program.display()))?;
     child.stdin.take().context("the peer takes no input")?.write_all(&serde_json::to_vec(job)?)?;

@@ -1,11 +1,12 @@
 //! The scenes that Federball and its peers run in turn.
 
 use anyhow::Result;
+use bench::peers::{self, Build};
 use bench_protocol::{Job, Peer, Scene};
 
 use crate::engine::{Case, Runs};
 use crate::quality::{Check, Quality};
-use crate::{Options, peers, scenes};
+use crate::{Options, scenes};
 
 pub struct Race {
     pub name: &'static str,
@@ -63,7 +64,7 @@ impl Race {
             if matches!((peer, job.scene.dimensions), (Peer::Box2D, 3)) {
                 continue;
             }
-            let outcome = peers::run(&job, options.smoke)?;
+            let outcome = peers::run(&job, if options.smoke { Build::Plain } else { Build::Fastest })?;
             let quality = self.check.judge(&job.scene, &outcome.balls);
             eprintln!("{}, {peer:?}: {:.2} ms, {quality}", self.name, outcome.timing.cpu_ms);
             entries.push(Entry { engine: format!("{peer:?}"), ms: outcome.timing.cpu_ms, quality });

@@ -1,23 +1,10 @@
 //! The results as Markdown.
 
+use bench::docs::table;
+
 use crate::engine::Runs;
 use crate::measures::{Row, cores};
 use crate::races::Standings;
-
-const BEGIN: &str = "<!-- begin results -->\n";
-const END: &str = "<!-- end results -->";
-
-fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let body: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-    format!("\n| {} |\n|{}\n{body}", header.join(" | "), "---|".repeat(header.len()))
-}
-
-/// The page with `results` in place of what stood between its two markers.
-pub fn splice(page: &str, results: &str) -> Option<String> {
-    let (before, rest) = page.split_once(BEGIN)?;
-    let (_, after) = rest.split_once(END)?;
-    Some([before, BEGIN, results, END, after].concat())
-}
 
 fn processor() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -61,16 +48,4 @@ pub fn markdown(rows: &[Row], races: &[Standings], runs: &Runs) -> String {
         }),
     );
     page
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn new_results_replace_the_old_and_keep_the_prose() {
-        let page = |results: &str| format!("Above\n{BEGIN}{results}{END}\nBelow\n");
-        assert_eq!(splice(&page("old\n"), "new\n"), Some(page("new\n")));
-        assert!(splice(include_str!("../../../docs/performance.md"), "").is_some());
-    }
 }

@@ -7,6 +7,9 @@ use federball::{AnyDim, AnyWorld, MaterialId, Result, Shape, Sink};
 use crate::fit::{Line, best, mean};
 use crate::lab::{self, GRAVITY};
 
+/// The part of an opening that grains cannot use, as Beverloo found it.
+pub const PUBLISHED_RIM: f64 = 1.4;
+
 /// The steady flow through one opening.
 #[derive(Clone)]
 pub struct Discharge {
@@ -16,7 +19,7 @@ pub struct Discharge {
     pub width: f64,
     /// In mean grains for each `√(d/g)` of time.
     pub rate: f64,
-    /// While it flows.
+    /// Once the flow is steady.
     pub world: AnyWorld,
 }
 
@@ -33,7 +36,7 @@ pub fn discharge(dimensions: usize, opening: f64, grains: f64) -> Result<Dischar
     }
 }
 
-/// Returns the time and the grains drained so far, for each frame of the steady flow.
+/// Returns the world as the steady flow begins, and for each frame of it the time and the grains drained so far.
 fn drain(dimensions: usize, opening: f64, width: f64, seed: u64) -> Result<(AnyWorld, Vec<[f64; 2]>)> {
     let (mut world, depth) = (lab::world(dimensions, GRAVITY, lab::material(0.3, 0.5))?, 1.5 * width);
     lab::add_walls(&mut world, lab::level_axes(dimensions), width, MaterialId::DEFAULT)?;
@@ -50,12 +53,12 @@ fn drain(dimensions: usize, opening: f64, width: f64, seed: u64) -> Result<(AnyW
     let grain = mean(world.masses().iter().map(|&mass| f64::from(mass)));
     lab::run(&mut world, 4.0 * fall)?;
     // The rate holds only while the opening is well covered.
-    let mut flow = Vec::new();
+    let (flowing, mut flow) = (world.clone(), Vec::new());
     while flow.len() as f64 * lab::FRAME < 12.0 * fall && 5 * world.ball_ids().len() > 2 * full || flow.len() < 2 {
         world.step(lab::FRAME)?;
         flow.push([world.time(), world.sink_flow(sink)?.mass / grain]);
     }
-    Ok((world, flow))
+    Ok((flowing, flow))
 }
 
 fn floor(dimensions: usize, opening: f64, width: f64) -> Vec<Shape<AnyDim>> {
@@ -88,7 +91,7 @@ pub struct Beverloo {
 }
 
 impl Beverloo {
-    /// Fits all three numbers.
+    /// Fits all three numbers. Over a narrow range of openings, a smaller rim and a larger exponent fit about as well.
     pub fn fit(discharges: &[Discharge]) -> Self {
         Self::with_rim(discharges, best([-2.0, 4.0], |rim| log_line(discharges, rim).misfit))
     }
