@@ -9,6 +9,8 @@ const FLOATER = "[[ball]]\nposition = [2, 2]\nradius = 0.3\nmass = 1e5\n";
 const LONE_BALL = `title = "Lone ball"\ngravity = [0, -1e-5]\n${ROOM}${FLOATER}`;
 const PILE = `${ROOM}[[ball]]\nposition = [2, 0.2]\nradius = 0.2\nrepeat = { count = [1, 6], step = [0, 0.4] }\n`;
 const SPHERE = 'title = "Sphere"\ndimensions = 3\ngravity = [0, 0, 0]\n[[ball]]\nposition = [0, 0, 0]\nradius = 1\n';
+// Seen from the front, its balls start in the top left quarter and land in the bottom left one.
+const SHOWER = `title = "Shower"\n${ROOM}[[fill]]\nmin = [0.1, 2.2]\nmax = [1.9, 3.9]\nradius = 0.2\ncount = 9\n`;
 const BROKEN = `${ROOM}[[ball]]\nposition = [1, 1]\nradios = 0.1\n`;
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
@@ -33,7 +35,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       });
 
     scenario("it opens on a colourful pit with jellies, and draws 3D", "", async (app, first) => {
-      assert.equal(first.backend, backend);
+      assert.equal(first.graphics, backend);
       assert.ok(first.lane.balls > 100 && first.lane.springs > 100);
       await app.until("time passes", (status) => status.time > 0.1);
       await app.click("Pause");
@@ -46,7 +48,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     });
 
     scenario("a ball is dragged, balls are poured, and the methods are compared", linkTo(LONE_BALL), async (app) => {
-      await app.drag([0.5, 0.5], [0.6, 0.25], isLifted );
+      await app.drag([0.5, 0.5], [0.6, 0.25], isLifted);
       await app.click("Pour");
       await app.drag([0.3, 0.3], [0.4, 0.3], (status) => status.lane.balls > 5);
       assert.equal((await app.click("Undo")).lane.balls, 1);
@@ -59,8 +61,49 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       assert.ok(!lanes[1].is_textbook && lanes[1].overlap < 0.03, `robust overlap ${lanes[1].overlap}`);
     });
 
+    scenario("the world outlasts the loss of the graphics device", linkTo(LONE_BALL), async (app) => {
+      if (backend === "WebGPU") await app.click("GPU");
+      await app.drag([0.5, 0.5], [0.6, 0.25], isLifted);
+      const { time } = await app.click("Pause");
+      await app.loseGraphics();
+      const after = await app.until("the loss is named", says("lost"));
+      assert.equal(after.time, time);
+      await app.settle();
+      assert.ok((await app.colorfulShare()) > 0.005);
+      assert.ok(!(await app.click("Play")).usesGpu);
+      await app.until("time passes", (status) => status.time > time && isLifted(status));
+    });
+
+    if (backend === "WebGPU") {
+      scenario("the GPU steps, draws and edits the world, and gives it back", linkTo(LONE_BALL), async (app) => {
+        const { time, lane } = await app.click("Pause");
+        const moved = await app.click("GPU");
+        assert.deepEqual([moved.usesGpu, moved.time, moved.lane.energy], [true, time, lane.energy]);
+
+        await app.follow(linkTo(SHOWER));
+        const start = await app.until("another scene opens", titled("Shower"));
+        await app.until("the balls land", (status) => status.time > 1.2);
+        await app.until("the picture is ahead of what was read back", (status) => status.lane.read_at < status.time);
+        const [above, below] = [await app.colorfulShare([0, 0.5]), await app.colorfulShare([0.5, 1])];
+        assert.ok(above < 0.002 && below > 0.02, `coloured: ${above} above, ${below} below`);
+
+        await app.click("Pour");
+        await app.drag([0.6, 0.3], [0.65, 0.3], (status) => status.lane.balls > start.lane.balls + 2);
+        const paused = await app.click("Pause");
+        assert.ok(paused.usesGpu);
+        const back = await app.click("Compare");
+        assert.ok(!back.usesGpu && says("textbook")(back));
+        assert.deepEqual([back.lanes.length, back.lane.balls], [2, paused.lane.balls]);
+      });
+    }
+
     // What follows does not depend on how the picture is drawn.
     if (backend !== "WebGL2") return;
+
+    scenario("the GPU switch says why WebGL2 will not do", linkTo(LONE_BALL), async (app) => {
+      const status = await app.click("GPU");
+      assert.ok(!status.usesGpu && says("no compute shaders")(status));
+    });
 
     scenario("a mistake in the text shows at its line, and the world goes on", linkTo(LONE_BALL), async (app) => {
       await app.click("Panel");

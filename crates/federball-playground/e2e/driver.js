@@ -24,6 +24,16 @@ export function launch(backend) {
   return chromium.launch({ executablePath, args: ["--disable-quic", ...FLAGS[backend]] });
 }
 
+/** Runs in the page, and lets a test reach the WebGPU device. */
+function keepDevice() {
+  const adapter = globalThis.GPUAdapter?.prototype;
+  const request = adapter?.requestDevice;
+  if (!request) return;
+  adapter.requestDevice = async function (descriptor) {
+    return (globalThis.device = await request.call(this, descriptor));
+  };
+}
+
 export const linkTo = (text) => `v1=${deflateRawSync(text).toString("base64url")}`;
 
 export class Playground {
@@ -36,6 +46,7 @@ export class Playground {
     app.page.setDefaultTimeout(PATIENCE_MS);
     app.page.on("console", (message) => message.type() === "error" && app.errors.push(message.text()));
     app.page.on("pageerror", (error) => app.errors.push(String(error)));
+    await app.page.addInitScript(keepDevice);
     await app.page.goto(`${process.env.PLAYGROUND_URL}#${fragment}`);
     await app.until("the playground starts", (status) => status.controls);
     return app;
@@ -127,13 +138,21 @@ export class Playground {
     }, hidden);
   }
 
+  async loseGraphics() {
+    await this.page.evaluate(() => {
+      globalThis.device?.destroy();
+      document.querySelector("canvas").getContext("webgl2")?.getExtension("WEBGL_lose_context").loseContext();
+      setTimeout(globalThis.playground.wake, 100);
+    });
+  }
+
   async follow(fragment) {
     await this.page.evaluate((hash) => (location.hash = hash), fragment);
   }
 
-  /** The share of the picture that is strongly coloured, as balls are and backgrounds are not. */
-  async colorfulShare() {
-    const [corner, far] = [await this.locate("Lane 0", [0, 0]), await this.locate("Lane 0", [1, 1])];
+  /** The share of a band of the picture that is strongly coloured, as balls are and backgrounds are not. */
+  async colorfulShare([top, bottom] = [0, 1]) {
+    const [corner, far] = [await this.locate("Lane 0", [0, top]), await this.locate("Lane 0", [1, bottom])];
     const clip = { ...corner, width: far.x - corner.x, height: far.y - corner.y };
     const { data } = PNG.sync.read(await this.page.screenshot({ clip }));
     let colorful = 0;

@@ -1,9 +1,11 @@
 //! The playground's state, and what it does with the simulation's reports.
 
 use eframe::egui::{self, Color32};
+use eframe::egui_wgpu::RenderState;
 use web_time::Instant;
 
 use crate::client::{Client, Crashed};
+use crate::gpu::{self, Gpu};
 use crate::platform::{Arrival, Platform};
 use crate::protocol::{Command, Event, Look, Playback, Problem, Report, SceneInfo, Source, Status};
 use crate::render::Renderer;
@@ -21,6 +23,8 @@ pub struct App {
     pub platform: Platform,
     pub renderer: Renderer,
     pub client: Client,
+    /// The back end on the device that draws, or why there is none.
+    pub gpu: Result<Gpu, String>,
     /// A second simulation for the editor's checks and the gallery's pictures, so that they never stall the first.
     helper: Option<Client>,
     pub scene: Option<SceneInfo>,
@@ -37,8 +41,6 @@ pub struct App {
     pub gallery: Gallery,
     pub dialog: Option<Dialog>,
     hidden_since: Option<Instant>,
-    #[cfg(target_arch = "wasm32")]
-    context: egui::Context,
 }
 
 pub struct Notice {
@@ -77,15 +79,14 @@ impl Pace {
 }
 
 impl App {
-    pub fn new(
-        creation: &eframe::CreationContext<'_>,
-        platform: Platform,
-        first: Arrival,
-    ) -> Result<Self, &'static str> {
-        theme::install(&creation.egui_ctx);
-        let mut app = Self {
-            renderer: Renderer::new(creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?),
-            client: Client::new(&platform),
+    pub fn new(context: &egui::Context, graphics: &RenderState, platform: Platform) -> Self {
+        theme::install(context);
+        platform.attach(context);
+        let gpu = gpu::on_device_of(graphics);
+        Self {
+            renderer: Renderer::new(graphics),
+            client: Client::new(&platform, gpu.clone().ok()),
+            gpu,
             platform,
             helper: None,
             scene: None,
@@ -102,11 +103,33 @@ impl App {
             gallery: Gallery::new(OPENING_SCENE),
             dialog: None,
             hidden_since: None,
-            #[cfg(target_arch = "wasm32")]
-            context: creation.egui_ctx.clone(),
-        };
-        app.open(first);
-        Ok(app)
+        }
+    }
+
+    /// Why the graphics device is gone, if it is.
+    pub fn lost_graphics(&self) -> Option<String> {
+        self.gpu.as_ref().ok()?.lost()
+    }
+
+    /// Goes on in a new window with a new device.
+    pub fn move_to(&mut self, context: &egui::Context, graphics: &RenderState) {
+        theme::install(context);
+        self.platform.attach(context);
+        (self.renderer, self.gpu) = (Renderer::new(graphics), gpu::on_device_of(graphics));
+        (self.gallery, self.client.gpu) = (Gallery::new(OPENING_SCENE), self.gpu.clone().ok());
+        self.stage.clear_canvases();
+        self.show_title();
+        // This also brings a new picture from a simulation that is paused.
+        self.client.push(Command::UseGpu(false));
+        self.client.skip_elapsed_time();
+        self.notify("The graphics device was lost. The world goes on, on the CPU.", theme::WARNING);
+    }
+
+    pub fn use_gpu(&mut self, wanted: bool) {
+        match &self.gpu {
+            Err(cause) if wanted => self.notify(format!("The world stays on the CPU: {cause}."), theme::WARNING),
+            _ => self.client.push(Command::UseGpu(wanted)),
+        }
     }
 
     pub fn open(&mut self, arrival: Arrival) {
@@ -147,7 +170,7 @@ impl App {
 
     /// Starts a new simulation on the opening scene, as the last scene would only crash it again.
     fn recover(&mut self) {
-        self.client = Client::new(&self.platform);
+        self.client = Client::new(&self.platform, self.gpu.clone().ok());
         let had_scene = self.scene.take().is_some();
         if had_scene || self.notice.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
@@ -189,6 +212,7 @@ impl App {
                 self.stage.grab_missed(gesture, self.scene.as_ref().is_some_and(|scene| scene.framing.is_3d));
             }
             Event::Notice(text) => self.notify(text, theme::WARNING),
+            Event::Prepared(_) | Event::HandedOver(_) => unreachable!("the client passes these on"),
         }
     }
 
@@ -211,9 +235,15 @@ impl App {
                 self.platform.set_fragment(&scene.fragment);
             }
         }
-        self.platform.set_title(&format!("{} - Federball", scene.title));
         self.plots = Plots::default();
         (self.scene, self.opened_at, self.pace) = (Some(scene), Instant::now(), Pace::default());
+        self.show_title();
+    }
+
+    fn show_title(&self) {
+        if let Some(scene) = &self.scene {
+            self.platform.set_title(&format!("{} - Federball", scene.title));
+        }
     }
 
     fn refused(&mut self, problem: Problem) {
@@ -240,10 +270,10 @@ impl App {
         let is_free = self.helper.as_ref().is_none_or(Client::is_settled);
         let thumbnail = self.gallery.wanted.take().filter(|_| is_free).map(|name| Command::Thumbnail(name.to_owned()));
         if let Some(command) = check.or(thumbnail) {
-            self.helper.get_or_insert_with(|| Client::new(&self.platform)).push(command);
+            self.helper.get_or_insert_with(|| Client::new(&self.platform, None)).push(command);
         }
         let Some(helper) = &mut self.helper else { return };
-        helper.flush(Playback::default(), Look::default(), None);
+        helper.flush(&self.platform, Playback::default(), Look::default(), None);
         match helper.receive() {
             Ok(Some(report)) => {
                 report.events.into_iter().for_each(|event| self.handle(context, event));
@@ -254,33 +284,8 @@ impl App {
         }
     }
 
-    /// What the canvas shows and where its controls are.
-    #[cfg(target_arch = "wasm32")]
-    pub fn describe(&self) -> serde_json::Value {
-        let landmarks: crate::ui::widgets::Landmarks =
-            self.context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
-        let corners =
-            |(name, rect): (String, egui::Rect)| (name, [rect.min.x, rect.min.y, rect.max.x, rect.max.y].into());
-        serde_json::json!({
-            "frame": self.context.cumulative_frame_nr(),
-            "backend": self.renderer.backend(),
-            "controls": landmarks.0.into_iter().map(corners).collect::<serde_json::Map<_, _>>(),
-            "gallery": self.gallery.names(),
-            "scene": self.scene,
-            "status": self.status,
-            "isSettled": self.client.is_settled(),
-            "isPaused": self.playback.is_paused,
-            "problem": self.editor.problem,
-            "messages": self.messages().into_iter().map(|(text, _)| text).collect::<Vec<_>>(),
-            "camera": self.stage.camera.map(|camera| [camera.height, camera.yaw]),
-        })
-    }
-}
-
-impl eframe::App for App {
-    /// Also runs while the window is hidden, when `ui` does not and time therefore stands still.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if context.input(|input| input.viewport().visible()) == Some(false) {
+    pub fn note_visibility(&mut self, is_hidden: bool) {
+        if is_hidden {
             self.hidden_since.get_or_insert_with(Instant::now);
         } else if let Some(since) = self.hidden_since.take() {
             self.client.skip_elapsed_time();
@@ -290,7 +295,7 @@ impl eframe::App for App {
         }
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    pub fn frame(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
         if let Some(arrival) = self.platform.arrival() {
             self.open(arrival);
@@ -306,17 +311,13 @@ impl eframe::App for App {
             self.scene.is_some() && !is_covered && (!self.playback.is_paused || self.stage.is_using_tool());
         let frame_seconds = ui.input(|input| input.unstable_dt);
         self.client.replace_if_stuck(&self.platform);
-        self.client.flush(self.playback, self.look, is_running.then_some(frame_seconds));
+        self.playback.is_plotting = self.inspector.tab == Some(Tab::Plots);
+        self.client.flush(&self.platform, self.playback, self.look, is_running.then_some(frame_seconds));
         if is_running {
             self.pace.frame_seconds = egui::lerp(self.pace.frame_seconds..=frame_seconds.min(1.0), 0.1);
             context.request_repaint();
         } else if !self.client.is_settled() || self.notice.as_ref().is_some_and(Notice::is_fresh) {
             context.request_repaint_after_secs(0.5);
         }
-    }
-
-    #[cfg(target_arch = "wasm32")]
-    fn as_any_mut(&mut self) -> Option<&mut dyn std::any::Any> {
-        Some(self)
     }
 }

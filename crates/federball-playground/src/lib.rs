@@ -4,6 +4,7 @@
 
 mod app;
 mod client;
+mod gpu;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only a browser follows links"))]
 mod link;
 mod platform;
@@ -11,6 +12,7 @@ mod protocol;
 mod render;
 mod sim;
 mod ui;
+mod window;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use platform::{Error, run};
+pub use platform::{Error, run, run_on_gpu};

@@ -50,6 +50,9 @@ function read(file) {
 function hostFor(program) {
   return {
     spawn: () => new Channel(program),
+    restart() {
+      show(program).catch(giveUp);
+    },
     chooseFile() {
       const input = Object.assign(document.createElement("input"), { type: "file" });
       input.onchange = () => read(input.files?.[0]);
@@ -81,20 +84,35 @@ function showCurtain(message) {
   /** @type {HTMLElement} */ (document.querySelector("#message")).textContent = message ?? "";
 }
 
+/** @param {unknown} error */
+function giveUp(error) {
+  showCurtain(`The playground could not start. It needs WebAssembly with SIMD, and WebGPU or WebGL2. (${error})`);
+  throw error;
+}
+
+/**
+ * Starts the playground on a new canvas. Doing so again keeps its world, and replaces graphics that were lost.
+ * @param {WebAssembly.Module} program
+ */
+async function show(program) {
+  const old = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+  const canvas = /** @type {HTMLCanvasElement} */ (old.cloneNode());
+  old.replaceWith(canvas);
+  const host = hostFor(program);
+  canvas.addEventListener("webglcontextlost", () => canvas.isConnected && host.restart());
+  await start(canvas, host, location.hash.slice(1));
+}
+
 try {
   const response = await fetch(new URL("playground_bg.wasm", import.meta.url));
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const program = await WebAssembly.compile(await response.arrayBuffer());
   await init({ module_or_path: program });
-
-  const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-  await start(canvas, hostFor(program), location.hash.slice(1));
+  await show(program);
   addEventListener("hashchange", () => openLink(location.hash.slice(1)));
   addEventListener("drop", (event) => read(event.dataTransfer?.files[0]), { capture: true });
-  canvas.addEventListener("webglcontextlost", () => showCurtain("The browser took the graphics away. Reload the page."));
   Object.assign(globalThis, { playground: { status: () => JSON.parse(status()), wake } });
   showCurtain();
 } catch (error) {
-  showCurtain(`The playground could not start. It needs WebAssembly with SIMD, and WebGPU or WebGL2. (${error})`);
-  throw error;
+  giveUp(error);
 }

@@ -10,9 +10,11 @@ use wasm_bindgen::prelude::*;
 use super::Arrival;
 use crate::app::{App, OPENING_SCENE};
 use crate::client::Crashed;
-use crate::link;
 use crate::protocol::{Report, Request, Source};
 use crate::sim::Simulation;
+use crate::ui::widgets::Landmarks;
+use crate::window::Window;
+use crate::{gpu, link};
 
 /// A file has to fit in memory several times over on its way to the simulation.
 const MAX_FILE_MEGABYTES: f64 = 256.0;
@@ -30,6 +32,8 @@ extern "C" {
     fn set_fragment(this: &Host, fragment: &str) -> String;
     #[wasm_bindgen(method, js_name = setTitle)]
     fn set_title(this: &Host, title: &str);
+    #[wasm_bindgen(method)]
+    fn restart(this: &Host);
 
     type Channel;
     #[wasm_bindgen(method)]
@@ -47,23 +51,20 @@ extern "C" {
 struct Page {
     runner: Option<eframe::WebRunner>,
     context: Option<egui::Context>,
+    window: Window,
     arrivals: VecDeque<Arrival>,
 }
 
 thread_local!(static PAGE: RefCell<Page> = RefCell::default());
 
-/// Starts the playground on the scene in the address's fragment.
+/// Starts the playground on the scene in the address's fragment, or moves it to another canvas.
 #[wasm_bindgen]
 pub async fn start(canvas: web_sys::HtmlCanvasElement, host: Host, fragment: String) -> Result<(), JsValue> {
     eframe::WebLogger::init(log::LevelFilter::Error).ok();
-    let runner = eframe::WebRunner::new();
-    let create: eframe::AppCreator<'static> = Box::new(move |creation| {
-        PAGE.with_borrow_mut(|page| page.context = Some(creation.egui_ctx.clone()));
-        Ok(Box::new(App::new(creation, Platform { host }, linked_scene(&fragment))?))
-    });
-    runner.start(canvas, eframe::WebOptions::default(), create).await?;
-    PAGE.with_borrow_mut(|page| page.runner = Some(runner));
-    Ok(())
+    let (runner, window) = PAGE
+        .with_borrow_mut(|page| (page.runner.get_or_insert_with(eframe::WebRunner::new).clone(), page.window.clone()));
+    let options = eframe::WebOptions { wgpu_options: gpu::configuration(), ..Default::default() };
+    runner.start(canvas, options, window.creator(Platform { host }, linked_scene(&fragment), false)).await
 }
 
 /// Asks for a frame.
@@ -94,8 +95,27 @@ pub async fn open_file(file: web_sys::Blob) {
 /// What the canvas shows and where its controls are, as JSON, for tests.
 #[wasm_bindgen]
 pub fn status() -> String {
-    let runner = PAGE.with_borrow(|page| page.runner.clone());
-    runner.and_then(|runner| Some(runner.app_mut::<App>()?.describe())).unwrap_or_default().to_string()
+    let (context, window) = PAGE.with_borrow(|page| (page.context.clone(), page.window.clone()));
+    context.and_then(|context| window.with_app(|app| describe(app, &context))).unwrap_or_default().to_string()
+}
+
+fn describe(app: &App, context: &egui::Context) -> serde_json::Value {
+    let landmarks: Landmarks = context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
+    let corners = |(name, rect): (String, egui::Rect)| (name, [rect.min.x, rect.min.y, rect.max.x, rect.max.y].into());
+    serde_json::json!({
+        "frame": context.cumulative_frame_nr(),
+        "graphics": app.renderer.interface(),
+        "usesGpu": app.client.uses_gpu(),
+        "controls": landmarks.0.into_iter().map(corners).collect::<serde_json::Map<_, _>>(),
+        "gallery": app.gallery.names(),
+        "scene": app.scene,
+        "status": app.status,
+        "isSettled": app.client.is_settled(),
+        "isPaused": app.playback.is_paused,
+        "problem": app.editor.problem,
+        "messages": app.messages().into_iter().map(|(text, _)| text).collect::<Vec<_>>(),
+        "camera": app.stage.camera.map(|camera| [camera.height, camera.yaw]),
+    })
 }
 
 fn linked_scene(fragment: &str) -> Arrival {
@@ -125,7 +145,7 @@ impl WorkerSimulation {
 
     /// Answers an encoded request with an encoded report.
     pub fn answer(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
-        Ok(postcard::to_allocvec(&self.0.answer(postcard::from_bytes(request)?))?)
+        Ok(postcard::to_allocvec(&pollster::block_on(self.0.answer(postcard::from_bytes(request)?)))?)
     }
 }
 
@@ -156,6 +176,23 @@ pub struct Platform {
 }
 
 impl Platform {
+    pub fn attach(&self, context: &egui::Context) {
+        PAGE.with_borrow_mut(|page| page.context = Some(context.clone()));
+    }
+
+    /// Replaces the canvas and its device.
+    pub fn reopen(&self) {
+        self.host.restart();
+    }
+
+    /// Does `work` between frames, and then asks for one.
+    pub fn run(&self, work: impl Future<Output = ()> + 'static) {
+        wasm_bindgen_futures::spawn_local(async {
+            work.await;
+            wake();
+        });
+    }
+
     pub fn worker(&self) -> Worker {
         Worker(self.host.spawn())
     }

@@ -1,19 +1,24 @@
 //! The desktop: a window, a thread for each simulation, and files on disk.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant, SystemTime};
 
-use eframe::egui;
+use eframe::egui::{self, mutex::Mutex};
 
 use super::Arrival;
-use crate::app::{App, OPENING_SCENE};
+use crate::app::OPENING_SCENE;
 use crate::client::Crashed;
 use crate::protocol::{Report, Request, Source};
 use crate::sim::Simulation;
 use crate::ui::icons;
+use crate::window::Window;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+/// A window whose graphics device is lost is opened anew, but not for ever.
+const MOST_WINDOWS: u32 = 10;
 
 /// Why the playground did not open.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +39,15 @@ pub enum Error {
 ///
 /// `scene` is a scene file, a snapshot or the name of a built-in scene. `None` opens a ball pit with jellies.
 pub fn run(scene: Option<&Path>) -> Result<(), Error> {
+    open(scene, false)
+}
+
+/// Like [`run`], with the GPU switched on. Where the GPU cannot take the scene, the window says why and uses the CPU.
+pub fn run_on_gpu(scene: Option<&Path>) -> Result<(), Error> {
+    open(scene, true)
+}
+
+fn open(scene: Option<&Path>, starts_on_gpu: bool) -> Result<(), Error> {
     let source = match scene {
         None => Source::BuiltIn(OPENING_SCENE.to_owned()),
         Some(path) => {
@@ -42,17 +56,27 @@ pub fn run(scene: Option<&Path>) -> Result<(), Error> {
         }
     };
     check_display()?;
+    let window = Window::default();
+    for _ in 0..MOST_WINDOWS {
+        let creator = window.creator(Platform::default(), Ok(source.clone()), starts_on_gpu);
+        // eframe panics when it paints with a device that is lost.
+        let outcome = catch_unwind(AssertUnwindSafe(|| show(creator)));
+        if window.with_app(|app| app.lost_graphics()).flatten().is_none() {
+            return outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        }
+    }
+    Err(Error::Window("the graphics device keeps getting lost".to_owned()))
+}
+
+fn show(creator: eframe::AppCreator<'_>) -> Result<(), Error> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("federball")
         .with_icon(icons::window_icon())
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([340.0, 480.0]);
-    let options = eframe::NativeOptions { viewport, centered: true, ..Default::default() };
-    let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let platform = Platform { context: creation.egui_ctx.clone(), chosen: None, watched: None };
-        Ok(Box::new(App::new(creation, platform, Ok(source))?))
-    });
-    eframe::run_native("Federball", options, create).map_err(|error| match error {
+    let wgpu_options = crate::gpu::configuration();
+    let options = eframe::NativeOptions { viewport, wgpu_options, centered: true, ..Default::default() };
+    eframe::run_native("Federball", options, creator).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => Error::NoDisplay("the display does not answer".to_owned()),
         eframe::Error::Wgpu(cause) => Error::NoDisplay(format!("no graphics driver works ({cause})")),
         other => Error::Window(other.to_string()),
@@ -88,20 +112,42 @@ impl Worker {
     }
 }
 
+#[derive(Default)]
 pub struct Platform {
-    context: egui::Context,
+    /// That of the present window, also for workers that are older.
+    context: Arc<Mutex<egui::Context>>,
     chosen: Option<PathBuf>,
     watched: Option<Watch>,
 }
 
 impl Platform {
+    pub fn attach(&self, context: &egui::Context) {
+        *self.context.lock() = context.clone();
+    }
+
+    /// Replaces the window and its device.
+    pub fn reopen(&self) {
+        self.context().send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+
+    /// Does `work`, and then asks for a frame.
+    pub fn run(&self, work: impl Future<Output = ()> + 'static) {
+        pollster::block_on(work);
+        self.context().request_repaint();
+    }
+
+    fn context(&self) -> egui::Context {
+        self.context.lock().clone()
+    }
+
     pub fn worker(&self) -> Worker {
         let ((requests, inbox), (outbox, reports)) = (channel(), channel());
         let context = self.context.clone();
         std::thread::spawn(move || {
             let mut simulation = Simulation::default();
-            while inbox.recv().is_ok_and(|request| outbox.send(simulation.answer(request)).is_ok()) {
-                context.request_repaint();
+            while inbox.recv().is_ok_and(|request| outbox.send(pollster::block_on(simulation.answer(request))).is_ok())
+            {
+                context.lock().request_repaint();
             }
         });
         Worker { requests, reports }
@@ -109,9 +155,9 @@ impl Platform {
 
     /// A file that was chosen, dropped on the window, or changed on disk.
     pub fn arrival(&mut self) -> Option<Arrival> {
-        let dropped = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped = self.context().input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if self.watched.is_some() {
-            self.context.request_repaint_after(WATCH_INTERVAL);
+            self.context().request_repaint_after(WATCH_INTERVAL);
         }
         let path = self.chosen.take().or(dropped).or_else(|| self.watched.as_mut()?.changed_path())?;
         Some(Ok(Source::File(path)))
@@ -133,7 +179,7 @@ impl Platform {
     }
 
     pub fn set_title(&self, title: &str) {
-        self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.to_owned()));
+        self.context().send_viewport_cmd(egui::ViewportCommand::Title(title.to_owned()));
     }
 }
 

@@ -8,7 +8,7 @@ mod desktop;
 #[cfg(target_arch = "wasm32")]
 pub use browser::{Platform, Worker};
 #[cfg(not(target_arch = "wasm32"))]
-pub use desktop::{Error, Platform, Worker, run};
+pub use desktop::{Error, Platform, Worker, run, run_on_gpu};
 
 use crate::protocol::Source;
 

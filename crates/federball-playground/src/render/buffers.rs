@@ -1,9 +1,11 @@
 //! A picture's geometry on the graphics card.
 
-use federball_draw::{Dot, Line};
+use std::sync::Arc;
+
+use federball_draw::{Dot, Line, Rgba};
 
 use super::pipelines::{Finish, Pipelines, Primitive};
-use crate::protocol::PackedLayer;
+use crate::protocol::{LiveBalls, PackedLayer};
 
 /// A buffer that grows to fit what is written to it.
 #[derive(Default)]
@@ -45,6 +47,9 @@ pub struct LayerBuffers {
     indices: Growing,
     lines: Growing,
     dots: Growing,
+    pub live_balls: Option<LiveBalls>,
+    /// The colours of the live balls, and what was last written there.
+    live_colors: (Growing, Arc<[Rgba]>),
 }
 
 impl LayerBuffers {
@@ -55,7 +60,16 @@ impl LayerBuffers {
         self.dots.write(device, queue, wgpu::BufferUsages::VERTEX, &layer.dots);
     }
 
-    /// Three draw calls at most, however many balls there are.
+    pub fn set_live_balls(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, balls: Option<&LiveBalls>) {
+        let (buffer, written) = &mut self.live_colors;
+        if let Some(balls) = balls.filter(|balls| !Arc::ptr_eq(&balls.colors, written)) {
+            buffer.write(device, queue, wgpu::BufferUsages::VERTEX, balls.colors.as_flattened());
+            *written = balls.colors.clone();
+        }
+        self.live_balls = balls.cloned();
+    }
+
+    /// Four draw calls at most, however many balls there are.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &mut Pipelines, finish: Finish) {
         if let (Some(vertices), Some(indices)) = (self.vertices.slice(), self.indices.slice()) {
             pass.set_pipeline(pipelines.get(finish, Primitive::Triangles));
@@ -71,6 +85,12 @@ impl LayerBuffers {
                 pass.set_vertex_buffer(0, instances);
                 pass.draw(0..4, 0..count);
             }
+        }
+        if let (Some(balls), Some(colors)) = (&self.live_balls, self.live_colors.0.slice()) {
+            pass.set_pipeline(pipelines.get(finish, Primitive::LiveBalls));
+            pass.set_vertex_buffer(0, balls.buffer.slice(..));
+            pass.set_vertex_buffer(1, colors);
+            pass.draw(0..4, 0..balls.colors.len() as u32);
         }
     }
 }

@@ -72,7 +72,7 @@ impl Renderer {
     }
 
     /// The name of the graphics interface in use.
-    pub fn backend(&self) -> &'static str {
+    pub fn interface(&self) -> &'static str {
         match self.gpu.adapter.get_info().backend {
             wgpu::Backend::BrowserWebGpu => "WebGPU",
             wgpu::Backend::Gl if cfg!(target_arch = "wasm32") => "WebGL2",
@@ -88,6 +88,7 @@ impl Renderer {
         for (buffers, layer) in canvas.layers.iter_mut().zip(&picture.layers) {
             buffers.write(&self.gpu.device, &self.gpu.queue, layer);
         }
+        canvas.layers[SOLIDS].set_live_balls(&self.gpu.device, &self.gpu.queue, picture.live_balls.as_ref());
         canvas.background = picture.background;
         canvas.drawn_with = None;
     }
@@ -104,7 +105,11 @@ impl Renderer {
             }
         };
         if canvas.drawn_with != Some(*camera) {
-            for ((buffer, _), viewer) in self.viewers.iter().zip(Viewer::of_camera_and_light(camera, size, bounds)) {
+            let mut viewers = Viewer::of_camera_and_light(camera, size, bounds);
+            if let Some(balls) = &canvas.layers[SOLIDS].live_balls {
+                viewers[0].color(balls);
+            }
+            for ((buffer, _), viewer) in self.viewers.iter().zip(viewers) {
                 self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&viewer));
             }
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());

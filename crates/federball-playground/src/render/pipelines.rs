@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem::offset_of;
 
 use federball_draw::{Dot, Line, Vertex};
-use wgpu::VertexFormat::{Float32, Float32x3, Unorm8x4};
+use wgpu::VertexFormat::{Float32, Float32x3, Float32x4, Unorm8x4};
 
 pub const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -31,6 +31,8 @@ pub enum Primitive {
     Triangles,
     Lines,
     Dots,
+    /// Dots in the buffer of the GPU back end.
+    LiveBalls,
 }
 
 pub struct Pipelines {
@@ -85,7 +87,11 @@ impl Pipelines {
             bind_group_layouts: if is_shadow { &groups[..1] } else { &groups },
             immediate_size: 0,
         });
-        let (stride, attributes) = vertex_layout(primitive);
+        let layouts = vertex_layouts(primitive);
+        let step_mode = if is_quad { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex };
+        let buffers = layouts.iter().map(|(stride, attributes)| {
+            Some(wgpu::VertexBufferLayout { array_stride: *stride as u64, step_mode, attributes })
+        });
         let target = [Some(wgpu::ColorTargetState {
             format: COLOR_FORMAT,
             blend: (!is_opaque).then_some(wgpu::BlendState::ALPHA_BLENDING),
@@ -97,13 +103,9 @@ impl Pipelines {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: &self.shader,
-                entry_point: Some(if is_quad { "quad" } else { "corner" }),
+                entry_point: Some(vertex_shader(primitive)),
                 compilation_options: Default::default(),
-                buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: stride as u64,
-                    step_mode: if is_quad { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex },
-                    attributes: &attributes,
-                })],
+                buffers: &buffers.collect::<Vec<_>>(),
             },
             primitive: wgpu::PrimitiveState {
                 topology: match is_quad {
@@ -146,35 +148,47 @@ fn fragment_shader(finish: Finish, primitive: Primitive) -> &'static str {
         (Finish::Backdrop, Primitive::Triangles) => "matte_triangle",
         (Finish::Solid | Finish::Glass, Primitive::Triangles) => "glossy_triangle",
         (Finish::Shadow, Primitive::Triangles) => "shadow_triangle",
-        (Finish::Discs, Primitive::Dots) => "disc_quad",
+        (Finish::Discs, Primitive::Dots | Primitive::LiveBalls) => "disc_quad",
         (Finish::Flat | Finish::Discs | Finish::Glass, _) => "flat_quad",
         (Finish::Backdrop | Finish::Solid, _) => "solid_quad",
         (Finish::Shadow, _) => "shadow_quad",
     }
 }
 
-/// The stride and attributes with which the draw list's items are read as they are.
-fn vertex_layout(primitive: Primitive) -> (usize, Vec<wgpu::VertexAttribute>) {
+fn vertex_shader(primitive: Primitive) -> &'static str {
+    match primitive {
+        Primitive::Triangles => "corner",
+        Primitive::Lines | Primitive::Dots => "quad",
+        Primitive::LiveBalls => "live_ball",
+    }
+}
+
+/// The stride and attributes of each buffer, with which the items are read as they are.
+fn vertex_layouts(primitive: Primitive) -> Vec<(usize, Vec<wgpu::VertexAttribute>)> {
     let quad = |offsets: [usize; 4]| offsets.into_iter().zip([Float32x3, Float32x3, Float32, Unorm8x4]).collect();
-    let (stride, fields): (usize, Vec<_>) = match primitive {
-        Primitive::Triangles => (
+    let buffers: Vec<(usize, Vec<_>)> = match primitive {
+        Primitive::Triangles => vec![(
             size_of::<Vertex>(),
             vec![
                 (offset_of!(Vertex, position), Float32x3),
                 (offset_of!(Vertex, normal), Float32x3),
                 (offset_of!(Vertex, color), Unorm8x4),
             ],
-        ),
-        Primitive::Lines => (
+        )],
+        Primitive::Lines => vec![(
             size_of::<Line>(),
             quad([offset_of!(Line, from), offset_of!(Line, to), offset_of!(Line, radius), offset_of!(Line, color)]),
-        ),
-        Primitive::Dots => (
+        )],
+        Primitive::Dots => vec![(
             size_of::<Dot>(),
             quad([offset_of!(Dot, center), offset_of!(Dot, center), offset_of!(Dot, radius), offset_of!(Dot, color)]),
-        ),
+        )],
+        Primitive::LiveBalls => vec![(32, vec![(0, Float32x4), (16, Float32x4)]), (4, vec![(0, Unorm8x4)])],
     };
+    let mut locations = 0..;
     let attribute =
-        |(shader_location, (offset, format))| wgpu::VertexAttribute { format, offset: offset as u64, shader_location };
-    (stride, (0..).zip(fields).map(attribute).collect())
+        |((offset, format), shader_location)| wgpu::VertexAttribute { format, offset: offset as u64, shader_location };
+    let layout =
+        |(stride, fields): (usize, Vec<_>)| (stride, fields.into_iter().zip(&mut locations).map(attribute).collect());
+    buffers.into_iter().map(layout).collect()
 }

@@ -11,6 +11,9 @@ struct Viewer {
     light: vec4f,
     // x is the smallest radius in pixels; y is the shadow map's texel in texture coordinates.
     sizes: vec4f,
+    // For live balls: x and y scale the speed and the pressure onto the ramp, and z is 1 if the ramp is in use.
+    scales: vec4f,
+    ramp: array<vec4f, 16>,
 }
 
 @group(0) @binding(0) var<uniform> viewer: Viewer;
@@ -108,9 +111,27 @@ fn quad(
     @builtin(vertex_index) index: u32,
     @location(0) start: vec3f,
     @location(1) end: vec3f,
-    @location(2) true_radius: f32,
+    @location(2) radius: f32,
     @location(3) color: vec4f,
 ) -> Quad {
+    return quad_corner(index, start, end, radius, color);
+}
+
+// A ball as the GPU back end keeps it: its centre and radius, and its velocity and pressure.
+@vertex
+fn live_ball(
+    @builtin(vertex_index) index: u32,
+    @location(0) place: vec4f,
+    @location(1) state: vec4f,
+    @location(2) own_color: vec4f,
+) -> Quad {
+    let along = 15.0 * saturate(viewer.scales.x * length(state.xyz) + viewer.scales.y * state.w);
+    let below = min(u32(along), 14u);
+    let ramp_color = mix(viewer.ramp[below], viewer.ramp[below + 1u], along - f32(below));
+    return quad_corner(index, place.xyz, place.xyz, place.w, select(own_color, ramp_color, viewer.scales.z > 0.0));
+}
+
+fn quad_corner(index: u32, start: vec3f, end: vec3f, true_radius: f32, color: vec4f) -> Quad {
     let is_end = (index & 1u) == 1u;
     let tip = select(start, end, is_end);
     let eye = towards_eye(0.5 * (start + end));

@@ -1,8 +1,10 @@
 //! What the shader knows of the camera and the light.
 
 use bytemuck::{Pod, Zeroable};
-use federball_draw::{Bounds, Camera, MIN_RADIUS_PIXELS};
+use federball_draw::{Bounds, Camera, ColorBy, MIN_RADIUS_PIXELS};
 use glam::{Mat4, Vec3, Vec4};
+
+use crate::protocol::LiveBalls;
 
 /// The shadow map's width and height in texels.
 pub const SHADOW_SIZE: u32 = 2048;
@@ -17,6 +19,8 @@ pub struct Viewer {
     back: [f32; 4],
     light: [f32; 4],
     sizes: [f32; 4],
+    scales: [f32; 4],
+    ramp: [[f32; 4]; 16],
 }
 
 impl Viewer {
@@ -41,7 +45,17 @@ impl Viewer {
             back: view.row(2).with_w(camera.height / (size[1] * depth)).into(),
             light: light.extend(texel).into(),
             sizes: [MIN_RADIUS_PIXELS, 1.0 / SHADOW_SIZE as f32, 0.0, 0.0],
+            ..Self::zeroed()
         };
         [seen, Self { world_to_clip: world_to_shadow, eye: [0.0; 4], back: seen.light, ..seen }]
+    }
+
+    /// Sets the colours of balls that are drawn from the GPU back end's buffer.
+    pub fn color(&mut self, balls: &LiveBalls) {
+        let scale = |color_by| if balls.color_by == color_by { 1.0 / balls.color_max.max(1e-30) } else { 0.0 };
+        self.scales =
+            [scale(ColorBy::Speed), scale(ColorBy::Pressure), f32::from(balls.color_by != ColorBy::Ball), 0.0];
+        let stop = |index: usize| balls.color_by.ramp(index as f32 / 15.0).map(|channel| f32::from(channel) / 255.0);
+        self.ramp = std::array::from_fn(stop);
     }
 }

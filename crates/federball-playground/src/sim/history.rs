@@ -1,10 +1,12 @@
 //! The past: moments to scrub through, and those before each edit.
 
 use super::moment::Moment;
+use crate::platform::IS_BROWSER;
 
 const TIMELINE_SECONDS: f64 = 60.0;
-const TIMELINE_BYTES: usize = 256 << 20;
-const UNDO_BYTES: usize = 128 << 20;
+/// A page may be on a phone, and WebAssembly never gives memory back.
+const TIMELINE_BYTES: usize = if IS_BROWSER { 96 << 20 } else { 256 << 20 };
+const UNDO_BYTES: usize = TIMELINE_BYTES / 2;
 const MAX_MOMENTS: usize = 600;
 const MAX_UNDOS: usize = 100;
 
@@ -21,7 +23,7 @@ impl History {
     pub fn record(&mut self, now: &Moment) {
         self.timeline.retain(|moment| (now.time - TIMELINE_SECONDS..now.time).contains(&moment.time));
         let room = (TIMELINE_BYTES / now.bytes()).min(MAX_MOMENTS);
-        // Copying a large world takes time, and few copies of it fit anyway.
+        // Filling the room takes ten seconds at least, which bounds the time spent on copying, whatever the world.
         let interval = (10.0 / room as f64).max(0.045);
         if room > 0 && self.timeline.last().is_none_or(|last| now.time - last.time >= interval) {
             self.timeline.push(now.clone());

@@ -1,6 +1,6 @@
 //! One world on show.
 
-use federball::{AnyWorld, Method};
+use federball::{AnyWorld, Method, StepReport};
 use glam::Vec3;
 use web_time::Instant;
 
@@ -22,8 +22,8 @@ pub struct Lane {
     pub failure: Option<String>,
     /// The wall time of a step, smoothed.
     pub step_seconds: f32,
-    /// The substeps of the last step; for the textbook method, those of a step at full speed.
-    pub substeps: u32,
+    /// Of the last step. For the textbook method, its substeps are those of a step at full speed.
+    pub report: StepReport,
     /// Time that the textbook method has yet to catch up on.
     owed: f64,
     /// The substeps since an explosion began.
@@ -32,7 +32,7 @@ pub struct Lane {
 
 impl Lane {
     pub fn new(world: AnyWorld) -> Self {
-        Self { substeps: world.report().substeps, world, failure: None, step_seconds: 0.0, owed: 0.0, exploding_for: 0 }
+        Self { report: world.report(), world, failure: None, step_seconds: 0.0, owed: 0.0, exploding_for: 0 }
     }
 
     pub fn is_textbook(&self) -> bool {
@@ -55,20 +55,25 @@ impl Lane {
             Ok(false) | Err(federball::Error::Diverged { .. }) => Some("It blew up. Reset to see it again.".to_owned()),
             Err(error) => Some(format!("The simulation has stopped: {error}.")),
         };
+        self.note_step(start);
+    }
+
+    /// Times a step that has just ended.
+    pub fn note_step(&mut self, start: Instant) {
         let taken = start.elapsed().as_secs_f32();
         self.step_seconds += (taken - self.step_seconds) * if self.step_seconds > 0.0 { 0.1 } else { 1.0 };
     }
 
     fn step_robust(&mut self, seconds: f64) -> federball::Result<bool> {
-        self.substeps = self.world.step(seconds)?.substeps;
+        self.report = self.world.step(seconds)?;
         Ok(true)
     }
 
     /// Takes its substeps one by one and at their own length: shorter ones in slow motion would cure its flaws.
     fn step_textbook(&mut self, seconds: f64, extent: f32) -> federball::Result<bool> {
         let settings = self.world.settings();
-        self.substeps = settings.substeps.unwrap_or(1);
-        let length = FRAME / f64::from(self.substeps);
+        let substeps = settings.substeps.unwrap_or(1);
+        let length = FRAME / f64::from(substeps);
         self.world.set_settings(settings.substeps(1))?;
         self.owed += seconds;
         let mut holds = Ok(true);
@@ -84,6 +89,8 @@ impl Lane {
                 self.exploding_for < EXPLOSION_SUBSTEPS && speed * (length as f32) < EXPLOSION_STRIDE
             });
         }
+        self.report = self.world.report();
+        self.report.substeps = substeps;
         self.world.set_settings(settings)?;
         holds
     }

@@ -1,6 +1,7 @@
 //! The running simulation, which answers the interface's requests. It knows nothing of windows.
 
 mod clock;
+mod gpu_lane;
 mod history;
 mod knobs;
 mod lane;
@@ -8,6 +9,7 @@ mod moment;
 mod opening;
 mod picture;
 mod session;
+mod showing;
 mod speeds;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,9 @@ mod tools;
 use federball_draw::{Canvas, DrawList};
 use web_time::Instant;
 
-use crate::protocol::{Command, Event, Report, Request, Source, THUMBNAIL_SIZE};
+use crate::gpu::Gpu;
+use crate::protocol::{Command, Event, Look, Report, Request, Source, THUMBNAIL_SIZE};
+use moment::Moment;
 use opening::Opened;
 use session::Session;
 
@@ -27,44 +31,72 @@ const THUMBNAIL_BUDGET: f32 = 0.25;
 /// Done, or what to tell the user.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
+/// By default it steps on the CPU.
 #[derive(Default)]
 pub struct Simulation {
     session: Option<Session>,
+    gpu: Option<Gpu>,
 }
 
 impl Simulation {
-    pub fn answer(&mut self, request: Request) -> Report {
+    pub fn on(gpu: Gpu) -> Self {
+        Self { session: None, gpu: Some(gpu) }
+    }
+
+    /// It waits only for the GPU. After a report with [`Event::HandedOver`] the world is the other simulation's.
+    pub async fn answer(&mut self, request: Request) -> Report {
         let start = Instant::now();
         let mut report = Report::default();
         if let Some(session) = &mut self.session {
             session.set_look(request.look);
         }
         for command in request.commands {
-            let outcome = self.carry_out(command);
+            let outcome = self.carry_out(command, request.look).await;
             report.events.extend(outcome.unwrap_or_else(|error| Some(Event::Notice(error.to_string()))));
         }
-        if let Some(session) = &mut self.session {
+        let Some(session) = &mut self.session else { return report };
+        if !matches!(report.events.last(), Some(Event::HandedOver(_))) {
             let has_time = || start.elapsed().as_secs_f32() < request.budget;
-            session.advance(request.seconds, request.playback, has_time, &mut report);
-            session.describe(&mut report);
+            session.advance(request.seconds, request.playback, has_time, &mut report).await;
+            if session.gpu_failure().is_some() {
+                report.events.push(session.hand_over().await);
+            }
         }
+        report.events.extend(session.gpu_failure().map(Event::Notice));
+        session.describe(&mut report);
         report
     }
 
-    fn carry_out(&mut self, command: Command) -> Outcome<Option<Event>> {
+    async fn carry_out(&mut self, command: Command, look: Look) -> Outcome<Option<Event>> {
         match (command, &mut self.session) {
-            (Command::Check(source), _) => Ok(Some(Event::Checked(Opened::from(source).err()))),
-            (Command::Thumbnail(name), _) => thumbnail(name).map(Some),
-            (Command::Open(source), session) => {
-                match (Opened::from(source), session) {
-                    (Err(problem), _) => return Ok(Some(Event::Refused(problem))),
-                    (Ok(opened), Some(session)) => session.open(opened),
-                    (Ok(opened), none) => *none = Some(Session::new(opened)),
-                }
-                Ok(None)
+            (Command::Check(source), _) => return Ok(Some(Event::Checked(Opened::from(source).err()))),
+            (Command::Thumbnail(name), _) => return thumbnail(name).map(Some),
+            (Command::Prepare(source), _) => {
+                let prepared = Opened::from(source).map(|opened| Event::Prepared(Box::new(opened.pack())));
+                return Ok(Some(prepared.unwrap_or_else(Event::Refused)));
             }
-            (command, Some(session)) => session.carry_out(command),
-            (_, None) => Ok(None),
+            (Command::Open(source), _) => match Opened::from(source) {
+                Ok(opened) => self.open(opened).await,
+                Err(problem) => return Ok(Some(Event::Refused(problem))),
+            },
+            (Command::OpenPrepared(packed), _) => self.open(Opened::unpack(&packed)?).await,
+            (Command::TakeOver(handover), session) => match (Moment::unpack(&handover), session) {
+                (Ok(now), Some(session)) => session.take_over(now),
+                (Ok(now), none) => *none = Some(Session::taking_over(now, look, self.gpu.clone())),
+                // The CPU's simulation still has the world, and will say what is wrong.
+                (Err(_), None) if self.gpu.is_some() => return Ok(Some(Event::HandedOver(handover))),
+                (Err(error), _) => return Err(format!("The world could not change sides: {error}.").into()),
+            },
+            (command, Some(session)) => return session.carry_out(command).await,
+            (_, None) => {}
+        }
+        Ok(None)
+    }
+
+    async fn open(&mut self, opened: Opened) {
+        match &mut self.session {
+            Some(session) => session.open(opened).await,
+            none => *none = Some(Session::new(opened)),
         }
     }
 }

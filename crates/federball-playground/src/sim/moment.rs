@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use federball::{AnyWorld, Method};
+use federball_io::Scene;
 
 use super::lane::Lane;
 use super::opening::Opened;
 use super::{Outcome, knobs};
-use crate::protocol::{Knob, Physics};
+use crate::protocol::{Handover, Knob, Physics};
 
 /// What the textbook method gets for springs that were not chosen for it: about as many as the robust one takes.
 const FAIR_SUBSTEPS: u32 = 16;
@@ -43,6 +44,20 @@ impl Moment {
             is_edited: false,
             opened,
         }
+    }
+
+    pub fn pack(&self) -> Handover {
+        let Self { run, is_edited, textbook_substeps, .. } = *self;
+        let lanes = self.lanes.iter().map(|lane| Scene::new(lane.world.clone()).to_snapshot().into()).collect();
+        Handover { start: self.opened.pack(), lanes, run, is_edited, textbook_substeps, knobs: self.knobs.clone() }
+    }
+
+    pub fn unpack(handover: &Handover) -> Outcome<Self> {
+        let Handover { run, is_edited, textbook_substeps, .. } = *handover;
+        let lanes = handover.lanes.iter().map(|snapshot| Ok(Lane::new(Scene::from_snapshot(snapshot)?.world)));
+        let lanes = lanes.collect::<Outcome<Vec<_>>>()?;
+        let (opened, time) = (Rc::new(Opened::unpack(&handover.start)?), lanes[lanes.len() - 1].world.time());
+        Ok(Self { opened, lanes, time, run, is_edited, textbook_substeps, knobs: handover.knobs.clone() })
     }
 
     /// The only world, or the robust one of two.
@@ -120,13 +135,14 @@ impl Moment {
         // Substeps that were fixed for the textbook method must not hold the robust one back.
         let robust_substeps = original.substeps.filter(|_| original.method == Method::Robust);
         settings.substeps = if is_textbook { Some(self.textbook_substeps) } else { robust_substeps };
-
         Ok(lane.world.set_settings(settings)?)
     }
 
-    /// A generous guess at the memory that a copy takes.
+    /// A generous guess at the memory that a copy takes. Copies share the obstacles' geometry.
     pub fn bytes(&self) -> usize {
-        let bytes = |world: &AnyWorld| 400 * world.dimensions() * world.radii().len() + 300 * world.springs().len();
-        self.lanes.iter().map(|lane| 10_000 + self.opened.obstacle_bytes + bytes(&lane.world)).sum()
+        let bytes = |world: &AnyWorld| {
+            480 * world.dimensions() * world.radii().len() + 300 * (world.springs().len() + world.obstacles().len())
+        };
+        self.lanes.iter().map(|lane| 10_000 + bytes(&lane.world)).sum()
     }
 }

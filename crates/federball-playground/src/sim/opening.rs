@@ -3,25 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use federball::{AnyWorld, Settings, Shape};
-use federball_draw::{Bounds, DrawList};
+use federball_draw::Bounds;
 use federball_io::{BuiltInScene, Scene};
 use glam::Vec3;
 
-use super::{picture, shortened};
+use super::{Outcome, shortened};
 use crate::link;
-use crate::protocol::{Framing, Look, MAX_EDITABLE_BYTES, Problem, SceneInfo, Source};
+use crate::platform::IS_BROWSER;
+use crate::protocol::{Framing, Look, MAX_EDITABLE_BYTES, PackedScene, Problem, SceneInfo, Source};
+use crate::ui::widgets::count;
 
 /// The cap on substeps for a scene that sets none, so that one hard knock cannot stall the picture.
 const LIVE_SUBSTEPS: u32 = 256;
-const MAX_BALLS: usize = 1_000_000;
+const MAX_BALLS: usize = if IS_BROWSER { 1_000_000 } else { 4_000_000 };
 const MAX_SPRINGS: usize = 2_000_000;
+const MAX_OBSTACLE_PIECES: usize = 1_000_000;
 
 pub struct Opened {
     pub info: SceneInfo,
     /// As it was read, with the playground's cap on substeps.
     pub scene: Scene,
-    /// The memory that its obstacles take.
-    pub obstacle_bytes: usize,
     has_live_cap: bool,
 }
 
@@ -37,7 +38,12 @@ impl Opened {
         let built_in = if let Source::BuiltIn(name) = &source { Some(name.clone()) } else { None };
         let Reading { scene, text, path } = read(source);
         let editable = text.clone().filter(|text| text.len() <= MAX_EDITABLE_BYTES);
-        let problem = |message, line| Problem { message, line, text: editable.clone(), path: path.clone() };
+        let problem = |message: String, line| Problem {
+            message: shortened(&message, 600),
+            line,
+            text: editable.clone(),
+            path: path.clone(),
+        };
         let mut scene =
             scene.map_err(|error| match error.file().filter(|&file| Some(Path::new(file)) != path.as_deref()) {
                 Some(table) => {
@@ -48,12 +54,6 @@ impl Opened {
             })?;
         check_size(&scene.world).map_err(|message| problem(message, None))?;
         let bounds = *scene.view.bounds.get_or_insert_with(|| Bounds::of(&scene.world));
-        if picture::is_heaped(&DrawList::new(&scene.world, &scene.view), bounds) {
-            return Err(problem(
-                "Hundreds of things lie on top of each other, which is too many to draw.".to_owned(),
-                None,
-            ));
-        }
 
         let settings = scene.world.settings();
         let has_live_cap = settings.max_substeps == Settings::default().max_substeps
@@ -68,7 +68,7 @@ impl Opened {
             description: shortened(&scene.description, 400),
             fragment: match (&built_in, &text) {
                 (Some(name), _) => link::to_built_in(name),
-                (None, Some(text)) if crate::platform::IS_BROWSER => link::to_text(text).unwrap_or_default(),
+                (None, Some(text)) if IS_BROWSER => link::to_text(text).unwrap_or_default(),
                 _ => String::new(),
             },
             built_in,
@@ -78,7 +78,17 @@ impl Opened {
             framing,
             typical_gravity: if gravity > 0.0 { gravity } else { framing.extent() },
         };
-        Ok(Self { info, obstacle_bytes: obstacle_bytes(&scene.world), scene, has_live_cap })
+        Ok(Self { info, scene, has_live_cap })
+    }
+
+    pub fn pack(&self) -> PackedScene {
+        let snapshot = self.scene.to_snapshot().into();
+        PackedScene { info: self.info.clone(), snapshot, has_live_cap: self.has_live_cap }
+    }
+
+    pub fn unpack(packed: &PackedScene) -> Outcome<Self> {
+        let scene = Scene::from_snapshot(&packed.snapshot)?;
+        Ok(Self { info: packed.info.clone(), scene, has_live_cap: packed.has_live_cap })
     }
 
     /// This scene with another world and look, as it is to be saved.
@@ -121,17 +131,21 @@ fn as_text(bytes: Vec<u8>) -> Option<String> {
 }
 
 pub fn check_size(world: &AnyWorld) -> Result<(), String> {
-    if world.radii().len() <= MAX_BALLS && world.springs().len() <= MAX_SPRINGS {
-        return Ok(());
-    }
-    Err(format!("The playground's limit is {MAX_BALLS} balls and {MAX_SPRINGS} springs; `federball run` takes more."))
+    let sizes = [
+        (world.radii().len(), MAX_BALLS, "ball"),
+        (world.springs().len(), MAX_SPRINGS, "spring"),
+        (obstacle_pieces(world), MAX_OBSTACLE_PIECES, "obstacle piece"),
+    ];
+    sizes.into_iter().find(|(size, limit, _)| size > limit).map_or(Ok(()), |(_, limit, what)| {
+        Err(format!("The playground's limit is {}; `federball run` takes more.", count(limit, what)))
+    })
 }
 
-fn obstacle_bytes(world: &AnyWorld) -> usize {
+fn obstacle_pieces(world: &AnyWorld) -> usize {
     let pieces = world.obstacles().map(|(_, obstacle)| match &obstacle.shape {
         Shape::Polyline { points, .. } | Shape::Polygon { points } => points.len(),
         Shape::Mesh { triangles, .. } => triangles.len(),
-        _ => 2,
+        _ => 1,
     });
-    200 * pieces.sum::<usize>()
+    pieces.sum()
 }

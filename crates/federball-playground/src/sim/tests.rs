@@ -38,7 +38,7 @@ impl Player {
 
     fn ask(&mut self, commands: Vec<Command>, seconds: f32, budget: f32) -> Report {
         let request = Request { commands, seconds, budget, playback: self.playback, ..Request::default() };
-        let mut report = self.simulation.answer(request);
+        let mut report = pollster::block_on(self.simulation.answer(request));
         self.status = report.status.take().unwrap_or(self.status.clone());
         report
     }
@@ -247,11 +247,71 @@ fn a_link_carries_what_was_built() {
 }
 
 #[test]
-fn text_from_a_link_reads_no_file_and_heaps_nothing_on_the_screen() {
-    let heap = "[[peg]]\ncenter = [0, 0]\nradius = 1\n".repeat(2000);
-    for (text, cause) in [("[[balls]]\nfile = \"Cargo.toml\"", "file"), (&heap, "too many to draw")] {
-        let events = Player::default().load(text);
-        assert!(matches!(&events[..], [Event::Refused(problem)] if problem.message.contains(cause)), "{events:?}");
+fn text_from_a_link_reads_no_file() {
+    let events = Player::default().load("[[balls]]\nfile = \"Cargo.toml\"");
+    assert!(matches!(&events[..], [Event::Refused(problem)] if problem.message.contains("from disk")), "{events:?}");
+}
+
+#[test]
+fn a_heap_that_would_stall_the_graphics_card_is_not_drawn() {
+    let is_heaped =
+        |player: &Player| player.status.lanes[0].failure.as_ref().is_some_and(|why| why.contains("to draw"));
+    assert!(is_heaped(&Player::open(&[&"[[peg]]\ncenter = [0, 0]\nradius = 1\n".repeat(2000)])));
+
+    // These start far out of view, and fly into it.
+    let view = "[view]\nmin = [-1, -1]\nmax = [1, 1]\n";
+    let ghosts = "[[ball]]\nposition = [60, 0]\nradius = 2\nvelocity = [-600, 0]\ncollides_with = []\n".repeat(400);
+    let mut player = Player::open(&[FLOATING, view, &ghosts]);
+    assert!(!is_heaped(&player));
+    player.run(5);
+    let report = player.ask(vec![Command::Step], 0.0, 0.0);
+    assert!(is_heaped(&player) && report.pictures[0].layers.iter().all(|layer| layer.dots.is_empty()));
+}
+
+#[test]
+fn a_scenes_own_words_are_kept_short_and_on_one_line() {
+    let long = "x".repeat(100_000);
+    let events = Player::default().load(&format!("title = \"a\\u0000\\n<b>{long}\""));
+    assert!(
+        matches!(&events[..], [Event::Opened(scene)] if scene.title.starts_with("a  <b>x") && scene.title.len() < 90)
+    );
+    let events = Player::default().load(&format!("{long} = 1"));
+    assert!(matches!(&events[..], [Event::Refused(problem)] if problem.message.len() < 1000));
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_world_that_is_handed_over_and_back_goes_on_as_it_was() {
+    let scene = [BOX, &ball(2.0, 3.0), &ball(2.05, 2.0)];
+    let [mut staying, mut leaving] = [(); 2].map(|()| {
+        let mut player = Player::open(&scene);
+        player.command(Command::Set(Knob::AirDrag(0.5)));
+        player.run(50);
+        player
+    });
+    let hand_over = |from: &mut Player, to: &mut Player| {
+        let Some(Event::HandedOver(handover)) = from.command(Command::UseGpu(true)).pop() else { panic!("kept") };
+        assert!(to.command(Command::TakeOver(handover)).is_empty());
+    };
+    let mut other = Player::default();
+    hand_over(&mut leaving, &mut other);
+    other.run(20);
+    hand_over(&mut other, &mut leaving);
+    leaving.run(20);
+    staying.run(40);
+    assert_eq!(leaving.world().positions(), staying.world().positions());
+
+    leaving.command(Command::Undo);
+    assert_eq!(leaving.world().frame(), 50);
+    other.command(Command::Reset);
+    assert_eq!((other.world().frame(), other.world().air_drag()), (0, 0.5));
+}
+
+#[test]
+fn what_the_gpu_must_not_take_is_named_and_stays_on_the_cpu() {
+    for (solver, cause) in [("method = \"textbook\"", "textbook"), ("substeps = 65536", "substeps")] {
+        let events = Player::open(&["[solver]\n", solver, "\n", BOX]).command(Command::UseGpu(true));
+        assert!(matches!(&events[..], [Event::Notice(why)] if why.contains(cause)), "{events:?}");
     }
 }
 

@@ -14,7 +14,7 @@ const SPEEDS: [(f32, &str); 4] = [(1.0, "1×"), (0.5, "1/2×"), (0.25, "1/4×"),
 
 impl App {
     pub(super) fn show_top_bar(&mut self, ui: &mut Ui, is_compact: bool) {
-        let caption = if ui.available_width() < 900.0 { Caption::Hidden } else { Caption::Beside };
+        let caption = if ui.available_width() < 940.0 { Caption::Hidden } else { Caption::Beside };
         ui.horizontal(|ui| {
             ui.set_height(34.0);
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -32,6 +32,10 @@ impl App {
             let compare = IconButton::new(icons::COMPARE, "Compare", hint).selected(self.is_comparing());
             if ui.add(compare.caption(Caption::Beside)).clicked() {
                 self.toggle_compare();
+            }
+            let gpu = IconButton::new(icons::CHIP, "GPU", "Simulate on the graphics card (U)");
+            if !is_compact && ui.add(gpu.selected(self.client.uses_gpu()).caption(Caption::Beside)).clicked() {
+                self.use_gpu(!self.client.uses_gpu());
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.show_actions(ui, caption, is_compact));
         });

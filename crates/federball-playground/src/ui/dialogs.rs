@@ -29,13 +29,14 @@ const GESTURES: [(&str, &str); 4] = [
     ("Open", "Drop a scene file or a snapshot on the window"),
 ];
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("Space", "Pause or play"),
     ("Full stop", "One step"),
     ("M", "Slow motion"),
     ("Backspace", "Back to the start"),
     ("Ctrl+Z", "Undo; with Shift, redo"),
     ("V", "Compare the textbook and the robust method"),
+    ("U", "Simulate on the GPU, or on the CPU again"),
     ("F", "Show the whole scene"),
     ("O", "The gallery of scenes"),
     ("T", "The scene's text; Ctrl+Enter runs it"),

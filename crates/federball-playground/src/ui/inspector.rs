@@ -72,6 +72,20 @@ impl App {
             knobs.extend(count_slider(ui, "Substep cap", hint, &mut physics.max_substeps).map(Knob::MaxSubsteps));
         }
         knobs.into_iter().for_each(|knob| self.client.push(Command::Set(knob)));
+        self.show_backend(ui);
+    }
+
+    fn show_backend(&mut self, ui: &mut Ui) {
+        heading(ui, "Back end");
+        if let Some(wanted) = either(ui, ["On the CPU", "On the GPU"], f32::from(self.client.uses_gpu())) {
+            self.use_gpu(wanted);
+        }
+        let about = match &self.gpu {
+            Ok(gpu) if gpu.is_software() => format!("{} only imitates a GPU, so it is the slower choice.", gpu.name()),
+            Ok(gpu) => format!("{} pays off for large worlds. Balls never sleep on it.", gpu.name()),
+            Err(cause) => format!("No GPU: {cause}."),
+        };
+        note(ui, &about);
     }
 
     fn show_view(&mut self, ui: &mut Ui) {
@@ -90,7 +104,7 @@ impl App {
         note(ui, "Inside bodies too: blue when squeezed, red when stretched.");
         checkbox(ui, "Light background", &mut self.look.is_light);
         heading(ui, "Graphics");
-        note(ui, &format!("Drawn with {}.", self.renderer.backend()));
+        note(ui, &format!("Drawn with {}.", self.renderer.interface()));
     }
 }
 

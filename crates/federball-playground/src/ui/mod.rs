@@ -108,6 +108,7 @@ impl App {
                 (_, Key::Backspace) => self.client.push(Command::Reset),
                 (_, Key::M) => self.next_speed(),
                 (_, Key::V) => self.toggle_compare(),
+                (_, Key::U) => self.use_gpu(!self.client.uses_gpu()),
                 (_, Key::F) => self.stage.camera = None,
                 (_, Key::O) => self.dialog = Some(Dialog::Gallery),
                 (_, Key::H) => self.dialog = Some(Dialog::Help),

@@ -23,14 +23,12 @@ pub(super) fn header_height(pane: egui::Vec2) -> f32 {
 impl App {
     pub(super) fn show_overlay(&mut self, ui: &mut Ui, is_compact: bool) {
         let area = ui.max_rect().shrink(MARGIN);
-        let is_comparing = self.status.lanes.len() > 1;
         let color_by = ColorBy::ALL[self.look.color_by];
         let mut top = area.top();
         for (lane, pane) in self.status.lanes.iter().zip(&self.stage.panes) {
             let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
             let shortfall = self.pace.shortfall().filter(|_| !self.playback.is_paused);
-            let figures =
-                figures(lane, is_comparing, self.pace.frame_seconds, shortfall, if is_wide { " · " } else { "\n" });
+            let figures = self.figures(lane, shortfall, if is_wide { " · " } else { "\n" });
             let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
             if color_by != ColorBy::Ball {
                 let corner = match pane.width() > 400.0 {
@@ -55,7 +53,7 @@ impl App {
             let at = pos2(area.center().x, top + 6.0);
             top = plate(ui.painter(), at, Align2::CENTER_TOP, wrapped(text, 14.0, color, width)).bottom();
         }
-        let is_untouched = !is_comparing && self.stage.camera.is_none() && !self.stage.is_using_tool();
+        let is_untouched = !self.is_comparing() && self.stage.camera.is_none() && !self.stage.is_using_tool();
         if is_compact && is_untouched && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS {
             let description = self.scene.as_ref().map_or("", |scene| &scene.description);
             if !description.is_empty() {
@@ -91,6 +89,39 @@ impl App {
             .collect()
     }
 
+    fn figures(&self, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
+        let mut job = egui::text::LayoutJob::default();
+        let mut add =
+            |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
+        if lane.is_textbook {
+            add("Textbook method\n", 16.0, theme::WARNING);
+        } else if self.is_comparing() {
+            add("Robust method\n", 16.0, theme::GOOD);
+        }
+        if self.client.uses_gpu() {
+            add("GPU · ", 12.0, theme::GOOD);
+        }
+        add(&count(lane.balls, "ball"), 12.0, theme::TEXT);
+        if lane.springs > 0 {
+            add(&format!(" · {}", count(lane.springs, "spring")), 12.0, theme::TEXT);
+        }
+        let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
+        add(
+            &format!("{gap}{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
+            12.0,
+            color,
+        );
+        add(
+            &format!("{gap}step {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * self.pace.frame_seconds),
+            12.0,
+            theme::MUTED,
+        );
+        if let Some(share) = shortfall {
+            add(&format!("\nToo heavy: slowed to {}% speed", percent(share)), 12.0, theme::WARNING);
+        }
+        job
+    }
+
     fn show_frame_button(&mut self, ui: &Ui, area: Rect) {
         let corner =
             egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(area.right_bottom());
@@ -107,42 +138,6 @@ impl App {
 fn percent(share: f32) -> String {
     let percent = 100.0 * f64::from(share);
     if percent >= 9.95 { format!("{percent:.0}") } else { format!("{percent:.1}") }
-}
-
-fn figures(
-    lane: &LaneStatus,
-    is_comparing: bool,
-    frame_seconds: f32,
-    shortfall: Option<f32>,
-    gap: &str,
-) -> egui::text::LayoutJob {
-    let mut job = egui::text::LayoutJob::default();
-    let mut add =
-        |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
-    if lane.is_textbook {
-        add("Textbook method\n", 16.0, theme::WARNING);
-    } else if is_comparing {
-        add("Robust method\n", 16.0, theme::GOOD);
-    }
-    add(&count(lane.balls, "ball"), 12.0, theme::TEXT);
-    if lane.springs > 0 {
-        add(&format!(" · {}", count(lane.springs, "spring")), 12.0, theme::TEXT);
-    }
-    let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
-    add(
-        &format!("{gap}{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
-        12.0,
-        color,
-    );
-    add(
-        &format!("{gap}step {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * frame_seconds),
-        12.0,
-        theme::MUTED,
-    );
-    if let Some(share) = shortfall {
-        add(&format!("\nToo heavy: slowed to {}% speed", percent(share)), 12.0, theme::WARNING);
-    }
-    job
 }
 
 fn legend(painter: &Painter, corner: egui::Pos2, color_by: ColorBy, color_max: f32) -> Rect {

@@ -30,11 +30,11 @@ impl Plots {
         }
         for (samples, lane) in self.samples.iter_mut().zip(&status.lanes) {
             if has_stepped {
-                samples.retain(|&(time, _)| (status.time - KEPT_SECONDS..status.time).contains(&time));
+                samples.retain(|&(time, _)| (status.time - KEPT_SECONDS..=lane.read_at).contains(&time));
             }
-            let is_due = samples.back().is_none_or(|&(time, _)| status.time >= time + SAMPLE_SECONDS);
+            let is_due = samples.back().is_none_or(|&(time, _)| lane.read_at >= time + SAMPLE_SECONDS);
             if is_due && lane.failure.is_none() && lane.energy.iter().all(|energy| energy.is_finite()) {
-                samples.push_back((status.time, lane.energy));
+                samples.push_back((lane.read_at, lane.energy));
             }
         }
     }

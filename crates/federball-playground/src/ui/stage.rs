@@ -51,6 +51,11 @@ impl Stage {
         }
     }
 
+    /// Forgets what belongs to a graphics device that is gone.
+    pub fn clear_canvases(&mut self) {
+        self.canvases = Default::default();
+    }
+
     pub fn is_using_tool(&self) -> bool {
         self.gesture.as_ref().is_some_and(|gesture| matches!(gesture.motion, Motion::Tool(_)))
     }

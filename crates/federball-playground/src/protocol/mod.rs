@@ -1,0 +1,10 @@
+//! What the interface and the simulation say to each other. They share no state, so that the simulation can run on a
+//! thread or in a web worker, where no scene can freeze the window.
+
+mod handover;
+mod report;
+mod request;
+
+pub use handover::*;
+pub use report::*;
+pub use request::*;
