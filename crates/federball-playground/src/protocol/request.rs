@@ -52,10 +52,7 @@ impl Look {
     }
 
     pub fn applied_to(self, mut view: View) -> View {
-        let color_by = ColorBy::ALL[self.color_by];
-        // The scene's fixed scale is in the units of the scene's own colouring.
-        view.color_max = view.color_max.filter(|_| view.color_by == color_by);
-        view.color_by = color_by;
+        view.set_color_by(ColorBy::ALL[self.color_by]);
         view.theme = if self.is_light { Theme::Light } else { Theme::Dark };
         (view.springs, view.forces) = (self.springs, self.forces);
         view

@@ -106,15 +106,16 @@ struct Quad {
     @location(5) color: vec4f,
 }
 
-@vertex
-fn quad(
-    @builtin(vertex_index) index: u32,
+struct Line {
     @location(0) start: vec3f,
     @location(1) end: vec3f,
     @location(2) radius: f32,
     @location(3) color: vec4f,
-) -> Quad {
-    return quad_corner(index, start, end, radius, color);
+}
+
+@vertex
+fn quad(@builtin(vertex_index) index: u32, item: Line) -> Quad {
+    return quad_corner(index, item.start, item.end, item.radius, item.color);
 }
 
 // A ball as the GPU back end keeps it: its centre and radius, and its velocity and pressure.
