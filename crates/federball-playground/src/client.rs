@@ -30,6 +30,7 @@ pub struct Client {
     worker: Worker,
     /// While the world is on the GPU.
     local: Option<Local>,
+    has_gpu_stepped: bool,
     queued: Vec<Command>,
     unanswered: VecDeque<Sent>,
     last_sent: Instant,
@@ -60,6 +61,7 @@ impl Client {
             gpu,
             worker: platform.worker(),
             local: None,
+            has_gpu_stepped: false,
             queued: Vec::new(),
             unanswered: VecDeque::new(),
             last_sent: Instant::now(),
@@ -71,6 +73,11 @@ impl Client {
 
     pub fn uses_gpu(&self) -> bool {
         self.local.is_some()
+    }
+
+    /// Whether the GPU has yet to take its first step, for which it compiles its shaders.
+    pub fn is_gpu_starting(&self) -> bool {
+        self.uses_gpu() && !self.has_gpu_stepped
     }
 
     pub fn push(&mut self, command: Command) {
@@ -156,6 +163,7 @@ impl Client {
         };
         let Some(mut report) = report else { return Ok(None) };
         self.local = simulation.map(Local::Idle);
+        self.has_gpu_stepped = self.uses_gpu() && (self.has_gpu_stepped || report.simulated > 0.0);
         if let Some(sent) = self.unanswered.pop_front() {
             self.last_answer_seconds = sent.at.elapsed().as_secs_f32();
         }

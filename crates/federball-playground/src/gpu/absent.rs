@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
-use federball::{AnyWorld, StepReport};
+use federball::{AnyWorld, BallId, StepReport};
 
 #[derive(Debug, thiserror::Error)]
 #[error("this build was made without the cargo feature `gpu`")]
@@ -23,10 +23,6 @@ impl Gpu {
 
     pub fn from_device(_: &wgpu::Adapter, _: wgpu::Device, _: wgpu::Queue) -> Result<Self, Absent> {
         Err(Absent)
-    }
-
-    pub fn name(&self) -> &str {
-        match self.0 {}
     }
 
     pub fn is_software(&self) -> bool {
@@ -58,6 +54,14 @@ impl<D> GpuWorld<D> {
     }
 
     pub fn world_mut(&mut self) -> Result<&mut AnyWorld, Absent> {
+        match self.0 {}
+    }
+
+    pub fn ball_count(&self) -> usize {
+        match self.0 {}
+    }
+
+    pub fn buffer_ids(&self) -> &[BallId] {
         match self.0 {}
     }
 

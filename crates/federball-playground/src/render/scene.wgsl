@@ -129,7 +129,9 @@ fn live_ball(
     let along = 15.0 * saturate(viewer.scales.x * length(state.xyz) + viewer.scales.y * state.w);
     let below = min(u32(along), 14u);
     let ramp_color = mix(viewer.ramp[below], viewer.ramp[below + 1u], along - f32(below));
-    return quad_corner(index, place.xyz, place.xyz, place.w, select(own_color, ramp_color, viewer.scales.z > 0.0));
+    // A ball that a sink has taken has no radius, and its corners all become one.
+    let corner = select(0u, index, place.w > 0.0);
+    return quad_corner(corner, place.xyz, place.xyz, place.w, select(own_color, ramp_color, viewer.scales.z > 0.0));
 }
 
 fn quad_corner(index: u32, start: vec3f, end: vec3f, true_radius: f32, color: vec4f) -> Quad {

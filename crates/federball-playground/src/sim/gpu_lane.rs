@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::Outcome;
 use super::moment::Moment;
-use super::opening::check_size;
+use super::opening::{MAX_BALLS, check_size};
 use crate::gpu::{self, Gpu, GpuWorld};
 
 /// The GPU also draws the window, which one longer step would freeze.
@@ -97,6 +97,9 @@ impl GpuLane {
         now.lanes[0].report = world.step_async(seconds).await?;
         now.lanes[0].note_step(start);
         now.time += seconds;
+        if world.ball_count() > MAX_BALLS {
+            self.last_read = None;
+        }
         (self.steps_ahead, self.is_behind) = (self.steps_ahead + 1, false);
         Ok(())
     }
@@ -128,9 +131,9 @@ impl GpuLane {
         })
     }
 
-    /// The balls on the GPU, while they are ahead of the lane's copy.
-    pub fn live_balls(&self) -> Option<&wgpu::Buffer> {
-        self.world.as_ref().filter(|_| self.steps_ahead > 0).map(GpuWorld::ball_buffer)
+    /// The world on the GPU, while it is ahead of the lane's copy.
+    pub fn ahead(&self) -> Option<&GpuWorld<AnyDim>> {
+        self.world.as_ref().filter(|_| self.steps_ahead > 0)
     }
 
     /// After a failure the lane's copy is all there is.

@@ -61,7 +61,9 @@ impl Lane {
     /// Times a step that has just ended.
     pub fn note_step(&mut self, start: Instant) {
         let taken = start.elapsed().as_secs_f32();
-        self.step_seconds += (taken - self.step_seconds) * if self.step_seconds > 0.0 { 0.1 } else { 1.0 };
+        // A step that compiled shaders is not worth remembering.
+        let goes_on = self.step_seconds > 0.0 && self.step_seconds < 20.0 * taken;
+        self.step_seconds += (taken - self.step_seconds) * if goes_on { 0.1 } else { 1.0 };
     }
 
     fn step_robust(&mut self, seconds: f64) -> federball::Result<bool> {

@@ -15,7 +15,7 @@ use crate::ui::widgets::count;
 
 /// The cap on substeps for a scene that sets none, so that one hard knock cannot stall the picture.
 const LIVE_SUBSTEPS: u32 = 256;
-const MAX_BALLS: usize = if IS_BROWSER { 1_000_000 } else { 4_000_000 };
+pub const MAX_BALLS: usize = if IS_BROWSER { 1_000_000 } else { 4_000_000 };
 const MAX_SPRINGS: usize = 2_000_000;
 const MAX_OBSTACLE_PIECES: usize = 1_000_000;
 

@@ -195,7 +195,7 @@ impl Session {
         }
 
         let (framing, is_later) = (&opened.info.framing, report.simulated > 0.0);
-        let live = self.gpu.as_ref().and_then(|gpu| Some((gpu.live_balls()?, gpu.revision, self.now.time)));
+        let live = self.gpu.as_ref().and_then(|gpu| Some((gpu.ahead()?, gpu.revision, self.now.time)));
         let shown = self.now.lanes.iter().zip(&mut self.showings).map(|(lane, showing)| {
             // A wreck makes sense only as its springs.
             let look = Look { springs: self.look.springs || lane.is_exploding(), ..self.look };

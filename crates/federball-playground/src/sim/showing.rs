@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use federball::AnyWorld;
+use federball::{AnyDim, AnyWorld, BallId};
 use federball_draw::{ColorBy, DrawList, Rgba, View};
 
 use super::lane::Lane;
 use super::{picture, speeds};
+use crate::gpu::GpuWorld;
 use crate::protocol::{Framing, LaneStatus, LiveBalls, Picture};
 
 #[derive(Default)]
@@ -24,13 +25,18 @@ struct Set {
     made_for: (u32, View),
     /// Without its free balls. Stepping it moves the obstacles.
     world: AnyWorld,
+    /// Those of the balls on the GPU, and the id of the last.
     colors: Arc<[Rgba]>,
+    last_id: Option<BallId>,
 }
 
-/// Whether the picture takes more than the positions, speeds and pressures of a fixed set of balls.
+/// Whether the picture takes more than the balls' ids and what the GPU's buffer holds of them.
 pub fn needs_whole_world(world: &AnyWorld, view: &View) -> bool {
-    let has_parts = world.springs().len() + world.bodies().len() + world.emitters().len() + world.sinks().len() > 0;
-    has_parts || view.forces || view.color_by == ColorBy::Strain || world.radii().contains(&0.0)
+    view.forces
+        || view.color_by == ColorBy::Strain
+        || world.springs().len() + world.bodies().len() > 0
+        || world.emitters().any(|(_, emitter)| emitter.color.is_some())
+        || world.radii().contains(&0.0)
 }
 
 impl Showing {
@@ -38,7 +44,7 @@ impl Showing {
     pub fn show(&mut self, lane: &Lane, view: &View, framing: &Framing, is_later: bool) -> (Picture, LaneStatus) {
         let (world, energy) = (&lane.world, lane.world.energy());
         self.list.update(world, view);
-        self.status.read_at = world.time();
+        (self.status.balls, self.status.read_at) = (world.radii().len(), world.time());
         self.status.energy = [energy.total(), energy.kinetic, energy.rotational, energy.potential, energy.elastic];
         self.status.speeds = speeds::measure(world, &self.status.speeds, is_later);
         self.status.color_max = self.list.color_max;
@@ -47,21 +53,23 @@ impl Showing {
         self.with_figures(lane, picture)
     }
 
-    /// Shows the balls in `buffer` at `time`, which the lane's world has not reached, with the last readings.
+    /// Shows the balls on the GPU at `time`, which the lane's world has not reached, with the last readings.
     pub fn show_live(
         &mut self,
         lane: &Lane,
         view: &View,
         framing: &Framing,
-        (buffer, revision, time): (&wgpu::Buffer, u32, f64),
+        (ahead, revision, time): (&GpuWorld<AnyDim>, u32, f64),
     ) -> (Picture, LaneStatus) {
         self.set.take_if(|set| set.made_for != (revision, *view));
         let set = self.set.get_or_insert_with(|| Set::of(&lane.world, view, revision));
         // A failure would only leave the obstacles where they are.
         set.world.step(time - set.world.time()).ok();
-        let (colors, color_max) = (set.colors.clone(), self.status.color_max);
-        let live_balls = Some(LiveBalls { buffer: buffer.clone(), colors, color_by: view.color_by, color_max });
+        let (colors, color_max) = (set.colors_of(ahead.buffer_ids(), &lane.world), self.status.color_max);
+        let live_balls =
+            Some(LiveBalls { buffer: ahead.ball_buffer().clone(), colors, color_by: view.color_by, color_max });
         let picture = picture::pack(&DrawList::new(&set.world, view), framing).filter(|_| !self.is_heaped);
+        self.status.balls = ahead.ball_count();
         self.with_figures(lane, picture.map(|picture| Picture { live_balls, ..picture }))
     }
 
@@ -69,7 +77,6 @@ impl Showing {
         let heap = picture.is_none().then(|| "Hundreds of things lie on top of each other: too many to draw.".into());
         let status = LaneStatus {
             is_textbook: lane.is_textbook(),
-            balls: lane.world.radii().len(),
             springs: lane.world.springs().len(),
             obstacles: lane.world.obstacles().len(),
             substeps: lane.report.substeps,
@@ -86,11 +93,30 @@ impl Showing {
 
 impl Set {
     fn of(whole: &AnyWorld, view: &View, revision: u32) -> Self {
-        let is_free = |id: &_| whole.ball(*id).is_ok_and(|ball| !ball.pinned);
-        let free: Vec<_> = whole.ball_ids().iter().copied().filter(is_free).collect();
-        let mut world = whole.clone();
-        world.remove_balls(&free).expect("the ids were just read");
-        world.set_settings(whole.settings().substeps(1)).expect("one substep is always allowed");
-        Self { made_for: (revision, *view), world, colors: view.theme.palette().ball_colors(whole).collect() }
+        let world = without_free_balls(whole).expect("these edits of a valid world are valid");
+        Self { made_for: (revision, *view), world, colors: Arc::default(), last_id: None }
     }
+
+    /// The colours of the balls with these ascending ids, some of which may be newer than `whole`.
+    fn colors_of(&mut self, ids: &[BallId], whole: &AnyWorld) -> Arc<[Rgba]> {
+        if (ids.len(), ids.last()) != (self.colors.len(), self.last_id.as_ref()) {
+            let palette = self.made_for.1.theme.palette();
+            let mut known = whole.ball_ids().iter().zip(palette.ball_colors(whole)).peekable();
+            let color = |id: &BallId| {
+                while known.next_if(|(other, _)| *other < id).is_some() {}
+                known.next_if(|(other, _)| *other == id).map_or_else(|| palette.ball(id.0), |(_, color)| color)
+            };
+            (self.colors, self.last_id) = (ids.iter().map(color).collect(), ids.last().copied());
+        }
+        self.colors.clone()
+    }
+}
+
+fn without_free_balls(whole: &AnyWorld) -> federball::Result<AnyWorld> {
+    let is_free = |id: &_| whole.ball(*id).is_ok_and(|ball| !ball.pinned);
+    let mut world = whole.clone();
+    world.remove_balls(&whole.ball_ids().iter().copied().filter(is_free).collect::<Vec<_>>())?;
+    world.set_settings(whole.settings().substeps(1))?;
+    whole.emitters().try_for_each(|(id, emitter)| world.set_emitter(id, emitter.count(0)))?;
+    Ok(world)
 }

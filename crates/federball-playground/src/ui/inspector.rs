@@ -80,12 +80,11 @@ impl App {
         if let Some(wanted) = either(ui, ["On the CPU", "On the GPU"], f32::from(self.client.uses_gpu())) {
             self.use_gpu(wanted);
         }
-        let about = match &self.gpu {
-            Ok(gpu) if gpu.is_software() => format!("{} only imitates a GPU, so it is the slower choice.", gpu.name()),
-            Ok(gpu) => format!("{} pays off for large worlds. Balls never sleep on it.", gpu.name()),
-            Err(cause) => format!("No GPU: {cause}."),
-        };
-        note(ui, &about);
+        match &self.gpu {
+            Ok(gpu) if gpu.is_software() => note(ui, "This GPU is only software, and slow. Balls never sleep on it."),
+            Ok(_) => note(ui, "The GPU pays off for large worlds. Balls never sleep on it."),
+            Err(cause) => note(ui, &format!("No GPU: {cause}.")),
+        }
     }
 
     fn show_view(&mut self, ui: &mut Ui) {

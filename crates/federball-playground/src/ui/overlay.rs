@@ -78,15 +78,16 @@ impl App {
 
     /// What the user should know just now.
     pub fn messages(&self) -> Vec<(String, Color32)> {
-        let busy = self.client.busy_seconds().map(|seconds| {
-            format!("This scene is very heavy: {seconds:.0} s without a new picture. Wait, or open another scene.")
-        });
+        let wait = if self.client.is_gpu_starting() && !self.playback.is_paused {
+            Some(("Starting the GPU…".to_owned(), theme::TEXT))
+        } else {
+            self.client.busy_seconds().map(|seconds| {
+                let advice = "Wait, or open another scene.";
+                (format!("This scene is very heavy: {seconds:.0} s without a new picture. {advice}"), theme::WARNING)
+            })
+        };
         let notice = self.notice.as_ref().filter(|notice| notice.is_fresh());
-        notice
-            .map(|notice| (notice.text.clone(), notice.color))
-            .into_iter()
-            .chain(busy.map(|text| (text, theme::WARNING)))
-            .collect()
+        notice.map(|notice| (notice.text.clone(), notice.color)).into_iter().chain(wait).collect()
     }
 
     fn figures(&self, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
