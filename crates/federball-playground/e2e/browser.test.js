@@ -9,14 +9,25 @@ const FLOATER = "[[ball]]\nposition = [2, 2]\nradius = 0.3\nmass = 1e5\n";
 const LONE_BALL = `title = "Lone ball"\ngravity = [0, -1e-5]\n${ROOM}${FLOATER}`;
 const PILE = `${ROOM}[[ball]]\nposition = [2, 0.2]\nradius = 0.2\nrepeat = { count = [1, 6], step = [0, 0.4] }\n`;
 const SPHERE = 'title = "Sphere"\ndimensions = 3\ngravity = [0, 0, 0]\n[[ball]]\nposition = [0, 0, 0]\nradius = 1\n';
-// Seen from the front, its balls start in the top left quarter and land in the bottom left one.
-const SHOWER = `title = "Shower"\n${ROOM}[[fill]]\nmin = [0.1, 2.2]\nmax = [1.9, 3.9]\nradius = 0.2\ncount = 9\n`;
+// Its balls start in the upper half, and lie on the floor after 0.2 s.
+const DROPS = "[[ball]]\nposition = [0.5, 3]\nradius = 0.3\nrepeat = { count = [3, 1], step = [0.7, 0] }\n";
+const SHOWER = `title = "Shower"\ngravity = [0, -200]\n[material]\nrestitution = 0\n${ROOM}${DROPS}`;
 const BROKEN = `${ROOM}[[ball]]\nposition = [1, 1]\nradios = 0.1\n`;
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
 const isLifted = (status) => status.lane.energy[3] > 2.5;
 const titled = (title) => (status) => status.scene?.title === title;
 const says = (words) => (status) => status.messages.some((message) => message.includes(words));
+
+async function outlastsTheGraphics(app, paused) {
+  await app.loseGraphics();
+  await app.until("the loss is named", says("was lost"));
+  const after = await app.settle();
+  assert.deepEqual([after.usesGpu, after.time, after.lane.energy], [false, paused.time, paused.lane.energy]);
+  assert.ok((await app.colorfulShare()) > 0.005);
+  await app.click("Play");
+  await app.until("time passes", (status) => status.time > paused.time);
+}
 
 for (const backend of ["WebGL2", "WebGPU"]) {
   describe(backend, () => {
@@ -61,48 +72,33 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       assert.ok(!lanes[1].is_textbook && lanes[1].overlap < 0.03, `robust overlap ${lanes[1].overlap}`);
     });
 
-    scenario("the world outlasts the loss of the graphics device", linkTo(LONE_BALL), async (app) => {
-      if (backend === "WebGPU") await app.click("GPU");
-      await app.drag([0.5, 0.5], [0.6, 0.25], isLifted);
-      const { time } = await app.click("Pause");
-      await app.loseGraphics();
-      const after = await app.until("the loss is named", says("lost"));
-      assert.equal(after.time, time);
-      await app.settle();
-      assert.ok((await app.colorfulShare()) > 0.005);
-      assert.ok(!(await app.click("Play")).usesGpu);
-      await app.until("time passes", (status) => status.time > time && isLifted(status));
-    });
-
     if (backend === "WebGPU") {
-      scenario("the GPU steps, draws and edits the world, and gives it back", linkTo(LONE_BALL), async (app) => {
+      scenario("the GPU steps, draws and edits the world, which outlasts it", linkTo(LONE_BALL), async (app) => {
         const { time, lane } = await app.click("Pause");
         const moved = await app.click("GPU");
         assert.deepEqual([moved.usesGpu, moved.time, moved.lane.energy], [true, time, lane.energy]);
 
         await app.follow(linkTo(SHOWER));
-        const start = await app.until("another scene opens", titled("Shower"));
-        await app.until("the balls land", (status) => status.time > 1.2);
-        await app.until("the picture is ahead of what was read back", (status) => status.lane.read_at < status.time);
+        await app.until("another scene opens", titled("Shower"));
+        await app.until("the balls land unread", (status) => status.time > 0.2 && status.lane.read_at < status.time);
         const [above, below] = [await app.colorfulShare([0, 0.5]), await app.colorfulShare([0.5, 1])];
         assert.ok(above < 0.002 && below > 0.02, `coloured: ${above} above, ${below} below`);
 
         await app.click("Pour");
-        await app.drag([0.6, 0.3], [0.65, 0.3], (status) => status.lane.balls > start.lane.balls + 2);
+        await app.drag([0.6, 0.3], [0.65, 0.3], (status) => status.lane.balls > 4);
         const paused = await app.click("Pause");
         assert.ok(paused.usesGpu);
-        const back = await app.click("Compare");
-        assert.ok(!back.usesGpu && says("textbook")(back));
-        assert.deepEqual([back.lanes.length, back.lane.balls], [2, paused.lane.balls]);
+        await outlastsTheGraphics(app, paused);
       });
     }
 
     // What follows does not depend on how the picture is drawn.
     if (backend !== "WebGL2") return;
 
-    scenario("the GPU switch says why WebGL2 will not do", linkTo(LONE_BALL), async (app) => {
-      const status = await app.click("GPU");
-      assert.ok(!status.usesGpu && says("no compute shaders")(status));
+    scenario("WebGL2 is named as the reason for no GPU, and may be lost", linkTo(LONE_BALL), async (app) => {
+      assert.ok(!(await app.click("GPU")).usesGpu);
+      await app.until("it says why", says("no compute shaders"));
+      await outlastsTheGraphics(app, await app.click("Pause"));
     });
 
     scenario("a mistake in the text shows at its line, and the world goes on", linkTo(LONE_BALL), async (app) => {

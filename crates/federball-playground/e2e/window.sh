@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Drives the desktop window: pours balls, saves them, and has a changed file reloaded.
+# Drives the desktop window: pours balls, saves them, and has a changed file reloaded and run on the GPU.
 # Usage: xvfb-run window.sh PATH_OF_FEDERBALL
 set -euo pipefail
 
@@ -7,7 +7,7 @@ federball=$(realpath "$1")
 folder=$(mktemp -d)
 cd "$folder"
 export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-$folder}"
-write_scene() { printf 'title = "%s"\n[[container]]\nmin = [0, 0]\nmax = [4, 4]\n' "$1" >scene.toml; }
+write_scene() { printf '%s\n' "title = \"$1\"" '[[container]]' 'min = [0, 0]' 'max = [4, 4]' "${@:2}" >scene.toml; }
 
 # Repeats a command until it succeeds, for a minute at most.
 eventually() {
@@ -21,12 +21,14 @@ eventually() {
   done
 }
 
+# Whether some thousandths of a part of the window are strongly coloured.
 shows_colours() {
-  local share
-  share=$(import -window "$window" -crop 500x500+250+150 png:- |
+  local part=$1 least=$2 share
+  share=$(import -window "$window" -crop "$part" png:- |
     convert - -colorspace HCL -channel G -separate -threshold 35% -format '%[fx:int(1000*mean)]' info:)
-  ((share >= 3))
+  ((share >= least))
 }
+gpu_button=60x24+350+12
 
 write_scene First
 "$federball" play scene.toml &
@@ -35,13 +37,17 @@ trap 'kill "$player" 2>/dev/null; rm -rf "$folder"' EXIT
 
 window=$(eventually xdotool search --onlyvisible --name '^First - Federball$')
 xdotool windowfocus --sync "$window" mousemove --window "$window" 500 250 key p mousedown 1
-eventually shows_colours
+eventually shows_colours 500x500+250+150 3
 xdotool mouseup 1 key ctrl+s
 press_enter_to_save() { xdotool key Return && [ -f my-first.toml ]; }
 eventually press_enter_to_save
 grep -q '^\[\[ball\]\]' my-first.toml
 "$federball" check my-first.toml
 
-write_scene Second
+xdotool key u
+eventually shows_colours "$gpu_button" 500
+write_scene Second '[[ball]]' 'position = [2, 3.4]' 'radius = 0.5' 'velocity = [0, -15]' '[material]' 'restitution = 0'
 eventually xdotool search --name '^Second - Federball$' >/dev/null
-echo "The window poured, saved and reloaded."
+eventually shows_colours 40x40+495+620 900
+shows_colours "$gpu_button" 500
+echo "The window poured, saved, reloaded and used the GPU."

@@ -34,6 +34,8 @@ pub struct App {
     pub look: Look,
     pub pace: Pace,
     pub notice: Option<Notice>,
+    /// Apart from the other, since the simulation may have more to say about it.
+    pub loss_notice: Option<Notice>,
     pub stage: Stage,
     pub inspector: Inspector,
     pub editor: Editor,
@@ -50,6 +52,10 @@ pub struct Notice {
 }
 
 impl Notice {
+    fn new(text: impl Into<String>, color: Color32) -> Self {
+        Self { text: text.into(), color, posted: Instant::now() }
+    }
+
     pub fn is_fresh(&self) -> bool {
         self.posted.elapsed().as_secs_f32() < if self.color == theme::ERROR { 15.0 } else { 6.0 }
     }
@@ -96,6 +102,7 @@ impl App {
             look: Look::default(),
             pace: Pace::default(),
             notice: None,
+            loss_notice: None,
             stage: Stage::new(),
             inspector: Inspector::default(),
             editor: Editor::default(),
@@ -122,7 +129,8 @@ impl App {
         // This also brings a new picture from a simulation that is paused.
         self.client.push(Command::UseGpu(false));
         self.client.skip_elapsed_time();
-        self.notify("The graphics device was lost. The world goes on, on the CPU.", theme::WARNING);
+        let text = "The graphics device was lost, and has been replaced. The world goes on on the CPU.";
+        self.loss_notice = Some(Notice::new(text, theme::WARNING));
     }
 
     pub fn use_gpu(&mut self, wanted: bool) {
@@ -143,7 +151,7 @@ impl App {
     }
 
     pub fn notify(&mut self, text: impl Into<String>, color: Color32) {
-        self.notice = Some(Notice { text: text.into(), color, posted: Instant::now() });
+        self.notice = Some(Notice::new(text, color));
     }
 
     fn receive(&mut self, context: &egui::Context) {
@@ -315,8 +323,11 @@ impl App {
         self.client.flush(&self.platform, self.playback, self.look, is_running.then_some(frame_seconds));
         if is_running {
             self.pace.frame_seconds = egui::lerp(self.pace.frame_seconds..=frame_seconds.min(1.0), 0.1);
+        }
+        // The GPU's answer asks for the next frame. One before that would only hold its step up.
+        if is_running && !self.client.uses_gpu() {
             context.request_repaint();
-        } else if !self.client.is_settled() || self.notice.as_ref().is_some_and(Notice::is_fresh) {
+        } else if is_running || !self.client.is_settled() || !self.messages().is_empty() {
             context.request_repaint_after_secs(0.5);
         }
     }

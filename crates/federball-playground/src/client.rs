@@ -155,6 +155,7 @@ impl Client {
             None => (None, self.worker.receive()?),
             Some(local) => match local.receive() {
                 Ok((simulation, report)) => (Some(simulation), Some(report)),
+                Err(Local::Answering(slot)) if Rc::strong_count(&slot) == 1 => return Err(Crashed),
                 Err(local) => {
                     self.local = Some(local);
                     return Ok(None);

@@ -31,8 +31,14 @@ impl Window {
         })
     }
 
+    /// `None` if there is no playground, or it is in the middle of a frame.
     pub fn with_app<T>(&self, action: impl FnOnce(&mut App) -> T) -> Option<T> {
-        self.0.borrow_mut().as_mut().map(action)
+        self.0.try_borrow_mut().ok()?.as_mut().map(action)
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn close(&self) {
+        self.0.take();
     }
 }
 

@@ -1,6 +1,5 @@
 //! The desktop: a window, a thread for each simulation, and files on disk.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
@@ -8,17 +7,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui::{self, mutex::Mutex};
 
-use super::Arrival;
+use super::{Arrival, rescue};
 use crate::app::OPENING_SCENE;
 use crate::client::Crashed;
 use crate::protocol::{Report, Request, Source};
 use crate::sim::Simulation;
 use crate::ui::icons;
-use crate::window::Window;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-/// A window whose graphics device is lost is opened anew, but not for ever.
-const MOST_WINDOWS: u32 = 10;
 
 /// Why the playground did not open.
 #[derive(Debug, thiserror::Error)]
@@ -56,16 +52,7 @@ fn open(scene: Option<&Path>, starts_on_gpu: bool) -> Result<(), Error> {
         }
     };
     check_display()?;
-    let window = Window::default();
-    for _ in 0..MOST_WINDOWS {
-        let creator = window.creator(Platform::default(), Ok(source.clone()), starts_on_gpu);
-        // eframe panics when it paints with a device that is lost.
-        let outcome = catch_unwind(AssertUnwindSafe(|| show(creator)));
-        if window.with_app(|app| app.lost_graphics()).flatten().is_none() {
-            return outcome.unwrap_or_else(|panic| resume_unwind(panic));
-        }
-    }
-    Err(Error::Window("the graphics device keeps getting lost".to_owned()))
+    rescue::outlast_lost_devices(|window| show(window.creator(Platform::default(), Ok(source.clone()), starts_on_gpu)))
 }
 
 fn show(creator: eframe::AppCreator<'_>) -> Result<(), Error> {

@@ -4,6 +4,8 @@
 mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
+#[cfg(not(target_arch = "wasm32"))]
+mod rescue;
 
 #[cfg(target_arch = "wasm32")]
 pub use browser::{Platform, Worker};

@@ -84,6 +84,13 @@ impl Renderer {
         }
     }
 
+    /// Lets the device finish its work and call back.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn poll(&self) {
+        let timeout = Some(std::time::Duration::from_secs(5));
+        self.gpu.device.poll(wgpu::PollType::Wait { submission_index: None, timeout }).ok();
+    }
+
     pub fn upload(&self, canvas: &mut Canvas, picture: &Picture) {
         for (buffers, layer) in canvas.layers.iter_mut().zip(&picture.layers) {
             buffers.write(&self.gpu.device, &self.gpu.queue, layer);

@@ -49,6 +49,11 @@ pub fn check(now: &Moment) -> Outcome {
     Ok(gpu::check(world)?)
 }
 
+/// The world is saved from within a panic of the graphics, where a second one would be the end.
+fn check_calm() -> Outcome {
+    if std::thread::panicking() { Err("the graphics failed".into()) } else { Ok(()) }
+}
+
 impl GpuLane {
     pub fn new(gpu: Gpu) -> Self {
         Self { gpu, world: None, steps_ahead: 0, is_behind: true, last_read: None, revision: 0, failure: None }
@@ -83,6 +88,7 @@ impl GpuLane {
 
     async fn try_step(&mut self, now: &mut Moment, seconds: f64) -> Outcome {
         let start = Instant::now();
+        check_calm()?;
         if self.is_behind {
             check(now)?;
         }
@@ -109,6 +115,7 @@ impl GpuLane {
         let Some(world) = self.world.as_mut().filter(|_| self.steps_ahead > 0) else { return false };
         let (start, lane) = (Instant::now(), &mut now.lanes[0]);
         let outcome = async {
+            check_calm()?;
             world.read_async().await?;
             lane.world.clone_from(world.world()?);
             lane.failure = check_size(&lane.world).err();

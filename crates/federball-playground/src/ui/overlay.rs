@@ -86,8 +86,8 @@ impl App {
                 (format!("This scene is very heavy: {seconds:.0} s without a new picture. {advice}"), theme::WARNING)
             })
         };
-        let notice = self.notice.as_ref().filter(|notice| notice.is_fresh());
-        notice.map(|notice| (notice.text.clone(), notice.color)).into_iter().chain(wait).collect()
+        let notices = self.loss_notice.iter().chain(&self.notice).filter(|notice| notice.is_fresh());
+        notices.map(|notice| (notice.text.clone(), notice.color)).chain(wait).collect()
     }
 
     fn figures(&self, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
