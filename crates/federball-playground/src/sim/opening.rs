@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use federball::limits::Capacity;
 use federball::{AnyWorld, Settings, Shape};
 use federball_draw::Bounds;
 use federball_io::{BuiltInScene, Scene};
@@ -17,7 +18,7 @@ use crate::ui::widgets::count;
 const LIVE_SUBSTEPS: u32 = 256;
 pub const MAX_BALLS: usize = if IS_BROWSER { 1_000_000 } else { 4_000_000 };
 const MAX_SPRINGS: usize = 2_000_000;
-const MAX_OBSTACLE_PIECES: usize = 1_000_000;
+const MAX_OBSTACLE_PIECES: usize = if IS_BROWSER { 200_000 } else { 1_000_000 };
 
 pub struct Opened {
     pub info: SceneInfo,
@@ -120,8 +121,17 @@ fn read(source: Source) -> Reading {
         Source::Text { text, path: Some(path) } => {
             Reading { scene: Scene::parse_at(&text, &path), text: Some(text), path: Some(path) }
         }
-        Source::Text { text, .. } => Reading { scene: Scene::parse(&text), text: Some(text), path: None },
+        Source::Text { text, .. } => Reading { scene: parse_within_limits(&text), text: Some(text), path: None },
     }
+}
+
+/// A short text from a link may ask for gigabytes, so it is refused before it is built.
+fn parse_within_limits(text: &str) -> federball_io::Result<Scene> {
+    let capacity = Capacity { balls: MAX_BALLS, springs: MAX_SPRINGS, pieces: MAX_OBSTACLE_PIECES };
+    let mut scene = Scene::parse_within(text, capacity)?;
+    // From here on `check_size` applies, which unlike a full world says why it stops.
+    scene.world.set_capacity(Capacity::default());
+    Ok(scene)
 }
 
 /// `None` for a snapshot and for other encodings than UTF-8.

@@ -253,6 +253,15 @@ fn text_from_a_link_reads_no_file() {
 }
 
 #[test]
+fn text_that_asks_for_too_much_is_refused_at_its_line() {
+    for thing in ["[[ball]]\nposition", "[[peg]]\ncenter"] {
+        let text = format!("{thing} = [0, 0]\nradius = 0.1\nrepeat = {{ count = [4000, 4000], step = [1, 1] }}");
+        let events = Player::default().load(&text);
+        assert!(matches!(&events[..], [Event::Refused(problem)] if problem.line.is_some()), "{events:?}");
+    }
+}
+
+#[test]
 fn a_heap_that_would_stall_the_graphics_card_is_not_drawn() {
     let is_heaped =
         |player: &Player| player.status.lanes[0].failure.as_ref().is_some_and(|why| why.contains("to draw"));
