@@ -44,8 +44,8 @@ eventually press_enter_to_save
 grep -q '^\[\[ball\]\]' my-first.toml
 "$federball" check my-first.toml
 
-xdotool key u
-eventually shows_colours "$gpu_button" 500
+choose_gpu() { xdotool mousemove --window "$window" 1118 546 click 1 && shows_colours "$gpu_button" 500; }
+eventually choose_gpu
 write_scene Second '[[ball]]' 'position = [2, 3.4]' 'radius = 0.5' 'velocity = [0, -15]' '[material]' 'restitution = 0'
 eventually xdotool search --name '^Second - Federball$' >/dev/null
 eventually shows_colours 40x40+495+620 900
