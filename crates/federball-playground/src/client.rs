@@ -46,11 +46,13 @@ struct Sent {
     may_hand_over: bool,
 }
 
+type Answer = (Box<Simulation>, Report);
+
 /// The GPU's simulation, in one of its three states.
 enum Local {
     Idle(Box<Simulation>),
     /// It comes back with its report.
-    Answering(Rc<Cell<Option<(Box<Simulation>, Report)>>>),
+    Answering(Rc<Cell<Option<Answer>>>),
     /// A worker is reading a scene for it.
     Waiting(Box<Simulation>, Worker),
 }
@@ -224,7 +226,7 @@ impl Client {
 
 impl Local {
     /// Gives itself back while there is no report.
-    fn receive(self) -> Result<(Box<Simulation>, Report), Self> {
+    fn receive(self) -> Result<Answer, Self> {
         match self {
             Self::Idle(_) => Err(self),
             Self::Answering(ref slot) => slot.take().ok_or(self),
