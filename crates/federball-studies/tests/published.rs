@@ -26,7 +26,7 @@ fn speeds_spread_as_maxwell_says() {
 
 #[test]
 fn a_gas_cools_as_haff_says() {
-    for (state, row) in [(DISCS[0], 24), (SPHERES[0], 9)] {
+    for (state, row) in [(DISCS[0], 32), (SPHERES[0], 10)] {
         let cooling = gas::cooling(state, row, 0.95).unwrap();
         assert_within(cooling.fitted_time / cooling.predicted_time, 1.0, 0.05);
     }
