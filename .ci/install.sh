@@ -24,15 +24,17 @@ install_and_run() {
   cmp installed.png reference.png
 }
 
-cargo build --quiet --locked --package federball-cli --no-default-features
+[ -n "${FEDERBALL:-}" ] || cargo build --quiet --locked --package federball-cli --no-default-features
+# A copy, since the installs build into the same place.
+install -D "${FEDERBALL:-target/debug/federball}" "$scratch/own/federball"
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch" \
   --package=federball{,-cli,-draw,-gpu,-io,-playground}
 cd "$scratch"
 job=(run newtons-cradle --frames 5 --size 160x90)
-"$root/target/debug/federball" "${job[@]}" --state reference.csv --out reference.png
+own/federball "${job[@]}" --state reference.csv --out reference.png
 
 echo "-- the manual's commands ($SECONDS s)"
-blocks sh README.md docs/command.md | grep '^federball ' | PATH=$root/target/debug:$PATH bash -ex
+blocks sh README.md docs/command.md | grep '^federball ' | PATH=$scratch/own:$PATH bash -ex
 
 echo "-- from git, without the playground and the GPU ($SECONDS s)"
 install_and_run --git "file://$root" --rev "$(git -C "$root" rev-parse HEAD)" --no-default-features federball-cli

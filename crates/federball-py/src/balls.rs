@@ -64,16 +64,47 @@ impl<'py> Columns<'py> {
     }
 }
 
-/// A rehearsal with two balls, which stand in for any.
-pub fn with_stand_ins(world: &AnyWorld) -> Result<(AnyWorld, [BallId; 2])> {
-    let (mut stage, ball) = (rehearsal(world)?, Ball::new([0.0; 3], 1.0).mass(1.0));
-    let stand_ins = [stage.add_ball(ball)?, stage.add_ball(ball)?];
+/// A rehearsal with `N` balls that stand in for any. They start as one of the world's, so as to be of its scale.
+pub fn with_stand_ins<const N: usize>(world: &AnyWorld) -> Result<(AnyWorld, [BallId; N])> {
+    let ball = world.ball_ids().first().map_or(Ok(Ball::new([0.0; 3], 0.0).mass(1.0)), |&id| world.ball(id))?;
+    let (mut stage, mut stand_ins) = (rehearsal(world)?, [BallId(0); N]);
+    for stand_in in &mut stand_ins {
+        *stand_in = stage.add_ball(ball)?;
+    }
     Ok((stage, stand_ins))
+}
+
+/// Puts the `ball` of every row into the world, or none of them.
+fn put_all<T>(
+    world: &mut AnyWorld,
+    rows: usize,
+    ball: impl Fn(&AnyWorld, usize) -> federball::Result<Ball<AnyDim>>,
+    put: impl Fn(&mut AnyWorld, usize, Ball<AnyDim>) -> federball::Result<T>,
+) -> Result<Vec<T>> {
+    let (mut stage, [stand_in]) = with_stand_ins(world)?;
+    let sizes = by_row(rows, |row| {
+        stage.set_ball(stand_in, ball(world, row)?).map(|()| [stage.radii()[0], stage.masses()[0]])
+    })?;
+    let exceeds = |present: &[f32], part: usize, limit: f32| {
+        let values = sizes.iter().map(|size| size[part]).chain(present.iter().copied()).filter(|&value| value > 0.0);
+        let (least, most) = values.fold((f32::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
+        most / least > limit
+    };
+    // Rows that pass alone can still be too unlike. Only then is a draft worth its cost.
+    let is_risky =
+        rows > 1 && (exceeds(world.radii(), 0, limits::RADIUS_RATIO) || exceeds(world.masses(), 1, limits::MASS_RATIO));
+    let mut draft = is_risky.then(|| world.clone());
+    let target = draft.as_mut().unwrap_or(world);
+    let results = by_row(rows, |row| ball(target, row).and_then(|ball| put(target, row, ball)))?;
+    if let Some(draft) = draft {
+        *world = draft;
+    }
+    Ok(results)
 }
 
 fn push_all(world: &mut AnyWorld, ids: &Ids<'_>, vectors: &Vectors<'_>, push: Push) -> Result {
     let (ids, vectors) = (ids.as_array(), vectors.as_array());
-    let (mut stage, [stand_in, _]) = with_stand_ins(world)?;
+    let (mut stage, [stand_in]) = with_stand_ins(world)?;
     by_row(ids.len(), |row| {
         stage.set_ball(stand_in, world.ball(BallId(ids[row]))?)?;
         push(&mut stage, stand_in, vector_in(vectors, row))
@@ -91,19 +122,17 @@ impl World {
     fn add_balls<'py>(&self, py: Python<'py>, count: usize, columns: &Dict<'py>) -> Result<Object<'py>> {
         let mut simulation = self.fetch(py)?;
         let world = simulation.world_mut()?;
-        let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
-        let ball = |row| columns.over(Ball::new([0.0; 3], 0.0), row);
-        by_row(count, |row| stage.set_ball(stand_in, ball(row)))?;
-        Ok(column(py, by_row(count, |row| world.add_ball(ball(row)).map(|id| i64::from(id.0)))?))
+        let columns = Columns::read(columns, world)?;
+        let ball = |_: &AnyWorld, row| Ok(columns.over(Ball::new([0.0; 3], 0.0), row));
+        Ok(column(py, put_all(world, count, ball, |world, _, ball| world.add_ball(ball).map(|id| i64::from(id.0)))?))
     }
 
     fn set_balls(&self, py: Python<'_>, ids: Ids<'_>, columns: &Dict<'_>) -> Result {
         let mut simulation = self.fetch(py)?;
         let (world, ids) = (simulation.world_mut()?, ids.as_array());
-        let (columns, (mut stage, [stand_in, _])) = (Columns::read(columns, world)?, with_stand_ins(world)?);
+        let columns = Columns::read(columns, world)?;
         let changed = |world: &AnyWorld, row| world.ball(BallId(ids[row])).map(|ball| columns.over(ball, row));
-        by_row(ids.len(), |row| stage.set_ball(stand_in, changed(world, row)?))?;
-        by_row(ids.len(), |row| world.set_ball(BallId(ids[row]), changed(world, row)?)).map(drop)
+        put_all(world, ids.len(), changed, |world, row, ball| world.set_ball(BallId(ids[row]), ball)).map(drop)
     }
 
     fn remove_balls(&self, py: Python<'_>, ids: Ids<'_>) -> Result {

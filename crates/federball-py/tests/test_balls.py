@@ -39,6 +39,15 @@ def test_any_layout_of_an_array_reads_the_same(disguise):
     assert_array_equal(world.positions, positions)
 
 
+@pytest.mark.parametrize("radius", [1e-8, 1e8])
+def test_a_world_may_be_of_any_scale(radius):
+    world = federball.World(3)
+    balls = world.add_balls([(0, 0, 0), (3 * radius, 0, 0)], radius, mass=radius**2.75)
+    world.set_balls(balls, radius=radius / 2)
+    world.apply_force(balls, (0, 0, 0))
+    assert world.spring(world.add_spring(balls, frequency=1))["length"] == pytest.approx(3 * radius)
+
+
 def test_no_balls_are_an_empty_array(space, dimensions):
     assert space.add_balls([], 0.1).size == 0
     space.remove_balls([])

@@ -25,6 +25,8 @@ MISTAKES = [
     (lambda world: world.add_balls(PAIR, 1, member_of=[32]), InputError, "`member_of`"),
     (lambda world: world.add_balls(np.broadcast_to(0.0, (10**9, 2)), 1), InputError, "too many balls"),
     (lambda world: world.set_balls([0, 1], mass=[1, 0]), InputError, "row 1: `mass`"),
+    (lambda world: world.add_balls(PAIR, [1e-4, 1e3], mass=1), InputError, "row 1: `radius` would range"),
+    (lambda world: world.set_balls([0, 1], mass=[1e-12, 1e12]), InputError, "row 1: `mass` would range"),
     (lambda world: world.set_balls([0, 9], mass=1), UnknownIdError, "no ball with id 9"),
     (lambda world: world.set_balls([True, False], mass=1), InputError, "whole numbers"),
     (lambda world: world.remove_balls([0, -1]), UnknownIdError, "no ball with id -1"),
