@@ -27,6 +27,11 @@ install_and_run() {
 [ -n "${FEDERBALL:-}" ] || cargo build --quiet --locked --package federball-cli --no-default-features
 # A copy, since the installs build into the same place.
 install -D "${FEDERBALL:-target/debug/federball}" "$scratch/own/federball"
+# Cargo would take what it built from one commit's git checkout for that of the next, so it must forget these builds.
+forget_builds() {
+  find "$root/target/debug/.fingerprint" -maxdepth 1 -name 'federball*' -newer "$scratch/own" -exec rm -r {} +
+}
+trap 'forget_builds; rm -rf "$scratch"' EXIT
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch" \
   --package=federball{,-cli,-draw,-gpu,-io,-playground}
 cd "$scratch"
