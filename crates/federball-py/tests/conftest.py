@@ -1,5 +1,7 @@
 import os
 import subprocess
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -25,6 +27,21 @@ def gpu(lack):
         federball.World(backend="gpu")
     except federball.GpuError as error:
         lack(f"{error} (Mesa's software Vulkan will do)")
+
+
+@pytest.fixture
+def ticks_during():
+    """Counts how often Python gets a turn while another thread does some work."""
+
+    def count(work):
+        ticks, working = 0, threading.Thread(target=work)
+        working.start()
+        while working.is_alive():
+            ticks += 1
+            time.sleep(0.0001)
+        return ticks
+
+    return count
 
 
 @pytest.fixture(params=[2, 3], ids=["2d", "3d"])

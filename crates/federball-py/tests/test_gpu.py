@@ -5,8 +5,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
-import time
 import warnings
 
 import numpy as np
@@ -87,16 +85,11 @@ def test_what_the_gpu_lacks_is_refused_by_name_and_costs_nothing(pit, setting):
     assert (pit.frame, pit.ball_count) == (1, 60)
 
 
-def test_python_runs_during_a_step():
-    world, ticks = federball.World.open("ball-pit", backend="gpu"), 0
+def test_python_runs_during_a_step(ticks_during):
+    world = federball.World.open("ball-pit", backend="gpu")
     world.set_settings(substeps=500)
-    stepping = threading.Thread(target=world.step)
-    stepping.start()
-    while stepping.is_alive():
-        ticks += 1
-        time.sleep(0.0001)
+    assert ticks_during(world.step) > 10
     assert world.frame == 1
-    assert ticks > 10
 
 
 def test_with_no_adapter_the_world_stays_on_the_cpu():

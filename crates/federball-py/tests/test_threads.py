@@ -53,15 +53,10 @@ def test_ctrl_c_stops_a_run_between_frames_and_completes_its_files(files):
     assert all(len(Path(path).read_text().splitlines()) > 5 for path in files.values())
 
 
-def test_python_runs_during_a_single_step():
-    world, ticks = large_pit(threads=1), 0
+def test_python_runs_during_a_single_step(ticks_during):
+    world = large_pit(threads=1)
     world.set_settings(substeps=1000)
-    stepping = threading.Thread(target=world.step)
-    stepping.start()
-    while stepping.is_alive():
-        ticks += 1
-        time.sleep(0.0001)
-    assert ticks > 10
+    assert ticks_during(world.step) > 10
 
 
 def test_threads_that_share_a_world_take_turns(pit):
