@@ -19,12 +19,13 @@ const isLifted = (status) => status.lane.energy[3] > 2.5;
 const titled = (title) => (status) => status.scene?.title === title;
 const says = (words) => (status) => status.messages.some((message) => message.includes(words));
 
-async function outlastsTheGraphics(app, paused) {
+async function outlastsTheGraphics(app) {
+  const paused = await app.pause();
   await app.loseGraphics();
   await app.until("the loss is named", says("was lost"));
   const after = await app.settle();
   assert.deepEqual([after.usesGpu, after.time, after.lane.energy], [false, paused.time, paused.lane.energy]);
-  assert.ok((await app.colorfulShare()) > 0.005);
+  assert.ok((await app.colorfulShare([0.45, 1])) > 0.005);
   await app.click("Play");
   await app.until("time passes", (status) => status.time > paused.time);
 }
@@ -74,21 +75,20 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     if (backend === "WebGPU") {
       scenario("the GPU steps, draws and edits the world, which outlasts it", linkTo(LONE_BALL), async (app) => {
-        const { time, lane } = await app.click("Pause");
+        const { time, lane } = await app.pause();
         const moved = await app.click("GPU");
         assert.deepEqual([moved.usesGpu, moved.time, moved.lane.energy], [true, time, lane.energy]);
 
         await app.follow(linkTo(SHOWER));
         await app.until("another scene opens", titled("Shower"));
         await app.until("the balls land unread", (status) => status.time > 0.2 && status.lane.read_at < status.time);
-        const [above, below] = [await app.colorfulShare([0, 0.5]), await app.colorfulShare([0.5, 1])];
+        const [above, below] = [await app.colorfulShare([0.2, 0.5]), await app.colorfulShare([0.5, 1])];
         assert.ok(above < 0.002 && below > 0.02, `coloured: ${above} above, ${below} below`);
 
         await app.click("Pour");
         await app.drag([0.6, 0.3], [0.65, 0.3], (status) => status.lane.balls > 4);
-        const paused = await app.click("Pause");
-        assert.ok(paused.usesGpu);
-        await outlastsTheGraphics(app, paused);
+        assert.ok((await app.status()).usesGpu);
+        await outlastsTheGraphics(app);
       });
     }
 
@@ -98,7 +98,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     scenario("WebGL2 is named as the reason for no GPU, and may be lost", linkTo(LONE_BALL), async (app) => {
       assert.ok(!(await app.click("GPU")).usesGpu);
       await app.until("it says why", says("no compute shaders"));
-      await outlastsTheGraphics(app, await app.click("Pause"));
+      await outlastsTheGraphics(app);
     });
 
     scenario("a mistake in the text shows at its line, and the world goes on", linkTo(LONE_BALL), async (app) => {

@@ -97,6 +97,12 @@ export class Playground {
     return this.settle();
   }
 
+  /** Pauses, and waits for the steps that were under way. */
+  async pause() {
+    await this.click("Pause");
+    return this.until("time stands still", (status) => status.isPaused && status.isIdle);
+  }
+
   async tap(name) {
     const { x, y } = await this.locate(name);
     await this.page.touchscreen.tap(x, y);

@@ -25,7 +25,7 @@ eventually() {
 shows_colours() {
   local part=$1 least=$2 share
   share=$(import -window "$window" -crop "$part" png:- |
-    convert - -colorspace HCL -channel G -separate -threshold 35% -format '%[fx:int(1000*mean)]' info:)
+    convert - -colorspace HCL -channel G -separate +channel -threshold 35% -format '%[fx:int(1000*mean)]' info:)
   ((share >= least))
 }
 gpu_button=60x24+350+12

@@ -217,6 +217,12 @@ impl Client {
         self.queued.is_empty() && self.unanswered.iter().all(|sent| !sent.has_commands)
     }
 
+    /// Whether time stands still and every answer is in.
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_idle(&self) -> bool {
+        !self.was_running && self.queued.is_empty() && self.unanswered.is_empty()
+    }
+
     /// For how many seconds an answer has been overdue.
     pub fn busy_seconds(&self) -> Option<f32> {
         let waited = self.unanswered.front()?.at.elapsed().as_secs_f32();

@@ -111,6 +111,7 @@ fn describe(app: &App, context: &egui::Context) -> serde_json::Value {
         "scene": app.scene,
         "status": app.status,
         "isSettled": app.client.is_settled(),
+        "isIdle": app.client.is_idle(),
         "isPaused": app.playback.is_paused,
         "problem": app.editor.problem,
         "messages": app.messages().into_iter().map(|(text, _)| text).collect::<Vec<_>>(),
