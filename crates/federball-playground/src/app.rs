@@ -129,7 +129,7 @@ impl App {
         // This also brings a new picture from a simulation that is paused.
         self.client.push(Command::UseGpu(false));
         self.client.skip_elapsed_time();
-        let text = "The graphics device was lost, and has been replaced. The world goes on on the CPU.";
+        let text = "The graphics device was lost, and has been replaced. The world continues on the CPU.";
         self.loss_notice = Some(Notice::new(text, theme::WARNING));
     }
 
