@@ -23,6 +23,7 @@ const COMMON: &str = shaders!(
     "memory",
     "pairs",
     "walls",
+    "containers",
     "skins",
     "springs",
     "soft",
@@ -89,7 +90,7 @@ const SEARCHING: &str = "is_searching()";
 const REMEMBERING: &str = "is_remembering()";
 const FILLING: &str = "control.is_filling != 0u";
 const OPENING: &str = "control.phase == OPEN";
-const WARMING: &str = "control.phase == WARM";
+const WARMING: &str = "are_forces_due()";
 const KICKING: &str = "is_kicking()";
 const UNFOLDING: &str = "is_kicking() && atomicLoad(&control.is_strained) != 0u";
 const CLOSING: &str = "control.phase == CLOSE";
@@ -120,12 +121,13 @@ works! {
     WARM_SPRINGS = warm_spring, sweep(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
     WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Links, Holds, Notes];
     WARM_SKINS = warm_skin, sweep(WARMING, layout::SKINS), [Balls, Courses, Skins];
-    HALF_KICK = half_kick, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
+    CLEAR_WARMTH = clear_warmth, each(WARMING, BALLS), [Courses];
+    RECOMBINE = recombine, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
     BEGIN_KICKING = begin_kicking, Form::Whole, [];
 
     DRIFT = drift, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
     INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
-    STABILIZE = stabilize, each("are_forces_due()", BALLS), [Balls, Courses, Facts, Springs, Scenery];
+    STABILIZE = stabilize, each(WARMING, BALLS), [Balls, Courses, Facts, Springs, Scenery];
     KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs], CHANGES;
     UNFOLD_CELLS = unfold_cell, sweep(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
     KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Links, Holds, Notes], ROLLING;
@@ -141,6 +143,7 @@ works! {
     SURVEY_SPRINGS = survey_spring, each(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
     SURVEY_WALLS = survey_wall, each(CLOSING, WALLS), [Balls, Walls, Scenery];
     SUM_WALLS = sum_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Shown];
+    CONFINE_BALLS = confine, each(CLOSING, BALLS), [Balls, Courses, Facts, Scenery], SHAPES | MOTION;
     FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Holds, Shown, Details];
     SIGHT_BALLS = sight_ball, each(CLOSING, BALLS), [Shown, Facts, Scenery, Sightings];
 }

@@ -125,6 +125,7 @@ constants! {
     /// Impacts in the last steps. Without it, the first one makes the device wait for the host.
     BOUNCES: u32 = 128;
     STABILIZATION: u32 = 256;
+    CONTAINERS: u32 = 512;
 
     PLANE: u32 = 0;
     BOWL: u32 = 1;
@@ -313,6 +314,10 @@ records! {
         frequency: f32,
         phase: f32,
         load: f32,
+        burden: f32,
+        unused: u32,
+        spare: u32,
+        padding: u32,
     }
 
     Sighting {

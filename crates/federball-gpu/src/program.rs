@@ -4,7 +4,9 @@
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
 use crate::kernels::{self as work, Kernel, Work};
-use crate::layout::{CELLS, Control, GROUP, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
+use crate::layout::{
+    CELLS, CONTAINERS, Control, GROUP, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION,
+};
 use crate::profile::Stage;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
@@ -13,6 +15,9 @@ const MOST_GROUPS: u32 = 65_535;
 const MOST_TICKS: u32 = 192;
 const MOST_BALL_TICKS: u32 = 100_000_000;
 const MOST_ROUNDS: u32 = 32;
+/// In very short substeps the changes to a fast ball's warm start are lost to rounding, so it is summed afresh.
+const MANY_SUBSTEPS: u32 = 128;
+const RESUM_EVERY: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub struct Call {
@@ -61,6 +66,11 @@ impl<'a> Program<'a> {
         let ticks = ticks.min(MOST_TICKS).min((MOST_BALL_TICKS / self.params.balls).max(4));
         for tick in 1..=ticks {
             self.tick(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
+            if tick % RESUM_EVERY == 0 && self.control.substeps > MANY_SUBSTEPS {
+                self.stage = Stage::Opening;
+                self.each_ball(work::CLEAR_WARMTH);
+                self.warm_start();
+            }
             if tick < ticks && spacing.is_some_and(|spacing| tick % spacing == 0) {
                 self.search();
             }
@@ -98,10 +108,14 @@ impl<'a> Program<'a> {
         self.each_ball(work::MEASURE_BALLS);
         self.each(work::MEASURE_WALLS, self.expected_walls() * u32::from(self.traits & MOTION != 0));
         self.each(work::CHOOSE_SUBSTEPS, 1);
-        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.sweep(work));
-        self.each_ball(work::HALF_KICK);
+        self.warm_start();
         self.inner_forces();
         self.each(work::BEGIN_KICKING, 1);
+    }
+
+    fn warm_start(&mut self) {
+        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.sweep(work));
+        self.each_ball(work::RECOMBINE);
     }
 
     fn tick(&mut self, rounds: u32) {
@@ -138,6 +152,7 @@ impl<'a> Program<'a> {
         self.each(work::SURVEY_SPRINGS, self.expected(SPRINGS));
         self.each(work::SURVEY_WALLS, self.expected_walls());
         self.each_ball(work::SUM_WALLS);
+        self.each(work::CONFINE_BALLS, self.params.balls * u32::from(self.traits & CONTAINERS != 0));
         self.each_ball(work::FINISH_BALLS);
         self.sight();
     }

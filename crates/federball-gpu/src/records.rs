@@ -46,7 +46,6 @@ pub fn spring(part: &SpringPart, time: f64) -> Spring {
         [muscle.amplitude, muscle.frequency, turns.fract() as f32]
     });
     Spring {
-        impulse: [0.0; 3],
         tension: part.tension,
         a: part.ends[0],
         b: part.ends[1],
@@ -64,6 +63,8 @@ pub fn spring(part: &SpringPart, time: f64) -> Spring {
         frequency,
         phase,
         load: part.load,
+        burden: part.burden,
+        ..Spring::default()
     }
 }
 

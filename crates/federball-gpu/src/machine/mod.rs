@@ -2,6 +2,8 @@
 
 mod download;
 mod step;
+#[cfg(test)]
+mod tests;
 mod upload;
 
 use federball::internals::handover::SpringPart;

@@ -175,6 +175,7 @@ fn traits_of(world: View, solving: &Solving) -> u32 {
         (world.attractors().count() + world.forces().count() > 0 || world.grip().is_some(), layout::FIELDS),
         (obstacles.clone().flat_map(|at| world.pieces(at)).any(|piece| piece.kind != PieceKind::Plane), layout::SHAPES),
         (obstacles.clone().any(|place| world.obstacle(place).is_displaced), layout::MOTION),
+        (obstacles.clone().any(|place| world.obstacle(place).encloses), layout::CONTAINERS),
         (springs.clone().any(changes), layout::CHANGES),
         (springs.clone().any(|spring| spring.stabilization > 0.0), layout::STABILIZATION),
     ])

@@ -24,8 +24,7 @@ fn load_ball(index: u32) {
         }
     }
     balls[index] = ball;
-    courses[index].base = Vector();
-    courses[index].base_rim = Spin();
+    clear_warmth(index);
     courses[index].drag = facts[index].drag;
     if index == 0u {
         control.phase = OPEN;
@@ -50,17 +49,24 @@ fn measure_ball(index: u32) {
     }
 }
 
-// Completes the warm start, and gives the half kick that a step begins with.
-fn half_kick(index: u32) {
+fn clear_warmth(index: u32) {
+    courses[index].base = Vector();
+    courses[index].base_rim = Spin();
+}
+
+// Completes the warm start, and gives the half kick if the step has just opened.
+fn recombine(index: u32) {
     var ball = balls[index];
     if ball.inverse_mass > 0.0 {
         warm_walls(index, ball);
         let warmth = courses[index].base;
         let warm_rim = courses[index].base_rim;
-        ball.velocity += 0.5 * (warmth + from_space(params.gravity) * control.h);
-        ball.velocity += 0.5 * field_change(index, ball);
-        ball.rim += 0.5 * warm_rim;
-        balls[index] = ball;
+        if control.phase == WARM {
+            ball.velocity += 0.5 * (warmth + from_space(params.gravity) * control.h);
+            ball.velocity += 0.5 * field_change(index, ball);
+            ball.rim += 0.5 * warm_rim;
+            balls[index] = ball;
+        }
         courses[index].base = ball.velocity - warmth;
         courses[index].base_rim = ball.rim - warm_rim;
     }
@@ -70,6 +76,7 @@ fn half_kick(index: u32) {
 fn begin_kicking() {
     if control.phase == WARM {
         control.phase = REPEAT;
+        control.stretch = 1.0;
     }
 }
 

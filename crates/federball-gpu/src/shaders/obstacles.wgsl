@@ -10,7 +10,7 @@ struct Touch {
     on_edge: u32,
 }
 
-// An obstacle's place and motion now.
+// An obstacle's place and motion at one instant.
 struct Pose {
     // As the shape has it; it is now at `pivot + shift`.
     pivot: vec3f,
@@ -37,19 +37,23 @@ fn bowl_radius(piece: u32) -> f32 {
 }
 
 fn pose_of(obstacle: u32) -> Pose {
+    return pose_after(obstacle, now());
+}
+
+fn pose_after(obstacle: u32, seconds: f32) -> Pose {
     let at = obstacle_at(obstacle);
     var pose = Pose(vec3f(), vec3f(), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(), vec3f());
     if has(MOTION) && row_bits(at).w != 0u {
         let sliding = row(at + 3u);
         let spinning = row(at + 4u);
         let amplitude = row(at + 5u).xyz;
-        let shaking = sine_cosine(spinning.w + sliding.w * now());
-        let half_turn = sine_cosine(0.5 * length(spinning.xyz) * now());
+        let shaking = sine_cosine(spinning.w + sliding.w * seconds);
+        let half_turn = sine_cosine(0.5 * length(spinning.xyz) * seconds);
         let turn = vec4f(direction(spinning.xyz) * half_turn.x, half_turn.y);
         let start = row(at + 2u);
         let axis = start.xyz * turn.w + turn.xyz * start.w + cross(turn.xyz, start.xyz);
         pose.pivot = row(at).xyz;
-        pose.shift = row(at + 1u).xyz + sliding.xyz * now() + amplitude * shaking.x;
+        pose.shift = row(at + 1u).xyz + sliding.xyz * seconds + amplitude * shaking.x;
         pose.rotation = vec4f(axis, turn.w * start.w - dot(turn.xyz, start.xyz));
         pose.velocity = sliding.xyz + amplitude * (sliding.w * shaking.y);
         pose.spin = spinning.xyz;

@@ -56,7 +56,8 @@ fn watch_wedges(is_wedged: bool) {
         control.wedged_from = control.rate;
     }
     let longest = select(WEDGED, WEDGED + LOOSENING, control.rate > FUTILE * control.wedged_from);
-    control.wedged_seconds = clamp(control.wedged_seconds + select(-1.0, 1.0, is_wedged) * params.seconds, 0.0, longest);
+    let passed = select(-1.0, 1.0, is_wedged) * params.seconds;
+    control.wedged_seconds = clamp(control.wedged_seconds + passed, 0.0, longest);
 }
 
 @compute @workgroup_size(1)

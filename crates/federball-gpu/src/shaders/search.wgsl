@@ -90,7 +90,8 @@ fn may_collide(a: u32, b: u32) -> bool {
     }
     let apart = facts[a].rest - facts[b].rest;
     let reach = facts[a].neighbor_distance;
-    if !groups_meet(groups_of(a), groups_of(b)) || (facts[a].body == facts[b].body && dot(apart, apart) < reach * reach) {
+    let are_neighbors = facts[a].body == facts[b].body && dot(apart, apart) < reach * reach;
+    if !groups_meet(groups_of(a), groups_of(b)) || are_neighbors {
         return false;
     }
     let own = select(b, a, facts[a].end_joint - facts[a].first_joint <= facts[b].end_joint - facts[b].first_joint);
@@ -192,7 +193,8 @@ fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
 
 fn find_neighbors(item: u32) {
     let own = nodes[item];
-    var progress = vec4u(select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0), 0u, UNOPENED, 0u);
+    let levels = select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0);
+    var progress = vec4u(levels, 0u, UNOPENED, 0u);
     // Balls heaped on one spot must not keep the device busy for ever.
     while progress.x != 0u && atomicLoad(&control.found) <= params.found_room {
         progress = look_around(item, own, progress);

@@ -108,7 +108,8 @@ fn kick_skin(slot: u32) {
     }
     let mass = select(skin.mass, 1.0 / give, give > 0.0);
     let last = scaled(skin.hold, skin.mass / mass);
-    let pressing = max(press(meeting, last, preload_of(skin.note, skin.friction)), stopping(meeting, last, 0.5 * reach));
+    let preload = preload_of(skin.note, skin.friction);
+    let pressing = max(press(meeting, last, preload), stopping(meeting, last, 0.5 * reach));
     let grip = 1.0 / (1.0 + mass * ball.inverse_inertia);
     let hold = rub(meeting, last, select(0.0, pressing, give > 0.0), 0.0, ball.rim, grip, skin.friction);
     skins[slot].hold = hold;

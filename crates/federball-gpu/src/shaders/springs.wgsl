@@ -71,7 +71,8 @@ fn solve_spring(spring: Spring, stretch: Stretch, velocity: Vector, last: Vector
     return along * select(taut, max(select(taut, slack, elongation < 0.0), 0.0), is_kind(spring, PULL_ONLY));
 }
 
-// Points the impulse along the spring. That of a ringing spring follows from its state.
+// When a step opens, it points the impulse along the spring, and that of a ringing spring follows from its state.
+// Within a step the impulse must stay what the velocities have received.
 fn warm_spring(slot: u32) {
     let spring = springs[slot];
     let a = balls[spring.a];
@@ -85,9 +86,10 @@ fn warm_spring(slot: u32) {
         let elastic = select(spring.stiffness, bent, is_kind(spring, QUADRATIC)) * elongation * control.h;
         tension = dot(solve_spring(spring, stretch, b.velocity - a.velocity, stretch.along * elastic), stretch.along);
     }
-    springs[slot].impulse = to_space(stretch.along * tension);
-    warm(spring.a, a, stretch.along * tension, Spin(), spring.mass);
-    warm(spring.b, b, stretch.along * -tension, Spin(), spring.mass);
+    let impulse = select(from_space(spring.impulse), stretch.along * tension, control.phase == WARM);
+    springs[slot].impulse = to_space(impulse);
+    warm(spring.a, a, impulse, Spin(), spring.mass);
+    warm(spring.b, b, -impulse, Spin(), spring.mass);
 }
 
 // Lets a spring break or yield. A rigid one does so by how far apart its ends would be if it were as stiff as asked.
@@ -163,7 +165,8 @@ fn survey_spring(slot: u32) {
         let lawful = elongation_at(spring, load);
         springs[slot].load = load;
         if size > 0.0 {
-            note_worst(SPRING_RATE, sqrt(load / (lawful + RIGID_STRETCH * size)));
+            let foreseen = max(load, spring.burden);
+            note_worst(SPRING_RATE, sqrt(foreseen / (elongation_at(spring, foreseen) + RIGID_STRETCH * size)));
         }
         if load * control.h * control.h > 1.1 * lawful + 10.0 * RIGID_STRETCH * size {
             atomicAdd(&control.softened, 1u);

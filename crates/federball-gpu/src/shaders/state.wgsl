@@ -145,7 +145,7 @@ fn receive(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
     }
 }
 
-// The same for the warm start, which is summed in the place of `base` while a step opens.
+// The same for the warm start, which is summed in the place of `base`.
 fn warm(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
     if ball.inverse_mass > 0.0 {
         courses[index].base += impulse * (mass * ball.inverse_mass);

@@ -7,18 +7,6 @@ const DEEPEST_IN_WALL = 0.5;
 const BURIED = 2.0;
 const RESTING = 1.0;
 
-// A container acts only on what is inside it.
-fn acts_on(obstacle: u32, point: vec3f, tolerance: f32) -> bool {
-    let at = obstacle_at(obstacle);
-    let first = row_bits(at + 5u).w;
-    for (var piece = first; piece < first + row_bits(at + 6u).w; piece++) {
-        if touch_piece(piece, point, vec3f()).distance < -tolerance {
-            return false;
-        }
-    }
-    return true;
-}
-
 // Counts the pieces that may come near a ball's way in the rest of the step. With a `first` slot it lists them too.
 fn visit_walls(index: u32, first: u32) -> u32 {
     let remaining = params.seconds - now() + substep_at_most();

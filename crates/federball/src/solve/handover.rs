@@ -28,7 +28,7 @@ pub enum Party {
     },
 }
 
-/// What a contact keeps. See [`Kept`].
+/// What a contact keeps. See `Kept`.
 #[derive(Clone, Copy)]
 pub struct Carried {
     pub ball: u32,

@@ -19,6 +19,8 @@ pub struct SpringPart {
     pub is_rigid: bool,
     /// Whether it is part of a jelly that has cells.
     pub braces: bool,
+    /// The weight that a rigid spring may come to carry.
+    pub burden: f32,
     pub is_broken: bool,
     /// Of a rigid spring: its tension, and the size of that smoothed over time.
     pub tension: f32,
@@ -56,6 +58,7 @@ impl<const D: usize> Springs<D> {
                 crowding: link.crowding,
                 is_rigid: link.is_rigid,
                 braces: link.braces.is_some(),
+                burden: per_mass(link.burden * model.gravity.length(), link.mass),
                 is_broken: false,
                 tension: tension / link.mass,
                 load: load / link.mass,

@@ -1,0 +1,49 @@
+//! The lists as they lie on the device, against a look at every pair.
+
+use std::collections::HashSet;
+
+use federball::internals::handover::view;
+use federball::{AnyWorld, Ball};
+
+use super::*;
+use crate::layout::{PAIRS, STARTS};
+
+#[test]
+fn a_search_lists_every_touching_pair_once_and_no_colour_has_a_ball_twice() {
+    let gpu = match Gpu::new() {
+        Err(cause) if std::env::var_os("CI").is_none() => return eprintln!("SKIPPED: {cause}"),
+        gpu => gpu.unwrap(),
+    };
+    let mut world = AnyWorld::with_dimensions(2).unwrap();
+    for number in 0..4000 {
+        let [x, y, size] =
+            [0.754_877_666, 0.569_840_291, 0.414_213_562].map(|step| (f64::from(number) * step).fract() as f32);
+        let radius = if number % 800 == 0 { 1.0 } else { 0.003 * 40f32.powf(size) };
+        world.add_ball(Ball::new([4.0 * x - 1002.0, 4.0 * y - 2.0, 0.0], radius)).unwrap();
+    }
+    let mut machine = Machine::new(&gpu, 2);
+    let contents = pollster::block_on(async {
+        machine.upload(view(&world), 1e-4).await?;
+        machine.step(view(&world), 1e-4).await?;
+        let [listed, colors] = [machine.control.listed, machine.control.colors].map(|counts| counts[PAIRS as usize]);
+        let starts = Span { slot: Slot::Control, bytes: heap_byte(STARTS)..heap_byte(STARTS + colors + 1) };
+        let reads = vec![machine.span(Slot::Links, listed as usize), starts];
+        machine.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await
+    });
+    let [links, starts] = &contents.unwrap()[..] else { panic!("two spans were read") };
+    let pairs: Vec<[u32; 2]> = links.chunks(Slot::Links.stride(2) / 4).map(|link| [link[0], link[1]]).collect();
+    let listed: HashSet<_> = pairs.iter().collect();
+    assert_eq!(listed.len(), pairs.len());
+
+    let (at, radii) = (world.positions(), world.radii());
+    for (a, b) in (0..at.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        let touches = (at[a][0] - at[b][0]).hypot(at[a][1] - at[b][1]) <= radii[a] + radii[b];
+        assert!(!touches || listed.contains(&[a as u32, b as u32]), "{a} and {b} are not listed");
+    }
+    assert!(starts.len() > 100, "the boulders should take many colours, not {}", starts.len());
+    assert!(machine.control.wide[PAIRS as usize] > 0, "some colours should be wide");
+    for ends in starts.windows(2).take(crate::layout::COLORS as usize - 1) {
+        let balls = pairs[ends[0] as usize..ends[1] as usize].as_flattened();
+        assert_eq!(balls.iter().collect::<HashSet<_>>().len(), balls.len());
+    }
+}

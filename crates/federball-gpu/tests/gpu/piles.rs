@@ -1,0 +1,54 @@
+use crate::support::*;
+
+#[test]
+fn a_pile_comes_to_rest_on_a_floor_that_carries_its_weight() {
+    let Some(gpu) = gpu() else { return };
+    let world = on_gpu(gpu, pit(2), 240);
+    let weight = G * world.masses().iter().sum::<f32>();
+    let (container, _) = world.obstacles().next().unwrap();
+    assert!((world.obstacle_load(container).unwrap().force[1] / weight + 1.0).abs() < 0.01);
+    assert!(deepest_overlap(&world) < 0.02);
+    assert!(world.energy().total() < 0.9 * pit(2).energy().total());
+    assert!(world.velocities().iter().filter(|&&velocity| size(velocity) > 0.02).count() < 15);
+}
+
+/// A boulder has more contacts than there are masked colours, and the grains lie in a finer grid than it does.
+#[test]
+fn a_boulder_pushes_hundreds_of_grains_and_keeps_the_momentum() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = scene("gravity = [0, 0]\nmaterial.restitution = 0");
+    world.add_ball(Ball::new([0.0; 3], 1.0).velocity([0.0, 1.0, 0.0])).unwrap();
+    for number in 0..600 {
+        let (sine, cosine) = (number as f32 * std::f32::consts::TAU / 600.0).sin_cos();
+        world.add_ball(Ball::new([1.005 * cosine, 1.005 * sine, 0.0], 0.005)).unwrap();
+    }
+    let after = on_gpu(gpu, world.clone(), 2);
+    assert_near(&[after.momentum()], &[world.momentum()], 1e-4 * size(world.momentum()));
+    assert!(deepest_overlap(&after) < 0.25);
+    assert!(after.velocities()[150][1] > 0.9);
+}
+
+#[test]
+fn balls_on_one_spot_overflow_the_buffers_and_all_ease_apart() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = scene("gravity = [0, 0]");
+    for _ in 0..24 {
+        world.add_ball(Ball::new([0.0; 3], 0.05)).unwrap();
+    }
+    let world = on_gpu(gpu, world, 90);
+    assert!(deepest_overlap(&world) < 0.02);
+    assert!(top_speed(&world) < 1.0);
+}
+
+#[test]
+fn a_container_keeps_a_ball_that_a_block_crushes_against_it() {
+    let Some(gpu) = gpu() else { return };
+    let world = scene(
+        "solver.max_substeps = 16
+         container = [{ min = [0, 0], max = [1, 1] }]
+         block = [{ min = [-1, 0.2], max = [2, 3], velocity = [0, -1] }]
+         ball = [{ position = [0.5, 0.05], radius = 0.05 }]",
+    );
+    let [x, y, _] = on_gpu(gpu, world, 30).positions()[0];
+    assert!((0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y), "{x}, {y}");
+}
