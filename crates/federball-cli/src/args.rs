@@ -23,6 +23,9 @@ pub enum Command {
     Play {
         /// A TOML file, a snapshot, or the name of a built-in scene
         scene: Option<PathBuf>,
+        /// What to step on at first
+        #[arg(long, value_enum, default_value = "cpu")]
+        backend: Backend,
     },
     /// List the built-in scenes, or print one as a starting point
     Scenes {

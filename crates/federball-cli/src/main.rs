@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         None => play::or_draw_the_ball_pit(),
         Some(Command::Run(args)) => run::run(&args),
-        Some(Command::Play { scene }) => play::play(scene.as_deref()),
+        Some(Command::Play { scene, backend }) => play::play(scene.as_deref(), backend),
         Some(Command::Scenes { name: None }) => list_scenes(),
         Some(Command::Scenes { name: Some(name) }) => print_scene(&name),
         Some(Command::Check { scenes }) => return check(&scenes),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Parser;
 
-use crate::args::Run;
+use crate::args::{Backend, Run};
 use crate::failure::{Failure, Outcome, note};
 
 const STAND_IN: [&str; 4] = ["run", "ball-pit", "--out", "ball-pit.gif"];
@@ -15,8 +15,12 @@ enum Window {
     Unavailable(String),
 }
 
-pub fn play(scene: Option<&Path>) -> Outcome {
-    match open(scene)? {
+pub fn play(scene: Option<&Path>, backend: Backend) -> Outcome {
+    #[cfg(not(feature = "gpu"))]
+    if backend == Backend::Gpu {
+        return Err(crate::stepper::without_gpu());
+    }
+    match open(scene, backend)? {
         #[cfg(feature = "playground")]
         Window::Closed => Ok(()),
         Window::Unavailable(reason) => {
@@ -26,7 +30,7 @@ pub fn play(scene: Option<&Path>) -> Outcome {
 }
 
 pub fn or_draw_the_ball_pit() -> Outcome {
-    match open(None)? {
+    match open(None, Backend::Cpu)? {
         #[cfg(feature = "playground")]
         Window::Closed => Ok(()),
         Window::Unavailable(reason) => {
@@ -37,10 +41,14 @@ pub fn or_draw_the_ball_pit() -> Outcome {
 }
 
 #[cfg(feature = "playground")]
-fn open(scene: Option<&Path>) -> Outcome<Window> {
+fn open(scene: Option<&Path>, backend: Backend) -> Outcome<Window> {
     use federball_playground::Error;
 
-    match federball_playground::run(scene) {
+    let run = match backend {
+        Backend::Cpu => federball_playground::run,
+        Backend::Gpu => federball_playground::run_on_gpu,
+    };
+    match run(scene) {
         Ok(()) => Ok(Window::Closed),
         Err(Error::Scene(error)) => Err(error.into()),
         Err(error @ Error::NoDisplay(_)) => Ok(Window::Unavailable(error.to_string())),
@@ -49,6 +57,6 @@ fn open(scene: Option<&Path>) -> Outcome<Window> {
 }
 
 #[cfg(not(feature = "playground"))]
-fn open(_scene: Option<&Path>) -> Outcome<Window> {
+fn open(_scene: Option<&Path>, _backend: Backend) -> Outcome<Window> {
     Ok(Window::Unavailable("This build has no playground: it was made without the cargo feature `playground`.".into()))
 }

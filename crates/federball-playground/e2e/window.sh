@@ -50,4 +50,11 @@ write_scene Second '[[ball]]' 'position = [2, 3.4]' 'radius = 0.5' 'velocity = [
 eventually xdotool search --name '^Second - Federball$' >/dev/null
 eventually shows_colours 40x40+495+620 900
 shows_colours "$gpu_button" 500
+
+kill "$player"
+write_scene Third
+"$federball" play scene.toml --backend gpu &
+player=$!
+window=$(eventually xdotool search --onlyvisible --name '^Third - Federball$')
+eventually shows_colours "$gpu_button" 500
 echo "The window poured, saved, reloaded and used the GPU."
