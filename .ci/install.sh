@@ -2,6 +2,8 @@
 # Outside the checkout: runs the manual's commands and Rust programs, and installs the command from git and from the
 # crates that `cargo package` makes. The install from git sees only what is committed.
 set -euo pipefail
+. .ci/lib.sh
+need_apt mesa-vulkan-drivers libvulkan1
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -67,7 +69,8 @@ cp "$root/Cargo.lock" .
   printf '[package]\nname = "programs"\nedition = "2024"\n'
   blocks toml docs/rust.md
 } >Cargo.toml
-awk '/^```/ { file = $0 == "```rust" ? "src/bin/line" NR ".rs" : ""; next } file { print >file }' "$root/docs/rust.md"
+cargo add --quiet --offline --path ../federball/crates/federball-gpu
+awk '/^```/ { file = $0 == "```rust" ? "src/bin/line" NR ".rs" : ""; next } file { print >file }' "$root"/docs/{rust,gpu}.md
 for program in src/bin/*.rs; do cargo run "${quickly[@]}" --bin "$(basename "$program" .rs)" >/dev/null; done
 
 echo "-- nothing compiles C or needs a system library ($SECONDS s)"

@@ -16,7 +16,7 @@ need_apt() {
 use_wasm_rust() {
   [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] || return 0
   local prefix="${XDG_CACHE_HOME:-$HOME/.cache}/federball/wasm-rust"
-  [ -x "$prefix/bin/wasm-opt" ] ||
-    micromamba create -q -y -p "$prefix" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 binaryen
+  [ -x "$prefix/bin/cargo" ] ||
+    micromamba create -q -y -p "$prefix" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
   export PATH="$prefix/bin:$PATH"
 }

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
-use bench::setup;
+use bench::quality::{Check, Quality};
+use bench::{scenes, setup};
 use bench_protocol::{Scene, Stopwatch, Timing};
 use federball::internals::{SimdLimit, limit_simd};
 use federball::{AnyWorld, Ball, Jelly, Region, Shape};
 
-use crate::quality::{Check, Quality};
-use crate::{Options, allocator, scenes};
+use crate::{Options, allocator};
 
 /// The last frames of a run, by which time it has settled into its stride.
 pub const STEADY_FRAMES: u32 = 60;

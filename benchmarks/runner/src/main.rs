@@ -4,10 +4,8 @@ mod allocator;
 mod chart;
 mod engine;
 mod measures;
-mod quality;
 mod races;
 mod report;
-mod scenes;
 
 use anyhow::{Result, bail, ensure};
 use argh::FromArgs;
@@ -101,7 +99,7 @@ fn main() -> Result<()> {
 }
 
 fn write_docs(results: &str, standings: &[Standings]) -> Result<()> {
-    docs::write_results("performance.md", results)?;
+    docs::write_results("performance.md", "results", results)?;
     let mut svg = String::new();
     chart::draw(&mut svg, standings)?;
     docs::write_image("speed.svg", &svg)

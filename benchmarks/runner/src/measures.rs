@@ -1,11 +1,13 @@
 //! The rows that set Federball against itself: size, threads, memory, sleep and awkward scenes.
 
 use anyhow::Result;
+use bench::machine::cores;
+use bench::quality::{Check, Quality};
+use bench::scenes;
 
+use crate::Options;
 use crate::engine::{Case, Run, Runs, STEADY_FRAMES, Twist};
-use crate::quality::{Check, Quality};
 use crate::races::{PIT2D, PIT3D, RACES, Standings};
-use crate::{Options, scenes};
 
 /// The fall and the landing, which is all that the largest pit runs unless asked for more.
 const OPENING_FRAMES: u32 = 60;
@@ -51,10 +53,6 @@ pub const MEASURES: [(&str, Measure); 10] = [
     ("far", far),
     ("walls", walls),
 ];
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
 
 pub fn race_row(standings: &Standings) -> Row {
     let Standings { race, federball, .. } = standings;

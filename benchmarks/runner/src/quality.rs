@@ -19,7 +19,7 @@ pub enum Check {
     AtRest,
     Sag,
     Energy,
-    /// For a run that is cut short before its balls can rest.
+    /// For a run that is cut short before its balls can rest, or too wide for `f32` to show their overlap.
     NoneLost,
 }
 
@@ -50,7 +50,7 @@ impl Check {
             }
             Self::NoneLost => {
                 let inside = wall_overlap(scene, balls) < 1.0;
-                (inside, if inside { "still moving, no ball lost" } else { "balls lost" }.into())
+                (inside, if inside { "no ball lost" } else { "balls lost" }.into())
             }
             Self::Sag => {
                 let bottom_row = scene.balls.iter().zip(balls).take(LATTICE_SIDE as usize);

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use bench::peers::{self, Build};
+use bench::quality::{Check, Quality};
+use bench::scenes;
 use bench_protocol::{Job, Peer, Scene};
 
+use crate::Options;
 use crate::engine::{Case, Runs};
-use crate::quality::{Check, Quality};
-use crate::{Options, scenes};
 
 pub struct Race {
     pub name: &'static str,

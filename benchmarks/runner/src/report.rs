@@ -1,19 +1,11 @@
 //! The results as Markdown.
 
 use bench::docs::table;
+use bench::machine::{cores, processor};
 
 use crate::engine::Runs;
-use crate::measures::{Row, cores};
+use crate::measures::Row;
 use crate::races::Standings;
-
-fn processor() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let field = |name: &str| Some(info.lines().find(|line| line.starts_with(name))?.split_once(':')?.1.trim());
-    match ["model name", "cpu family", "model\t"].map(field) {
-        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
-        _ => std::env::consts::ARCH.into(),
-    }
-}
 
 pub fn markdown(rows: &[Row], races: &[Standings], runs: &Runs) -> String {
     let simd = federball::internals::simd_name(&federball::World2::new());

@@ -11,14 +11,14 @@ pub const LATTICE_SIDE: u32 = 100;
 pub const JELLY_SIDE: f32 = 0.5;
 
 /// The numbers of Python's `random.Random(1)`, so that a script can build the very same scenes.
-pub struct Random(Mt);
+struct Random(Mt);
 
 impl Random {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self(Mt::new_with_key([1]))
     }
 
-    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
+    fn uniform(&mut self, low: f64, high: f64) -> f64 {
         let bits = u64::from(self.0.next_u32() >> 5) << 26 | u64::from(self.0.next_u32() >> 6);
         low + (high - low) * (bits as f64 / (1u64 << 53) as f64)
     }

@@ -105,7 +105,7 @@ fn main() -> Result<()> {
     }
     print!("{results}");
     if options.write_docs && options.studies.is_empty() {
-        docs::write_results("validation.md", &(results + "\n"))?;
+        docs::write_results("validation.md", "results", &(results + "\n"))?;
     }
     let misses = rows.iter().filter(|row| !row.agrees()).count();
     ensure!(misses == 0, "{misses} of the values disagree");

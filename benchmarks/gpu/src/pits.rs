@@ -1,0 +1,81 @@
+//! The pits, and their runs on both back ends.
+
+use anyhow::Result;
+use bench::quality::{Check, Quality};
+use bench::{scenes, setup};
+use bench_protocol::{FRAME, Scene, Stopwatch};
+use federball_gpu::profile::Profile;
+use federball_gpu::{Gpu, GpuWorld};
+
+use crate::Options;
+
+pub struct Pit {
+    pub name: &'static str,
+    scene: fn() -> Scene,
+    /// A pit without one need only run, and does so on the GPU alone.
+    pub target_ms: Option<f64>,
+}
+
+pub const PITS: [Pit; 3] = [
+    Pit { name: "discs", scene: || scenes::pit(1_000_000, 10_000, 2), target_ms: Some(16.0) },
+    Pit { name: "spheres", scene: || scenes::pit(1_000_000, 160, 3), target_ms: Some(50.0) },
+    Pit { name: "ten-million", scene: || scenes::pit(10_000_000, 100_000, 2), target_ms: None },
+];
+
+/// Times are on the clock, and they and the substeps are means over the frames.
+pub struct Run {
+    pub ms: f64,
+    pub substeps: f64,
+    pub quality: Quality,
+}
+
+pub struct Measured {
+    pub balls: usize,
+    pub frames: u32,
+    pub on_gpu: Run,
+    pub on_cpu: Option<Run>,
+    pub profile: Profile,
+    /// From a run of its own, since timestamp queries slow a step down.
+    pub timed: Profile,
+}
+
+impl Pit {
+    pub fn measure(&self, gpu: &Gpu, options: &Options) -> Result<Measured> {
+        let mut scene = if options.smoke { scenes::scrap((self.scene)()) } else { (self.scene)() };
+        scene.frames = options.frames.unwrap_or(scene.frames);
+        let is_whole = self.target_ms.is_some() && !options.smoke && options.frames.is_none();
+        let check = if is_whole { Check::AtRest } else { Check::NoneLost };
+
+        // This run comes first, and so compiles the shaders.
+        let (_, timed) = on_gpu(gpu, &scene, check, true)?;
+        let (run, profile) = on_gpu(gpu, &scene, check, false)?;
+        eprintln!("{}, GPU: {:.2} ms, {}", self.name, run.ms, run.quality);
+        let on_cpu = (self.target_ms.is_some() && !options.no_cpu).then(|| on_cpu(&scene, check)).transpose()?;
+        Ok(Measured { balls: scene.balls.len(), frames: scene.frames, on_gpu: run, on_cpu, profile, timed })
+    }
+}
+
+fn on_gpu(gpu: &Gpu, scene: &Scene, check: Check, is_timed: bool) -> Result<(Run, Profile)> {
+    let mut world = GpuWorld::new(gpu, setup::world(scene, 0.0)?)?;
+    // A step of next to no time uploads the world, which belongs to building the scene.
+    world.step(1e-6)?;
+    world.take_profile(is_timed);
+    let (ms, substeps) = time(scene.frames, || Ok(world.step(FRAME.into())?.substeps))?;
+    let profile = world.take_profile(false);
+    let quality = check.judge(scene, &setup::balls_of(world.world()?, scene));
+    Ok((Run { ms, substeps, quality }, profile))
+}
+
+fn on_cpu(scene: &Scene, check: Check) -> Result<Run> {
+    let mut world = setup::world(scene, 0.0)?;
+    world.set_threads(bench::machine::cores())?;
+    let (ms, substeps) = time(scene.frames, || Ok(world.step(FRAME.into())?.substeps))?;
+    Ok(Run { ms, substeps, quality: check.judge(scene, &setup::balls_of(&world, scene)) })
+}
+
+/// The mean milliseconds and substeps of a frame.
+fn time(frames: u32, mut step: impl FnMut() -> Result<u32>) -> Result<(f64, f64)> {
+    let stopwatch = Stopwatch::start();
+    let substeps: u32 = (0..frames).map(|_| step()).sum::<Result<_>>()?;
+    Ok((stopwatch.per_frame(frames).wall_ms, f64::from(substeps) / f64::from(frames)))
+}
