@@ -32,6 +32,8 @@ pub struct Run {
 pub struct Measured {
     pub balls: usize,
     pub frames: u32,
+    /// Only a run of all balls and frames can meet a target.
+    pub is_whole: bool,
     pub on_gpu: Run,
     pub on_cpu: Option<Run>,
     pub profile: Profile,
@@ -43,15 +45,15 @@ impl Pit {
     pub fn measure(&self, gpu: &Gpu, options: &Options) -> Result<Measured> {
         let mut scene = if options.smoke { scenes::scrap((self.scene)()) } else { (self.scene)() };
         scene.frames = options.frames.unwrap_or(scene.frames);
-        let is_whole = self.target_ms.is_some() && !options.smoke && options.frames.is_none();
-        let check = if is_whole { Check::AtRest } else { Check::NoneLost };
+        let is_whole = !options.smoke && options.frames.is_none();
+        let check = if is_whole && self.target_ms.is_some() { Check::AtRest } else { Check::NoneLost };
 
         // This run comes first, and so compiles the shaders.
         let (_, timed) = on_gpu(gpu, &scene, check, true)?;
         let (run, profile) = on_gpu(gpu, &scene, check, false)?;
         eprintln!("{}, GPU: {:.2} ms, {}", self.name, run.ms, run.quality);
         let on_cpu = (self.target_ms.is_some() && !options.no_cpu).then(|| on_cpu(&scene, check)).transpose()?;
-        Ok(Measured { balls: scene.balls.len(), frames: scene.frames, on_gpu: run, on_cpu, profile, timed })
+        Ok(Measured { balls: scene.balls.len(), frames: scene.frames, is_whole, on_gpu: run, on_cpu, profile, timed })
     }
 }
 

@@ -35,8 +35,13 @@ pub fn markdown(gpu: &Gpu, bandwidth: f64, rows: &[(&Pit, Result<Measured>)]) ->
     page
 }
 
-fn speed(pit: &Pit, Measured { balls, frames, on_gpu, on_cpu, .. }: &Measured) -> Vec<String> {
+fn speed(pit: &Pit, Measured { balls, frames, is_whole, on_gpu, on_cpu, .. }: &Measured) -> Vec<String> {
     let is_met = on_gpu.quality.holds && pit.target_ms.is_none_or(|target| on_gpu.ms <= target);
+    let verdict = match (is_whole, is_met) {
+        (false, _) => "cut short",
+        (true, true) => "yes",
+        (true, false) => "**no**",
+    };
     let against = on_cpu
         .as_ref()
         .map(|cpu| format!("{:.2} times as fast as its {:.1} ms ({})", cpu.ms / on_gpu.ms, cpu.ms, cpu.quality));
@@ -46,7 +51,7 @@ fn speed(pit: &Pit, Measured { balls, frames, on_gpu, on_cpu, .. }: &Measured) -
         frames.to_string(),
         format!("{:.2}", on_gpu.ms),
         pit.target_ms.map_or("runs".into(), |target| format!("{target} ms")),
-        if is_met { "yes" } else { "**no**" }.into(),
+        verdict.into(),
         on_gpu.quality.to_string(),
         against.unwrap_or_default(),
     ]
