@@ -83,7 +83,7 @@ def test_meshio_reads_balls(results):
 def test_meshio_reads_springs_and_contacts(results):
     grid, springs = meshio.read(results / "springs.vtu"), pd.read_csv(results / "springs.csv")
     ends = grid.points[grid.cells_dict["line"]]
-    assert_allclose(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1), springs.length, rtol=1e-4)
+    assert_allclose(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1), springs.distance, rtol=1e-4)
     assert_array_equal(grid.cell_data["force"][0], springs.force.astype(np.float32))
     grid, contacts = meshio.read(results / "contacts.vtu"), pd.read_csv(results / "contacts.csv")
     assert_array_equal(grid.cell_data["force"][0], vectors(contacts, "f"))
