@@ -2,7 +2,7 @@
 
 # Installs those of the named Debian packages that are missing.
 need_apt() {
-  local missing=() sudo=()
+  local package missing=() sudo=()
   for package in "$@"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
