@@ -69,8 +69,8 @@ cp "$root/Cargo.lock" .
   printf '[package]\nname = "programs"\nedition = "2024"\n'
   blocks toml docs/rust.md
 } >Cargo.toml
-cargo add --quiet --offline --path ../federball/crates/federball-gpu
 awk '/^```/ { file = $0 == "```rust" ? "src/bin/line" NR ".rs" : ""; next } file { print >file }' "$root"/docs/{rust,gpu}.md
+cargo add --quiet --offline --path ../federball/crates/federball-gpu
 for program in src/bin/*.rs; do cargo run "${quickly[@]}" --bin "$(basename "$program" .rs)" >/dev/null; done
 
 echo "-- nothing compiles C or needs a system library ($SECONDS s)"
