@@ -273,3 +273,18 @@ pub(crate) fn scatter<S: Simd, const N: usize>(
         (if lane < 4 { low } else { high }).store_array(&mut record[row]);
     }
 }
+
+/// Asks the cache for what lies some places after `item` in its list, which need not exist. The processor does not
+/// foresee by itself what the passes over a large world read.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>().div_ceil(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        const AHEAD: usize = 16;
+        let address = std::ptr::from_ref(item).wrapping_add(AHEAD).cast::<i8>().wrapping_add(64 * line);
+        // SAFETY: every x86-64 has this instruction, and it is only a hint that any address may be given to.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+    }
+}

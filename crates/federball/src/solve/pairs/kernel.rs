@@ -4,7 +4,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Batches, Notes, Pairs};
 use crate::laws::contact::{Hold, Meeting, quiet_speed, resist_rolling};
-use crate::math::lanes::{Wide, bits, lanes_of};
+use crate::math::lanes::{Wide, bits, lanes_of, prefetch};
 use crate::math::{Real, Vector};
 use crate::solve::Tick;
 use crate::solve::regions::Region;
@@ -41,6 +41,8 @@ fn kick<S: Simd, const D: usize, const EXTRAS: bool>(
             span.put(Span::gather(simd, records, ends, &batch.offset), EXTRAS);
         }
         for (number, ((ends, batch), span)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&spans)) {
+            prefetch(ends);
+            prefetch(&*batch);
             let [mut a, mut b] = span.balls(simd, records, ends);
             let (normal, reach, velocity) = (span.along, batch.reach.get(simd), b.velocity - a.velocity);
             let meeting =
