@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, dispatch};
 
 use crate::laws::spring::{implicit_damping, impulse, swing};
-use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask, prefetch};
+use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask};
 use crate::math::{Real, Vector};
 use crate::solve::Tick;
 use crate::solve::regions::{Region, Regions};
@@ -144,8 +144,6 @@ fn kick<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, recor
             span.put(Span::gather(simd, records, ends, &batch.offset), true);
         }
         for (number, ((ends, batch), span)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&spans)) {
-            prefetch(ends);
-            prefetch(&*batch);
             let (balls, last, &Span { along, distance, .. }) =
                 (span.balls(simd, records, ends), batch.impulse.get(simd), span);
             let impulse = solve(simd, batch, span, &balls, last, h);
