@@ -1,7 +1,7 @@
 //! The results as Markdown.
 
 use anyhow::Result;
-use bench::docs::table;
+use bench::docs::{table, verdict};
 use bench::machine::{cores, processor};
 use federball_gpu::Gpu;
 use federball_gpu::profile::Stage;
@@ -37,11 +37,6 @@ pub fn markdown(gpu: &Gpu, bandwidth: f64, rows: &[(&Pit, Result<Measured>)]) ->
 
 fn speed(pit: &Pit, Measured { balls, frames, is_whole, on_gpu, on_cpu, .. }: &Measured) -> Vec<String> {
     let is_met = on_gpu.quality.holds && pit.target_ms.is_none_or(|target| on_gpu.ms <= target);
-    let verdict = match (is_whole, is_met) {
-        (false, _) => "cut short",
-        (true, true) => "yes",
-        (true, false) => "**no**",
-    };
     let against = on_cpu
         .as_ref()
         .map(|cpu| format!("{:.2} times as fast as its {:.1} ms ({})", cpu.ms / on_gpu.ms, cpu.ms, cpu.quality));
@@ -51,7 +46,7 @@ fn speed(pit: &Pit, Measured { balls, frames, is_whole, on_gpu, on_cpu, .. }: &M
         frames.to_string(),
         format!("{:.2}", on_gpu.ms),
         pit.target_ms.map_or("runs".into(), |target| format!("{target} ms")),
-        verdict.into(),
+        if *is_whole { verdict(is_met) } else { "cut short" }.into(),
         on_gpu.quality.to_string(),
         against.unwrap_or_default(),
     ]

@@ -37,6 +37,11 @@ fn folder() -> PathBuf {
     Path::new(WORKSPACE).join("../docs")
 }
 
+/// A table's cell, in which a miss stands out.
+pub fn verdict(is_met: bool) -> &'static str {
+    if is_met { "yes" } else { "**no**" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -49,7 +49,7 @@ impl Row {
     fn cells(&self) -> Vec<String> {
         let [published, measured, tolerance] =
             [self.published, self.measured, self.tolerance].map(|value| format!("{value:.*}", self.decimals));
-        let verdict = if self.agrees() { "yes" } else { "**no**" };
+        let verdict = docs::verdict(self.agrees());
         vec![self.quantity.clone(), published, measured, format!("±{tolerance}"), verdict.into()]
     }
 }
