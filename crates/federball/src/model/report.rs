@@ -19,6 +19,8 @@ pub struct StepReport {
     pub softened_springs: usize,
     /// How many balls are asleep.
     pub sleeping: usize,
+    /// How many balls were put back into a container that they had been crushed out of.
+    pub rescued: usize,
 }
 
 /// Either of the things that a ball can touch.

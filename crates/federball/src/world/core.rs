@@ -86,7 +86,7 @@ impl Core {
         self.clear_broken_springs();
         self.report = outcome?;
         if is_enclosed && self.report.substeps > 0 {
-            self.return_escapees(end);
+            self.report.rescued = self.return_escapees(end);
         }
         self.count_step(seconds, self.report);
         self.drain_sinks(seconds as f32);

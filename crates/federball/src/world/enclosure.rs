@@ -38,8 +38,9 @@ impl Core {
         is_enclosed
     }
 
-    /// For the step from the model's time to `end`.
-    pub(super) fn return_escapees(&mut self, end: f64) {
+    /// Returns how many balls it put back after the step from the model's time to `end`.
+    pub(super) fn return_escapees(&mut self, end: f64) -> usize {
+        let mut rescued = 0;
         let (obstacles, balls) = (&self.model.obstacles.items, &mut self.model.balls);
         for placed in self.containers.iter().flatten().map(|&place| &obstacles[place]) {
             let (before, now) = (placed.frame(self.model.time), placed.frame(end));
@@ -61,9 +62,11 @@ impl Core {
                     balls.table.items[index].residual = Vec3::ZERO;
                     balls.rouse(index);
                     self.edited = true;
+                    rescued += 1;
                 }
             }
         }
+        rescued
     }
 }
 

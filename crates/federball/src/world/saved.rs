@@ -17,7 +17,7 @@ struct Section {
     balls: Vec<(Sleep, f32, [f32; 3])>,
     springs: Vec<Option<Rigid>>,
     loads: Vec<[[f32; 3]; 2]>,
-    report: (u32, f32, bool, [usize; 3]),
+    report: (u32, f32, bool, [usize; 4]),
     edited: bool,
     disturbed: bool,
     robust: Saved,
@@ -26,7 +26,7 @@ struct Section {
 
 impl Core {
     pub fn solver_bytes(&self) -> Vec<u8> {
-        let (model, StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping }) =
+        let (model, StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping, rescued }) =
             (&self.model, self.report);
         let is_unlisted = self.edited || model.settings.method != crate::Method::Robust;
         let section = Section {
@@ -39,7 +39,7 @@ impl Core {
                 .collect(),
             springs: model.springs.items.iter().map(|joined| joined.rigid).collect(),
             loads: model.obstacles.items.iter().map(|placed| placed.load.map(|load| load.0)).collect(),
-            report: (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping]),
+            report: (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]),
             edited: is_unlisted,
             disturbed: self.disturbed,
             robust: self.robust.save(model, is_unlisted, &self.workers),
@@ -63,8 +63,8 @@ impl Core {
         }
         model.springs.items.iter_mut().zip(section.springs).for_each(|(joined, rigid)| joined.rigid = rigid);
         model.obstacles.items.iter_mut().zip(section.loads).for_each(|(placed, load)| placed.load = load.map(Vector));
-        let (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping]) = section.report;
-        let report = StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping };
+        let (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]) = section.report;
+        let report = StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping, rescued };
         self.scenery.refresh(&model);
         let (mut robust, end) = (Robust::new(model.dimensions), model.time);
         let mut scene =
