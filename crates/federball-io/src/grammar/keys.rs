@@ -1,6 +1,7 @@
 //! Every key of a scene file.
 
 use super::Kind::{self, *};
+use super::material_keys::MATERIAL;
 use super::{Key, Keys, body_keys, optional, required};
 
 pub(super) const VECTOR: Kind = PerAxis(&Number);
@@ -42,13 +43,6 @@ const VIEW: &[Key] = &[
     optional("max", VECTOR, "The highest corner of what the camera shows."),
     optional("yaw", Number, "3D: the camera's turn about the vertical, in radians."),
     optional("pitch", Number, "3D: how far the camera looks down, in radians."),
-];
-
-const MATERIAL: &[Key] = &[
-    optional("density", Number, "Mass per area in 2D, per volume in 3D; 1 by default."),
-    optional("restitution", Number, "The speed of parting over the speed of approach, 0 to 1; 0.3 by default."),
-    optional("friction", Number, "Coulomb's coefficient; 0.3 by default."),
-    optional("rolling_friction", Number, "The torque that resists rolling, over normal force times radius."),
 ];
 
 /// What balls, bodies and obstacles all have.

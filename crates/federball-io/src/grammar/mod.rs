@@ -6,12 +6,14 @@ mod entry;
 #[cfg(feature = "schema")]
 mod json_schema;
 pub(crate) mod keys;
+mod material_keys;
 mod values;
 
 pub(crate) use check::parse;
 pub(crate) use entry::Entry;
 #[cfg(feature = "schema")]
 pub use json_schema::json_schema;
+pub(crate) use material_keys::MATERIAL_KEYS;
 pub(crate) use values::{FromValue, Value, color};
 
 /// The keys of a table, in groups that several tables can share.

@@ -6,7 +6,7 @@ use federball_draw::Bounds;
 
 use super::Reader;
 use crate::geometry::is_within_reach;
-use crate::grammar::Entry;
+use crate::grammar::{Entry, MATERIAL_KEYS};
 use crate::{Result, Scene};
 
 pub(super) fn read_presentation(root: &Entry<'_>, scene: &mut Scene) -> Result<()> {
@@ -78,10 +78,11 @@ impl Reader<'_> {
 
     fn material_based_on(&self, base: MaterialId, entry: &Entry<'_>) -> Result<Material> {
         let mut material = entry.check(self.world.material(base))?;
-        entry.update("density", &mut material.density);
-        entry.update("restitution", &mut material.restitution);
-        entry.update("friction", &mut material.friction);
-        entry.update("rolling_friction", &mut material.rolling_friction);
+        for key in MATERIAL_KEYS {
+            if let Some(value) = entry.get(key.name()) {
+                key.set(&mut material, value);
+            }
+        }
         Ok(material)
     }
 }

@@ -1,11 +1,12 @@
 //! What holds for the whole scene.
 
 use federball::internals::State;
-use federball::{Material, Method, Settings};
+use federball::{Method, Settings};
 use federball_draw::View;
 
 use super::document::{Document, Quoted};
 use crate::Scene;
+use crate::grammar::MATERIAL_KEYS;
 
 pub(super) fn write(out: &mut Document, scene: &Scene, state: &State) {
     out.unless("title", Quoted(&scene.title), Quoted(""));
@@ -22,11 +23,7 @@ pub(super) fn write(out: &mut Document, scene: &Scene, state: &State) {
         } else {
             out.header(format_args!("materials.{:?}", Quoted(name)))
         }
-        let Material { density, restitution, friction, rolling_friction, .. } = *material;
-        out.value("density", density);
-        out.value("restitution", restitution);
-        out.value("friction", friction);
-        out.value("rolling_friction", rolling_friction);
+        MATERIAL_KEYS.iter().for_each(|key| out.value(key.name(), key.get(*material)));
     }
 }
 

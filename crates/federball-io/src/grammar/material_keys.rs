@@ -1,0 +1,56 @@
+//! The keys of a material. Scenes, snapshots, Python and JavaScript all read and write them through this table.
+
+use federball::Material;
+
+use super::{Key, Kind, optional};
+
+/// Every key of a material. A name is for ever, since saved files hold it.
+pub(crate) const MATERIAL_KEYS: &[MaterialKey] = &[
+    number("density", |it| &mut it.density, "Mass per area in 2D, per volume in 3D; 1 by default."),
+    number(
+        "restitution",
+        |it| &mut it.restitution,
+        "The speed of parting over the speed of approach, from 0 to 1; 0.3 by default.",
+    ),
+    number("friction", |it| &mut it.friction, "Coulomb's coefficient; 0.3 by default."),
+    number(
+        "rolling_friction",
+        |it| &mut it.rolling_friction,
+        "The torque that resists rolling, over normal force times radius.",
+    ),
+];
+
+/// A key, and the field of [`Material`] that it stands for.
+pub(crate) struct MaterialKey {
+    key: Key,
+    field: fn(&mut Material) -> &mut f32,
+}
+
+impl MaterialKey {
+    pub(crate) fn name(&self) -> &'static str {
+        self.key.name
+    }
+
+    pub(crate) fn get(&self, mut material: Material) -> f32 {
+        *(self.field)(&mut material)
+    }
+
+    pub(crate) fn set(&self, material: &mut Material, value: f32) {
+        *(self.field)(material) = value;
+    }
+}
+
+const fn number(name: &'static str, field: fn(&mut Material) -> &mut f32, doc: &'static str) -> MaterialKey {
+    MaterialKey { key: optional(name, Kind::Number, doc), field }
+}
+
+/// The same keys as a group of the grammar.
+pub(super) const MATERIAL: &[Key] = &{
+    let mut keys = [MATERIAL_KEYS[0].key; MATERIAL_KEYS.len()];
+    let mut index = 0;
+    while index < keys.len() {
+        keys[index] = MATERIAL_KEYS[index].key;
+        index += 1;
+    }
+    keys
+};
