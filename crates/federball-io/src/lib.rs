@@ -36,6 +36,8 @@ mod read;
 mod scene;
 mod snapshot;
 mod text;
+#[doc(hidden)]
+pub mod tree;
 mod write;
 
 #[cfg(feature = "built-in")]

@@ -9,196 +9,11 @@ export type Spin = number | Vector;
 /** One radius, or the smallest and the largest. */
 export type Radii = number | readonly number[];
 
-/** A whole scene, as in a scene file. */
-export interface Scene extends Lists<Things & Obstacles> {
-  /** Its name in galleries and windows. */
-  title?: string;
-  /** What to look for. */
-  description?: string;
-  /** How long `federball run` runs it. */
-  seconds?: number;
-  /** 2 by default. */
-  dimensions?: 2 | 3;
-  /** In lengths a second²; 9.81 down by default. */
-  gravity?: Vector;
-  /** Every ball slows at this rate, per second. */
-  airDrag?: number;
-  /** How the world is advanced. */
-  solver?: Settings;
-  /** For everything that names no other material. */
-  material?: Material;
-  /** Named materials. What one leaves out is taken from `material`. */
-  materials?: Record<string, Material>;
-  /** How pictures show it. */
-  view?: View & Partial<Box> & Angles;
-}
-
-type Lists<Kinds> = { [Kind in keyof Kinds]?: readonly Kinds[Kind][] };
-
-interface Things {
-  /** Solid discs or spheres. */
-  ball: Ball;
-  /** Springs between two balls. */
-  spring: Spring;
-  /** Regions full of balls. */
-  fill: Fill;
-  /** Chains, ropes and rods. */
-  rope: Rope;
-  /** Soft solids. */
-  jelly: Jelly;
-  /** Sheets; in 2D, nets. */
-  cloth: Cloth;
-  /** Closed skins around a gas. */
-  balloon: Balloon;
-  /** What adds balls at a steady rate. */
-  emitter: Emitter;
-  /** Boxes that remove the balls whose centre enters them. */
-  sink: Box;
-  /** What pulls every ball towards a point. */
-  attractor: Attractor;
-}
-
-/** The solver's settings. The defaults need no tuning. */
-export interface Settings {
-  /** `"textbook"` is the simplest method, flaws included. */
-  method?: "robust" | "textbook";
-  /** The largest overlap at rest, as a fraction of the smaller radius; 0.02 by default. */
-  overlap?: number;
-  /** A fixed number a step. Left out, the engine chooses. */
-  substeps?: number;
-  /** The cap on that choice; 2048 by default. */
-  maxSubsteps?: number;
-  /** Whether resting balls sleep; true by default. */
-  sleep?: boolean;
-  /** Whether `world.events()` lists each collision. */
-  impactEvents?: boolean;
-}
-
-/** Where two meet, friction is their geometric mean, and of the other coefficients the larger holds. */
-export interface Material {
-  /** Mass per area in 2D, per volume in 3D; 1 by default. */
-  density?: number;
-  /** The speed of parting over the speed of approach, from 0 to 1; 0.3 by default. */
-  restitution?: number;
-  /** Coulomb's coefficient; 0.3 by default. */
-  friction?: number;
-  /** The torque that resists rolling, over normal force times radius. */
-  rollingFriction?: number;
-}
-
 /** How a picture shows a world. */
-export interface View {
-  /** What the colours show; `"ball"` by default. */
-  colorBy?: "ball" | "speed" | "pressure" | "strain";
-  /** The value at the top of the colour ramp. Left out, it follows the world. */
-  colorMax?: number;
-  /** The palette; `"dark"` by default. */
-  theme?: "dark" | "light";
-  /** Shows every spring, coloured by its strain. */
-  springs?: boolean;
-  /** Shows force chains. */
-  forces?: boolean;
-}
-
-interface Angles {
-  /** 3D: the camera's turn about the vertical, in radians. */
-  yaw?: number;
-  /** 3D: how far the camera looks down, in radians. */
-  pitch?: number;
-}
-
-interface Surface {
-  /** The name of one of the world's `materials`. */
-  material?: string;
-  /** Such as `"#ff8800"`. */
-  color?: string;
-  /** Its collision groups, from 0 to 31; `[0]` by default. */
-  memberOf?: readonly number[];
-  /** The groups that it collides with; all by default. */
-  collidesWith?: readonly number[];
-}
+export type View = Pick<SceneView, "colorBy" | "colorMax" | "theme" | "springs" | "forces">;
 
 /** How something moves. */
-export interface Motion {
-  /** In lengths a second. */
-  velocity?: Vector;
-  /** In radians a second. */
-  angularVelocity?: Spin;
-}
-
-interface Repeated {
-  /** Lays out copies on a grid. */
-  repeat?: {
-    /** Copies along each axis. */
-    count: Vector;
-    /** The distance between them along each axis. */
-    step: Vector;
-    /** Shifts every second row. */
-    stagger?: Vector;
-  };
-}
-
-/** A box along the axes. */
-export interface Box {
-  /** The lowest corner. */
-  min: Vector;
-  /** The highest corner. */
-  max: Vector;
-}
-
-interface Round {
-  /** Its centre. */
-  center: Vector;
-  /** Of the whole shape. */
-  radius: number;
-}
-
-interface Ends {
-  /** One end. */
-  from: Vector;
-  /** The other end. */
-  to: Vector;
-}
-
-interface Corners {
-  /** Its corners, in order. */
-  points: readonly Vector[];
-}
-
-interface Thick {
-  /** Half its thickness; 0 by default. */
-  radius?: number;
-}
-
-interface Rings {
-  /** 2D: several polygons. One inside another is a hole. */
-  rings: readonly (readonly Vector[])[];
-}
-
-interface Triangles {
-  /** 3D: the corners of a mesh. */
-  vertices: readonly Vector[];
-  /** Three places in `vertices` each. */
-  triangles: readonly Vector[];
-  /** Multiplies its coordinates. */
-  scale?: number;
-  /** Instead of `scale`: its longest side. */
-  size?: number;
-  /** Moves its middle here. */
-  position?: Vector;
-}
-
-/** A solid disc or sphere. */
-export interface Ball extends Surface, Motion, Repeated {
-  /** Its centre. */
-  position: Vector;
-  /** 0, with a mass, makes a bare mass point that collides with nothing. */
-  radius: number;
-  /** Left out, it follows from the density. */
-  mass?: number;
-  /** A pinned ball neither moves nor turns. */
-  pinned?: boolean;
-}
+export type Motion = Pick<Obstacle, "velocity" | "angularVelocity">;
 
 /** What `setBall` can change. */
 export type BallChanges = Partial<Omit<Ball, "memberOf" | "collidesWith" | "repeat">>;
@@ -215,29 +30,151 @@ export interface BallArrays extends Pick<Surface, "material" | "color"> {
   mass?: number | ArrayLike<number>;
 }
 
-interface Elastic {
-  /** Force per length; per length² under the quadratic law. */
-  stiffness?: number;
-  /** How the force grows with the elongation; `"hooke"` by default. */
-  law?: "hooke" | "quadratic";
-  /** Inner friction: force per speed at which the ends part. */
-  damping?: number;
-  /** Instead of `damping`: at 1, two balls alone just fail to ring. */
-  dampingRatio?: number;
-  /** A surrounding medium: force on each end per speed of that end. */
-  drag?: number;
-  /** A rule of thumb that steadies the textbook method. */
-  stabilization?: number;
-  /** It breaks when stretched by more than this fraction. */
-  breakStrain?: number;
-  /** It gives for good when stretched or squeezed by more than this fraction. */
-  yieldStrain?: number;
+/** What `setSpring` can change. */
+export type SpringChanges = Pick<Spring, "stiffness" | "length" | "damping" | "drag">;
+
+type Given<Keys, Names extends keyof Keys> = Keys & Required<Pick<Keys, Names>>;
+
+/** One of the ways to give a region. `Radius` is the key that goes with `center`. */
+type Region<Keys extends JellyKeys | FillKeys, Radius extends keyof Keys> =
+  | Given<Keys, "min" | "max">
+  | Given<Keys, "center" | Radius>
+  | Given<Keys, "points">
+  | Given<Keys, "rings">
+  | Given<Keys, "vertices" | "triangles">;
+
+/** A soft solid: a block, a ball, an outline in 2D or a closed mesh in 3D. */
+export type Jelly = Region<JellyKeys, "radius">;
+
+/** A region full of balls that do not overlap. */
+export type Fill = Region<FillKeys, "regionRadius">;
+
+type Mesh = Given<MeshKeys, "vertices" | "triangles">;
+
+// Generated from the grammar in crates/federball-io/src/grammar, down to the next comment like this.
+
+/** A whole scene, as in a scene file. */
+export interface Scene {
+  /** The scene's name in galleries and windows. */
+  title?: string;
+  /** What to look for. */
+  description?: string;
+  /** How long `federball run` runs it by default. */
+  seconds?: number;
+  /** 2 or 3; 2 by default. */
+  dimensions?: 2 | 3;
+  /** In lengths a second²; 9.81 down by default. */
+  gravity?: Vector;
+  /** Every ball slows at this rate, per second. */
+  airDrag?: number;
+  /** How the world is advanced. The defaults need no tuning. */
+  solver?: Settings;
+  /** How pictures and the playground show the scene. */
+  view?: SceneView;
+  /** The material of everything that names no other. */
+  material?: Material;
+  /** Named materials. What one leaves out is taken from `material`. */
+  materials?: Record<string, Material>;
+  /** A closed box that keeps things in. */
+  container?: readonly Container[];
+  /** A closed round container. */
+  bowl?: readonly Bowl[];
+  /** Solid behind its normal, without end. */
+  plane?: readonly Plane[];
+  /** A line or a capsule, solid from all sides. */
+  segment?: readonly Segment[];
+  /** Segments that join points in turn. */
+  polyline?: readonly Polyline[];
+  /** 2D: a solid outline, convex or not. */
+  polygon?: readonly Polygon[];
+  /** A solid box. */
+  block?: readonly Block[];
+  /** A solid disc or sphere. */
+  peg?: readonly Peg[];
+  /** 3D: triangles, solid from both sides. */
+  mesh?: readonly Mesh[];
+  /** A solid disc or sphere. */
+  ball?: readonly Ball[];
+  /** A spring between two balls, which then do not collide with each other. */
+  spring?: readonly Spring[];
+  /** Pulls every ball towards a point, as a planet does. */
+  attractor?: readonly Attractor[];
+  /** Adds balls at a steady rate. */
+  emitter?: readonly Emitter[];
+  /** Removes the balls whose centre enters it. */
+  sink?: readonly Box[];
+  /** Fills a region with balls that do not overlap. */
+  fill?: readonly Fill[];
+  /** A soft solid that fills a region. */
+  jelly?: readonly Jelly[];
+  /** A sheet spanned by u and v; in 2D, a net. */
+  cloth?: readonly Cloth[];
+  /** A closed skin around a gas. */
+  balloon?: readonly Balloon[];
+  /** A chain, or with `bending` a rope or a rod. */
+  rope?: readonly Rope[];
 }
 
-/** Two balls that a spring joins do not collide with each other. */
+/** How the world is advanced. The defaults need no tuning. */
+export interface Settings {
+  /** Textbook is the simplest method, flaws included. */
+  method?: "robust" | "textbook";
+  /** The largest overlap at rest, as a fraction of the smaller radius; 0.02 by default. */
+  overlap?: number;
+  /** A fixed number of substeps a frame. Left out, the engine chooses. */
+  substeps?: number;
+  /** The cap on the engine's choice; 2048 by default. */
+  maxSubsteps?: number;
+  /** Whether resting balls sleep. They do by default, but never on the GPU. */
+  sleep?: boolean;
+  /** Whether the world's `events` list each collision. */
+  impactEvents?: boolean;
+}
+
+/** Where two meet, friction is their geometric mean, and of the other coefficients the larger holds. */
+export interface Material {
+  /** Mass per area in 2D, per volume in 3D; 1 by default. */
+  density?: number;
+  /** The speed of parting over the speed of approach, from 0 to 1; 0.3 by default. */
+  restitution?: number;
+  /** Coulomb's coefficient; 0.3 by default. */
+  friction?: number;
+  /** The torque that resists rolling, over normal force times radius. */
+  rollingFriction?: number;
+}
+
+/** A box along the axes. */
+export interface Box {
+  /** The lowest corner. */
+  min: Vector;
+  /** The highest corner. */
+  max: Vector;
+}
+
+/** A solid disc or sphere. */
+export interface Ball extends Surface {
+  /** Its centre. */
+  position: Vector;
+  /** 0, with a mass, makes a bare mass point that collides with nothing. */
+  radius: number;
+  /** In lengths a second. */
+  velocity?: Vector;
+  /** In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D. */
+  angularVelocity?: Spin;
+  /** Left out, it follows from the density. */
+  mass?: number;
+  /** A pinned ball neither moves nor turns. */
+  pinned?: boolean;
+  /** Lays out copies on a grid. */
+  repeat?: Repeat;
+}
+
+/** A spring between two balls, which then do not collide with each other. */
 export interface Spring extends Elastic {
   /** Its ends: each a ball's id, or a point for the nearest ball. */
   balls: readonly (number | Vector)[];
+  /** Force per length; per length squared under the quadratic law. */
+  stiffness?: number;
   /** Instead of `stiffness`: the rate in hertz at which its two balls alone would ring. */
   frequency?: number;
   /** At rest. Left out, it is the starting distance. */
@@ -245,42 +182,26 @@ export interface Spring extends Elastic {
   /** A string: it goes slack instead of pushing. */
   pullOnly?: boolean;
   /** Makes its length swing. */
-  muscle?: {
-    /** As a fraction of the length, from 0 to 1. */
-    amplitude: number;
-    /** In hertz. */
-    frequency: number;
-    /** In turns: 0.5 is the opposite beat. */
-    phase?: number;
-  };
-}
-
-/** What `setSpring` can change. */
-export type SpringChanges = Pick<Spring, "stiffness" | "length" | "damping" | "drag">;
-
-interface Soft extends Surface, Motion, Elastic {
-  /** The distance between its balls. */
-  spacing?: number;
-  /** Of the whole body. */
-  mass?: number;
-  /** A part by name, or the balls nearest to some points. */
-  pin?: "start" | "ends" | "corners" | "edges" | "top" | "bottom" | "left" | "right" | readonly Vector[];
+  muscle?: Muscle;
 }
 
 /** A chain, or with `bending` a rope or a rod. */
-export interface Rope extends Soft, Ends, Pick<Spring, "pullOnly"> {
-  /** At rest; longer than the distance, it sags. */
+export interface Rope extends Soft {
+  /** One end. */
+  from: Vector;
+  /** The other end. */
+  to: Vector;
+  /** At rest. Longer than the distance between its ends, it starts out sagging. */
   length?: number;
   /** Of its balls; half the spacing by default. */
   radius?: number;
   /** The stiffness of springs that keep it straight, as a fraction of `stiffness`. */
   bending?: number;
+  /** A string: it goes slack instead of pushing. */
+  pullOnly?: boolean;
 }
 
-/** A soft solid: a block, a ball, an outline in 2D or a closed mesh in 3D. */
-export type Jelly = Soft & (Box | Round | Corners | Rings | Triangles);
-
-/** A sheet spanned by `u` and `v`; in 2D, a net. */
+/** A sheet spanned by u and v; in 2D, a net. */
 export interface Cloth extends Soft {
   /** Where its first ball is. */
   corner: Vector;
@@ -295,39 +216,20 @@ export interface Cloth extends Soft {
 }
 
 /** A closed skin around a gas. */
-export interface Balloon extends Soft, Round {
+export interface Balloon extends Soft {
+  /** Its centre. */
+  center: Vector;
+  /** How far its balls are from the centre. */
+  radius: number;
   /** Above the surroundings, at the starting size: force per length in 2D, per area in 3D. */
   pressure?: number;
 }
-
-interface RoundRegion extends Pick<Round, "center"> {
-  /** Of the region, since `radius` is that of the balls. */
-  regionRadius: number;
-}
-
-interface Filling extends Surface, Pick<Ball, "velocity" | "pinned"> {
-  /** Of its balls. */
-  radius: Radii;
-  /** How many balls. Left out, the whole region is used. */
-  count?: number;
-  /** Shaken rows (the default), a close packing, or anywhere. */
-  arrangement?: "loose" | "packed" | "random";
-  /** The distance between neighbours in a row. By default the largest balls nearly touch. */
-  spacing?: number;
-  /** The root mean square of a random velocity on top of `velocity`, as in a gas. */
-  speed?: number;
-  /** Fixes the radii, places and velocities. */
-  seed?: number;
-}
-
-/** A region full of balls that do not overlap. */
-export type Fill = Filling & (Box | RoundRegion | Corners | Rings | Triangles);
 
 /** Adds balls at a steady rate. */
 export interface Emitter extends Surface {
   /** The middle of its mouth. */
   position: Vector;
-  /** Of its balls. */
+  /** Of its balls: one number, or the smallest and the largest. */
   radius: Radii;
   /** Balls a second. */
   rate: number;
@@ -339,6 +241,10 @@ export interface Emitter extends Surface {
   count?: number;
   /** Fixes the radii and places. */
   seed?: number;
+  /** How much of the wait for its first ball has passed, from 0 to 1. */
+  phase?: number;
+  /** It passes over this many of the radii and places that its seed gives. */
+  skip?: number;
 }
 
 /** Pulls every ball towards a point, as a planet does. */
@@ -351,45 +257,286 @@ export interface Attractor {
   radius: number;
 }
 
-interface Obstacle extends Surface, Motion, Repeated {
-  /** How it starts out turned about the pivot, in radians. */
+/** Each kind of obstacle. */
+export interface Obstacles {
+  /** A closed box that keeps things in. */
+  container: Container;
+  /** A closed round container. */
+  bowl: Bowl;
+  /** Solid behind its normal, without end. */
+  plane: Plane;
+  /** A line or a capsule, solid from all sides. */
+  segment: Segment;
+  /** Segments that join points in turn. */
+  polyline: Polyline;
+  /** 2D: a solid outline, convex or not. */
+  polygon: Polygon;
+  /** A solid box. */
+  block: Block;
+  /** A solid disc or sphere. */
+  peg: Peg;
+  /** 3D: triangles, solid from both sides. */
+  mesh: Mesh;
+}
+
+/** How pictures and the playground show the scene. */
+interface SceneView {
+  /** What the colours show; "ball" by default. */
+  colorBy?: "ball" | "speed" | "pressure" | "strain";
+  /** The value at the top of the colour ramp. Left out, it follows the world. */
+  colorMax?: number;
+  /** The palette; "dark" by default. */
+  theme?: "dark" | "light";
+  /** Shows every spring, coloured by its strain. */
+  springs?: boolean;
+  /** Shows force chains. */
+  forces?: boolean;
+  /** The lowest corner of what the camera shows. Left out, it fits the world. */
+  min?: Vector;
+  /** The highest corner of what the camera shows. */
+  max?: Vector;
+  /** 3D: the camera's turn about the vertical, in radians. */
+  yaw?: number;
+  /** 3D: how far the camera looks down, in radians. */
+  pitch?: number;
+}
+
+/** What balls, bodies and obstacles all have. */
+interface Surface {
+  /** The name of one of the world's `materials`. */
+  material?: string;
+  /** Such as "#ff8800". Left out, pictures choose one. */
+  color?: string;
+  /** Its collision groups, from 0 to 31; [0] by default. */
+  memberOf?: readonly number[];
+  /** The groups that it collides with; all by default. */
+  collidesWith?: readonly number[];
+}
+
+/** What a spring has on its own or in a soft body. */
+interface Elastic {
+  /** How the force grows with the elongation; Hooke's law by default. */
+  law?: "hooke" | "quadratic";
+  /** Inner friction: force per speed at which the ends part. */
+  damping?: number;
+  /** Instead of `damping`: at 1, two balls alone just fail to ring. */
+  dampingRatio?: number;
+  /** A surrounding medium: force on each end per speed of that end. */
+  drag?: number;
+  /** Weakens the other springs of its ends as it stretches; a textbook rule of thumb. */
+  stabilization?: number;
+  /** It breaks when stretched by more than this fraction. */
+  breakStrain?: number;
+  /** It gives for good when stretched or squeezed by more than this fraction. */
+  yieldStrain?: number;
+}
+
+/** What every soft body has. */
+interface Soft extends Surface, Elastic {
+  /** About how far apart its balls are. Left out, it follows from the size. */
+  spacing?: number;
+  /** Of each spring. Left out, it gives by a few percent under its own weight. */
+  stiffness?: number;
+  /** Of the whole body. Left out, it follows from the density. */
+  mass?: number;
+  /** In lengths a second. */
+  velocity?: Vector;
+  /** In radians a second, about its centre of mass: a number in 2D, a vector in 3D. */
+  angularVelocity?: Spin;
+  /** Which balls are pinned: a part by name, or those nearest to points. */
+  pin?: "start" | "ends" | "corners" | "edges" | "top" | "bottom" | "left" | "right" | readonly Vector[];
+}
+
+/** A soft solid that fills a region. */
+interface JellyKeys extends Soft {
+  /** With `center`: its radius. */
+  radius?: number;
+  /** The lowest corner of a box. */
+  min?: Vector;
+  /** The highest corner of a box. */
+  max?: Vector;
+  /** The centre of a disc or a sphere. */
+  center?: Vector;
+  /** 2D: the corners of a polygon. */
+  points?: readonly Vector[];
+  /** 2D: several polygons. One inside another is a hole. */
+  rings?: readonly (readonly Vector[])[];
+  /** The corners of a mesh that is written out. */
+  vertices?: readonly Vector[];
+  /** With `vertices`: three places in that list each, counted from 0. */
+  triangles?: readonly Vector[];
+  /** Multiplies its coordinates. */
+  scale?: number;
+  /** Instead of `scale`: its longest side. */
+  size?: number;
+  /** Moves its middle here. */
+  position?: Vector;
+}
+
+/** Fills a region with balls that do not overlap. */
+interface FillKeys extends Surface {
+  /** Of its balls: one number, or the smallest and the largest. */
+  radius: Radii;
+  /** With `center`: the radius of the region. */
+  regionRadius?: number;
+  /** How many balls. Left out, the whole region is used. */
+  count?: number;
+  /** Shaken rows (the default), a close packing, or anywhere. */
+  arrangement?: "loose" | "packed" | "random";
+  /** The distance between neighbours in a row. By default the largest balls nearly touch. */
+  spacing?: number;
+  /** Of every ball, in lengths a second. */
+  velocity?: Vector;
+  /** The root mean square of a random velocity on top of that, as in a gas. */
+  speed?: number;
+  /** Fixes the radii, places and velocities. */
+  seed?: number;
+  /** The lowest corner of a box. */
+  min?: Vector;
+  /** The highest corner of a box. */
+  max?: Vector;
+  /** The centre of a disc or a sphere. */
+  center?: Vector;
+  /** 2D: the corners of a polygon. */
+  points?: readonly Vector[];
+  /** 2D: several polygons. One inside another is a hole. */
+  rings?: readonly (readonly Vector[])[];
+  /** The corners of a mesh that is written out. */
+  vertices?: readonly Vector[];
+  /** With `vertices`: three places in that list each, counted from 0. */
+  triangles?: readonly Vector[];
+  /** Multiplies its coordinates. */
+  scale?: number;
+  /** Instead of `scale`: its longest side. */
+  size?: number;
+  /** Moves its middle here. */
+  position?: Vector;
+  /** A pinned ball neither moves nor turns. */
+  pinned?: boolean;
+}
+
+/** Makes its length swing. */
+interface Muscle {
+  /** As a fraction of the length, from 0 to 1. */
+  amplitude: number;
+  /** In hertz. */
+  frequency: number;
+  /** In turns: 0.5 is the opposite beat. */
+  phase?: number;
+}
+
+/** Moves it to and fro. */
+interface Shake {
+  /** The farthest displacement. */
+  amplitude: Vector;
+  /** In hertz. */
+  frequency: number;
+  /** In turns: at 0.25 it starts at its farthest displacement. */
+  phase?: number;
+}
+
+/** Lays out copies on a grid. */
+interface Repeat {
+  /** Copies along each axis. */
+  count: Vector;
+  /** The distance between copies along each axis. */
+  step: Vector;
+  /** Added to every second row, counted along y, as on a Galton board. */
+  stagger?: Vector;
+}
+
+/** What every obstacle has. */
+interface Obstacle extends Surface {
+  /** In lengths a second. */
+  velocity?: Vector;
+  /** In radians a second, anticlockwise about the pivot: a number in 2D, a vector in 3D. */
+  angularVelocity?: Spin;
+  /** How it starts out turned about the pivot, in radians; in 3D, the axis times the angle. */
   rotation?: Spin;
   /** The point that it turns about; its centre by default. */
   pivot?: Vector;
   /** Moves it to and fro. */
-  shake?: {
-    /** The farthest displacement. */
-    amplitude: Vector;
-    /** In hertz. */
-    frequency: number;
-  };
+  shake?: Shake;
+  /** Lays out copies on a grid. */
+  repeat?: Repeat;
 }
 
-interface Plane {
+/** A closed box that keeps things in. */
+interface Container extends Obstacle {
+  /** The lowest corner. */
+  min: Vector;
+  /** The highest corner. */
+  max: Vector;
+}
+
+/** A closed round container. */
+interface Bowl extends Obstacle {
+  /** Its centre. */
+  center: Vector;
+  /** Its radius. */
+  radius: number;
+}
+
+/** Solid behind its normal, without end. */
+interface Plane extends Obstacle {
   /** Any point on it. */
   point: Vector;
   /** Points out of the solid. */
   normal: Vector;
 }
 
-/** Each kind of obstacle, and its keys. */
-export interface Obstacles {
-  /** A closed box that keeps things in. */
-  container: Obstacle & Box;
-  /** A closed round container. */
-  bowl: Obstacle & Round;
-  /** Solid behind its normal, without end. */
-  plane: Obstacle & Plane;
-  /** A line or a capsule. */
-  segment: Obstacle & Ends & Thick;
-  /** Segments that join points in turn. */
-  polyline: Obstacle & Corners & Thick;
-  /** 2D: a solid outline. */
-  polygon: Obstacle & Corners;
-  /** A solid box. */
-  block: Obstacle & Box;
-  /** A solid disc or sphere. */
-  peg: Obstacle & Round;
-  /** 3D: triangles, solid from both sides. */
-  mesh: Obstacle & Triangles;
+/** A line or a capsule, solid from all sides. */
+interface Segment extends Obstacle {
+  /** One end. */
+  from: Vector;
+  /** The other end. */
+  to: Vector;
+  /** Half its thickness; 0 by default. */
+  radius?: number;
 }
+
+/** Segments that join points in turn. */
+interface Polyline extends Obstacle {
+  /** Its corners, in order. */
+  points: readonly Vector[];
+  /** Half its thickness; 0 by default. */
+  radius?: number;
+}
+
+/** 2D: a solid outline, convex or not. */
+interface Polygon extends Obstacle {
+  /** Its corners, in order. */
+  points: readonly Vector[];
+}
+
+/** A solid box. */
+interface Block extends Obstacle {
+  /** The lowest corner. */
+  min: Vector;
+  /** The highest corner. */
+  max: Vector;
+}
+
+/** A solid disc or sphere. */
+interface Peg extends Obstacle {
+  /** Its centre. */
+  center: Vector;
+  /** Its radius. */
+  radius: number;
+}
+
+/** 3D: triangles, solid from both sides. */
+interface MeshKeys extends Obstacle {
+  /** The corners of a mesh that is written out. */
+  vertices?: readonly Vector[];
+  /** With `vertices`: three places in that list each, counted from 0. */
+  triangles?: readonly Vector[];
+  /** Multiplies its coordinates. */
+  scale?: number;
+  /** Instead of `scale`: its longest side. */
+  size?: number;
+  /** Moves its middle here. */
+  position?: Vector;
+}
+
+// End of what is generated.

@@ -1,4 +1,4 @@
-// The types of scenes are written by hand, for the sake of their comments. This holds them to the real grammar.
+// The types of scenes are generated from the grammar. This holds what TypeScript makes of them to the JSON Schema.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -29,6 +29,7 @@ function* keysOfSchema(schema, path = "") {
 }
 
 const alternatives = (type) => (type.isUnion() ? type.types : [type]);
+const isRequired = (symbol) => symbol !== undefined && !(symbol.flags & ts.SymbolFlags.Optional);
 const isOwn = (symbol) => symbol.declarations?.every((place) => place.getSourceFile().fileName === file) ?? true;
 
 /** The same for a type, looking through lists, records and unions. */
@@ -41,7 +42,7 @@ function* keysOfType(type, path = "") {
     const { name } = symbol;
     assert.ok(symbol.getDocumentationComment(checker).length > 0, `${within(path, name)} has no comment`);
     const inner = checker.getNonNullableType(checker.getTypeOfSymbol(symbol));
-    const required = tables.every((table) => table.getProperty(name)) && !(symbol.flags & ts.SymbolFlags.Optional);
+    const required = tables.every((table) => isRequired(table.getProperty(name)));
     const choices = alternatives(inner).flatMap((one) => (one.isLiteral() ? [one.value] : []));
     yield [within(path, name), { required, choices: choices.sort() }];
     yield* keysOfType(inner, within(path, name));

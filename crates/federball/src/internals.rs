@@ -10,7 +10,7 @@ use crate::model::spring::Joined;
 use crate::model::{Grab, check};
 use crate::world::Core;
 use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
-use crate::{Material, MaterialId, Obstacle, Result, Settings, Sink, Spring, World, limits};
+use crate::{EmitterId, Material, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, Spring, World, limits};
 
 /// Things of one kind with their ids, ascending, and the id that the next will get.
 #[derive(Clone, Debug, PartialEq)]
@@ -211,11 +211,35 @@ fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
 fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {
     check::vector_within("offset", placement.offset, core.model.dimensions, f32::MAX)?;
     check::between("rotation", Vector(placement.rotation).length(), 0.99, 1.01)?;
-    for since in [placement.since, placement.shaking_since] {
-        check::between("since", since as f32, 0.0, core.model.time as f32)?;
-    }
+    check::between("since", placement.since as f32, 0.0, core.model.time as f32)?;
+    // A shake with a phase began before time 0.
+    check::between("since", placement.shaking_since as f32, f32::MIN, core.model.time as f32)?;
     let placed = core.admit(obstacle, placement, 0)?;
     core.model.obstacles.push(placed).map(drop)
+}
+
+/// How far an obstacle is into a cycle of its shake, in turns.
+pub fn shake_phase(world: &AnyWorld, id: ObstacleId) -> Result<f64> {
+    let placed = world.core.model.obstacles.get(id)?;
+    let frequency = placed.obstacle.shake.map_or(0.0, |shake| f64::from(shake.frequency));
+    Ok((frequency * (world.time() - placed.placement.shaking_since)).fract())
+}
+
+/// Puts an obstacle that far into a cycle of its shake.
+pub fn set_shake_phase(world: &mut AnyWorld, id: ObstacleId, turns: f64) -> Result<()> {
+    let placed = world.core.model.obstacles.get(id)?;
+    let Some(shake) = placed.obstacle.shake.filter(|shake| shake.frequency.is_normal()) else { return Ok(()) };
+    let shaking_since = world.time() - turns.rem_euclid(1.0) / f64::from(shake.frequency);
+    let (obstacle, placement) = (Obstacle::clone(&placed.obstacle), Placement { shaking_since, ..placed.placement });
+    let pieces = obstacle.shape.piece_count();
+    *world.core.model.obstacles.get_mut(id)? = world.core.admit(obstacle, placement, pieces)?;
+    Ok(())
+}
+
+/// Makes an emitter go on from where another had come to.
+pub fn set_emitter_progress(world: &mut AnyWorld, id: EmitterId, progress: EmitterProgress) -> Result<()> {
+    world.core.model.emitters.get_mut(id)?.1 = progress;
+    Ok(())
 }
 
 /// The widest SIMD instructions that a world may use.

@@ -33,21 +33,29 @@ const FILL: &[Key] = &[
     required("radius", RANGE, "Of its balls: one number, or the smallest and the largest."),
     optional("region_radius", Positive, "With `center`: the radius of the region."),
     optional("count", Count, "How many balls. Left out, the whole region is used."),
-    optional("arrangement", Choice(&["loose", "packed", "random"]), "Shaken rows, a close packing, or anywhere."),
+    optional(
+        "arrangement",
+        Choice(&["loose", "packed", "random"]),
+        "Shaken rows (the default), a close packing, or anywhere.",
+    ),
     optional("spacing", Number, "The distance between neighbours in a row. By default the largest balls nearly touch."),
-    optional("velocity", VECTOR, "Of every ball."),
+    optional("velocity", VECTOR, "Of every ball, in lengths a second."),
     optional("speed", Number, "The root mean square of a random velocity on top of that, as in a gas."),
     optional("seed", Seed, "Fixes the radii, places and velocities."),
 ];
 
 const PIN: Kind = Choice(&["start", "ends", "corners", "edges", "top", "bottom", "left", "right"]);
 
-const SOFT: &[Key] = &[
+pub(super) const SOFT: &[Key] = &[
     optional("spacing", Number, "About how far apart its balls are. Left out, it follows from the size."),
     optional("stiffness", Number, "Of each spring. Left out, it gives by a few percent under its own weight."),
     optional("mass", Number, "Of the whole body. Left out, it follows from the density."),
     optional("velocity", VECTOR, "In lengths a second."),
-    optional("angular_velocity", Spin, "In radians a second, about its centre of mass."),
+    optional(
+        "angular_velocity",
+        Spin,
+        "In radians a second, about its centre of mass: a number in 2D, a vector in 3D.",
+    ),
     optional("pin", OneOrList(&PIN, &POINTS), "Which balls are pinned: a part by name, or those nearest to points."),
 ];
 
@@ -64,7 +72,11 @@ const CLOTH: &[Key] = &[
 const BALLOON: &[Key] = &[
     required("center", VECTOR, "Its centre."),
     required("radius", Number, "How far its balls are from the centre."),
-    optional("pressure", Number, "Above the surroundings, at the starting size."),
+    optional(
+        "pressure",
+        Number,
+        "Above the surroundings, at the starting size: force per length in 2D, per area in 3D.",
+    ),
 ];
 
 const ROPE: &[Key] = &[

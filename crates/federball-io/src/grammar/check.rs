@@ -1,128 +1,107 @@
-//! Parses scene text and holds it to the grammar, so that the reader meets no surprise.
+//! Holds a tree to the grammar, so that the reader meets no surprise.
 
 use std::ops::Range;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::{FromValue, Key, Keys, Kind, Value, all, color, keys};
+use super::{FromValue, Key, Keys, Kind, all, color, keys};
+use crate::Result;
 use crate::error::{excerpt, suggestion};
-use crate::{Error, Result};
+use crate::tree::{Node, Origin, Table, Value};
 
-/// The checked document and its number of dimensions, which is `fixed` if it adds to a world.
-pub(crate) fn parse(text: &str, fixed: Option<usize>) -> Result<(DeTable<'_>, usize)> {
-    let root = DeTable::parse(text).map_err(|cause| syntax_error(text, &cause))?.into_inner();
-    let dimensions = match root.get("dimensions").map(|value| (u32::from_value(value), value.span())) {
+/// Returns the scene's number of dimensions, which is `fixed` if it adds to a world.
+pub(crate) fn check(root: &Table, origin: Origin<'_>, fixed: Option<usize>) -> Result<usize> {
+    let dimensions = match root.get("dimensions").map(|node| (u32::from_value(&node.value), node.span.clone())) {
         None => fixed.unwrap_or(2),
         Some((Some(count @ (2 | 3)), _)) if fixed.is_none_or(|fixed| fixed == count as usize) => count as usize,
-        Some((Some(2 | 3), span)) => return Err(Error::at(text, span, "`dimensions` differs from the world's")),
-        Some((_, span)) => return Err(Error::at(text, span, "`dimensions` must be 2 or 3")),
+        Some((Some(2 | 3), span)) => return Err(origin.error(span, "`dimensions` differs from the world's")),
+        Some((_, span)) => return Err(origin.error(span, "`dimensions` must be 2 or 3")),
     };
-    Checker { text, dimensions }.table(&root, 0..0, "", keys::SCENE)?;
-    Ok((root, dimensions))
-}
-
-fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
-    let span = cause.span().unwrap_or(0..0);
-    let before = &text[..text.floor_char_boundary(span.start)];
-    let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or("");
-    let hint = if line.starts_with("```") {
-        "; remove the code fence around the scene"
-    } else if line.contains(['“', '”', '‘', '’', '„']) {
-        "; use straight quotes"
-    } else if line.contains(['\u{a0}', '\u{200b}']) {
-        "; this line has a non-breaking or invisible space, so type it again"
-    } else if line.contains('\\') {
-        "; put a path with backslashes in single quotes"
-    } else if text[before.len()..].trim_start_matches(char::is_numeric).starts_with(',')
-        && !line.contains(['[', '{'])
-        && line.contains('=')
-    {
-        "; write a decimal point, and a vector in square brackets"
-    } else if line.contains("= #") {
-        "; put a colour in quotes"
-    } else {
-        ""
-    };
-    let key = line.split_once('=').map_or(String::new(), |(key, _)| format!(" at `{}`", excerpt(key.trim())));
-    Error::at(text, span, format!("invalid TOML{key}: {}{hint}", cause.message()))
+    Checker { origin, dimensions }.table(root, 0..0, "", keys::SCENE)?;
+    Ok(dimensions)
 }
 
 struct Checker<'a> {
-    text: &'a str,
+    origin: Origin<'a>,
     dimensions: usize,
 }
 
 impl Checker<'_> {
-    fn table(&self, table: &DeTable<'_>, span: Range<usize>, name: &str, keys: Keys) -> Result<()> {
-        // The table is sorted by name, and people fix mistakes from the top.
-        let mut pairs: Vec<_> = table.iter().collect();
-        pairs.sort_unstable_by_key(|(key, _)| key.span().start);
-        for (written, value) in pairs {
-            let Some(key) = all(keys).find(|key| key.name == written.get_ref()) else {
-                return Err(Error::at(self.text, written.span(), unknown_key(written.get_ref(), name, keys)));
+    fn table(&self, table: &Table, span: Range<usize>, name: &str, keys: Keys) -> Result<()> {
+        for (index, field) in table.given().enumerate() {
+            let mistake = |message| Err(self.origin.error(field.key_span.clone(), message));
+            let Some(key) = all(keys).find(|key| key.name == field.key) else {
+                return mistake(unknown_key(&field.key, name, keys));
             };
-            self.value(value, key.name, &key.kind)?;
+            // Text cannot do this, but two spellings of one key in an object can.
+            if table.given().take(index).any(|earlier| earlier.key == key.name) {
+                return mistake(format!("`{}` is given twice", key.name));
+            }
+            self.value(&field.node, key.name, &key.kind)?;
         }
-        match all(keys).find(|key| key.required && !table.contains_key(key.name)) {
-            Some(key) => Err(Error::at(self.text, span, format!("`{name}` needs the key `{}`", key.name))),
+        match all(keys).find(|key| key.required && table.get(key.name).is_none()) {
+            Some(key) => Err(self.origin.error(span, format!("`{name}` needs the key `{}`", key.name))),
             None => Ok(()),
         }
     }
 
-    fn value(&self, value: &Value<'_>, key: &str, kind: &Kind) -> Result<()> {
-        let mistake = |problem: String| Error::at(self.text, value.span(), format!("`{key}` {problem}"));
-        let expect = |holds: bool, what: &str| if holds { Ok(()) } else { Err(mistake(must_be(what, value))) };
-        let each = |items: &[Value<'_>], kind: &Kind| items.iter().try_for_each(|item| self.value(item, key, kind));
+    fn value(&self, node: &Node, key: &str, kind: &Kind) -> Result<()> {
+        let value = &node.value;
+        let refuse = |what: &str| {
+            Err(self.origin.error(node.span.clone(), format!("`{key}` must be {what}, not {}", self.found(node))))
+        };
+        let expect = |holds: bool, what: &str| if holds { Ok(()) } else { refuse(what) };
+        let each = |items: &[Node], kind: &Kind| items.iter().try_for_each(|item| self.value(item, key, kind));
         let number = || f32::from_value(value).filter(|number| number.is_finite());
-        match (*kind, value.get_ref()) {
+        match (*kind, value.as_list()) {
             (Kind::Number, _) => expect(number().is_some(), "a finite number"),
             (Kind::Positive, _) => expect(number().is_some_and(|number| number > 0.0), "a finite number above 0"),
             (Kind::Count, _) => {
                 expect(u32::from_value(value).is_some(), "a whole number from 0 to the limit of 4294967295")
             }
             (Kind::Seed, _) => expect(u64::from_value(value).is_some(), "a whole number from 0"),
-            (Kind::Flag, found) => expect(found.is_bool(), "true or false"),
-            (Kind::Text, found) => expect(found.is_str(), "text in quotes"),
-            (Kind::Color, found) => expect(found.as_str().and_then(color).is_some(), "a colour like \"#ff8800\""),
-            (Kind::Choice(names), found) if found.as_str().is_some_and(|name| names.contains(&name)) => Ok(()),
-            (Kind::Choice(names), _) => expect(false, &format!("one of \"{}\"", names.join("\", \""))),
+            (Kind::Flag, _) => expect(bool::from_value(value).is_some(), "true or false"),
+            (Kind::Text, _) => expect(value.as_text().is_some(), "text in quotes"),
+            (Kind::Color, _) => expect(value.as_text().and_then(color).is_some(), "a colour like \"#ff8800\""),
+            (Kind::Choice(names), _) if value.as_text().is_some_and(|name| names.contains(&name)) => Ok(()),
+            (Kind::Choice(names), _) => refuse(&format!("one of \"{}\"", names.join("\", \""))),
             (Kind::Spin, _) if self.dimensions == 2 => expect(number().is_some(), "one finite number in 2D"),
-            (Kind::Spin, _) => self.value(value, key, &keys::VECTOR),
-            (Kind::PerAxis(kind), DeValue::Array(items)) if items.len() == self.dimensions => each(items, kind),
-            (Kind::PerAxis(_), _) => expect(false, &format!("a list of {0} numbers in a {0}D scene", self.dimensions)),
-            (Kind::Tuple(length, kind), DeValue::Array(items)) if items.len() == length => each(items, kind),
-            (Kind::Tuple(length, _), _) => expect(false, &format!("a list of {length}")),
-            (Kind::List(kind), DeValue::Array(items)) => each(items, kind),
-            (Kind::List(_), _) => expect(false, "a list"),
-            (Kind::OneOrList(_, kind), DeValue::Array(_)) | (Kind::OneOrList(kind, _), _) => {
-                self.value(value, key, kind)
+            (Kind::Spin, _) => self.value(node, key, &keys::VECTOR),
+            (Kind::PerAxis(kind), Some(items)) if items.len() == self.dimensions => each(items, kind),
+            (Kind::PerAxis(_), _) => refuse(&format!("a list of {0} numbers in a {0}D scene", self.dimensions)),
+            (Kind::Tuple(length, kind), Some(items)) if items.len() == length => each(items, kind),
+            (Kind::Tuple(length, _), _) => refuse(&format!("a list of {length}")),
+            (Kind::List(kind), Some(items)) => each(items, kind),
+            (Kind::List(_), None) => refuse("a list"),
+            (Kind::OneOrList(_, kind), Some(_)) | (Kind::OneOrList(kind, _), None) => self.value(node, key, kind),
+            (Kind::Tables(keys), Some(items)) => each(items, &Kind::Table(keys)),
+            (Kind::Table(keys) | Kind::Tables(keys), _) if let Value::Table(table) = value => {
+                self.table(table, node.span.clone(), key, keys)
             }
-            (Kind::Tables(keys), DeValue::Array(items)) => each(items, &Kind::Table(keys)),
-            (Kind::Table(keys) | Kind::Tables(keys), DeValue::Table(table)) => {
-                self.table(table, value.span(), key, keys)
-            }
-            (Kind::Table(_), _) => expect(false, "a table"),
-            (Kind::Tables(_), _) => expect(false, &format!("a table that starts with [[{key}]]")),
-            (Kind::Named(keys), DeValue::Table(named)) => named.iter().try_for_each(|(name, table)| {
-                self.value(table, &format!("{key}.{}", excerpt(name.get_ref())), &Kind::Table(keys))
+            (Kind::Table(_), _) => refuse("a table"),
+            (Kind::Tables(_), _) => refuse(&format!("a table that starts with [[{key}]]")),
+            (Kind::Named(keys), _) if let Value::Table(named) = value => named.given().try_for_each(|field| {
+                self.value(&field.node, &format!("{key}.{}", excerpt(&field.key)), &Kind::Table(keys))
             }),
-            (Kind::Named(_), _) => expect(false, &format!("tables like [{key}.name]")),
+            (Kind::Named(_), _) => refuse(&format!("tables like [{key}.name]")),
         }
     }
-}
 
-fn must_be(what: &str, found: &Spanned<DeValue<'_>>) -> String {
-    let found = match found.get_ref() {
-        DeValue::String(text) => format!("the text \"{}\"", excerpt(text)),
-        DeValue::Integer(whole) => excerpt(whole.as_str()),
-        DeValue::Float(real) => excerpt(real.as_str()),
-        DeValue::Boolean(flag) => flag.to_string(),
-        DeValue::Datetime(_) => "a date".into(),
-        DeValue::Array(items) => format!("a list of {}", items.len()),
-        DeValue::Table(_) => "a table".into(),
-    };
-    format!("must be {what}, not {found}")
+    /// A wrong value as a message names it. A number appears as it was written.
+    fn found(&self, node: &Node) -> String {
+        match (&node.value, self.origin) {
+            (Value::Whole(_) | Value::Single(_) | Value::Double(_), Origin::Text(text)) => {
+                excerpt(&text[node.span.clone()])
+            }
+            (Value::Whole(whole), _) => whole.to_string(),
+            (Value::Single(real), _) => format!("{real:?}"),
+            (Value::Double(real), _) => format!("{real:?}").trim_end_matches(".0").into(),
+            (Value::Flag(flag), _) => flag.to_string(),
+            (Value::Text(text), _) => format!("the text \"{}\"", excerpt(text)),
+            (Value::List(items) | Value::Array(items), _) => format!("a list of {}", items.len()),
+            (Value::Table(_), _) => "a table".into(),
+            (Value::Date, _) => "a date".into(),
+            (Value::Absent, _) => "nothing".into(),
+        }
+    }
 }
 
 fn unknown_key(written: &str, table: &str, known: Keys) -> String {

@@ -2,30 +2,34 @@
 
 use std::ops::Range;
 
-use toml::de::{DeTable, DeValue};
-
-use super::{FromValue, Value};
+use super::FromValue;
+use crate::tree::{Node, Origin, Table};
 use crate::{Error, Result};
 
 /// A table whose keys and values have passed the grammar, so reading them cannot fail.
 #[derive(Clone)]
 pub(crate) struct Entry<'a> {
-    text: &'a str,
-    table: &'a DeTable<'a>,
+    origin: Origin<'a>,
+    table: &'a Table,
     header: Range<usize>,
 }
 
 impl<'a> Entry<'a> {
-    pub(crate) fn root(text: &'a str, table: &'a DeTable<'a>) -> Self {
-        Self { text, table, header: 0..0 }
+    pub(crate) fn root(table: &'a Table, origin: Origin<'a>) -> Self {
+        Self { origin, table, header: 0..0 }
+    }
+
+    /// Its keys, in the order in which they were given.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.table.given().map(|field| &*field.key)
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {
-        self.table.contains_key(key)
+        self.table.get(key).is_some()
     }
 
     pub(crate) fn get<T: FromValue<'a>>(&self, key: &str) -> Option<T> {
-        T::from_value(self.table.get(key)?)
+        T::from_value(&self.table.get(key)?.value)
     }
 
     /// The value of a required key, or of one whose default is zero.
@@ -62,7 +66,7 @@ impl<'a> Entry<'a> {
     /// Every `[[key]]` in file order. A lone `[key]` counts as one.
     pub(crate) fn tables(&self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
         let values = match self.table.get(key) {
-            Some(value) => value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| items),
+            Some(node) => node.value.as_list().unwrap_or(std::slice::from_ref(node)),
             None => &[],
         };
         let parent = self.clone();
@@ -71,8 +75,10 @@ impl<'a> Entry<'a> {
 
     /// Every `[key.name]` in the order of the names.
     pub(crate) fn named(&self, key: &str) -> impl Iterator<Item = (&'a str, Self)> {
-        let pairs = self.table(key).into_iter().flat_map(|named| named.table);
-        pairs.filter_map(|(name, value)| Some((&**name.get_ref(), self.child(value)?)))
+        let fields = self.table(key).into_iter().flat_map(|named| named.table.given());
+        let mut entries = Vec::from_iter(fields.filter_map(|field| Some((&*field.key, self.child(&field.node)?))));
+        entries.sort_unstable_by_key(|&(name, _)| name);
+        entries.into_iter()
     }
 
     /// Whether a whole scene asks for a single edit of the world.
@@ -83,10 +89,10 @@ impl<'a> Entry<'a> {
             "materials" => self.named(key).count(),
             _ => self.tables(key).map(|entry| 1 + usize::from(entry.has("repeat"))).sum(),
         };
-        !self.has("balls") && self.table.keys().map(|key| edits(key.get_ref())).sum::<usize>() <= 1
+        !self.has("balls") && self.keys().map(edits).sum::<usize>() <= 1
     }
 
-    /// Where the table starts, in bytes.
+    /// Where the table starts in the text, in bytes. Without a text all start at 0.
     pub(crate) fn start(&self) -> usize {
         self.header.start
     }
@@ -111,9 +117,9 @@ impl<'a> Entry<'a> {
     /// A mistake at the value of `key`, here or in an inner table, or else at the table's header.
     pub(crate) fn error(&self, key: &str, message: impl Into<String>) -> Error {
         let key = key.rsplit('.').next().unwrap_or(key);
-        let inner = || self.table.values().find_map(|value| value.get_ref().as_table()?.get(key));
-        let span = self.table.get(key).or_else(inner).map_or(self.header.clone(), Value::span);
-        Error::at(self.text, span, message)
+        let inner = || self.table.given().find_map(|field| field.node.value.as_table()?.get(key));
+        let span = self.table.get(key).or_else(inner).map_or(&self.header, |node| &node.span);
+        self.origin.error(span.clone(), message)
     }
 
     /// Places the engine's complaint at the key that it names.
@@ -136,8 +142,7 @@ impl<'a> Entry<'a> {
         })
     }
 
-    fn child(&self, value: &'a Value<'a>) -> Option<Self> {
-        let DeValue::Table(table) = value.get_ref() else { return None };
-        Some(Self { text: self.text, table, header: value.span() })
+    fn child(&self, node: &'a Node) -> Option<Self> {
+        Some(Self { origin: self.origin, table: node.value.as_table()?, header: node.span.clone() })
     }
 }

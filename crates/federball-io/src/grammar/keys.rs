@@ -16,12 +16,12 @@ const SETTINGS: &[Key] = &[
     optional("description", Text, "What to look for."),
     optional("seconds", Positive, "How long `federball run` runs it by default."),
     optional("dimensions", Count, "2 or 3; 2 by default."),
-    optional("gravity", VECTOR, "An acceleration; 9.81 down by default."),
+    optional("gravity", VECTOR, "In lengths a second²; 9.81 down by default."),
     optional("air_drag", Number, "Every ball slows at this rate, per second."),
     optional("solver", Table(&[SOLVER]), "How the world is advanced. The defaults need no tuning."),
     optional("view", Table(&[VIEW]), "How pictures and the playground show the scene."),
     optional("material", Table(&[MATERIAL]), "The material of everything that names no other."),
-    optional("materials", Named(&[MATERIAL]), "Named materials. What one leaves out is taken from [material]."),
+    optional("materials", Named(&[MATERIAL]), "Named materials. What one leaves out is taken from `material`."),
 ];
 
 const SOLVER: &[Key] = &[
@@ -29,17 +29,21 @@ const SOLVER: &[Key] = &[
     optional("overlap", Number, "The largest overlap at rest, as a fraction of the smaller radius; 0.02 by default."),
     optional("substeps", Count, "A fixed number of substeps a frame. Left out, the engine chooses."),
     optional("max_substeps", Count, "The cap on the engine's choice; 2048 by default."),
-    optional("sleep", Flag, "Whether resting balls sleep; true by default."),
-    optional("impact_events", Flag, "Whether a program that steps the scene is told of each collision."),
+    optional("sleep", Flag, "Whether resting balls sleep. They do by default, but never on the GPU."),
+    optional("impact_events", Flag, "Whether the world's `events` list each collision."),
 ];
 
 const VIEW: &[Key] = &[
-    optional("color_by", Choice(&["ball", "speed", "pressure", "strain"]), "What the colours show."),
+    optional(
+        "color_by",
+        Choice(&["ball", "speed", "pressure", "strain"]),
+        "What the colours show; \"ball\" by default.",
+    ),
     optional("color_max", Positive, "The value at the top of the colour ramp. Left out, it follows the world."),
-    optional("theme", Choice(&["dark", "light"]), "The palette."),
+    optional("theme", Choice(&["dark", "light"]), "The palette; \"dark\" by default."),
     optional("springs", Flag, "Shows every spring, coloured by its strain."),
     optional("forces", Flag, "Shows force chains."),
-    optional("min", VECTOR, "The lowest corner of what the camera shows."),
+    optional("min", VECTOR, "The lowest corner of what the camera shows. Left out, it fits the world."),
     optional("max", VECTOR, "The highest corner of what the camera shows."),
     optional("yaw", Number, "3D: the camera's turn about the vertical, in radians."),
     optional("pitch", Number, "3D: how far the camera looks down, in radians."),
@@ -47,7 +51,7 @@ const VIEW: &[Key] = &[
 
 /// What balls, bodies and obstacles all have.
 pub(super) const SURFACE: &[Key] = &[
-    optional("material", Text, "The name of one of [materials]."),
+    optional("material", Text, "The name of one of the world's `materials`."),
     optional("color", Color, "Such as \"#ff8800\". Left out, pictures choose one."),
     optional("member_of", List(&Count), "Its collision groups, from 0 to 31; [0] by default."),
     optional("collides_with", List(&Count), "The groups that it collides with; all by default."),
@@ -68,7 +72,11 @@ const REPEAT: &[Key] = &[optional(
 
 const MOTION: &[Key] = &[
     optional("velocity", VECTOR, "In lengths a second."),
-    optional("angular_velocity", Spin, "In radians a second, anticlockwise about the pivot."),
+    optional(
+        "angular_velocity",
+        Spin,
+        "In radians a second, anticlockwise about the pivot: a number in 2D, a vector in 3D.",
+    ),
     optional(
         "rotation",
         Spin,
@@ -80,6 +88,7 @@ const MOTION: &[Key] = &[
         Table(&[&[
             required("amplitude", VECTOR, "The farthest displacement."),
             required("frequency", Number, "In hertz."),
+            optional("phase", Number, "In turns: at 0.25 it starts at its farthest displacement."),
         ]]),
         "Moves it to and fro.",
     ),
@@ -95,7 +104,7 @@ const PATH: &[Key] = &[required("points", POINTS, "Its corners, in order.")];
 /// Triangles from a file or written out, and where they go.
 pub(super) const MODEL: &[Key] = &[
     optional("file", Text, "An OBJ or STL file (for a 2D region, an SVG file), relative to the scene file."),
-    optional("vertices", POINTS, "Instead of a file: the corners."),
+    optional("vertices", POINTS, "The corners of a mesh that is written out."),
     optional("triangles", List(&Tuple(3, &Count)), "With `vertices`: three places in that list each, counted from 0."),
     optional("scale", Positive, "Multiplies its coordinates."),
     optional("size", Positive, "Instead of `scale`: its longest side."),
@@ -123,7 +132,11 @@ pub(crate) const OBSTACLES: &[Key] = &[
 const CONTENTS: &[Key] = &[
     optional("ball", Tables(&[BALL, PINNED, SURFACE, REPEAT]), "A solid disc or sphere."),
     optional("balls", Tables(&[TABLE, PINNED, SURFACE]), "Many balls, from a table."),
-    optional("spring", Tables(&[SPRING, SPRING_OPTIONS]), "A spring between two balls."),
+    optional(
+        "spring",
+        Tables(&[SPRING, SPRING_OPTIONS]),
+        "A spring between two balls, which then do not collide with each other.",
+    ),
     optional("attractor", Tables(&[ATTRACTOR]), "Pulls every ball towards a point, as a planet does."),
     optional("emitter", Tables(&[EMITTER, SURFACE]), "Adds balls at a steady rate."),
     optional("sink", Tables(&[CORNERS]), "Removes the balls whose centre enters it."),
@@ -133,7 +146,11 @@ const BALL: &[Key] = &[
     required("position", VECTOR, "Its centre."),
     required("radius", Number, "0, with a mass, makes a bare mass point that collides with nothing."),
     optional("velocity", VECTOR, "In lengths a second."),
-    optional("angular_velocity", Spin, "In radians a second, anticlockwise."),
+    optional(
+        "angular_velocity",
+        Spin,
+        "In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D.",
+    ),
     optional("mass", Number, "Left out, it follows from the density."),
 ];
 
@@ -163,7 +180,11 @@ const SPRING: &[Key] = &[
 
 /// What a spring has on its own or in a soft body.
 pub(super) const SPRING_OPTIONS: &[Key] = &[
-    optional("law", Choice(&["hooke", "quadratic"]), "How the force grows with the elongation."),
+    optional(
+        "law",
+        Choice(&["hooke", "quadratic"]),
+        "How the force grows with the elongation; Hooke's law by default.",
+    ),
     optional("damping", Number, "Inner friction: force per speed at which the ends part."),
     optional("damping_ratio", Number, "Instead of `damping`: at 1, two balls alone just fail to ring."),
     optional("drag", Number, "A surrounding medium: force on each end per speed of that end."),
@@ -186,8 +207,10 @@ const EMITTER: &[Key] = &[
     required("position", VECTOR, "The middle of its mouth."),
     required("radius", RANGE, "Of its balls: one number, or the smallest and the largest."),
     required("rate", Number, "Balls a second."),
-    optional("velocity", VECTOR, "Of each new ball."),
+    optional("velocity", VECTOR, "Of each new ball, in lengths a second."),
     optional("spread", Number, "Balls appear up to this far from the position, across the velocity."),
     optional("count", Count, "It stops after this many balls."),
     optional("seed", Seed, "Fixes the radii and places."),
+    optional("phase", Number, "How much of the wait for its first ball has passed, from 0 to 1."),
+    optional("skip", Seed, "It passes over this many of the radii and places that its seed gives."),
 ];

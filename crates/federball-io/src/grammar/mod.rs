@@ -1,4 +1,5 @@
-//! Which keys a scene has and what each may hold. One description drives the checks, the reader and the JSON Schema.
+//! Which keys a scene has and what each may hold. One description drives the checks, the reader, the JSON Schema
+//! and the types of Python and TypeScript.
 
 mod body_keys;
 mod check;
@@ -7,14 +8,16 @@ mod entry;
 mod json_schema;
 pub(crate) mod keys;
 mod material_keys;
+#[cfg(test)]
+mod types;
 mod values;
 
-pub(crate) use check::parse;
+pub(crate) use check::check;
 pub(crate) use entry::Entry;
 #[cfg(feature = "schema")]
 pub use json_schema::json_schema;
 pub(crate) use material_keys::MATERIAL_KEYS;
-pub(crate) use values::{FromValue, Value, color};
+pub(crate) use values::{FromValue, color};
 
 /// The keys of a table, in groups that several tables can share.
 pub(crate) type Keys = &'static [&'static [Key]];
@@ -24,8 +27,8 @@ pub(crate) struct Key {
     pub name: &'static str,
     pub kind: Kind,
     pub required: bool,
-    /// Only editors need it, so it is left out of other builds.
-    #[cfg(feature = "schema")]
+    /// Only the schema and the generated types need it, so it is left out of other builds.
+    #[cfg(any(test, feature = "schema"))]
     pub doc: &'static str,
 }
 
@@ -62,7 +65,7 @@ const fn optional(name: &'static str, kind: Kind, _doc: &'static str) -> Key {
         name,
         kind,
         required: false,
-        #[cfg(feature = "schema")]
+        #[cfg(any(test, feature = "schema"))]
         doc: _doc,
     }
 }

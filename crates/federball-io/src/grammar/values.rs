@@ -1,25 +1,22 @@
-//! TOML values as Rust values.
+//! The values of a tree as Rust values.
 
 use federball::Color;
-use toml::Spanned;
-use toml::de::DeValue;
 
-/// A TOML value and where it stands in the text.
-pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
+use crate::tree::Value;
 
 pub(crate) trait FromValue<'a>: Sized {
     /// `None` if the value is of another type.
-    fn from_value(value: &'a Value<'a>) -> Option<Self>;
+    fn from_value(value: &'a Value) -> Option<Self>;
 }
 
 macro_rules! real_numbers {
     ($($type:ty),+) => {$(
         impl FromValue<'_> for $type {
-            fn from_value(value: &Value<'_>) -> Option<Self> {
-                match value.get_ref() {
-                    DeValue::Float(real) => real.as_str().parse().ok(),
-                    DeValue::Integer(whole) if whole.radix() == 10 => whole.as_str().parse().ok(),
-                    DeValue::Integer(whole) => u64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as Self),
+            fn from_value(value: &Value) -> Option<Self> {
+                match *value {
+                    Value::Whole(whole) => Some(whole as Self),
+                    Value::Single(real) => Some(real as Self),
+                    Value::Double(real) => Some(real as Self),
                     _ => None,
                 }
             }
@@ -30,29 +27,29 @@ macro_rules! real_numbers {
 real_numbers!(f32, f64);
 
 impl FromValue<'_> for u32 {
-    fn from_value(value: &Value<'_>) -> Option<Self> {
+    fn from_value(value: &Value) -> Option<Self> {
         f64::from_value(value).filter(|&real| f64::from(real as u32) == real).map(|real| real as u32)
     }
 }
 
 impl FromValue<'_> for u64 {
-    fn from_value(value: &Value<'_>) -> Option<Self> {
-        match value.get_ref() {
-            DeValue::Integer(whole) => Self::from_str_radix(whole.as_str(), whole.radix()).ok(),
+    fn from_value(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Whole(whole) => Some(whole),
             _ => u32::from_value(value).map(Self::from),
         }
     }
 }
 
 impl FromValue<'_> for bool {
-    fn from_value(value: &Value<'_>) -> Option<Self> {
-        value.get_ref().as_bool()
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Flag(flag) = *value { Some(flag) } else { None }
     }
 }
 
 impl<'a> FromValue<'a> for &'a str {
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
-        value.get_ref().as_str()
+    fn from_value(value: &'a Value) -> Option<Self> {
+        value.as_text()
     }
 }
 
@@ -68,24 +65,24 @@ pub(crate) fn color(text: &str) -> Option<Color> {
 }
 
 /// Lets the reader look at a value that may be of several kinds.
-impl<'a> FromValue<'a> for &'a Value<'a> {
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
+impl<'a> FromValue<'a> for &'a Value {
+    fn from_value(value: &'a Value) -> Option<Self> {
         Some(value)
     }
 }
 
 impl<'a, T: FromValue<'a>> FromValue<'a> for Vec<T> {
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
-        value.get_ref().as_array()?.iter().map(T::from_value).collect()
+    fn from_value(value: &'a Value) -> Option<Self> {
+        value.as_list()?.iter().map(|item| T::from_value(&item.value)).collect()
     }
 }
 
 /// A shorter list is filled up with zeros, which makes a 2D vector a 3D one.
 impl<'a, T: FromValue<'a> + Copy + Default, const N: usize> FromValue<'a> for [T; N] {
-    fn from_value(value: &'a Value<'a>) -> Option<Self> {
+    fn from_value(value: &'a Value) -> Option<Self> {
         let mut array = [T::default(); N];
-        for (slot, item) in array.iter_mut().zip(value.get_ref().as_array()?.iter()) {
-            *slot = T::from_value(item)?;
+        for (slot, item) in array.iter_mut().zip(value.as_list()?) {
+            *slot = T::from_value(&item.value)?;
         }
         Some(array)
     }

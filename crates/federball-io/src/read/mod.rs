@@ -1,4 +1,4 @@
-//! Builds a world from checked scene text.
+//! Builds a world from the tree of a scene.
 
 mod balls;
 mod bodies;
@@ -20,36 +20,37 @@ pub(crate) use files::Files;
 
 use crate::geometry::Vector;
 use crate::grammar::{self, Entry};
+use crate::tree::{self, Origin, Table};
 use crate::{Result, Scene, limits, text};
 
-pub(crate) fn scene(text: &str, files: &mut Files, capacity: Capacity) -> Result<Scene> {
-    with_root(text, None, |root, dimensions| {
-        let mut scene = Scene::new(root.check(AnyWorld::with_dimensions(dimensions))?);
-        scene.world.set_capacity(capacity);
-        settings::read_presentation(root, &mut scene)?;
-        Reader { world: &mut scene.world, files }.add_all(root)?;
-        Ok(scene)
-    })
+pub(crate) fn scene(keys: &Table, origin: Origin<'_>, files: &mut Files, capacity: Capacity) -> Result<Scene> {
+    let dimensions = grammar::check(keys, origin, None)?;
+    let root = &Entry::root(keys, origin);
+    let mut scene = Scene::new(root.check(AnyWorld::with_dimensions(dimensions))?);
+    scene.world.set_capacity(capacity);
+    settings::read_presentation(root, &mut scene)?;
+    Reader { world: &mut scene.world, files }.add_all(root)?;
+    Ok(scene)
 }
 
-pub(crate) fn addition(world: &mut AnyWorld, text: &str, files: &mut Files) -> Result<()> {
-    with_root(text, Some(world.dimensions()), |root, _| {
-        // The engine refuses one edit whole, and copying the world for each would make many small additions slow.
-        if root.is_one_edit() {
-            return Reader { world, files }.add_all(root);
-        }
-        let mut draft = world.clone();
-        Reader { world: &mut draft, files }.add_all(root)?;
-        *world = draft;
-        Ok(())
-    })
+pub(crate) fn addition(world: &mut AnyWorld, keys: &Table, origin: Origin<'_>, files: &mut Files) -> Result<()> {
+    grammar::check(keys, origin, Some(world.dimensions()))?;
+    let root = &Entry::root(keys, origin);
+    // The engine refuses one edit whole, and copying the world for each would make many small additions slow.
+    if root.is_one_edit() {
+        return Reader { world, files }.add_all(root);
+    }
+    let mut draft = world.clone();
+    Reader { world: &mut draft, files }.add_all(root)?;
+    *world = draft;
+    Ok(())
 }
 
-fn with_root<T>(text: &str, dimensions: Option<usize>, read: impl FnOnce(&Entry<'_>, usize) -> Result<T>) -> Result<T> {
+/// Hands the tree of a scene text to `read`.
+pub(crate) fn from_text<T>(text: &str, read: impl FnOnce(&Table, Origin<'_>) -> Result<T>) -> Result<T> {
     limits::check(text.len() as u64, limits::SCENE_BYTES, "the scene")?;
     let text = text::with_plain_lines(text);
-    let (table, dimensions) = grammar::parse(&text, dimensions)?;
-    read(&Entry::root(&text, &table), dimensions)
+    read(&tree::parse(&text)?, Origin::Text(&text))
 }
 
 struct Reader<'a> {

@@ -1,6 +1,6 @@
 //! Obstacles of every shape.
 
-use federball::{AnyDim, Obstacle, Shake, Shape};
+use federball::{AnyDim, Obstacle, Shake, Shape, internals};
 
 use super::repeat::Repeat;
 use super::tally::Budget;
@@ -9,11 +9,12 @@ use crate::Result;
 use crate::geometry::shift;
 use crate::grammar::{Entry, keys};
 
-/// Each obstacle's kind and table, in file order.
-pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'static str, Entry<'a>)> {
-    let of_kind = |kind: &'static str| root.tables(kind).map(move |entry| (kind, entry));
-    let mut entries: Vec<_> = keys::OBSTACLES.iter().flat_map(|key| of_kind(key.name)).collect();
-    entries.sort_unstable_by_key(|(_, entry)| entry.start());
+/// Each obstacle's kind and table, in the order in which they were given.
+pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'a str, Entry<'a>)> {
+    let kinds = root.keys().filter(|&kind| keys::OBSTACLES.iter().any(|key| key.name == kind));
+    let mut entries: Vec<_> = kinds.flat_map(|kind| root.tables(kind).map(move |entry| (kind, entry))).collect();
+    // Text may mix the kinds.
+    entries.sort_by_key(|(_, entry)| entry.start());
     entries
 }
 
@@ -29,7 +30,10 @@ impl Reader<'_> {
             for offset in repeat.offsets() {
                 let mut obstacle = first.clone();
                 shift(&mut obstacle, offset);
-                entry.check(self.world.add_obstacle(obstacle))?;
+                let id = entry.check(self.world.add_obstacle(obstacle))?;
+                if let Some(phase) = entry.table("shake").and_then(|shake| shake.get("phase")) {
+                    entry.check(internals::set_shake_phase(self.world, id, phase))?;
+                }
             }
         }
         Ok(())

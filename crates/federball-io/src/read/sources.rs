@@ -1,5 +1,6 @@
 //! What pulls, adds and removes balls.
 
+use federball::internals::{self, EmitterProgress};
 use federball::{Attractor, Emitter, Sink};
 
 use super::Reader;
@@ -21,7 +22,12 @@ impl Reader<'_> {
                 .seed(entry.or_zero("seed"));
             emitter.count = entry.get("count");
             (emitter.material, emitter.groups, emitter.color) = self.surface(&entry)?;
-            entry.check(self.world.add_emitter(emitter))?;
+            let progress = EmitterProgress { due: entry.or_zero("phase"), attempts: entry.or_zero("skip"), emitted: 0 };
+            if !(0.0..=1.0).contains(&progress.due) {
+                return Err(entry.error("phase", "`phase` must be from 0 to 1"));
+            }
+            let id = entry.check(self.world.add_emitter(emitter))?;
+            entry.check(internals::set_emitter_progress(self.world, id, progress))?;
         }
         for entry in root.tables("sink") {
             entry.check(self.world.add_sink(Sink::new(entry.or_zero("min"), entry.or_zero("max"))))?;

@@ -7,13 +7,14 @@ use federball::{BallId, Law, Muscle, Spring};
 use super::nearest::Centers;
 use super::{Reader, Vector};
 use crate::Result;
-use crate::grammar::{Entry, FromValue, Value};
+use crate::grammar::{Entry, FromValue};
+use crate::tree::Value;
 
 impl Reader<'_> {
     pub(super) fn add_springs(&mut self, root: &Entry<'_>) -> Result<()> {
         let centers = OnceCell::new();
         for entry in root.tables("spring") {
-            let ends: Vec<&Value<'_>> = entry.or_zero("balls");
+            let ends: Vec<&Value> = entry.or_zero("balls");
             if entry.at_most_one(&["stiffness", "frequency"])?.is_none() {
                 return Err(entry.error("stiffness", "`spring` needs the key `stiffness` or `frequency`"));
             }
@@ -28,7 +29,7 @@ impl Reader<'_> {
     }
 
     /// The ball with this id, or the one nearest to this point.
-    fn end(&self, entry: &Entry<'_>, end: &Value<'_>, centers: &OnceCell<Centers>) -> Result<BallId> {
+    fn end(&self, entry: &Entry<'_>, end: &Value, centers: &OnceCell<Centers>) -> Result<BallId> {
         let Some(point) = Vector::from_value(end) else { return Ok(BallId(u32::from_value(end).unwrap_or_default())) };
         let nearest = centers.get_or_init(|| Centers::of(self.world)).nearest(point);
         nearest.ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))

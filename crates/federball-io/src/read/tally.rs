@@ -6,7 +6,8 @@ use super::repeat::Repeat;
 use super::{Reader, obstacles};
 use crate::Result;
 use crate::geometry::{Vector, length};
-use crate::grammar::{Entry, Value};
+use crate::grammar::Entry;
+use crate::tree::Value;
 
 /// How many things of one kind there will be, and may be.
 pub(super) struct Budget {
@@ -40,7 +41,7 @@ impl Reader<'_> {
         let mut pieces = Budget::of_pieces(world);
         root.named("materials").try_for_each(|(_, entry)| materials.spend(&entry, 1))?;
         for (_, entry) in obstacles::entries(root) {
-            let length = |key| entry.get::<Vec<&Value<'_>>>(key).map(|items| items.len());
+            let length = |key| entry.get::<Vec<&Value>>(key).map(|items| items.len());
             let (each, copies) = (length("points").or(length("triangles")).unwrap_or(1), Repeat::of(&entry).copies());
             placed.spend(&entry, copies)?;
             pieces.spend(&entry, each.saturating_mul(copies))?;

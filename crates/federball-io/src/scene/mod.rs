@@ -56,7 +56,7 @@ impl Scene {
     /// As [`Scene::parse`] with lower limits, which stay on the world. It is outside the compatibility promise.
     #[doc(hidden)]
     pub fn parse_within(text: &str, capacity: Capacity) -> Result<Self> {
-        read::scene(text, &mut Files::default(), capacity)
+        read::from_text(text, |keys, origin| read::scene(keys, origin, &mut Files::default(), capacity))
     }
 
     /// Continues a snapshot.
@@ -86,5 +86,5 @@ impl Scene {
 ///
 /// Settings and materials that the text gives replace the world's, key by key. A refused text changes nothing.
 pub fn add_to(world: &mut AnyWorld, text: &str) -> Result<()> {
-    read::addition(world, text, &mut Files::default())
+    read::from_text(text, |keys, origin| read::addition(world, keys, origin, &mut Files::default()))
 }

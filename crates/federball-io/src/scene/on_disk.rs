@@ -8,7 +8,9 @@ use federball::limits::Capacity;
 use super::Scene;
 use crate::atomic::AtomicFile;
 use crate::read::{self, Files};
-use crate::{Error, Result, import, limits, snapshot, text};
+use crate::{Error, Result, import, limits, snapshot, text, write};
+
+const AS_TEXT: &str = "as a scene file and not a snapshot, this world";
 
 impl Scene {
     /// Reads a scene file or a snapshot. Where there is no such file, `path` may be the name of a built-in scene.
@@ -48,7 +50,9 @@ impl Scene {
     pub fn parse_at(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut files = Files::within(path.parent().unwrap_or(path));
-        let mut scene = read::scene(text, &mut files, Capacity::default()).map_err(|error| error.in_file(path))?;
+        let mut scene =
+            read::from_text(text, |keys, origin| read::scene(keys, origin, &mut files, Capacity::default()))
+                .map_err(|error| error.in_file(path))?;
         scene.sources = [vec![path.to_owned()], files.into_paths()].concat();
         Ok(scene)
     }
@@ -65,8 +69,18 @@ impl Scene {
             return AtomicFile::write(path, &self.to_snapshot());
         }
         let text = self.to_text();
-        limits::check(text.len() as u64, limits::SCENE_BYTES, "as a scene file and not a snapshot, this world")?;
+        limits::check(text.len() as u64, limits::SCENE_BYTES, AS_TEXT)?;
         AtomicFile::write(path, text.as_bytes())
+    }
+
+    /// Fails if `path` names a scene file, and after a run of `seconds` this world will be too large for one. It is an
+    /// estimate that takes little time, and is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn check_size_after(&self, seconds: f64, path: impl AsRef<Path>) -> Result<()> {
+        if import::extension(path.as_ref()) != "toml" {
+            return Ok(());
+        }
+        limits::check(write::bytes_after(&self.world, seconds), limits::SCENE_BYTES, AS_TEXT)
     }
 
     /// Fails if [`Scene::save`] could not create `path`, so that this shows before a long run. It changes no file.
@@ -87,5 +101,5 @@ fn table_for(extension: &str) -> Option<&'static str> {
 
 /// Like [`add_to`](crate::add_to), but the text may name tables and meshes, relative to `folder`.
 pub fn add_to_in(world: &mut AnyWorld, text: &str, folder: impl AsRef<Path>) -> Result<()> {
-    read::addition(world, text, &mut Files::within(folder.as_ref()))
+    read::from_text(text, |keys, origin| read::addition(world, keys, origin, &mut Files::within(folder.as_ref())))
 }

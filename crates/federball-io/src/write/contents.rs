@@ -1,11 +1,11 @@
-//! The things in a world, the few before the many.
+//! The things in a world as the entries of a scene that starts now, the few before the many.
 
-use federball::internals::{BodyRecord, EmitterProgress, Placement, State};
-use federball::{AnyDim, AnyWorld, Ball, BallId, BodyKind, Color, Emitter, Groups, Law, MaterialId, Muscle, Obstacle};
-use federball::{ObstacleId, Shape, Spring};
+use federball::internals::{self, BodyRecord, EmitterProgress, Placement, State};
+use federball::{AnyDim, AnyWorld, BallId, BodyKind, Emitter, Obstacle, ObstacleId, Spring};
 
-use super::document::{Document, Quoted};
-use crate::geometry::{self, Vector};
+use super::things;
+use crate::geometry;
+use crate::tree::{Document, Table, Value};
 
 pub(super) struct Writer<'a> {
     pub out: &'a mut Document,
@@ -15,162 +15,91 @@ pub(super) struct Writer<'a> {
 
 impl Writer<'_> {
     pub(super) fn write(&mut self) {
-        let state = self.state;
+        let (world, state) = (self.world, self.state);
         for (id, (obstacle, placement)) in &state.obstacles.items {
-            self.obstacle(ObstacleId(*id), obstacle.clone(), placement);
+            let (kind, keys) = self.obstacle(ObstacleId(*id), obstacle.clone(), placement);
+            self.out.entry(kind, &keys);
         }
         for (_, attractor) in &state.attractors.items {
-            self.out.entry("attractor");
-            self.out.vector("position", attractor.position);
-            self.out.value("strength", attractor.strength);
-            self.out.value("radius", attractor.radius);
+            self.out.entry("attractor", &things::attractor(world, attractor));
         }
-        state.emitters.items.iter().for_each(|(_, (emitter, progress))| self.emitter(emitter, progress));
+        for (_, (emitter, progress)) in &state.emitters.items {
+            self.out.entry("emitter", &self.emitter(*emitter, progress));
+        }
         for (_, (sink, ..)) in &state.sinks.items {
-            self.ends("sink", [("min", sink.min), ("max", sink.max)]);
+            self.out.entry("sink", &things::sink(world, sink));
         }
-        state.balls.items.iter().for_each(|(_, record)| self.ball(&record.ball));
-        state.springs.items.iter().for_each(|(_, (spring, _))| self.spring(spring));
-        state.bodies.items.iter().for_each(|(_, body)| self.body(body));
+        for (_, record) in &state.balls.items {
+            self.out.entry("ball", &things::ball(world, &record.ball));
+        }
+        for (_, (spring, _)) in &state.springs.items {
+            self.out.entry("spring", &self.spring(*spring));
+        }
+        for (_, body) in &state.bodies.items {
+            self.out.entry("body", &self.body(body));
+        }
     }
 
     /// Ids count from 0 again in the text.
-    fn renumbered(&self, balls: &[BallId]) -> Vec<usize> {
-        balls.iter().filter_map(|&ball| self.world.ball_index(ball).ok()).collect()
+    fn index(&self, ball: BallId) -> usize {
+        self.world.ball_index(ball).expect("springs and bodies hold only balls of their world")
     }
 
-    fn surface(&mut self, material: MaterialId, groups: Groups, color: Option<Color>) {
-        let (numbers, usual) = (|bits: u32| Vec::from_iter((0..32).filter(|k| bits >> k & 1 == 1)), Groups::default());
-        if material != MaterialId::DEFAULT {
-            self.out.value("material", Quoted(&self.state.materials[material.0 as usize].0));
-        }
-        if groups != usual {
-            self.out.unless("member_of", numbers(groups.member_of), numbers(usual.member_of));
-            self.out.unless("collides_with", numbers(groups.collides_with), numbers(usual.collides_with));
-        }
-        self.out.color(color);
-    }
-
-    fn ends<const N: usize>(&mut self, name: &str, vectors: [(&str, Vector); N]) {
-        self.out.entry(name);
-        vectors.into_iter().for_each(|(key, vector)| self.out.vector(key, vector));
-    }
-
-    fn obstacle(&mut self, id: ObstacleId, mut obstacle: Obstacle<AnyDim>, placement: &Placement) {
+    fn obstacle(&self, id: ObstacleId, mut obstacle: Obstacle<AnyDim>, placement: &Placement) -> (&'static str, Table) {
+        let dimensions = self.state.dimensions;
         let seconds = self.state.time - placement.since;
         let travelled = obstacle.velocity.map(|speed| (f64::from(speed) * seconds) as f32);
         geometry::shift(&mut obstacle, geometry::shifted(placement.offset, travelled));
-        self.shape(&obstacle.shape);
-        if let Ok(pose) = self.world.obstacle_pose(id) {
-            self.out.spin("rotation", geometry::axis_times_angle(pose.rotation));
-        }
-        self.out.vector_unless_zero("velocity", obstacle.velocity);
-        self.out.spin("angular_velocity", obstacle.angular_velocity);
-        obstacle.pivot.into_iter().for_each(|pivot| self.out.vector("pivot", pivot));
-        if let Some(shake) = obstacle.shake {
-            let (amplitude, frequency) = (&shake.amplitude[..self.state.dimensions], shake.frequency);
-            self.out.line(format_args!("shake = {{ amplitude = {amplitude:?}, frequency = {frequency:?} }}"));
-        }
-        self.surface(obstacle.material, obstacle.groups, obstacle.color);
+        let phase = internals::shake_phase(self.world, id).unwrap_or_default();
+        let shake = obstacle.shake.map(|shake| things::shake(&shake, dimensions).with_default("phase", phase, 0.0));
+        let (kind, keys) = things::obstacle_with_shake(self.world, &obstacle, shake);
+        let rotation = self.world.obstacle_pose(id).map(|pose| geometry::axis_times_angle(pose.rotation));
+        (kind, keys.with_spin("rotation", rotation.unwrap_or_default(), dimensions))
     }
 
-    fn shape(&mut self, shape: &Shape<AnyDim>) {
-        match *shape {
-            Shape::Container { min, max } => self.ends("container", [("min", min), ("max", max)]),
-            Shape::Block { min, max } => self.ends("block", [("min", min), ("max", max)]),
-            Shape::Bowl { center, .. } => self.ends("bowl", [("center", center)]),
-            Shape::Peg { center, .. } => self.ends("peg", [("center", center)]),
-            Shape::Plane { point, normal } => self.ends("plane", [("point", point), ("normal", normal)]),
-            Shape::Segment { from, to, .. } => self.ends("segment", [("from", from), ("to", to)]),
-            Shape::Polyline { .. } => self.out.entry("polyline"),
-            Shape::Polygon { .. } => self.out.entry("polygon"),
-            Shape::Mesh { ref vertices, ref triangles } => {
-                self.out.entry("mesh");
-                self.out.points("vertices", vertices);
-                self.out.list("triangles", triangles);
-            }
-            _ => unreachable!("the engine has no other shape"),
-        }
-        if let Shape::Polyline { points, .. } | Shape::Polygon { points } = shape {
-            self.out.points("points", points);
-        }
-        if let Shape::Bowl { radius, .. }
-        | Shape::Peg { radius, .. }
-        | Shape::Segment { radius, .. }
-        | Shape::Polyline { radius, .. } = *shape
-        {
-            self.out.unless("radius", radius, 0.0);
-        }
+    fn emitter(&self, mut emitter: Emitter<AnyDim>, progress: &EmitterProgress) -> Table {
+        emitter.count = emitter.count.map(|count| u64::from(count).saturating_sub(progress.emitted) as u32);
+        // Rounding may leave the wait a hair below 0.
+        let phase = progress.due.max(0.0);
+        things::emitter(self.world, &emitter).with_default("phase", phase, 0.0).with_default(
+            "skip",
+            progress.attempts,
+            0,
+        )
     }
 
-    fn emitter(&mut self, emitter: &Emitter<AnyDim>, progress: &EmitterProgress) {
-        self.ends("emitter", [("position", emitter.position)]);
-        match emitter.radius {
-            [smallest, largest] if smallest == largest => self.out.value("radius", smallest),
-            range => self.out.value("radius", range),
-        }
-        self.out.value("rate", emitter.rate);
-        self.out.vector_unless_zero("velocity", emitter.velocity);
-        self.out.unless("spread", emitter.spread, 0.0);
-        self.out.optional("count", emitter.count.map(|count| u64::from(count).saturating_sub(progress.emitted)));
-        self.out.unless("seed", emitter.seed, 0);
-        self.surface(emitter.material, emitter.groups, emitter.color);
-    }
-
-    fn ball(&mut self, ball: &Ball<AnyDim>) {
-        self.ends("ball", [("position", ball.position)]);
-        self.out.value("radius", ball.radius);
-        self.out.optional("mass", ball.mass);
-        self.out.vector_unless_zero("velocity", ball.velocity);
-        self.out.spin("angular_velocity", ball.angular_velocity);
-        self.out.unless("pinned", ball.pinned, false);
-        self.surface(ball.material, ball.groups, ball.color);
-    }
-
-    fn spring(&mut self, spring: &Spring) {
-        let balls = self.renumbered(&spring.balls);
-        let out = &mut *self.out;
-        out.entry("spring");
-        out.value("balls", balls);
-        out.value("stiffness", spring.stiffness);
-        out.optional("length", spring.length);
-        out.optional("law", (spring.law == Law::Quadratic).then_some("quadratic"));
-        out.unless("damping", spring.damping, 0.0);
-        out.unless("drag", spring.drag, 0.0);
-        out.unless("stabilization", spring.stabilization, 0.0);
-        out.unless("pull_only", spring.pull_only, false);
-        out.optional("break_strain", spring.break_strain);
-        out.optional("yield_strain", spring.yield_strain);
-        if let Some(Muscle { amplitude, frequency, phase }) = spring.muscle {
+    fn spring(&self, mut spring: Spring) -> Table {
+        spring.balls = spring.balls.map(|ball| BallId(self.index(ball) as u32));
+        if let Some(muscle) = &mut spring.muscle {
             // Time counts from 0 again, and the beat goes on where it is.
-            let phase = (f64::from(phase) + f64::from(frequency) * self.state.time).fract() as f32;
-            out.line(format_args!(
-                "muscle = {{ amplitude = {amplitude:?}, frequency = {frequency:?}, phase = {phase:?} }}"
-            ));
+            muscle.phase = (f64::from(muscle.phase) + f64::from(muscle.frequency) * self.state.time).fract() as f32;
         }
+        things::spring(&spring)
     }
 
-    fn body(&mut self, body: &BodyRecord) {
-        let (dimensions, balls) = (self.state.dimensions, self.renumbered(&body.balls));
-        let rest = Vec::from_iter(balls.iter().map(|&index| self.state.balls.items[index].1.rest));
-        let skin = Vec::from_iter(body.skin.iter().map(|face| self.renumbered(&face[..dimensions])));
-        let cells = Vec::from_iter(body.cells.iter().map(|cell| self.renumbered(&cell.balls[..=dimensions])));
+    fn body(&self, body: &BodyRecord) -> Table {
+        let dimensions = self.state.dimensions;
+        let ids = |balls: &[BallId]| Value::list(balls.iter().map(|&ball| self.index(ball) as u32));
+        let rest = Vec::from_iter(body.balls.iter().map(|&ball| self.state.balls.items[self.index(ball)].1.rest));
+        let skin = Value::list(body.skin.iter().map(|face| ids(&face[..dimensions])));
+        let cells = Value::list(body.cells.iter().map(|cell| ids(&cell.balls[..=dimensions])));
+        let rest_volumes = Value::list(body.cells.iter().map(|cell| cell.rest_volume));
         let kind = match body.kind {
             BodyKind::Rope => "rope",
             BodyKind::Cloth => "cloth",
             BodyKind::Balloon => "balloon",
             _ => "jelly",
         };
-        let out = &mut *self.out;
-        out.entry("body");
-        out.value("kind", kind);
-        out.color(body.color);
-        out.unless("gas", body.gas, 0.0);
-        out.unless("neighbor_distance", body.neighbor_distance, 0.0);
-        out.list("balls", balls);
-        out.points("rest", &rest);
-        out.list("skin", skin);
-        out.list("cells", cells);
-        out.list("rest_volumes", body.cells.iter().map(|cell| cell.rest_volume));
+        let none = || Value::List(Vec::new());
+        Table::default()
+            .with("kind", kind)
+            .with("color", things::color(body.color))
+            .with_default("gas", body.gas, 0.0)
+            .with_default("neighbor_distance", body.neighbor_distance, 0.0)
+            .with("balls", ids(&body.balls))
+            .with("rest", things::points(&rest, dimensions))
+            .with_default("skin", skin, none())
+            .with_default("cells", cells, none())
+            .with_default("rest_volumes", rest_volumes, none())
     }
 }

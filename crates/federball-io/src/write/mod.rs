@@ -1,18 +1,21 @@
-//! A world as scene text. What equals its default is left out.
+//! A world as keys, and as scene text.
 
 mod contents;
-mod document;
-mod settings;
+pub(crate) mod settings;
+#[cfg(feature = "files")]
+mod size;
+pub(crate) mod things;
 
 use federball::internals::State;
+#[cfg(feature = "files")]
+pub(crate) use size::bytes_after;
 
 use crate::Scene;
-use document::Document;
+use crate::tree::Document;
 
 pub(crate) fn scene(scene: &Scene) -> String {
-    let state = State::of(&scene.world);
-    let mut out = Document { text: String::new(), dimensions: state.dimensions };
-    settings::write(&mut out, scene, &state);
-    contents::Writer { out: &mut out, world: &scene.world, state: &state }.write();
+    let mut out = Document::default();
+    settings::write(&mut out, scene);
+    contents::Writer { out: &mut out, world: &scene.world, state: &State::of(&scene.world) }.write();
     out.text
 }

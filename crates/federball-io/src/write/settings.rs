@@ -1,61 +1,59 @@
-//! What holds for the whole scene.
+//! What holds for the whole scene, as keys.
 
-use federball::internals::State;
-use federball::{Method, Settings};
+use federball::{Material, MaterialId, Method, Settings};
 use federball_draw::View;
 
-use super::document::{Document, Quoted};
+use super::things::vector;
 use crate::Scene;
 use crate::grammar::MATERIAL_KEYS;
+use crate::tree::{Document, Table};
 
-pub(super) fn write(out: &mut Document, scene: &Scene, state: &State) {
-    out.unless("title", Quoted(&scene.title), Quoted(""));
-    out.unless("description", Quoted(&scene.description), Quoted(""));
-    out.optional("seconds", scene.seconds);
-    out.value("dimensions", state.dimensions);
-    out.vector("gravity", state.gravity);
-    out.unless("air_drag", state.air_drag, 0.0);
-    solver(out, state.settings);
-    view(out, &scene.view);
-    for (number, (name, material)) in state.materials.iter().enumerate() {
-        if number == 0 {
-            out.header("material")
-        } else {
-            out.header(format_args!("materials.{:?}", Quoted(name)))
-        }
-        MATERIAL_KEYS.iter().for_each(|key| out.value(key.name(), key.get(*material)));
+pub(super) fn write(out: &mut Document, scene: &Scene) {
+    let (world, dimensions) = (&scene.world, scene.world.dimensions());
+    let top = Table::default()
+        .with_default("title", &*scene.title, "")
+        .with_default("description", &*scene.description, "")
+        .with("seconds", scene.seconds)
+        .with("dimensions", dimensions as u32)
+        .with("gravity", vector(world.gravity(), dimensions))
+        .with_default("air_drag", world.air_drag(), 0.0);
+    out.keys(&top);
+    out.section(&["solver"], &solver(world.settings()));
+    out.section(&["view"], &view(&scene.view, dimensions));
+    for (id, name, values) in world.materials() {
+        let path: &[&str] = if id == MaterialId::DEFAULT { &["material"] } else { &["materials", name] };
+        out.section(path, &material(values));
     }
 }
 
-fn solver(out: &mut Document, settings: Settings) {
+/// The keys of a `[material]`.
+pub fn material(material: Material) -> Table {
+    MATERIAL_KEYS.iter().fold(Table::default(), |table, key| table.with(key.name(), key.get(material)))
+}
+
+/// The keys of `[solver]`.
+pub fn solver(settings: Settings) -> Table {
     let usual = Settings::default();
-    if settings == usual {
-        return;
-    }
-    out.header("solver");
-    out.optional("method", (settings.method == Method::Textbook).then_some("textbook"));
-    out.unless("overlap", settings.overlap, usual.overlap);
-    out.optional("substeps", settings.substeps);
-    out.unless("max_substeps", settings.max_substeps, usual.max_substeps);
-    out.unless("sleep", settings.sleep, usual.sleep);
-    out.unless("impact_events", settings.impact_events, usual.impact_events);
+    Table::default()
+        .with_default("method", if settings.method == Method::Textbook { "textbook" } else { "robust" }, "robust")
+        .with_default("overlap", settings.overlap, usual.overlap)
+        .with("substeps", settings.substeps)
+        .with_default("max_substeps", settings.max_substeps, usual.max_substeps)
+        .with_default("sleep", settings.sleep, usual.sleep)
+        .with_default("impact_events", settings.impact_events, usual.impact_events)
 }
 
-fn view(out: &mut Document, view: &View) {
+/// The keys of `[view]`.
+pub fn view(view: &View, dimensions: usize) -> Table {
     let usual = View::default();
-    if *view == usual {
-        return;
-    }
-    out.header("view");
-    out.unless("color_by", view.color_by.name(), usual.color_by.name());
-    out.optional("color_max", view.color_max);
-    out.unless("theme", view.theme.name(), usual.theme.name());
-    out.unless("springs", view.springs, false);
-    out.unless("forces", view.forces, false);
-    if let Some(bounds) = view.bounds {
-        out.vector("min", bounds.min);
-        out.vector("max", bounds.max);
-    }
-    out.optional("yaw", view.yaw);
-    out.optional("pitch", view.pitch);
+    Table::default()
+        .with_default("color_by", view.color_by.name(), usual.color_by.name())
+        .with("color_max", view.color_max)
+        .with_default("theme", view.theme.name(), usual.theme.name())
+        .with_default("springs", view.springs, false)
+        .with_default("forces", view.forces, false)
+        .with("min", view.bounds.map(|bounds| vector(bounds.min, dimensions)))
+        .with("max", view.bounds.map(|bounds| vector(bounds.max, dimensions)))
+        .with("yaw", view.yaw)
+        .with("pitch", view.pitch)
 }

@@ -73,6 +73,17 @@ fn syntax_errors_come_with_a_hint() {
     refused(&format!("gravity = {}", "[".repeat(100_000)), 1, &["TOML"]);
 }
 
+#[test]
+fn a_duplicate_names_what_it_collides_with() {
+    let list = "title = 'a'\nball = [\n  { position = [0, 0], radius = 1 },\n]\n";
+    refused(&format!("{list}{BALL}"), 5, &["line 2", "`ball = [...]`", "add the entry to that list"]);
+    refused(&format!("[ball]\nposition = [0, 0]\nradius = 1\n{BALL}"), 4, &["line 1", "as [[ball]] too"]);
+    refused(&format!("{BALL}[ball]"), 4, &["line 1", "double brackets"]);
+    refused(&format!("[material]\n{BALL}[material]"), 5, &["line 1", "move these keys"]);
+    refused("material = { friction = 0 }\n[material]", 2, &["line 1", "move these keys"]);
+    refused("[materials.a]\n[materials.b]\n[materials.b]", 3, &["line 2", "move these keys"]);
+}
+
 /// Building any of these would take gigabytes or minutes.
 #[test]
 fn sizes_past_a_limit_are_refused_before_building() {

@@ -3,9 +3,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use federball::internals::State;
 use federball::{BallId, BodyKind, EmitterId, Groups, Law, MaterialId, Muscle, ObstacleId, Shape};
 use federball_draw::{ColorBy, Theme};
+use federball_io::tree::{self, Table};
 use federball_io::{Scene, add_to};
 
-use crate::{EVERYTHING, after, assert_near, utf_16, world};
+use crate::{EVERYTHING, after, assert_near, step, utf_16, world};
 
 #[test]
 fn defaults_are_those_of_the_manual() {
@@ -175,4 +176,66 @@ fn a_point_names_the_nearest_ball_and_of_equals_the_first() {
     let world = world(&text);
     assert_eq!(world.springs().len(), 104);
     assert!(world.springs().all(|(id, spring)| spring.balls == [BallId(id.0), BallId(104)]));
+}
+
+#[test]
+fn text_of_a_running_world_keeps_the_phase_of_emitters_and_shakes() {
+    let text = "gravity = [0, 0]
+        emitter = [{ position = [0, 0], radius = [0.01, 0.03], rate = 7, velocity = [3, 0], spread = 0.2, seed = 5 }]
+        block = [{ min = [0, 5], max = [1, 6], shake = { amplitude = [0, 0.5], frequency = 0.8 } }]";
+    let mut scene = after(text, 20);
+    let mut again = Scene::from_snapshot(&after(&scene.to_text(), 0).to_snapshot()).unwrap().world;
+    for frame in 21..=60 {
+        step(&mut scene.world, 1);
+        step(&mut again, 1);
+        assert_eq!(again.radii().len(), 7 * frame / 60);
+        assert_eq!(again.radii(), scene.world.radii());
+        let height = 0.5 * (2.0 * PI * 0.8 * frame as f32 / 60.0).sin();
+        assert_near(again.obstacle_pose(ObstacleId(0)).unwrap().translation, [0.0, height, 0.0]);
+    }
+    again.positions().iter().zip(scene.world.positions()).for_each(|(new, old)| assert_near(*new, *old));
+}
+
+#[test]
+fn a_number_reads_as_the_single_that_is_nearest() {
+    // Through a double, the first would round to its neighbour.
+    let world = world("[[ball]]\nposition = [7.038531e-26, -0]\nradius = 0x10");
+    assert_eq!(world.positions()[0].map(f32::to_bits), [7.038_531e-26, -0.0, 0.0].map(f32::to_bits));
+    assert_eq!(world.radii(), [16.0]);
+}
+
+#[test]
+fn a_tree_goes_through_the_same_grammar_as_text() {
+    let source = world(EVERYTHING[0]);
+    let mut copy = world("");
+    for (_, name, material) in source.materials() {
+        let named = Table::default().with(name.to_owned(), tree::material(material));
+        tree::add_to(&mut copy, &Table::default().with("materials", named)).unwrap();
+    }
+    for (id, obstacle) in source.obstacles() {
+        let (kind, keys) = tree::obstacle(&source, obstacle);
+        tree::add_to(&mut copy, &Table::default().with(kind, keys)).unwrap();
+        assert_eq!(copy.obstacle(id).as_ref(), Ok(obstacle));
+    }
+    assert!(copy.materials().eq(source.materials()));
+
+    let twice = Table::default().with("air_drag", 1.0).with("air_drag", 2.0);
+    assert_eq!(tree::scene(&twice).unwrap_err().to_string(), "`air_drag` is given twice");
+    let negative = Table::default().with("seconds", -1.0);
+    assert_eq!(tree::scene(&negative).unwrap_err().to_string(), "`seconds` must be a finite number above 0, not -1");
+}
+
+#[test]
+fn a_scene_file_that_will_be_too_large_is_known_before_the_run() {
+    // A moving ball takes 100 to 200 bytes, and the limit is 64 MiB.
+    let pit =
+        |count: u32| after(&format!("fill = [{{ min = [0, 0], max = [99, 99], radius = 0.05, count = {count} }}]"), 0);
+    assert!(pit(300_000).check_size_after(1.0, "end.toml").is_ok());
+    let large = pit(700_000);
+    assert!(large.check_size_after(1.0, "end.TOML").unwrap_err().message().contains("limit of 64 MiB"));
+    assert!(large.check_size_after(1.0, "end.federball").is_ok());
+
+    let fountain = after("emitter = [{ position = [0, 0], radius = 0.01, rate = 1000 }]", 0);
+    assert!(fountain.check_size_after(300.0, "end.toml").is_ok());
+    assert!(fountain.check_size_after(700.0, "end.toml").is_err());
 }

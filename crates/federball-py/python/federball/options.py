@@ -12,25 +12,29 @@ from numpy.typing import ArrayLike
 Path = str | PathLike[str]
 Backend = Literal["cpu", "gpu"]
 
+# Generated from the grammar in crates/federball-io/src/grammar, down to the next comment like this.
+
 
 class Settings(TypedDict, total=False):
-    """The `[solver]` of a scene."""
+    """How the world is advanced. The defaults need no tuning."""
 
     method: Literal["robust", "textbook"]
-    """"textbook" is the simplest method, flaws included."""
+    """Textbook is the simplest method, flaws included."""
     overlap: float
     """The largest overlap at rest, as a fraction of the smaller radius; 0.02 by default."""
     substeps: int | None
-    """A fixed number a step. With `None` the engine chooses."""
+    """A fixed number of substeps a frame. Left out, the engine chooses."""
     max_substeps: int
-    """The cap on that choice; 2048 by default."""
+    """The cap on the engine's choice; 2048 by default."""
     sleep: bool
-    """Whether resting balls may sleep; they may by default, but never do on the GPU."""
+    """Whether resting balls sleep. They do by default, but never on the GPU."""
     impact_events: bool
-    """Whether `events` lists each collision."""
+    """Whether the world's `events` list each collision."""
 
 
 class Material(TypedDict, total=False):
+    """Where two meet, friction is their geometric mean, and of the other coefficients the larger holds."""
+
     density: float
     """Mass per area in 2D, per volume in 3D; 1 by default."""
     restitution: float
@@ -42,45 +46,48 @@ class Material(TypedDict, total=False):
 
 
 class _Colors(TypedDict, total=False):
+    """How pictures and the playground show the scene."""
+
     color_by: Literal["ball", "speed", "pressure", "strain"]
-    """What the colours show."""
+    """What the colours show; "ball" by default."""
     theme: Literal["dark", "light"]
-    """The palette."""
+    """The palette; "dark" by default."""
 
 
 class View(_Colors, total=False):
+    """How pictures and the playground show the scene."""
+
     color_max: float | None
-    """The value at the top of the colour ramp. With `None` it follows the world."""
+    """The value at the top of the colour ramp. Left out, it follows the world."""
     springs: bool
     """Shows every spring, coloured by its strain."""
     forces: bool
     """Shows force chains."""
     min: ArrayLike | None
-    """The lowest corner of what the camera shows. With `None` it fits the world."""
+    """The lowest corner of what the camera shows. Left out, it fits the world."""
     max: ArrayLike | None
-    """The highest corner."""
+    """The highest corner of what the camera shows."""
     yaw: float | None
     """3D: the camera's turn about the vertical, in radians."""
     pitch: float | None
     """3D: how far the camera looks down, in radians."""
 
 
-class _Groups(TypedDict, total=False):
+class _Surface(TypedDict, total=False):
+    """What balls, bodies and obstacles all have."""
+
+    material: str
+    """The name of one of the world's `materials`."""
+    color: str | None
+    """Such as "#ff8800". Left out, pictures choose one."""
     member_of: Sequence[int]
     """Its collision groups, from 0 to 31; [0] by default."""
     collides_with: Sequence[int]
     """The groups that it collides with; all by default."""
 
 
-class _Surface(_Groups, total=False):
-    material: str
-    """A name that `set_material` was given."""
-    color: str | None
-    """Such as "#ff8800". Left out, pictures choose."""
-
-
-class Balls(_Groups, total=False):
-    """An `ArrayLike` is one value for all balls, or one for each."""
+class Balls(TypedDict, total=False):
+    """An `ArrayLike` is one value for all balls, or one each. A colour may be red, green and blue up to 255."""
 
     velocity: ArrayLike
     """In lengths a second."""
@@ -91,19 +98,27 @@ class Balls(_Groups, total=False):
     pinned: ArrayLike
     """A pinned ball neither moves nor turns."""
     material: str
-    """A name that `set_material` was given."""
+    """The name of one of the world's `materials`."""
     color: ArrayLike
-    """Such as "#ff8800", or red, green and blue from 0 to 255."""
+    """Such as "#ff8800". Left out, pictures choose one."""
+    member_of: Sequence[int]
+    """Its collision groups, from 0 to 31; [0] by default."""
+    collides_with: Sequence[int]
+    """The groups that it collides with; all by default."""
 
 
 class BallChanges(Balls, total=False):
+    """An `ArrayLike` is one value for all balls, or one each. A colour may be red, green and blue up to 255."""
+
     position: ArrayLike
-    """Of the centre."""
+    """Its centre."""
     radius: ArrayLike
     """0, with a mass, makes a bare mass point that collides with nothing."""
 
 
 class Muscle(TypedDict):
+    """Makes its length swing."""
+
     amplitude: ArrayLike
     """As a fraction of the length, from 0 to 1."""
     frequency: ArrayLike
@@ -113,18 +128,18 @@ class Muscle(TypedDict):
 
 
 class _SpringTerms(TypedDict, total=False):
-    stiffness: ArrayLike
-    """Force per length; per length² under the quadratic law."""
+    """What a spring has on its own or in a soft body."""
+
+    law: Literal["hooke", "quadratic"]
+    """How the force grows with the elongation; Hooke's law by default."""
     damping: ArrayLike
     """Inner friction: force per speed at which the ends part."""
     damping_ratio: ArrayLike
     """Instead of `damping`: at 1, two balls alone just fail to ring."""
-    law: Literal["hooke", "quadratic"]
-    """How the force grows with the elongation."""
     drag: ArrayLike
     """A surrounding medium: force on each end per speed of that end."""
     stabilization: ArrayLike
-    """A rule of thumb that steadies the textbook method."""
+    """Weakens the other springs of its ends as it stretches; a textbook rule of thumb."""
     break_strain: ArrayLike
     """It breaks when stretched by more than this fraction."""
     yield_strain: ArrayLike
@@ -134,6 +149,8 @@ class _SpringTerms(TypedDict, total=False):
 class Springs(_SpringTerms, total=False):
     """An `ArrayLike` is one value for all springs, or one for each. An infinite strain means never."""
 
+    stiffness: ArrayLike
+    """Force per length; per length squared under the quadratic law."""
     frequency: ArrayLike
     """Instead of `stiffness`: the rate in hertz at which its two balls alone would ring."""
     length: ArrayLike
@@ -145,26 +162,34 @@ class Springs(_SpringTerms, total=False):
 
 
 class Shake(TypedDict):
+    """Moves it to and fro."""
+
     amplitude: ArrayLike
-    """The farthest displacement, a vector."""
+    """The farthest displacement."""
     frequency: float
     """In hertz."""
+    phase: NotRequired[float]
+    """In turns: at 0.25 it starts at its farthest displacement."""
 
 
 class Repeat(TypedDict):
+    """Lays out copies on a grid."""
+
     count: Sequence[int]
     """Copies along each axis."""
     step: ArrayLike
-    """The distance between them along each axis."""
+    """The distance between copies along each axis."""
     stagger: NotRequired[ArrayLike]
-    """Shifts every second row."""
+    """Added to every second row, counted along y, as on a Galton board."""
 
 
 class Obstacle(_Surface, total=False):
+    """What every obstacle has."""
+
     velocity: ArrayLike
     """In lengths a second."""
     angular_velocity: ArrayLike
-    """In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D."""
+    """In radians a second, anticlockwise about the pivot: a number in 2D, a vector in 3D."""
     rotation: ArrayLike
     """How it starts out turned about the pivot, in radians; in 3D, the axis times the angle."""
     pivot: ArrayLike
@@ -175,15 +200,15 @@ class Obstacle(_Surface, total=False):
     """Lays out copies on a grid."""
 
 
-class _Model(TypedDict, total=False):
-    """A mesh or an outline, from a file or written out, and where it goes."""
+class Mesh(Obstacle, total=False):
+    """3D: triangles, solid from both sides."""
 
     file: Path
-    """An OBJ or STL file; for a 2D region, an SVG file."""
+    """An OBJ or STL file (for a 2D region, an SVG file), relative to the scene file."""
     vertices: ArrayLike
-    """Instead of a file: the corners, of shape (n, 3)."""
+    """The corners of a mesh that is written out."""
     triangles: ArrayLike
-    """Three rows of `vertices` each, of shape (m, 3)."""
+    """With `vertices`: three places in that list each, counted from 0."""
     scale: float
     """Multiplies its coordinates."""
     size: float
@@ -192,39 +217,28 @@ class _Model(TypedDict, total=False):
     """Moves its middle here."""
 
 
-class Mesh(Obstacle, _Model, total=False):
-    """Triangles that are solid from both sides."""
-
-
-class _Region(_Model, total=False):
-    min: ArrayLike
-    """The lowest corner of a box."""
-    max: ArrayLike
-    """Its highest corner."""
-    center: ArrayLike
-    """Of a disc or a sphere."""
-    points: ArrayLike
-    """2D: the corners of a polygon."""
-    rings: Sequence[ArrayLike]
-    """2D: several polygons. One inside another is a hole."""
-
-
 class _Body(_Surface, _SpringTerms, total=False):
+    """What every soft body has."""
+
     spacing: float
     """About how far apart its balls are. Left out, it follows from the size."""
+    stiffness: ArrayLike
+    """Of each spring. Left out, it gives by a few percent under its own weight."""
     mass: float
     """Of the whole body. Left out, it follows from the density."""
     velocity: ArrayLike
     """In lengths a second."""
     angular_velocity: ArrayLike
-    """In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D."""
+    """In radians a second, about its centre of mass: a number in 2D, a vector in 3D."""
     pin: Literal["start", "ends", "corners", "edges", "top", "bottom", "left", "right"] | ArrayLike
-    """Which balls are pinned: a part by name, or those nearest to some points."""
+    """Which balls are pinned: a part by name, or those nearest to points."""
 
 
 class Rope(_Body, total=False):
+    """A chain, or with `bending` a rope or a rod."""
+
     length: float
-    """At rest; longer than the distance between its ends, it sags."""
+    """At rest. Longer than the distance between its ends, it starts out sagging."""
     radius: float
     """Of its balls; half the spacing by default."""
     bending: float
@@ -234,6 +248,8 @@ class Rope(_Body, total=False):
 
 
 class Cloth(_Body, total=False):
+    """A sheet spanned by u and v; in 2D, a net."""
+
     shear: float
     """The stiffness of its diagonal springs, as a fraction of `stiffness`."""
     bending: float
@@ -241,16 +257,44 @@ class Cloth(_Body, total=False):
 
 
 class Balloon(_Body, total=False):
+    """A closed skin around a gas."""
+
     pressure: float
     """Above the surroundings, at the starting size: force per length in 2D, per area in 3D."""
 
 
-class Jelly(_Body, _Region, total=False):
+class Jelly(_Body, total=False):
+    """A soft solid that fills a region."""
+
     radius: float
-    """With `center`: of the whole body."""
+    """With `center`: its radius."""
+    min: ArrayLike
+    """The lowest corner of a box."""
+    max: ArrayLike
+    """The highest corner of a box."""
+    center: ArrayLike
+    """The centre of a disc or a sphere."""
+    points: ArrayLike
+    """2D: the corners of a polygon."""
+    rings: Sequence[ArrayLike]
+    """2D: several polygons. One inside another is a hole."""
+    file: Path
+    """An OBJ or STL file (for a 2D region, an SVG file), relative to the scene file."""
+    vertices: ArrayLike
+    """The corners of a mesh that is written out."""
+    triangles: ArrayLike
+    """With `vertices`: three places in that list each, counted from 0."""
+    scale: float
+    """Multiplies its coordinates."""
+    size: float
+    """Instead of `scale`: its longest side."""
+    position: ArrayLike
+    """Moves its middle here."""
 
 
-class Fill(_Surface, _Region, total=False):
+class Fill(_Surface, total=False):
+    """Fills a region with balls that do not overlap."""
+
     region_radius: float
     """With `center`: the radius of the region."""
     count: int
@@ -265,11 +309,35 @@ class Fill(_Surface, _Region, total=False):
     """The root mean square of a random velocity on top of that, as in a gas."""
     seed: int
     """Fixes the radii, places and velocities."""
+    min: ArrayLike
+    """The lowest corner of a box."""
+    max: ArrayLike
+    """The highest corner of a box."""
+    center: ArrayLike
+    """The centre of a disc or a sphere."""
+    points: ArrayLike
+    """2D: the corners of a polygon."""
+    rings: Sequence[ArrayLike]
+    """2D: several polygons. One inside another is a hole."""
+    file: Path
+    """An OBJ or STL file (for a 2D region, an SVG file), relative to the scene file."""
+    vertices: ArrayLike
+    """The corners of a mesh that is written out."""
+    triangles: ArrayLike
+    """With `vertices`: three places in that list each, counted from 0."""
+    scale: float
+    """Multiplies its coordinates."""
+    size: float
+    """Instead of `scale`: its longest side."""
+    position: ArrayLike
+    """Moves its middle here."""
     pinned: bool
-    """Its balls neither move nor turn."""
+    """A pinned ball neither moves nor turns."""
 
 
 class Emitter(_Surface, total=False):
+    """Adds balls at a steady rate."""
+
     velocity: ArrayLike
     """Of each new ball, in lengths a second."""
     spread: float
@@ -278,6 +346,13 @@ class Emitter(_Surface, total=False):
     """It stops after this many balls."""
     seed: int
     """Fixes the radii and places."""
+    phase: float
+    """How much of the wait for its first ball has passed, from 0 to 1."""
+    skip: int
+    """It passes over this many of the radii and places that its seed gives."""
+
+
+# End of what is generated.
 
 
 class Files(_Colors, total=False):

@@ -1,0 +1,153 @@
+//! One thing of a world as the keys that would add it.
+
+use federball::{AnyDim, AnyWorld, Attractor, Ball, Color, Emitter, Groups, Law, MaterialId, Obstacle, Shake, Shape};
+use federball::{Sink, Spring};
+
+use crate::geometry::Vector;
+use crate::tree::{Table, Value};
+
+pub(super) fn vector(vector: Vector, dimensions: usize) -> Value {
+    Value::array(vector.into_iter().take(dimensions))
+}
+
+pub(super) fn points(points: &[Vector], dimensions: usize) -> Value {
+    Value::array(points.iter().map(|&point| vector(point, dimensions)))
+}
+
+pub(super) fn color(color: Option<Color>) -> Value {
+    color.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")).into()
+}
+
+impl Table {
+    fn with_velocity(self, velocity: Vector, dimensions: usize) -> Self {
+        self.with_default("velocity", vector(velocity, dimensions), vector([0.0; 3], dimensions))
+    }
+
+    /// An angular velocity or a rotation: about z in 2D.
+    pub(super) fn with_spin(self, key: &'static str, spin: Vector, dimensions: usize) -> Self {
+        let value = |spin: Vector| if dimensions == 2 { spin[2].into() } else { vector(spin, dimensions) };
+        self.with_default(key, value(spin), value([0.0; 3]))
+    }
+
+    fn with_surface(self, world: &AnyWorld, material: MaterialId, groups: Groups, own_color: Option<Color>) -> Self {
+        let name = |id: MaterialId| world.materials().nth(id.0 as usize).map(|(_, name, _)| name);
+        let numbers = |bits: u32| Value::list((0..u32::BITS).filter(|group| bits >> group & 1 == 1));
+        let usual = Groups::default();
+        self.with_default("material", name(material), name(MaterialId::DEFAULT))
+            .with("color", color(own_color))
+            .with_default("member_of", numbers(groups.member_of), numbers(usual.member_of))
+            .with_default("collides_with", numbers(groups.collides_with), numbers(usual.collides_with))
+    }
+}
+
+/// The keys of a `[[ball]]`.
+pub fn ball(world: &AnyWorld, ball: &Ball<AnyDim>) -> Table {
+    let dimensions = world.dimensions();
+    Table::default()
+        .with("position", vector(ball.position, dimensions))
+        .with("radius", ball.radius)
+        .with("mass", ball.mass)
+        .with_velocity(ball.velocity, dimensions)
+        .with_spin("angular_velocity", ball.angular_velocity, dimensions)
+        .with_default("pinned", ball.pinned, false)
+        .with_surface(world, ball.material, ball.groups, ball.color)
+}
+
+/// The keys of a `[[spring]]`.
+pub fn spring(spring: &Spring) -> Table {
+    let muscle = spring.muscle.map(|muscle| {
+        Table::default()
+            .with("amplitude", muscle.amplitude)
+            .with("frequency", muscle.frequency)
+            .with("phase", muscle.phase)
+    });
+    Table::default()
+        .with("balls", Value::list(spring.balls.map(|ball| ball.0)))
+        .with("stiffness", spring.stiffness)
+        .with("length", spring.length)
+        .with_default("law", if spring.law == Law::Quadratic { "quadratic" } else { "hooke" }, "hooke")
+        .with_default("damping", spring.damping, 0.0)
+        .with_default("drag", spring.drag, 0.0)
+        .with_default("stabilization", spring.stabilization, 0.0)
+        .with_default("pull_only", spring.pull_only, false)
+        .with("break_strain", spring.break_strain)
+        .with("yield_strain", spring.yield_strain)
+        .with("muscle", muscle)
+}
+
+/// The name of an obstacle's table, such as `peg`, and its keys. How far it has turned is no part of them.
+pub fn obstacle(world: &AnyWorld, obstacle: &Obstacle<AnyDim>) -> (&'static str, Table) {
+    obstacle_with_shake(world, obstacle, obstacle.shake.map(|it| shake(&it, world.dimensions())))
+}
+
+pub(super) fn shake(shake: &Shake<AnyDim>, dimensions: usize) -> Table {
+    Table::default().with("amplitude", vector(shake.amplitude, dimensions)).with("frequency", shake.frequency)
+}
+
+pub(super) fn obstacle_with_shake(
+    world: &AnyWorld,
+    obstacle: &Obstacle<AnyDim>,
+    shake: Option<Table>,
+) -> (&'static str, Table) {
+    let dimensions = world.dimensions();
+    let (kind, keys) = shape(&obstacle.shape, dimensions);
+    let keys = keys
+        .with_velocity(obstacle.velocity, dimensions)
+        .with_spin("angular_velocity", obstacle.angular_velocity, dimensions)
+        .with("pivot", obstacle.pivot.map(|pivot| vector(pivot, dimensions)))
+        .with("shake", shake)
+        .with_surface(world, obstacle.material, obstacle.groups, obstacle.color);
+    (kind, keys)
+}
+
+fn shape(shape: &Shape<AnyDim>, dimensions: usize) -> (&'static str, Table) {
+    let keys = Table::default();
+    let one = |point: &Vector| vector(*point, dimensions);
+    let many = |corners: &[Vector]| points(corners, dimensions);
+    match shape {
+        Shape::Container { min, max } => ("container", keys.with("min", one(min)).with("max", one(max))),
+        Shape::Block { min, max } => ("block", keys.with("min", one(min)).with("max", one(max))),
+        Shape::Bowl { center, radius } => ("bowl", keys.with("center", one(center)).with("radius", *radius)),
+        Shape::Peg { center, radius } => ("peg", keys.with("center", one(center)).with("radius", *radius)),
+        Shape::Plane { point, normal } => ("plane", keys.with("point", one(point)).with("normal", one(normal))),
+        Shape::Segment { from, to, radius } => {
+            ("segment", keys.with("from", one(from)).with("to", one(to)).with_default("radius", *radius, 0.0))
+        }
+        Shape::Polyline { points, radius } => {
+            ("polyline", keys.with("points", many(points)).with_default("radius", *radius, 0.0))
+        }
+        Shape::Polygon { points } => ("polygon", keys.with("points", many(points))),
+        Shape::Mesh { vertices, triangles } => {
+            let triangles = Value::array(triangles.iter().map(|&corners| Value::array(corners)));
+            ("mesh", keys.with("vertices", many(vertices)).with("triangles", triangles))
+        }
+        _ => unreachable!("the engine has no other shape"),
+    }
+}
+
+/// The keys of an `[[emitter]]`. How far it has come is no part of them.
+pub fn emitter(world: &AnyWorld, emitter: &Emitter<AnyDim>) -> Table {
+    Table::default()
+        .with("position", vector(emitter.position, world.dimensions()))
+        .with("radius", Value::list(emitter.radius))
+        .with("rate", emitter.rate)
+        .with_velocity(emitter.velocity, world.dimensions())
+        .with_default("spread", emitter.spread, 0.0)
+        .with("count", emitter.count)
+        .with_default("seed", emitter.seed, 0)
+        .with_surface(world, emitter.material, emitter.groups, emitter.color)
+}
+
+/// The keys of an `[[attractor]]`.
+pub fn attractor(world: &AnyWorld, attractor: &Attractor<AnyDim>) -> Table {
+    Table::default()
+        .with("position", vector(attractor.position, world.dimensions()))
+        .with("strength", attractor.strength)
+        .with("radius", attractor.radius)
+}
+
+/// The keys of a `[[sink]]`.
+pub fn sink(world: &AnyWorld, sink: &Sink<AnyDim>) -> Table {
+    let dimensions = world.dimensions();
+    Table::default().with("min", vector(sink.min, dimensions)).with("max", vector(sink.max, dimensions))
+}
