@@ -35,7 +35,7 @@ forget_builds() {
 }
 trap 'forget_builds; rm -rf "$scratch"' EXIT
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch" \
-  --package=federball{,-cli,-draw,-gpu,-io,-playground}
+  --package=federball{,-backend,-cli,-draw,-gpu,-io,-playground}
 cd "$scratch"
 job=(run newtons-cradle --frames 5 --size 160x90)
 own/federball "${job[@]}" --state reference.csv --out reference.png

@@ -29,6 +29,16 @@ impl From<federball_io::Error> for Failure {
     }
 }
 
+impl From<federball_backend::Error> for Failure {
+    fn from(error: federball_backend::Error) -> Self {
+        use federball_backend::Error::{Device, Engine, NotBuilt, Unsupported};
+        match error {
+            NotBuilt | Unsupported(_) => Self::Input(error.to_string()),
+            Engine(_) | Device(_) => Self::Other(error.to_string()),
+        }
+    }
+}
+
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Outcome {
     match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {

@@ -5,7 +5,6 @@ mod failure;
 mod outputs;
 mod play;
 mod run;
-mod stepper;
 mod summary;
 
 use std::path::PathBuf;

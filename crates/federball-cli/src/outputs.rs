@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use federball_backend::Simulation;
 use federball_io::{Export, Scene};
 
 use crate::args::{Overlay, Run};
 use crate::failure::{Failure, Outcome};
-use crate::stepper::Stepper;
 
 pub struct Outputs<'a> {
     args: &'a Run,
@@ -38,17 +38,17 @@ impl<'a> Outputs<'a> {
         Ok(Self { args, exports })
     }
 
-    pub fn record(&mut self, frame: u64, stepper: &mut Stepper) -> Outcome {
+    pub fn record(&mut self, frame: u64, simulation: &mut Simulation) -> Outcome {
         let results = &self.args.results;
         if frame % results.every == 0 && follows_the_run(self.args) {
-            let world = stepper.world()?;
+            let world = simulation.world()?;
             self.exports.iter_mut().try_for_each(|export| export.record(world))?;
         }
         if let (Some(path), Some(interval)) = (&results.save, results.checkpoint_every)
             && frame > 0
             && frame % interval == 0
         {
-            stepper.scene()?.save(path)?;
+            simulation.whole()?.save(path)?;
         }
         Ok(())
     }

@@ -16,9 +16,8 @@ enum Window {
 }
 
 pub fn play(scene: Option<&Path>, backend: Backend) -> Outcome {
-    #[cfg(not(feature = "gpu"))]
-    if backend == Backend::Gpu {
-        return Err(crate::stepper::without_gpu());
+    if backend == Backend::Gpu && !cfg!(feature = "gpu") {
+        return Err(federball_backend::Error::NotBuilt.into());
     }
     match open(scene, backend)? {
         #[cfg(feature = "playground")]

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use federball::limits;
+use federball_backend::{Gpu, Simulation};
 use federball_io::Scene;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::args::Run;
+use crate::args::{Backend, Run};
 use crate::failure::{Failure, Outcome, note, print};
 use crate::outputs::{self, Outputs};
-use crate::stepper::Stepper;
 use crate::summary::Summary;
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -35,12 +35,15 @@ pub fn run(args: &Run) -> Outcome {
 
     let interrupted = listen_for_interruption();
     let mut outputs = Outputs::open(args, &scene)?;
-    let mut stepper = Stepper::new(scene, args.backend)?;
-    let summary = advance(&mut stepper, frames, args.fps, &mut outputs, &interrupted)?;
+    let mut simulation = Simulation::new(scene);
+    if args.backend == Backend::Gpu {
+        move_to_gpu(&mut simulation)?;
+    }
+    let summary = advance(&mut simulation, frames, args.fps, &mut outputs, &interrupted)?;
     if summary.frames < frames {
         note("Finishing the files; Ctrl-C again gives them up.");
     }
-    let scene = stepper.scene()?;
+    let scene = simulation.whole()?;
     outputs.finish(scene)?;
 
     if args.json {
@@ -65,25 +68,37 @@ pub fn run(args: &Run) -> Outcome {
     Ok(())
 }
 
+fn move_to_gpu(simulation: &mut Simulation) -> Outcome {
+    federball_backend::check_for_gpu(simulation.world()?)?;
+    let gpu = federball_backend::shared_gpu()?;
+    if gpu.is_software() {
+        note(&format!("note: {} only imitates a GPU, and is far slower than `--backend cpu`", gpu.name()));
+    }
+    if simulation.world()?.settings().sleep {
+        note("note: the GPU has no `sleep`, so every ball stays awake");
+    }
+    Ok(simulation.move_to_gpu(&gpu)?)
+}
+
 fn advance(
-    stepper: &mut Stepper,
+    simulation: &mut Simulation,
     frames: u64,
     fps: f64,
     outputs: &mut Outputs<'_>,
     interrupted: &AtomicBool,
 ) -> Outcome<Summary> {
     let progress = progress_bar(frames);
-    let mut summary = Summary::on(stepper.gpu_name());
-    outputs.record(0, stepper)?;
+    let mut summary = Summary::on(simulation.gpu().map(Gpu::name).as_deref());
+    outputs.record(0, simulation)?;
     while summary.frames < frames && !interrupted.load(Ordering::Relaxed) {
         let start = Instant::now();
-        let report = stepper.step(1.0 / fps).map_err(|(Failure::Input(cause) | Failure::Other(cause))| {
+        let report = simulation.step(1.0 / fps).map_err(|cause| {
             Failure::Other(format!("{cause}\n`--frames {}` writes the results up to there.", summary.frames))
         })?;
         summary.add(&report, start.elapsed());
-        outputs.record(summary.frames, stepper)?;
+        outputs.record(summary.frames, simulation)?;
         if !progress.is_hidden() {
-            progress.set_message(format!("{} balls, {} substeps", stepper.ball_count(), report.substeps));
+            progress.set_message(format!("{} balls, {} substeps", simulation.ball_count(), report.substeps));
             progress.set_position(summary.frames);
         }
     }

@@ -14,6 +14,9 @@ pub struct Gpu {
     info: wgpu::AdapterInfo,
     lost: Arc<OnceLock<String>>,
     library: Arc<Mutex<Library>>,
+    /// The process that opened it. A fork lacks the driver's threads, and would wait for them for ever.
+    #[cfg(unix)]
+    process: u32,
 }
 
 impl std::fmt::Debug for Gpu {
@@ -62,7 +65,15 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             cause.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
         });
-        Ok(Self { device, queue, info: adapter.get_info(), lost, library: Arc::default() })
+        Ok(Self {
+            device,
+            queue,
+            info: adapter.get_info(),
+            lost,
+            library: Arc::default(),
+            #[cfg(unix)]
+            process: std::process::id(),
+        })
     }
 
     /// The adapter's name and API, such as "NVIDIA H100 (Vulkan)".
@@ -86,6 +97,11 @@ impl Gpu {
     }
 
     pub(crate) fn check_alive(&self) -> Result<()> {
+        #[cfg(unix)]
+        if self.process != std::process::id() {
+            let advice = "start processes with the method \"spawn\"";
+            return Err(Error::Device(format!("it was opened before this process was forked; {advice}")));
+        }
         self.lost().map_or(Ok(()), |cause| Err(Error::Device(format!("the device was lost ({cause})"))))
     }
 

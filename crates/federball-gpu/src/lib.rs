@@ -29,10 +29,13 @@ mod machine;
 pub mod profile;
 mod program;
 mod records;
+mod resident;
 mod scenery;
 mod transfer;
 mod world;
 
 pub use error::{Error, Result};
 pub use gpu::Gpu;
-pub use world::{GpuWorld, check};
+#[doc(hidden)]
+pub use resident::Resident;
+pub use world::{GpuWorld, Refused, check};

@@ -19,10 +19,6 @@ impl Raised {
         Self(InputError::new_err(message.to_string()))
     }
 
-    pub fn gpu(message: impl ToString) -> Self {
-        Self(GpuError::new_err(message.to_string()))
-    }
-
     /// Names the row of an array, where there are several.
     pub fn in_row(error: federball::Error, row: usize, rows: usize) -> Self {
         match error {
@@ -60,6 +56,17 @@ impl From<federball::Error> for Raised {
             federball::Error::UnknownId { .. } => Self(UnknownIdError::new_err(error.to_string())),
             federball::Error::Diverged { .. } => Self(DivergedError::new_err(error.to_string())),
             _ => Self::input(error),
+        }
+    }
+}
+
+impl From<federball_backend::Error> for Raised {
+    fn from(error: federball_backend::Error) -> Self {
+        use federball_backend::Error::{Device, Engine, NotBuilt, Unsupported};
+        match error {
+            Engine(cause) => cause.into(),
+            Unsupported(_) => Self::input(error),
+            NotBuilt | Device(_) => Self(GpuError::new_err(error.to_string())),
         }
     }
 }

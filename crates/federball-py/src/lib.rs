@@ -8,10 +8,7 @@ mod convert;
 mod definitions;
 mod error;
 mod export;
-#[cfg(feature = "gpu")]
-mod gpu;
 mod readings;
-mod simulation;
 mod springs;
 mod things;
 mod world;

@@ -29,7 +29,7 @@ fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
 #[pymethods]
 impl World {
     fn report<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
-        let report = self.lock(py).report();
+        let report = self.lock(py).scene.world.report();
         Ok(dict!(py,
             substeps: report.substeps,
             overlap: plain(report.overlap),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use federball::AnyWorld;
+use federball_backend::{Gpu, Simulation};
 use federball_io::Scene;
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
@@ -11,7 +12,6 @@ use pyo3::sync::MutexExt;
 
 use crate::convert::{Object, Space, Vector};
 use crate::error::{Raised, Result};
-use crate::simulation::Simulation;
 
 /// How long stepping goes on before Python may handle Ctrl-C, and its other threads may read the world.
 const TURN: Duration = Duration::from_millis(50);
@@ -33,7 +33,7 @@ impl World {
     pub fn fetch(&self, py: Python<'_>) -> Result<MutexGuard<'_, Simulation>> {
         let mut guard = self.lock(py);
         let simulation = &mut *guard;
-        if simulation.adapter().is_some() {
+        if simulation.gpu().is_some() {
             py.detach(|| simulation.world().map(drop))?;
         }
         Ok(guard)
@@ -94,7 +94,7 @@ impl World {
 
     /// The copy is on the CPU.
     fn copy(&self, py: Python<'_>) -> Result<Self> {
-        self.detached(py, |simulation| Ok(Self::new(simulation.whole()?.into_owned())))
+        self.detached(py, |simulation| Ok(Self::new(simulation.whole()?.clone())))
     }
 
     fn to_snapshot(&self, py: Python<'_>) -> Result<Vec<u8>> {
@@ -113,16 +113,23 @@ impl World {
         self.lock(py).scene.sources().to_vec()
     }
 
+    /// Returns whether the CPU only imitates that GPU.
     fn move_to_gpu(&self, py: Python<'_>) -> Result<bool> {
-        self.detached(py, Simulation::move_to_gpu)
+        self.detached(py, |simulation| {
+            if simulation.gpu().is_none() {
+                federball_backend::check_for_gpu(simulation.world()?)?;
+                simulation.move_to_gpu(&federball_backend::shared_gpu()?)?;
+            }
+            Ok(simulation.gpu().is_some_and(Gpu::is_software))
+        })
     }
 
     fn move_to_cpu(&self, py: Python<'_>) -> Result {
-        self.detached(py, Simulation::move_to_cpu)
+        Ok(self.detached(py, Simulation::move_to_cpu)?)
     }
 
     fn adapter(&self, py: Python<'_>) -> Option<String> {
-        self.lock(py).adapter()
+        self.lock(py).gpu().map(Gpu::name)
     }
 
     fn ball_count(&self, py: Python<'_>) -> usize {
@@ -152,11 +159,11 @@ impl World {
     }
 
     fn time(&self, py: Python<'_>) -> f64 {
-        self.lock(py).time()
+        self.lock(py).scene.world.time()
     }
 
     fn frame(&self, py: Python<'_>) -> u64 {
-        self.lock(py).frame()
+        self.lock(py).scene.world.frame()
     }
 
     fn gravity<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {

@@ -18,6 +18,11 @@ fn features_that_it_lacks_are_refused_by_name() {
         let refusal = federball_gpu::check(&scene(text)).unwrap_err();
         assert!(matches!(refusal, GpuError::Unsupported { .. }) && refusal.to_string().contains(name));
         let Some(gpu) = gpu() else { continue };
+        let mut refused =
+            GpuWorld::try_new(gpu, scene(&format!("{text}\nball = [{{ position = [0, 0], radius = 1 }}]")))
+                .unwrap_err();
+        assert_eq!((&refused.error, refused.world.radii()), (&refusal, &[1.0][..]));
+        refused.world.step(FRAME).unwrap();
         let mut world = GpuWorld::new(gpu, pit(2)).unwrap();
         world.world_mut().unwrap().set_settings(scene(text).settings()).unwrap();
         assert_eq!(world.step(FRAME), Err(refusal));

@@ -3,13 +3,14 @@
 //! The lane keeps a copy of the world, as it was last read back. Tools, plots and the history work on that copy, and
 //! it is what remains if the GPU fails.
 
-use federball::{AnyDim, Method};
+use federball::Method;
+use federball_backend::{Gpu, Simulation, check_for_gpu};
+use federball_io::Scene;
 use web_time::Instant;
 
 use super::Outcome;
 use super::moment::Moment;
 use super::opening::{MAX_BALLS, check_size};
-use crate::gpu::{self, Gpu, GpuWorld};
 
 /// The GPU also draws the window, which one longer step would freeze.
 const MAX_SUBSTEPS: u32 = 2048;
@@ -23,7 +24,7 @@ const PAUSE_OTHERWISE: f32 = 100.0;
 pub struct GpuLane {
     gpu: Gpu,
     /// `None` until the first step after the lane's world was replaced.
-    world: Option<GpuWorld<AnyDim>>,
+    world: Option<Simulation>,
     /// Steps that the lane's copy lacks.
     steps_ahead: u32,
     /// Whether the lane's copy has edits that the GPU lacks.
@@ -46,7 +47,7 @@ pub fn check(now: &Moment) -> Outcome {
     if settings.substeps.unwrap_or(settings.max_substeps) > most {
         return Err(format!("more than {most} substeps on the GPU could freeze the window").into());
     }
-    Ok(gpu::check(world)?)
+    Ok(check_for_gpu(world)?)
 }
 
 /// The world is saved from within a panic of the graphics, where a second one would be the end.
@@ -98,7 +99,11 @@ impl GpuLane {
                 world
             }
             Some(world) => world,
-            none => none.insert(GpuWorld::new(&self.gpu, now.world().clone())?),
+            none => {
+                let mut simulation = Simulation::new(Scene::new(now.world().clone()));
+                simulation.move_to_gpu(&self.gpu)?;
+                none.insert(simulation)
+            }
         };
         now.lanes[0].report = world.step_async(seconds).await?;
         now.lanes[0].note_step(start);
@@ -139,7 +144,7 @@ impl GpuLane {
     }
 
     /// The world on the GPU, while it is ahead of the lane's copy.
-    pub fn ahead(&self) -> Option<&GpuWorld<AnyDim>> {
+    pub fn ahead(&self) -> Option<&Simulation> {
         self.world.as_ref().filter(|_| self.steps_ahead > 0)
     }
 

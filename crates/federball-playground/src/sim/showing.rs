@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use federball::{AnyDim, AnyWorld, BallId};
+use federball::{AnyWorld, BallId};
+use federball_backend::Simulation;
 use federball_draw::{ColorBy, DrawList, Rgba, View};
 
 use super::lane::Lane;
 use super::{picture, speeds};
-use crate::gpu::GpuWorld;
+use crate::gpu;
 use crate::protocol::{Framing, LaneStatus, LiveBalls, Picture};
 
 #[derive(Default)]
@@ -59,15 +60,18 @@ impl Showing {
         lane: &Lane,
         view: &View,
         framing: &Framing,
-        (ahead, revision, time): (&GpuWorld<AnyDim>, u32, f64),
+        (ahead, revision, time): (&Simulation, u32, f64),
     ) -> (Picture, LaneStatus) {
         self.set.take_if(|set| set.made_for != (revision, *view));
         let set = self.set.get_or_insert_with(|| Set::of(&lane.world, view, revision));
         // A failure would only leave the obstacles where they are.
         set.world.step(time - set.world.time()).ok();
-        let (colors, color_max) = (set.colors_of(ahead.buffer_ids(), &lane.world), self.status.color_max);
-        let live_balls =
-            Some(LiveBalls { buffer: ahead.ball_buffer().clone(), colors, color_by: view.color_by, color_max });
+        let live_balls = gpu::live_balls(ahead).map(|(buffer, ids)| LiveBalls {
+            buffer: buffer.clone(),
+            colors: set.colors_of(ids, &lane.world),
+            color_by: view.color_by,
+            color_max: self.status.color_max,
+        });
         let picture = picture::pack(&DrawList::new(&set.world, view), framing).filter(|_| !self.is_heaped);
         self.status.balls = ahead.ball_count();
         self.with_figures(lane, picture.map(|picture| Picture { live_balls, ..picture }))
