@@ -1,87 +1,34 @@
-//! The playground's state, and what it does with the simulation's reports.
+//! Joins the interface to the simulation: it carries out the one's actions, and shows it the other's reports.
 
 use eframe::egui::{self, Color32};
 use eframe::egui_wgpu::RenderState;
 use web_time::Instant;
 
-use crate::client::{Client, Crashed};
+use crate::OPENING_SCENE;
+use crate::client::Client;
 use crate::gpu::{self, Gpu};
-use crate::platform::{Arrival, Platform};
-use crate::protocol::{Command, Event, Look, Playback, Problem, Report, SceneInfo, Source, Status};
+use crate::helper::Helper;
+use crate::platform::{Arrival, Crashed, Platform};
+use crate::protocol::{Command, Event, Problem, SceneInfo, Source, Status};
 use crate::render::Renderer;
 use crate::ui::dialogs::Dialog;
-use crate::ui::editor::Editor;
-use crate::ui::gallery::Gallery;
-use crate::ui::inspector::{Inspector, Tab};
-use crate::ui::plots::Plots;
-use crate::ui::stage::Stage;
-use crate::ui::theme;
-
-pub const OPENING_SCENE: &str = "jellies";
+use crate::ui::inspector::Tab;
+use crate::ui::notices::Notice;
+use crate::ui::pace::Pace;
+use crate::ui::{Action, Facts, GpuKind, Interface, theme};
 
 pub struct App {
     pub platform: Platform,
     pub renderer: Renderer,
     pub client: Client,
-    /// The back end on the device that draws, or why there is none.
-    pub gpu: Result<Gpu, String>,
-    /// A second simulation for the editor's checks and the gallery's pictures, so that they never stall the first.
-    helper: Option<Client>,
+    pub interface: Interface,
     pub scene: Option<SceneInfo>,
-    pub opened_at: Instant,
     pub status: Status,
-    pub playback: Playback,
-    pub look: Look,
-    pub pace: Pace,
-    pub notice: Option<Notice>,
-    /// Apart from the other, since the simulation may have more to say about it.
-    pub loss_notice: Option<Notice>,
-    pub stage: Stage,
-    pub inspector: Inspector,
-    pub editor: Editor,
-    pub plots: Plots,
-    pub gallery: Gallery,
-    pub dialog: Option<Dialog>,
+    /// The back end on the device that draws, or why there is none.
+    gpu: Result<Gpu, String>,
+    helper: Helper,
+    pace: Pace,
     hidden_since: Option<Instant>,
-}
-
-pub struct Notice {
-    pub text: String,
-    pub color: Color32,
-    posted: Instant,
-}
-
-impl Notice {
-    fn new(text: impl Into<String>, color: Color32) -> Self {
-        Self { text: text.into(), color, posted: Instant::now() }
-    }
-
-    pub fn is_fresh(&self) -> bool {
-        self.posted.elapsed().as_secs_f32() < if self.color == theme::ERROR { 15.0 } else { 6.0 }
-    }
-}
-
-/// How well the screen and the simulation keep up.
-#[derive(Default)]
-pub struct Pace {
-    pub frame_seconds: f32,
-    /// Sums of simulated and of skipped time, in which the past fades.
-    simulated: f32,
-    skipped: f32,
-}
-
-impl Pace {
-    fn record(&mut self, report: &Report) {
-        let fade = (-(report.simulated + report.skipped)).exp();
-        self.simulated = fade * self.simulated + report.simulated;
-        self.skipped = fade * self.skipped + report.skipped;
-    }
-
-    /// The share of the speed asked for that is reached, where that is noticeably less than all.
-    pub fn shortfall(&self) -> Option<f32> {
-        let share = self.simulated / (self.simulated + self.skipped);
-        (share < 0.8 && self.skipped > 0.2).then_some(share)
-    }
 }
 
 impl App {
@@ -92,23 +39,13 @@ impl App {
         Self {
             renderer: Renderer::new(graphics),
             client: Client::new(&platform, gpu.clone().ok()),
+            interface: Interface::new(),
+            scene: None,
+            status: Status::default(),
             gpu,
             platform,
-            helper: None,
-            scene: None,
-            opened_at: Instant::now(),
-            status: Status::default(),
-            playback: Playback::default(),
-            look: Look::default(),
+            helper: Helper::default(),
             pace: Pace::default(),
-            notice: None,
-            loss_notice: None,
-            stage: Stage::new(),
-            inspector: Inspector::default(),
-            editor: Editor::default(),
-            plots: Plots::default(),
-            gallery: Gallery::new(OPENING_SCENE),
-            dialog: None,
             hidden_since: None,
         }
     }
@@ -122,15 +59,16 @@ impl App {
     pub fn move_to(&mut self, context: &egui::Context, graphics: &RenderState) {
         theme::install(context);
         self.platform.attach(context);
-        (self.renderer, self.gpu) = (Renderer::new(graphics), gpu::on_device_of(graphics));
-        (self.gallery, self.client.gpu) = (Gallery::new(OPENING_SCENE), self.gpu.clone().ok());
-        self.stage.clear_canvases();
+        self.renderer = Renderer::new(graphics);
+        self.gpu = gpu::on_device_of(graphics);
+        self.client.gpu = self.gpu.clone().ok();
+        self.interface.forget_textures();
         self.show_title();
         // This also brings a new picture from a simulation that is paused.
         self.client.push(Command::UseGpu(false));
         self.client.skip_elapsed_time();
         let text = "The graphics device was lost, and has been replaced. The world continues on the CPU.";
-        self.loss_notice = Some(Notice::new(text, theme::WARNING));
+        self.interface.notices.loss = Some(Notice::new(text, theme::WARNING));
     }
 
     pub fn use_gpu(&mut self, wanted: bool) {
@@ -143,15 +81,15 @@ impl App {
     pub fn open(&mut self, arrival: Arrival) {
         match arrival {
             Ok(source) => {
-                self.notice = None;
+                self.interface.notices.latest = None;
                 self.client.push(Command::Open(source));
             }
             Err(message) => self.refused(Problem { message, line: None, text: None, path: None }),
         }
     }
 
-    pub fn notify(&mut self, text: impl Into<String>, color: Color32) {
-        self.notice = Some(Notice::new(text, color));
+    fn notify(&mut self, text: impl Into<String>, color: Color32) {
+        self.interface.notices.post(text, color);
     }
 
     fn receive(&mut self, context: &egui::Context) {
@@ -164,23 +102,25 @@ impl App {
             };
             self.pace.record(&report);
             std::mem::take(&mut report.events).into_iter().for_each(|event| self.handle(context, event));
-            if let Some(mut status) = report.status {
+            if let Some(status) = report.status {
+                let inspector = &mut self.interface.inspector;
                 // A slider must not jump back to a value from before its last change.
-                if !self.client.is_settled() && status.run == self.status.run {
-                    status.physics = std::mem::take(&mut self.status.physics);
+                if self.client.is_settled() || status.run != self.status.run {
+                    inspector.physics.values = status.physics.clone();
                 }
-                self.plots.record(&status, report.simulated > 0.0);
-                (self.status, pictures) = (status, report.pictures);
+                inspector.plots.record(&status, report.simulated > 0.0);
+                self.status = status;
+                pictures = report.pictures;
             }
         }
-        self.stage.upload(&self.renderer, &pictures);
+        self.interface.stage.upload(&self.renderer, &pictures);
     }
 
     /// Starts a new simulation on the opening scene, as the last scene would only crash it again.
     fn recover(&mut self) {
         self.client = Client::new(&self.platform, self.gpu.clone().ok());
         let had_scene = self.scene.take().is_some();
-        if had_scene || self.notice.is_none() {
+        if had_scene || self.interface.notices.latest.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
         }
         self.notify(
@@ -193,10 +133,10 @@ impl App {
         match event {
             Event::Opened(scene) => self.opened(scene),
             Event::Refused(problem) => self.refused(problem),
-            Event::Checked(problem) => self.editor.problem = problem,
+            Event::Checked(problem) => self.interface.inspector.editor.problem = problem,
             Event::Thumbnail { name, is_3d, rgba } => {
-                self.gallery.wanted = None;
-                self.gallery.add_thumbnail(context, name, is_3d, &rgba);
+                self.interface.gallery.wanted = None;
+                self.interface.gallery.add_thumbnail(context, name, is_3d, &rgba);
             }
             Event::Saved(path) => {
                 self.notify(format!("Saved {}", path.display()), theme::GOOD);
@@ -209,15 +149,17 @@ impl App {
             #[cfg(target_arch = "wasm32")]
             Event::Download { name, bytes } => self.platform.download(&name, &bytes),
             #[cfg(target_arch = "wasm32")]
-            Event::Shared(fragment) => self.dialog = Some(Dialog::Share(self.platform.set_fragment(&fragment))),
+            Event::Shared(fragment) => {
+                self.interface.dialog = Some(Dialog::Share(self.platform.set_fragment(&fragment)))
+            }
             #[cfg(not(target_arch = "wasm32"))]
             Event::Download { .. } | Event::Shared(_) => {}
-            Event::Described(Some(text)) => self.editor.propose(text),
+            Event::Described(Some(text)) => self.interface.inspector.editor.propose(text),
             Event::Described(None) => {
                 self.notify("This world's text is too long to edit here. Save it instead.", theme::WARNING)
             }
             Event::Missed(gesture) => {
-                self.stage.grab_missed(gesture, self.scene.as_ref().is_some_and(|scene| scene.framing.is_3d));
+                self.interface.stage.grab_missed(gesture, self.scene.as_ref().is_some_and(|scene| scene.framing.is_3d));
             }
             Event::Notice(text) => self.notify(text, theme::WARNING),
             Event::Prepared(_) | Event::HandedOver(_) => unreachable!("the client passes these on"),
@@ -226,25 +168,18 @@ impl App {
 
     fn opened(&mut self, scene: SceneInfo) {
         let old = self.scene.take();
-        if old.as_ref().is_none_or(|old| old.framing != scene.framing) {
-            self.stage.camera = None;
-        }
-        // Running the same scene again after a change of its text keeps the user's view.
-        if old.as_ref().is_none_or(|old| old.look != scene.look || old.title != scene.title) {
-            self.look = Look { is_light: self.look.is_light || scene.look.is_light, ..scene.look };
-            self.playback.is_paused = false;
-        }
+        self.interface.begin_scene(old.as_ref(), &scene);
         // The scene that stands in for a broken first one leaves that one's text and address in place.
-        if old.is_some() || self.editor.problem.is_none() {
-            self.editor.load(scene.text.clone(), scene.path.clone());
+        if old.is_some() || self.interface.inspector.editor.problem.is_none() {
+            self.interface.inspector.editor.load(scene.text.clone(), scene.path.clone());
             self.platform.watch(scene.path.as_deref());
             #[cfg(target_arch = "wasm32")]
             if old.is_some() {
                 self.platform.set_fragment(&scene.fragment);
             }
         }
-        self.plots = Plots::default();
-        (self.scene, self.opened_at, self.pace) = (Some(scene), Instant::now(), Pace::default());
+        self.scene = Some(scene);
+        self.pace = Pace::default();
         self.show_title();
     }
 
@@ -261,8 +196,8 @@ impl App {
         let place = problem.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
         self.notify(format!("The scene was not opened. {place}{}", problem.message), theme::ERROR);
         if problem.text.is_some() {
-            self.inspector.tab = Some(Tab::Text);
-            self.editor.show_refusal(problem);
+            self.interface.inspector.tab = Some(Tab::Text);
+            self.interface.inspector.editor.show_refusal(problem);
         }
         if self.scene.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
@@ -270,25 +205,79 @@ impl App {
     }
 
     fn tend_helper(&mut self, context: &egui::Context) {
-        let check = self.editor.due_for_check().map(Command::Check);
-        // A check of text that has changed since is not worth waiting for.
-        if check.is_some() && self.helper.as_ref().is_some_and(|helper| helper.busy_seconds().is_some()) {
-            self.helper = None;
+        if let Some(source) = self.interface.inspector.editor.due_for_check() {
+            self.helper.check(&self.platform, source);
         }
-        let is_free = self.helper.as_ref().is_none_or(Client::is_settled);
-        let thumbnail = self.gallery.wanted.take().filter(|_| is_free).map(|name| Command::Thumbnail(name.to_owned()));
-        if let Some(command) = check.or(thumbnail) {
-            self.helper.get_or_insert_with(|| Client::new(&self.platform, None)).push(command);
+        if let Some(name) = self.interface.gallery.wanted.take() {
+            self.helper.draw_thumbnail(&self.platform, name);
         }
-        let Some(helper) = &mut self.helper else { return };
-        helper.flush(&self.platform, Playback::default(), Look::default(), None);
-        match helper.receive() {
-            Ok(Some(report)) => {
-                report.events.into_iter().for_each(|event| self.handle(context, event));
-                context.request_repaint();
+        for event in self.helper.exchange(&self.platform) {
+            self.handle(context, event);
+            context.request_repaint();
+        }
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui) {
+        self.interface.notices.wait = self.wait_notice();
+        let facts = Facts {
+            scene: self.scene.as_ref(),
+            status: &self.status,
+            pace: &self.pace,
+            uses_gpu: self.client.uses_gpu(),
+            gpu: match &self.gpu {
+                Ok(gpu) if gpu.is_software() => GpuKind::Software,
+                Ok(_) => GpuKind::Hardware,
+                Err(cause) => GpuKind::Absent(cause),
+            },
+            graphics: self.renderer.interface(),
+        };
+        for action in self.interface.show(ui, facts, &mut self.renderer) {
+            self.act(ui.ctx(), action);
+        }
+    }
+
+    fn wait_notice(&self) -> Option<Notice> {
+        if self.client.is_gpu_starting() && !self.interface.playback.is_paused {
+            return Some(Notice::new("Starting the GPU…", theme::TEXT));
+        }
+        let seconds = self.client.busy_seconds()?;
+        let text =
+            format!("This scene is very heavy: {seconds:.0} s without a new picture. Wait, or open another scene.");
+        Some(Notice::new(text, theme::WARNING))
+    }
+
+    fn act(&mut self, context: &egui::Context, action: Action) {
+        if !matches!(action, Action::Send(_)) {
+            context.request_repaint();
+        }
+        match action {
+            Action::Send(command) => self.client.push(command),
+            Action::Open(source) => self.open(Ok(source)),
+            Action::UseGpu(wanted) => self.use_gpu(wanted),
+            Action::ChooseFile => {
+                if !self.platform.choose_file() {
+                    self.notify("No file was chosen. You can also drop one on the window.", theme::TEXT);
+                }
             }
-            Ok(None) => {}
-            Err(Crashed) => self.helper = None,
+            #[cfg(not(target_arch = "wasm32"))]
+            Action::ChooseFolder => {
+                if let Some((dialog, folder)) = self.interface.dialog.as_mut().zip(self.platform.choose_folder()) {
+                    dialog.set_folder(&folder);
+                }
+            }
+            #[cfg(target_arch = "wasm32")]
+            Action::CopyLink(link) => {
+                context.copy_text(link);
+                self.notify("Link copied.", theme::GOOD);
+            }
+            Action::ShowGallery => self.interface.dialog = Some(Dialog::Gallery),
+            Action::ShowHelp => self.interface.dialog = Some(Dialog::Help),
+            Action::AskWhereToSave => {
+                self.interface.dialog = self.scene.as_ref().map(|scene| Dialog::save(&scene.title))
+            }
+            Action::TogglePanel => self.interface.inspector.tab = self.interface.inspector.tab.xor(Some(Tab::Physics)),
+            Action::ShowText => self.interface.inspector.tab = Some(Tab::Text),
+            Action::ShowWholeScene => self.interface.stage.camera = None,
         }
     }
 
@@ -297,7 +286,7 @@ impl App {
             self.hidden_since.get_or_insert_with(Instant::now);
         } else if let Some(since) = self.hidden_since.take() {
             self.client.skip_elapsed_time();
-            if !self.playback.is_paused && self.scene.is_some() && since.elapsed().as_secs_f32() > 1.0 {
+            if !self.interface.playback.is_paused && self.scene.is_some() && since.elapsed().as_secs_f32() > 1.0 {
                 self.notify("Time stood still while the playground was hidden.", theme::TEXT);
             }
         }
@@ -314,20 +303,26 @@ impl App {
         self.tend_helper(&context);
 
         // The gallery covers the world, and needs the time for its pictures.
-        let is_covered = matches!(self.dialog, Some(Dialog::Gallery));
-        let is_running =
-            self.scene.is_some() && !is_covered && (!self.playback.is_paused || self.stage.is_using_tool());
+        let is_covered = matches!(self.interface.dialog, Some(Dialog::Gallery));
+        let is_running = self.scene.is_some()
+            && !is_covered
+            && (!self.interface.playback.is_paused || self.interface.stage.is_using_tool());
         let frame_seconds = ui.input(|input| input.unstable_dt);
         self.client.replace_if_stuck(&self.platform);
-        self.playback.is_plotting = self.inspector.tab == Some(Tab::Plots);
-        self.client.flush(&self.platform, self.playback, self.look, is_running.then_some(frame_seconds));
+        self.interface.playback.is_plotting = self.interface.inspector.tab == Some(Tab::Plots);
+        self.client.flush(
+            &self.platform,
+            self.interface.playback,
+            self.interface.look,
+            is_running.then_some(frame_seconds),
+        );
         if is_running {
             self.pace.frame_seconds = egui::lerp(self.pace.frame_seconds..=frame_seconds.min(1.0), 0.1);
         }
         // The GPU's answer asks for the next frame. One before that would only hold its step up.
         if is_running && !self.client.uses_gpu() {
             context.request_repaint();
-        } else if is_running || !self.client.is_settled() || !self.messages().is_empty() {
+        } else if is_running || !self.client.is_settled() || self.interface.notices.current().next().is_some() {
             context.request_repaint_after_secs(0.5);
         }
     }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use web_time::Instant;
 
 use crate::gpu::Gpu;
-use crate::platform::{Platform, Worker};
+use crate::platform::{Crashed, Platform, Worker};
 use crate::protocol::{Command, Event, Look, Playback, Report, Request};
 use crate::sim::Simulation;
 
@@ -20,9 +20,6 @@ const BUSY_SECONDS: f32 = 3.0;
 const QUICK_SECONDS: f32 = 0.1;
 /// The least and the most wall time that a request may spend on steps.
 const BUDGET: [f32; 2] = [0.02, 0.25];
-
-/// The simulation ran out of memory or hit a bug, and its world is gone.
-pub struct Crashed;
 
 pub struct Client {
     /// What a world that the worker hands over is stepped with.

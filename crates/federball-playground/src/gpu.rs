@@ -29,7 +29,7 @@ mod shared_device {
         if can_compute(&state.adapter) {
             Gpu::from_device(&state.adapter, state.device.clone(), state.queue.clone())
                 .map_err(|error| error.to_string())
-        } else if crate::platform::IS_BROWSER {
+        } else if crate::IS_BROWSER {
             Err("this browser draws with WebGL2, which has no compute shaders; it needs WebGPU".into())
         } else {
             Err("the graphics driver lacks compute shaders; it needs Vulkan, Metal or DirectX 12".into())

@@ -1,4 +1,4 @@
-//! The browser: a canvas, a web worker for each simulation, and links. Its other half is `web/page.js`.
+//! The browser: a web worker for each simulation, files and the address. Its other half is `web/page.js`.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -7,17 +7,9 @@ use std::path::Path;
 use eframe::egui;
 use wasm_bindgen::prelude::*;
 
-use super::Arrival;
-use crate::app::{App, OPENING_SCENE};
-use crate::client::Crashed;
-use crate::protocol::{Report, Request, Source};
+use super::{Arrival, Crashed};
+use crate::protocol::{Report, Request};
 use crate::sim::Simulation;
-use crate::ui::widgets::Landmarks;
-use crate::window::Window;
-use crate::{gpu, link};
-
-/// A file has to fit in memory several times over on its way to the simulation.
-const MAX_FILE_MEGABYTES: f64 = 256.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -49,84 +41,27 @@ extern "C" {
 /// What the page's calls reach between frames.
 #[derive(Default)]
 struct Page {
-    runner: Option<eframe::WebRunner>,
     context: Option<egui::Context>,
-    window: Window,
     arrivals: VecDeque<Arrival>,
 }
 
 thread_local!(static PAGE: RefCell<Page> = RefCell::default());
 
-/// Starts the playground on the scene in the address's fragment, or moves it to another canvas.
-#[wasm_bindgen]
-pub async fn start(canvas: web_sys::HtmlCanvasElement, host: Host, fragment: String) -> Result<(), JsValue> {
-    eframe::WebLogger::init(log::LevelFilter::Error).ok();
-    let (runner, window) = PAGE
-        .with_borrow_mut(|page| (page.runner.get_or_insert_with(eframe::WebRunner::new).clone(), page.window.clone()));
-    let options = eframe::WebOptions { wgpu_options: gpu::configuration(), ..Default::default() };
-    runner.start(canvas, options, window.creator(Platform { host }, linked_scene(&fragment), false)).await
-}
-
 /// Asks for a frame.
 #[wasm_bindgen]
 pub fn wake() {
-    if let Some(context) = PAGE.with_borrow(|page| page.context.clone()) {
+    if let Some(context) = context() {
         context.request_repaint();
     }
 }
 
-/// Opens the scene in an address's fragment.
-#[wasm_bindgen(js_name = openLink)]
-pub fn open_link(fragment: &str) {
-    arrive(linked_scene(fragment));
+/// That of the present canvas.
+pub fn context() -> Option<egui::Context> {
+    PAGE.with_borrow(|page| page.context.clone())
 }
 
-/// Opens a scene file or a snapshot.
-#[wasm_bindgen(js_name = openFile)]
-pub async fn open_file(file: web_sys::Blob) {
-    if file.size() > MAX_FILE_MEGABYTES * 1e6 {
-        return arrive(Err(format!("This file is larger than the browser's limit of {MAX_FILE_MEGABYTES} MB.")));
-    }
-    let content = wasm_bindgen_futures::JsFuture::from(file.array_buffer()).await;
-    let source = content.map(|buffer| Source::Bytes(js_sys::Uint8Array::new(&buffer).to_vec()));
-    arrive(source.map_err(|_| "The browser cannot read this file.".to_owned()));
-}
-
-/// What the canvas shows and where its controls are, as JSON, for tests.
-#[wasm_bindgen]
-pub fn status() -> String {
-    let (context, window) = PAGE.with_borrow(|page| (page.context.clone(), page.window.clone()));
-    context.and_then(|context| window.with_app(|app| describe(app, &context))).unwrap_or_default().to_string()
-}
-
-fn describe(app: &App, context: &egui::Context) -> serde_json::Value {
-    let landmarks: Landmarks = context.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default();
-    let corners = |(name, rect): (String, egui::Rect)| (name, [rect.min.x, rect.min.y, rect.max.x, rect.max.y].into());
-    serde_json::json!({
-        "frame": context.cumulative_frame_nr(),
-        "graphics": app.renderer.interface(),
-        "usesGpu": app.client.uses_gpu(),
-        "controls": landmarks.0.into_iter().map(corners).collect::<serde_json::Map<_, _>>(),
-        "gallery": app.gallery.names(),
-        "scene": app.scene,
-        "status": app.status,
-        "isSettled": app.client.is_settled(),
-        "isIdle": app.client.is_idle(),
-        "isPaused": app.playback.is_paused,
-        "problem": app.editor.problem,
-        "messages": app.messages().into_iter().map(|(text, _)| text).collect::<Vec<_>>(),
-        "camera": app.stage.camera.map(|camera| [camera.height, camera.yaw]),
-    })
-}
-
-fn linked_scene(fragment: &str) -> Arrival {
-    match fragment {
-        "" => Ok(Source::BuiltIn(OPENING_SCENE.to_owned())),
-        _ => link::read(fragment).map_err(|error| error.to_string()),
-    }
-}
-
-fn arrive(arrival: Arrival) {
+/// Hands a scene to the next frame.
+pub fn arrive(arrival: Arrival) {
     PAGE.with_borrow_mut(|page| page.arrivals.push_back(arrival));
     wake();
 }
@@ -177,6 +112,10 @@ pub struct Platform {
 }
 
 impl Platform {
+    pub fn new(host: Host) -> Self {
+        Self { host }
+    }
+
     pub fn attach(&self, context: &egui::Context) {
         PAGE.with_borrow_mut(|page| page.context = Some(context.clone()));
     }

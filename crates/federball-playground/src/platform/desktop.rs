@@ -1,4 +1,4 @@
-//! The desktop: a window, a thread for each simulation, and files on disk.
+//! The desktop: a thread for each simulation, and files on disk.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,76 +7,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui::{self, mutex::Mutex};
 
-use super::{Arrival, rescue};
-use crate::app::OPENING_SCENE;
-use crate::client::Crashed;
+use super::{Arrival, Crashed};
 use crate::protocol::{Report, Request, Source};
 use crate::sim::Simulation;
-use crate::ui::icons;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-
-/// Why the playground did not open.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The scene cannot be read. No window was opened.
-    #[error(transparent)]
-    Scene(#[from] federball_io::Error),
-    /// There is no display, or nothing to draw on it with.
-    #[error("no display to open the playground on: {0}")]
-    NoDisplay(String),
-    /// The window failed for another reason.
-    #[error("the playground's window failed: {0}")]
-    Window(String),
-}
-
-/// Opens the playground and returns when its window is closed. Call it once, on the main thread.
-///
-/// `scene` is a scene file, a snapshot or the name of a built-in scene. `None` opens a ball pit with jellies.
-pub fn run(scene: Option<&Path>) -> Result<(), Error> {
-    open(scene, false)
-}
-
-/// Like [`run`], with the GPU switched on. Where the GPU cannot take the scene, the window says why and uses the CPU.
-pub fn run_on_gpu(scene: Option<&Path>) -> Result<(), Error> {
-    open(scene, true)
-}
-
-fn open(scene: Option<&Path>, starts_on_gpu: bool) -> Result<(), Error> {
-    let source = match scene {
-        None => Source::BuiltIn(OPENING_SCENE.to_owned()),
-        Some(path) => {
-            federball_io::Scene::open(path)?;
-            if path.is_file() { Source::File(path.to_owned()) } else { Source::BuiltIn(path.display().to_string()) }
-        }
-    };
-    check_display()?;
-    rescue::outlast_lost_devices(|window| show(window.creator(Platform::default(), Ok(source.clone()), starts_on_gpu)))
-}
-
-fn show(creator: eframe::AppCreator<'_>) -> Result<(), Error> {
-    let viewport = egui::ViewportBuilder::default()
-        .with_app_id("federball")
-        .with_icon(icons::window_icon())
-        .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([340.0, 480.0]);
-    let wgpu_options = crate::gpu::configuration();
-    let options = eframe::NativeOptions { viewport, wgpu_options, centered: true, ..Default::default() };
-    eframe::run_native("Federball", options, creator).map_err(|error| match error {
-        eframe::Error::WinitEventLoop(_) => Error::NoDisplay("the display does not answer".to_owned()),
-        eframe::Error::Wgpu(cause) => Error::NoDisplay(format!("no graphics driver works ({cause})")),
-        other => Error::Window(other.to_string()),
-    })
-}
-
-fn check_display() -> Result<(), Error> {
-    let uses_x11 = cfg!(all(unix, not(target_vendor = "apple")));
-    if uses_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return Err(Error::NoDisplay("DISPLAY is not set".to_owned()));
-    }
-    Ok(())
-}
 
 /// A simulation on its own thread, which ends after the step in which this is dropped.
 pub struct Worker {

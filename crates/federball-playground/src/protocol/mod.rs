@@ -2,9 +2,11 @@
 //! thread or in a web worker, where no scene can freeze the window.
 
 mod handover;
+mod knobs;
 mod report;
 mod request;
 
 pub use handover::*;
+pub use knobs::*;
 pub use report::*;
 pub use request::*;

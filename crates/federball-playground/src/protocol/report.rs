@@ -124,6 +124,12 @@ pub struct Status {
     pub lanes: Vec<LaneStatus>,
 }
 
+impl Status {
+    pub fn is_comparing(&self) -> bool {
+        self.lanes.len() > 1
+    }
+}
+
 pub const ENERGY_KINDS: [&str; 5] = ["total", "kinetic", "rotational", "potential", "elastic"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

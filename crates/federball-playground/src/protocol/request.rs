@@ -6,7 +6,7 @@ use federball_draw::{Camera, ColorBy, Theme, View};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Handover, PackedScene};
+use super::{Handover, Knob, PackedScene};
 
 /// Carry out `commands`, let time pass, and answer with a [`Report`](super::Report).
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -157,60 +157,4 @@ impl Pointer {
         let scale = if camera.is_3d { [0.0, at_center / distance] } else { [at_center, 0.0] };
         Self { origin, direction, facing: [camera.yaw.sin(), 0.0, camera.yaw.cos()], scale }
     }
-}
-
-/// A live change of the physics.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Knob {
-    Gravity([f32; 3]),
-    AirDrag(f32),
-    Textbook(bool),
-    TextbookSubsteps(u32),
-    MaxSubsteps(u32),
-    Material(usize, MaterialValues),
-    Quadratic(bool),
-    Stiffness(f32),
-    DampingRatio(f32),
-    SpringDrag(f32),
-    Stabilization(f32),
-}
-
-impl Knob {
-    /// Whether both set the same thing.
-    pub fn is_like(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Material(one, _), Self::Material(another, _)) => one == another,
-            _ => std::mem::discriminant(&self) == std::mem::discriminant(&other),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MaterialValues {
-    pub density: f32,
-    pub restitution: f32,
-    pub friction: f32,
-    pub rolling_friction: f32,
-}
-
-/// Means over all springs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SpringValues {
-    /// The share of springs under the quadratic law.
-    pub quadratic: f32,
-    pub stiffness: f32,
-    pub damping_ratio: f32,
-    pub drag: f32,
-    pub stabilization: f32,
-}
-
-/// Where the knobs stand.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Physics {
-    pub gravity: [f32; 3],
-    pub air_drag: f32,
-    pub max_substeps: u32,
-    pub textbook_substeps: u32,
-    pub materials: Vec<(String, MaterialValues)>,
-    pub springs: Option<SpringValues>,
 }

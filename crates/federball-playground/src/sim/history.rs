@@ -1,7 +1,7 @@
 //! The past: moments to scrub through, and those before each edit.
 
 use super::moment::Moment;
-use crate::platform::IS_BROWSER;
+use crate::IS_BROWSER;
 
 const TIMELINE_SECONDS: f64 = 60.0;
 /// A page may be on a phone, and WebAssembly never gives memory back.

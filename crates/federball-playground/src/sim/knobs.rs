@@ -1,9 +1,10 @@
 //! Live changes of the physics, and where their sliders stand.
 
-use federball::{AnyWorld, Law, MaterialId, Spring};
+use federball::{AnyWorld, Law, Material, MaterialId, Spring};
 
-use super::{Outcome, shortened};
-use crate::protocol::{Knob, MaterialValues, Physics, SpringValues};
+use super::Outcome;
+use crate::protocol::{Knob, MATERIAL_KNOBS, MaterialValues, Physics, SpringValues};
+use crate::words::shortened;
 
 /// Changing a spring's law keeps its force at this strain.
 const MATCHED_STRAIN: f32 = 0.1;
@@ -16,7 +17,11 @@ pub fn apply(world: &mut AnyWorld, knob: Knob) -> Outcome {
         Knob::AirDrag(rate) => world.set_air_drag(rate)?,
         Knob::MaxSubsteps(cap) => world.set_settings(world.settings().max_substeps(cap))?,
         Knob::Textbook(_) | Knob::TextbookSubsteps(_) => unreachable!("the method depends on the lane"),
-        Knob::Material(index, values) => set_material(world, MaterialId(index as u32), values)?,
+        Knob::Material { material, row, value } => {
+            let mut changed = world.material(MaterialId(material))?;
+            *(MATERIAL_KNOBS[row].field)(&mut changed) = value;
+            set_material(world, MaterialId(material), changed)?;
+        }
         Knob::Quadratic(is_quadratic) => change_springs(world, |spring, _| {
             let linear = linear_stiffness(spring);
             spring.law = if is_quadratic { Law::Quadratic } else { Law::Hooke };
@@ -40,9 +45,9 @@ pub fn apply(world: &mut AnyWorld, knob: Knob) -> Outcome {
 }
 
 pub fn read(world: &AnyWorld) -> Physics {
-    let materials = world.materials().take(LISTED_MATERIALS).map(|(_, name, material)| {
-        let federball::Material { density, restitution, friction, rolling_friction, .. } = material;
-        (shortened(name, 24), MaterialValues { density, restitution, friction, rolling_friction })
+    let materials = world.materials().take(LISTED_MATERIALS).map(|(_, name, mut material)| MaterialValues {
+        name: shortened(name, 24),
+        values: MATERIAL_KNOBS.iter().map(|knob| *(knob.field)(&mut material)).collect(),
     });
     Physics {
         gravity: world.gravity(),
@@ -54,18 +59,15 @@ pub fn read(world: &AnyWorld) -> Physics {
     }
 }
 
-fn set_material(world: &mut AnyWorld, id: MaterialId, values: MaterialValues) -> federball::Result<()> {
+/// The masses of its balls follow a material's density.
+fn set_material(world: &mut AnyWorld, id: MaterialId, material: Material) -> federball::Result<()> {
     let old = world.material(id)?;
-    let MaterialValues { density, restitution, friction, rolling_friction } = values;
-    world.set_material(
-        id,
-        old.density(density).restitution(restitution).friction(friction).rolling_friction(rolling_friction),
-    )?;
-    if density != old.density {
+    world.set_material(id, material)?;
+    if material.density != old.density {
         for ball_id in world.ball_ids().to_vec() {
             let ball = world.ball(ball_id)?;
             if let Some(mass) = ball.mass.filter(|_| ball.material == id) {
-                world.set_ball(ball_id, ball.mass(mass * (density / old.density)))?;
+                world.set_ball(ball_id, ball.mass(mass * (material.density / old.density)))?;
             }
         }
     }

@@ -113,10 +113,3 @@ fn thumbnail(name: String) -> Outcome<Event> {
     canvas.draw(&DrawList::new(&scene.world, &scene.view), &info.framing.camera(canvas.size()));
     Ok(Event::Thumbnail { name, is_3d: info.framing.is_3d, rgba: canvas.pixels().to_vec() })
 }
-
-/// A scene's own words, on one line and short enough to lay out in every frame.
-fn shortened(text: &str, characters: usize) -> String {
-    let mut rest = text.chars().map(|character| if character.is_control() { ' ' } else { character });
-    let start: String = rest.by_ref().take(characters).collect();
-    if rest.next().is_some() { start + "…" } else { start }
-}

@@ -8,11 +8,10 @@ use federball_draw::Bounds;
 use federball_io::{BuiltInScene, Scene};
 use glam::Vec3;
 
-use super::{Outcome, shortened};
-use crate::link;
-use crate::platform::IS_BROWSER;
+use super::Outcome;
 use crate::protocol::{Framing, Look, MAX_EDITABLE_BYTES, PackedScene, Problem, SceneInfo, Source};
-use crate::ui::widgets::count;
+use crate::words::{count, shortened};
+use crate::{IS_BROWSER, link};
 
 /// The cap on substeps for a scene that sets none, so that one hard knock cannot stall the picture.
 const LIVE_SUBSTEPS: u32 = 256;

@@ -6,9 +6,9 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{self, Align2, Color32, FontId, Key, Modifiers, Rect, RichText, TextFormat, Ui, pos2, vec2};
 use web_time::Instant;
 
+use super::action::Action;
 use super::theme;
 use super::widgets::{self, button, note};
-use crate::app::App;
 use crate::protocol::{Command, MAX_EDITABLE_BYTES, Problem, Source};
 
 const CHECK_AFTER_SECONDS: f32 = 0.5;
@@ -120,37 +120,32 @@ impl Editor {
             None => note(ui, "Mistakes are shown as you type."),
         }
     }
-}
 
-impl App {
-    pub(super) fn show_editor(&mut self, ui: &mut Ui) {
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let mut should_run = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
         ui.horizontal_wrapped(|ui| {
-            should_run |= button(ui, "Run", self.editor.has_changes);
+            should_run |= button(ui, "Run", self.has_changes);
             if button(ui, "Text of the world now", false) {
-                self.client.push(Command::Describe);
+                actions.push(Action::Send(Command::Describe));
             }
-            if self.editor.draft.is_some()
+            if self.draft.is_some()
                 && button(ui, "Restore my draft", false)
-                && let Some(draft) = self.editor.draft.take()
+                && let Some(draft) = self.draft.take()
             {
-                self.editor.propose(draft);
+                self.propose(draft);
             }
         });
-        if let Some(source) = self.editor.source().filter(|_| should_run) {
-            self.open(Ok(source));
+        if let Some(source) = self.source().filter(|_| should_run) {
+            actions.push(Action::Open(source));
         }
-        if self.editor.typed_at.is_some() {
+        if self.typed_at.is_some() {
             ui.ctx().request_repaint_after_secs(CHECK_AFTER_SECONDS);
         }
         let verdict = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
-        egui::Panel::bottom("verdict")
-            .frame(verdict)
-            .show_separator_line(false)
-            .show(ui, |ui| self.editor.show_verdict(ui));
+        egui::Panel::bottom("verdict").frame(verdict).show_separator_line(false).show(ui, |ui| self.show_verdict(ui));
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 6, theme::NIGHT);
         widgets::mark(ui, "Editor", ui.available_rect_before_wrap());
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.editor.show_text(ui));
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.show_text(ui));
     }
 }
 

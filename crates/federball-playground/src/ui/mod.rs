@@ -1,142 +1,161 @@
-//! The window's layout and its keys.
+//! The window's panels and their layout. Each panel has its own state, reads [`Facts`], and asks for [`Action`]s.
 
-mod bars;
+mod action;
 pub mod dialogs;
-pub mod editor;
-pub mod gallery;
+mod editor;
+mod gallery;
 pub mod icons;
 pub mod inspector;
+mod keys;
+pub mod notices;
 mod overlay;
-pub mod plots;
-pub mod stage;
+pub mod pace;
+mod physics;
+mod plots;
+mod slider;
+mod stage;
 pub mod theme;
 mod tools;
+mod top_bar;
+mod transport;
 pub mod widgets;
 
-use eframe::egui::{self, Frame, Key, Margin, Modifiers, Panel, Ui};
+use eframe::egui::{self, Frame, Margin, Panel, Ui};
 
-use crate::app::App;
-use crate::protocol::Command;
+use crate::OPENING_SCENE;
+use crate::protocol::{Look, Playback, SceneInfo};
+use crate::render::Renderer;
+pub use action::{Action, Facts, GpuKind};
 use dialogs::Dialog;
-use inspector::Tab;
+use gallery::Gallery;
+use inspector::{Inspector, Tab};
+use notices::Notices;
+use overlay::Overlay;
+use stage::Stage;
+use tools::ToolChoice;
+use widgets::Form;
 
 /// Narrower windows get the phone's layout.
 const COMPACT_WIDTH: f32 = 660.0;
 /// Wider windows start with the side panel open.
 const ROOMY_WIDTH: f32 = 1000.0;
 
-impl App {
-    pub fn show(&mut self, ui: &mut Ui) {
-        let window = ui.max_rect().size();
-        let is_compact = window.x < COMPACT_WIDTH;
-        if ui.ctx().cumulative_pass_nr() == 0 && window.x >= ROOMY_WIDTH {
+pub struct Interface {
+    pub playback: Playback,
+    pub look: Look,
+    pub notices: Notices,
+    pub stage: Stage,
+    overlay: Overlay,
+    pub inspector: Inspector,
+    pub gallery: Gallery,
+    pub dialog: Option<Dialog>,
+    tool: ToolChoice,
+}
+
+impl Interface {
+    pub fn new() -> Self {
+        Self {
+            playback: Playback::default(),
+            look: Look::default(),
+            notices: Notices::default(),
+            stage: Stage::default(),
+            overlay: Overlay::new(),
+            inspector: Inspector::default(),
+            gallery: Gallery::new(OPENING_SCENE),
+            dialog: None,
+            tool: ToolChoice::default(),
+        }
+    }
+
+    /// Forgets what belongs to a graphics device that is gone.
+    pub fn forget_textures(&mut self) {
+        self.gallery = Gallery::new(OPENING_SCENE);
+        self.stage.clear_canvases();
+    }
+
+    /// Running the same scene again after a change of its text keeps the user's view.
+    pub fn begin_scene(&mut self, old: Option<&SceneInfo>, scene: &SceneInfo) {
+        if old.is_none_or(|old| old.framing != scene.framing) {
+            self.stage.camera = None;
+        }
+        if old.is_none_or(|old| old.look != scene.look || old.title != scene.title) {
+            self.look = Look { is_light: self.look.is_light || scene.look.is_light, ..scene.look };
+            self.playback.is_paused = false;
+        }
+        self.inspector.plots = Default::default();
+        self.overlay = Overlay::new();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, facts: Facts, renderer: &mut Renderer) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let width = ui.max_rect().width();
+        let form = if width < COMPACT_WIDTH { Form::Compact } else { Form::Wide };
+        if ui.ctx().cumulative_pass_nr() == 0 && width >= ROOMY_WIDTH {
             self.inspector.tab = Some(Tab::Physics);
         }
         ui.data_mut(|data| data.remove::<widgets::Landmarks>(egui::Id::NULL));
         if self.dialog.is_none() && !ui.ctx().text_edit_focused() {
-            self.follow_keys(ui);
+            keys::follow(ui, facts, &mut self.playback, &mut self.tool, &mut actions);
         }
-
-        let bar = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(if is_compact { 6 } else { 10 }, 6));
-        Panel::top("top").frame(bar).show(ui, |ui| self.show_top_bar(ui, is_compact));
-        Panel::bottom("transport").frame(bar).show(ui, |ui| self.show_transport(ui, is_compact));
-        if !is_compact {
-            Panel::left("tools").frame(bar.inner_margin(6)).resizable(false).exact_size(68.0).show(ui, |ui| {
-                tools::column(ui, &mut self.stage.tool);
-            });
-        }
-        if let Some(tab) = self.inspector.tab {
-            let panel = match is_compact {
-                true => Panel::bottom("sheet").exact_size(0.42 * window.y),
-                false => Panel::right("side").exact_size(if tab == Tab::Text {
-                    460.0_f32.min(0.5 * window.x)
-                } else {
-                    320.0
-                }),
-            };
-            panel.frame(bar.inner_margin(12)).resizable(false).show(ui, |ui| self.show_inspector(ui, tab));
-        }
-        if is_compact && self.inspector.tab.is_none() {
-            Panel::bottom("tool row").frame(bar).show(ui, |ui| {
-                self.show_tool_options(ui);
-                tools::row(ui, &mut self.stage.tool);
-            });
-        } else if !is_compact {
-            let strip = bar.fill(theme::NIGHT);
-            if window.y > 480.0 {
-                Panel::top("caption").frame(strip).show_separator_line(false).show(ui, |ui| self.show_caption(ui));
-            }
-            let strip = strip.inner_margin(Margin::symmetric(10, 2));
-            Panel::bottom("hint").frame(strip).show_separator_line(false).show(ui, |ui| self.show_tool_options(ui));
-        }
+        self.show_panels(ui, facts, form, &mut actions);
         egui::CentralPanel::no_frame().frame(Frame::new().fill(theme::HOVERED)).show(ui, |ui| {
-            match &self.scene {
+            match facts.scene {
                 Some(scene) => {
-                    let lanes = self.status.lanes.len();
-                    self.stage.show(ui, &mut self.renderer, &mut self.client, &scene.framing, lanes);
+                    let commands = self.stage.show(ui, renderer, &scene.framing, facts.status.lanes.len(), self.tool);
+                    actions.extend(commands.into_iter().map(Action::Send));
                 }
                 None => drop(ui.painter().rect_filled(ui.max_rect(), 0, theme::NIGHT)),
             }
-            self.show_overlay(ui, is_compact);
-        });
-        self.show_dialog(&ui.ctx().clone());
-    }
-
-    fn follow_keys(&mut self, ui: &Ui) {
-        let presses: Vec<(Key, Modifiers)> = ui.input(|input| {
-            let press = |event: &egui::Event| match *event {
-                egui::Event::Key { key, modifiers, pressed: true, repeat, .. }
-                    if !repeat || matches!(key, Key::Period | Key::Z | Key::Y) =>
-                {
-                    Some((key, modifiers))
-                }
-                _ => None,
-            };
-            input.events.iter().filter_map(press).collect()
-        });
-        // Space belongs to a control that has the keyboard's focus.
-        let is_space_free = ui.memory(|memory| memory.focused().is_none());
-        for (key, modifiers) in presses.into_iter().filter(|(_, modifiers)| !modifiers.alt) {
-            match (modifiers.command, key) {
-                (true, Key::Z) => self.client.push(if modifiers.shift { Command::Redo } else { Command::Undo }),
-                (true, Key::Y) => self.client.push(Command::Redo),
-                (true, Key::S) => self.ask_where_to_save(),
-                (true, Key::O) => self.choose_file(),
-                (true, _) => {}
-                (_, Key::Space) => self.playback.is_paused ^= is_space_free,
-                (_, Key::Period) => self.single_step(),
-                (_, Key::Backspace) => self.client.push(Command::Reset),
-                (_, Key::M) => self.next_speed(),
-                (_, Key::V) => self.toggle_compare(),
-                (_, Key::U) => self.use_gpu(!self.client.uses_gpu()),
-                (_, Key::F) => self.stage.camera = None,
-                (_, Key::O) => self.dialog = Some(Dialog::Gallery),
-                (_, Key::H) => self.dialog = Some(Dialog::Help),
-                (_, Key::T) => self.inspector.tab = Some(Tab::Text),
-                _ => {
-                    self.stage.tool =
-                        tools::TOOLS.iter().find(|card| card.key == key).map_or(self.stage.tool, |card| card.tool)
-                }
+            let top = overlay::show_figures(ui, facts, &self.stage.panes, self.look, self.playback);
+            overlay::show_notices(ui, &self.notices, top);
+            if self.stage.camera.is_some() {
+                actions.extend(overlay::frame_button(ui));
+            } else if form == Form::Compact && !self.stage.is_using_tool() {
+                self.overlay.show_description(ui, facts);
             }
+            overlay::show_drop_target(ui);
+        });
+        self.dialog.take_if(|dialog| !dialog.show(ui.ctx(), facts, &mut self.gallery, &mut actions));
+        actions
+    }
+
+    /// All that surrounds the picture.
+    fn show_panels(&mut self, ui: &mut Ui, facts: Facts, form: Form, actions: &mut Vec<Action>) {
+        let window = ui.max_rect().size();
+        let side_margin = if form == Form::Compact { 6 } else { 10 };
+        let bar = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(side_margin, 6));
+        Panel::top("top").frame(bar).show(ui, |ui| top_bar::show(ui, facts, form, self.inspector.tab, actions));
+        Panel::bottom("transport")
+            .frame(bar)
+            .show(ui, |ui| transport::show(ui, facts.status, form, &mut self.playback, actions));
+        if form == Form::Wide {
+            let panel = Panel::left("tools").frame(bar.inner_margin(6)).resizable(false).exact_size(68.0);
+            panel.show(ui, |ui| self.tool.show_column(ui));
         }
-    }
-
-    fn is_comparing(&self) -> bool {
-        self.status.lanes.len() > 1
-    }
-
-    fn toggle_compare(&mut self) {
-        self.client.push(Command::Compare(!self.is_comparing()));
-    }
-
-    fn single_step(&mut self) {
-        self.playback.is_paused = true;
-        self.client.push(Command::Step);
-    }
-
-    fn choose_file(&mut self) {
-        if !self.platform.choose_file() {
-            self.notify("No file was chosen. You can also drop one on the window.", theme::TEXT);
+        if let Some(tab) = self.inspector.tab {
+            let panel = match (form, tab) {
+                (Form::Compact, _) => Panel::bottom("sheet").exact_size(0.42 * window.y),
+                (Form::Wide, Tab::Text) => Panel::right("side").exact_size(460.0_f32.min(0.5 * window.x)),
+                (Form::Wide, _) => Panel::right("side").exact_size(320.0),
+            };
+            let panel = panel.frame(bar.inner_margin(12)).resizable(false);
+            panel.show(ui, |ui| self.inspector.show(ui, facts, &mut self.look, actions));
+        }
+        if form == Form::Wide {
+            let strip = bar.fill(theme::NIGHT);
+            if let Some(scene) = facts.scene.filter(|_| window.y > 480.0) {
+                Panel::top("caption")
+                    .frame(strip)
+                    .show_separator_line(false)
+                    .show(ui, |ui| top_bar::show_caption(ui, scene));
+            }
+            let strip = strip.inner_margin(Margin::symmetric(10, 2));
+            Panel::bottom("hint").frame(strip).show_separator_line(false).show(ui, |ui| self.tool.show_options(ui));
+        } else if self.inspector.tab.is_none() {
+            Panel::bottom("tool row").frame(bar).show(ui, |ui| {
+                self.tool.show_options(ui);
+                self.tool.show_row(ui);
+            });
         }
     }
 }

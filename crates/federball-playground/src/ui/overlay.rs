@@ -2,12 +2,14 @@
 
 use eframe::egui::{self, Align2, Color32, FontId, Painter, Rect, TextFormat, Ui, pos2, vec2};
 use federball_draw::ColorBy;
+use web_time::Instant;
 
-use super::icons;
-use super::theme;
-use super::widgets::{IconButton, count, number, plate, wrapped};
-use crate::app::App;
-use crate::protocol::LaneStatus;
+use super::action::{Action, Facts};
+use super::notices::Notices;
+use super::widgets::{IconButton, plate, wrapped};
+use super::{icons, theme};
+use crate::protocol::{LaneStatus, Look, Playback};
+use crate::words::{count, number};
 
 const MARGIN: f32 = 8.0;
 const DESCRIPTION_SECONDS: f32 = 12.0;
@@ -20,120 +22,116 @@ pub(super) fn header_height(pane: egui::Vec2) -> f32 {
     f32::min(if pane.x >= WIDE_PANE { 36.0 } else { 60.0 }, 0.15 * pane.y)
 }
 
-impl App {
-    pub(super) fn show_overlay(&mut self, ui: &mut Ui, is_compact: bool) {
-        let area = ui.max_rect().shrink(MARGIN);
-        let color_by = ColorBy::ALL[self.look.color_by];
-        let mut top = area.top();
-        for (lane, pane) in self.status.lanes.iter().zip(&self.stage.panes) {
-            let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
-            let shortfall = self.pace.shortfall().filter(|_| !self.playback.is_paused);
-            let figures = self.figures(lane, shortfall, if is_wide { " · " } else { "\n" });
-            let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
-            if color_by != ColorBy::Ball {
-                let corner = match pane.width() > 400.0 {
-                    true => pane.right_top() - vec2(LEGEND_SIZE.x, 0.0),
-                    false => pos2(pane.left(), below + 6.0),
-                };
-                below = below.max(legend(&painter, corner, color_by, lane.color_max).bottom());
-            }
-            if pane.top() <= area.top() + 1.0 {
-                top = top.max(below);
-            }
-            if let Some(failure) =
-                lane.failure.as_deref().or(lane.is_exploding.then_some("Blowing up, in slow motion…"))
-            {
-                let text = wrapped(failure, 15.0, theme::ERROR, (pane.width() - 40.0).min(360.0));
-                plate(&painter, pane.center_bottom(), Align2::CENTER_BOTTOM, text);
-            }
-        }
+pub struct Overlay {
+    opened_at: Instant,
+}
 
-        let width = (area.width() - 20.0).min(560.0);
-        for (text, color) in self.messages() {
-            let at = pos2(area.center().x, top + 6.0);
-            top = plate(ui.painter(), at, Align2::CENTER_TOP, wrapped(text, 14.0, color, width)).bottom();
-        }
-        let is_untouched = !self.is_comparing() && self.stage.camera.is_none() && !self.stage.is_using_tool();
-        if is_compact && is_untouched && self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS {
-            let description = self.scene.as_ref().map_or("", |scene| &scene.description);
-            if !description.is_empty() {
-                let text = wrapped(description, 13.0, theme::TEXT, width);
-                plate(ui.painter(), area.center_bottom(), Align2::CENTER_BOTTOM, text);
-                ui.ctx().request_repaint_after_secs(1.0);
-            }
-        }
-        if self.stage.camera.is_some() {
-            self.show_frame_button(ui, area);
-        }
-        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            ui.painter().rect_filled(ui.max_rect(), 0, theme::SELECTED.gamma_multiply(0.4));
-            plate(
-                ui.painter(),
-                area.center(),
-                Align2::CENTER_CENTER,
-                wrapped("Drop to open", 22.0, theme::TEXT, width),
-            );
-        }
+impl Overlay {
+    /// For a scene that has just been opened.
+    pub fn new() -> Self {
+        Self { opened_at: Instant::now() }
     }
 
-    /// What the user should know just now.
-    pub fn messages(&self) -> Vec<(String, Color32)> {
-        let wait = if self.client.is_gpu_starting() && !self.playback.is_paused {
-            Some(("Starting the GPU…".to_owned(), theme::TEXT))
-        } else {
-            self.client.busy_seconds().map(|seconds| {
-                let advice = "Wait, or open another scene.";
-                (format!("This scene is very heavy: {seconds:.0} s without a new picture. {advice}"), theme::WARNING)
-            })
-        };
-        let notices = self.loss_notice.iter().chain(&self.notice).filter(|notice| notice.is_fresh());
-        notices.map(|notice| (notice.text.clone(), notice.color)).chain(wait).collect()
+    /// Where there is no room for a caption, the description lies over the picture for a while.
+    pub fn show_description(&self, ui: &Ui, facts: Facts) {
+        let description = facts.scene.map_or("", |scene| &scene.description);
+        let is_due = self.opened_at.elapsed().as_secs_f32() < DESCRIPTION_SECONDS && !facts.status.is_comparing();
+        if is_due && !description.is_empty() {
+            let text = wrapped(description, 13.0, theme::TEXT, text_width(ui));
+            plate(ui.painter(), ui.max_rect().shrink(MARGIN).center_bottom(), Align2::CENTER_BOTTOM, text);
+            ui.ctx().request_repaint_after_secs(1.0);
+        }
     }
+}
 
-    fn figures(&self, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
-        let mut job = egui::text::LayoutJob::default();
-        let mut add =
-            |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
-        if lane.is_textbook {
-            add("Textbook method\n", 16.0, theme::WARNING);
-        } else if self.is_comparing() {
-            add("Robust method\n", 16.0, theme::GOOD);
+/// Returns where the figures at the top end.
+pub fn show_figures(ui: &Ui, facts: Facts, panes: &[Rect], look: Look, playback: Playback) -> f32 {
+    let area = ui.max_rect().shrink(MARGIN);
+    let color_by = ColorBy::ALL[look.color_by];
+    let mut top = area.top();
+    for (lane, pane) in facts.status.lanes.iter().zip(panes) {
+        let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
+        let shortfall = facts.pace.shortfall().filter(|_| !playback.is_paused);
+        let figures = figures(facts, lane, shortfall, if is_wide { " · " } else { "\n" });
+        let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
+        if color_by != ColorBy::Ball {
+            let corner = match pane.width() > 400.0 {
+                true => pane.right_top() - vec2(LEGEND_SIZE.x, 0.0),
+                false => pos2(pane.left(), below + 6.0),
+            };
+            below = below.max(legend(&painter, corner, color_by, lane.color_max).bottom());
         }
-        if self.client.uses_gpu() {
-            add("GPU · ", 12.0, theme::GOOD);
+        if pane.top() <= area.top() + 1.0 {
+            top = top.max(below);
         }
-        add(&count(lane.balls, "ball"), 12.0, theme::TEXT);
-        if lane.springs > 0 {
-            add(&format!(" · {}", count(lane.springs, "spring")), 12.0, theme::TEXT);
+        if let Some(failure) = lane.failure.as_deref().or(lane.is_exploding.then_some("Blowing up, in slow motion…"))
+        {
+            let text = wrapped(failure, 15.0, theme::ERROR, (pane.width() - 40.0).min(360.0));
+            plate(&painter, pane.center_bottom(), Align2::CENTER_BOTTOM, text);
         }
-        let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
-        add(
-            &format!("{gap}{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
-            12.0,
-            color,
-        );
-        add(
-            &format!("{gap}step {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * self.pace.frame_seconds),
-            12.0,
-            theme::MUTED,
-        );
-        if let Some(share) = shortfall {
-            add(&format!("\nToo heavy: slowed to {}% speed", percent(share)), 12.0, theme::WARNING);
-        }
-        job
     }
+    top
+}
 
-    fn show_frame_button(&mut self, ui: &Ui, area: Rect) {
-        let corner =
-            egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(area.right_bottom());
-        corner.show(ui.ctx(), |ui| {
-            egui::Frame::new().fill(theme::PANEL).corner_radius(8).show(ui, |ui| {
-                if ui.add(IconButton::new(icons::FRAME, "Frame", "Show the whole scene (F)")).clicked() {
-                    self.stage.camera = None;
-                }
-            });
-        });
+pub fn show_notices(ui: &Ui, notices: &Notices, mut top: f32) {
+    for notice in notices.current() {
+        let text = wrapped(&notice.text, 14.0, notice.color, text_width(ui));
+        top = plate(ui.painter(), pos2(ui.max_rect().center().x, top + 6.0), Align2::CENTER_TOP, text).bottom();
     }
+}
+
+pub fn show_drop_target(ui: &Ui) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::SELECTED.gamma_multiply(0.4));
+        let text = wrapped("Drop to open", 22.0, theme::TEXT, text_width(ui));
+        plate(ui.painter(), ui.max_rect().center(), Align2::CENTER_CENTER, text);
+    }
+}
+
+pub fn frame_button(ui: &Ui) -> Option<Action> {
+    let corner = ui.max_rect().shrink(MARGIN).right_bottom();
+    let area = egui::Area::new(egui::Id::unique("frame")).pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner);
+    let button = IconButton::new(icons::FRAME, "Frame", "Show the whole scene (F)");
+    let frame = egui::Frame::new().fill(theme::PANEL).corner_radius(8);
+    let response = area.show(ui.ctx(), |ui| frame.show(ui, |ui| ui.add(button)).inner).inner;
+    response.clicked().then_some(Action::ShowWholeScene)
+}
+
+fn text_width(ui: &Ui) -> f32 {
+    (ui.max_rect().width() - 2.0 * MARGIN - 20.0).min(560.0)
+}
+
+fn figures(facts: Facts, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
+    let mut job = egui::text::LayoutJob::default();
+    let mut add =
+        |text: &str, size, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), color));
+    if lane.is_textbook {
+        add("Textbook method\n", 16.0, theme::WARNING);
+    } else if facts.status.is_comparing() {
+        add("Robust method\n", 16.0, theme::GOOD);
+    }
+    if facts.uses_gpu {
+        add("GPU · ", 12.0, theme::GOOD);
+    }
+    add(&count(lane.balls, "ball"), 12.0, theme::TEXT);
+    if lane.springs > 0 {
+        add(&format!(" · {}", count(lane.springs, "spring")), 12.0, theme::TEXT);
+    }
+    let (color, cap) = if lane.is_capped { (theme::WARNING, " (capped)") } else { (theme::MUTED, "") };
+    add(
+        &format!("{gap}{}{cap} · overlap {}%", count(lane.substeps as usize, "substep"), percent(lane.overlap)),
+        12.0,
+        color,
+    );
+    add(
+        &format!("{gap}step {:.1} ms · frame {:.0} ms", 1e3 * lane.step_seconds, 1e3 * facts.pace.frame_seconds),
+        12.0,
+        theme::MUTED,
+    );
+    if let Some(share) = shortfall {
+        add(&format!("\nToo heavy: slowed to {}% speed", percent(share)), 12.0, theme::WARNING);
+    }
+    job
 }
 
 fn percent(share: f32) -> String {

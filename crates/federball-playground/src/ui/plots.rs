@@ -6,8 +6,9 @@ use eframe::egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Line, Plot};
 
 use super::theme;
-use super::widgets::{heading, mark, note, number};
+use super::widgets::{heading, mark, note};
 use crate::protocol::{ENERGY_KINDS, Speeds, Status};
+use crate::words::number;
 
 const WINDOW_SECONDS: f64 = 15.0;
 const SAMPLE_SECONDS: f64 = 0.025;

@@ -1,10 +1,12 @@
 //! The picture of the world, the camera on it, and the pointer's gestures.
 
-use eframe::egui::{self, Color32, CursorIcon, Event, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2};
+use eframe::egui::{
+    self, Color32, CursorIcon, Event, Modifiers, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2,
+};
 use federball_draw::Camera;
 
+use super::tools::ToolChoice;
 use super::{overlay, theme, widgets};
-use crate::client::Client;
 use crate::protocol::{Command, Framing, Picture, Pointer, Tool};
 use crate::render::{Canvas, Renderer};
 
@@ -26,10 +28,8 @@ struct Gesture {
     trail: Vec<Pos2>,
 }
 
+#[derive(Default)]
 pub struct Stage {
-    pub tool: Tool,
-    /// Scales what the tool makes or reaches.
-    pub size: f32,
     /// Where each lane is shown.
     pub panes: Vec<Rect>,
     /// `None` until the user moves it: the camera then follows the window's size.
@@ -37,21 +37,17 @@ pub struct Stage {
     canvases: [Canvas; 2],
     gesture: Option<Gesture>,
     gesture_count: u32,
+    /// What the pointer has asked of the simulation in this frame.
+    commands: Vec<Command>,
 }
 
 impl Stage {
-    pub fn new() -> Self {
-        let canvases = Default::default();
-        Self { tool: Tool::Grab, size: 1.0, panes: Vec::new(), camera: None, canvases, gesture: None, gesture_count: 0 }
-    }
-
     pub fn upload(&mut self, renderer: &Renderer, pictures: &[Picture]) {
         for (canvas, picture) in self.canvases.iter_mut().zip(pictures) {
             renderer.upload(canvas, picture);
         }
     }
 
-    /// Forgets what belongs to a graphics device that is gone.
     pub fn clear_canvases(&mut self) {
         self.canvases = Default::default();
     }
@@ -67,7 +63,14 @@ impl Stage {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, renderer: &mut Renderer, client: &mut Client, framing: &Framing, lanes: usize) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        renderer: &mut Renderer,
+        framing: &Framing,
+        lanes: usize,
+        choice: ToolChoice,
+    ) -> Vec<Command> {
         let area = ui.max_rect();
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         self.panes = split(area, lanes, framing);
@@ -80,9 +83,9 @@ impl Stage {
         let before = self.camera.unwrap_or(fitted);
         let mut camera = before;
 
-        self.follow_pointer(ui, client, &mut camera);
+        self.follow_pointer(ui, &mut camera, choice);
         if response.contains_pointer() {
-            self.follow_wheel_and_pinch(ui, client, &mut camera, fitted.height);
+            self.follow_wheel_and_pinch(ui, &mut camera, fitted.height);
         }
         if camera != before {
             self.camera = Some(camera);
@@ -93,51 +96,60 @@ impl Stage {
             ui.painter().image(texture, *pane, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
             widgets::mark(ui, &format!("Lane {index}"), pane.with_min_y(pane.top() + header));
         }
-        self.show_cursor(ui, response.hover_pos());
+        self.show_cursor(ui, response.hover_pos(), choice);
+        std::mem::take(&mut self.commands)
     }
 
     /// Takes the events one by one, so that a slow frame loses no part of a stroke.
-    fn follow_pointer(&mut self, ui: &Ui, client: &mut Client, camera: &mut Camera) {
+    fn follow_pointer(&mut self, ui: &Ui, camera: &mut Camera, choice: ToolChoice) {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button, pressed: true, modifiers } if self.gesture.is_none() => {
-                    self.press(ui, client, camera, pos, button, modifiers.shift);
+                    self.press(ui, camera, choice, pos, button, modifiers);
                 }
-                Event::PointerMoved(pos) => self.drag(client, camera, pos),
+                Event::PointerMoved(pos) => self.drag(camera, pos),
                 Event::PointerButton { pos, button, pressed: false, .. }
                     if self.gesture.as_ref().is_some_and(|gesture| gesture.button == button) =>
                 {
-                    self.drag(client, camera, pos);
-                    self.end(client, Command::Release);
+                    self.drag(camera, pos);
+                    self.end(Command::Release);
                 }
                 _ => {}
             }
         }
         // The button may have gone up where the window could not see it.
         if !ui.input(|input| input.pointer.any_down()) {
-            self.end(client, Command::Release);
+            self.end(Command::Release);
         }
     }
 
-    fn press(&mut self, ui: &Ui, client: &mut Client, camera: &Camera, at: Pos2, button: PointerButton, shift: bool) {
+    fn press(
+        &mut self,
+        ui: &Ui,
+        camera: &Camera,
+        choice: ToolChoice,
+        at: Pos2,
+        button: PointerButton,
+        modifiers: Modifiers,
+    ) {
         let is_covered = ui.ctx().any_popup_open()
             || ui.ctx().layer_id_at(at).is_some_and(|layer| layer != ui.layer_id())
             || ui.memory(|memory| memory.top_modal_layer().is_some());
         let Some(&pane) = self.panes.iter().find(|pane| pane.contains(at) && !is_covered) else { return };
         let motion = match button {
-            PointerButton::Primary if !shift => Motion::Tool(self.tool),
-            PointerButton::Secondary if camera.is_3d && !shift => Motion::Orbit,
+            PointerButton::Primary if !modifiers.shift => Motion::Tool(choice.tool),
+            PointerButton::Secondary if camera.is_3d && !modifiers.shift => Motion::Orbit,
             _ => Motion::Pan,
         };
         self.gesture_count += 1;
         if let Motion::Tool(tool) = motion {
             let pointer = pointer_at(camera, pane, at);
-            client.push(Command::Press { gesture: self.gesture_count, tool, size: self.size, pointer });
+            self.commands.push(Command::Press { gesture: self.gesture_count, tool, size: choice.size, pointer });
         }
         self.gesture = Some(Gesture { motion, button, pane, trail: vec![at] });
     }
 
-    fn drag(&mut self, client: &mut Client, camera: &mut Camera, to: Pos2) {
+    fn drag(&mut self, camera: &mut Camera, to: Pos2) {
         let Some(gesture) = &mut self.gesture else { return };
         let moved = to - gesture.trail[gesture.trail.len() - 1];
         if moved == Vec2::ZERO {
@@ -145,20 +157,20 @@ impl Stage {
         }
         gesture.trail.push(to);
         match gesture.motion {
-            Motion::Tool(_) => client.push(Command::Move(pointer_at(camera, gesture.pane, to))),
+            Motion::Tool(_) => self.commands.push(Command::Move(pointer_at(camera, gesture.pane, to))),
             Motion::Pan => camera.pan(moved.into(), gesture.pane.size().into()),
             Motion::Orbit => camera.orbit(-ORBIT_PER_POINT * moved.x, ORBIT_PER_POINT * moved.y),
         }
     }
 
-    fn end(&mut self, client: &mut Client, how: Command) {
+    fn end(&mut self, how: Command) {
         if self.is_using_tool() {
-            client.push(how);
+            self.commands.push(how);
         }
         self.gesture = None;
     }
 
-    fn follow_wheel_and_pinch(&mut self, ui: &Ui, client: &mut Client, camera: &mut Camera, fitted_height: f32) {
+    fn follow_wheel_and_pinch(&mut self, ui: &Ui, camera: &mut Camera, fitted_height: f32) {
         let (pinch, hover, zoom) = ui.input(|input| {
             let zoom = input.zoom_delta() * (0.003 * input.smooth_scroll_delta().y).exp();
             (input.multi_touch(), input.pointer.hover_pos(), zoom)
@@ -166,7 +178,7 @@ impl Stage {
         let Some(at) = pinch.map(|pinch| pinch.center_pos).or(hover) else { return };
         let pane = *self.panes.iter().find(|pane| pane.contains(at)).unwrap_or(&self.panes[0]);
         if let Some(pinch) = pinch {
-            self.end(client, Command::Cancel);
+            self.end(Command::Cancel);
             camera.pan(pinch.translation_delta.into(), pane.size().into());
             camera.orbit(pinch.rotation_delta, 0.0);
         }
@@ -177,11 +189,11 @@ impl Stage {
     }
 
     /// Shows the tool's reach, and the outline of what a drag will make.
-    fn show_cursor(&self, ui: &Ui, hover: Option<Pos2>) {
+    fn show_cursor(&self, ui: &Ui, hover: Option<Pos2>, choice: ToolChoice) {
         let Some(at) = self.gesture.as_ref().and_then(|gesture| gesture.trail.last().copied()).or(hover) else {
             return;
         };
-        let motion = self.gesture.as_ref().map_or(Motion::Tool(self.tool), |gesture| gesture.motion);
+        let motion = self.gesture.as_ref().map_or(Motion::Tool(choice.tool), |gesture| gesture.motion);
         ui.ctx().set_cursor_icon(match motion {
             Motion::Tool(Tool::Grab) if self.gesture.is_none() => CursorIcon::Grab,
             Motion::Tool(Tool::Grab) | Motion::Pan | Motion::Orbit => CursorIcon::Grabbing,
@@ -190,7 +202,7 @@ impl Stage {
         let Motion::Tool(tool) = motion else { return };
         let (painter, stroke) = (ui.painter(), Stroke::new(2.0, theme::ACCENT));
         if matches!(tool, Tool::Stir | Tool::Erase) {
-            painter.circle(at, tool.reach(self.size), theme::NIGHT.gamma_multiply(0.35), stroke);
+            painter.circle(at, tool.reach(choice.size), theme::NIGHT.gamma_multiply(0.35), stroke);
         }
         let Some(Gesture { trail, .. }) = &self.gesture else { return };
         painter.add(match tool {

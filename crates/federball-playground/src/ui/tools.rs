@@ -1,9 +1,10 @@
 //! The bar of tools.
 
-use eframe::egui::{Key, Ui, vec2};
+use eframe::egui::{self, Align, Key, Layout, RichText, Ui, vec2};
 
 use super::icons::{self, Icon};
-use super::widgets::{Caption, IconButton};
+use super::theme;
+use super::widgets::{self, Caption, IconButton};
 use crate::protocol::Tool;
 
 pub struct ToolCard {
@@ -32,39 +33,70 @@ pub const TOOLS: [ToolCard; 11] = [
     card(Tool::Erase, "Erase", icons::ERASE, Key::E, "Drag over balls, bodies and walls to remove them"),
 ];
 
-impl Tool {
-    pub fn card(self) -> &'static ToolCard {
-        &TOOLS[self as usize]
+#[derive(Clone, Copy)]
+pub struct ToolChoice {
+    pub tool: Tool,
+    /// Scales what the tool makes or reaches.
+    pub size: f32,
+}
+
+impl Default for ToolChoice {
+    fn default() -> Self {
+        Self { tool: Tool::Grab, size: 1.0 }
+    }
+}
+
+impl ToolChoice {
+    pub fn choose_by_key(&mut self, key: Key) {
+        if let Some(card) = TOOLS.iter().find(|card| card.key == key) {
+            self.tool = card.tool;
+        }
     }
 
-    pub fn has_size(self) -> bool {
-        !matches!(self, Self::Grab | Self::Spring | Self::Pin | Self::Cut)
+    /// A column of tools with their names, where there is the height for them.
+    pub fn show_column(&mut self, ui: &mut Ui) {
+        let height = (ui.available_height() / TOOLS.len() as f32 - 2.0).clamp(30.0, 52.0);
+        let caption = if height >= 42.0 { Caption::Below } else { Caption::Hidden };
+        ui.spacing_mut().item_spacing.y = 2.0;
+        egui::ScrollArea::vertical().show(ui, |ui| self.show_buttons(ui, vec2(56.0, height), caption));
     }
-}
 
-/// A column of tools with their names, where there is the height for them.
-pub fn column(ui: &mut Ui, chosen: &mut Tool) {
-    let height = (ui.available_height() / TOOLS.len() as f32 - 2.0).clamp(30.0, 52.0);
-    let caption = if height >= 42.0 { Caption::Below } else { Caption::Hidden };
-    ui.spacing_mut().item_spacing.y = 2.0;
-    eframe::egui::ScrollArea::vertical().show(ui, |ui| buttons(ui, chosen, [56.0, height], caption));
-}
+    /// A row of tools that fills the width.
+    pub fn show_row(&mut self, ui: &mut Ui) {
+        let width = (ui.available_width() / TOOLS.len() as f32).floor();
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            self.show_buttons(ui, vec2(width, 42.0), Caption::Hidden);
+        });
+    }
 
-/// A row of tools that fills the width.
-pub fn row(ui: &mut Ui, chosen: &mut Tool) {
-    let width = (ui.available_width() / TOOLS.len() as f32).floor();
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        buttons(ui, chosen, [width, 42.0], Caption::Hidden);
-    });
-}
+    /// How to use the chosen tool, and its size.
+    pub fn show_options(&mut self, ui: &mut Ui) {
+        let card = &TOOLS[self.tool as usize];
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if !matches!(card.tool, Tool::Grab | Tool::Spring | Tool::Pin | Tool::Cut) {
+                    ui.spacing_mut().slider_width = 84.0;
+                    ui.spacing_mut().interact_size.y = 18.0;
+                    let size = ui.add(egui::Slider::new(&mut self.size, 0.4..=3.0).logarithmic(true).show_value(false));
+                    widgets::mark(ui, "Size", size.rect);
+                    widgets::note(ui, "Size");
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.label(RichText::new(card.name).small().color(theme::ACCENT));
+                    ui.add(egui::Label::new(RichText::new(card.hint).small().weak()).truncate());
+                });
+            });
+        });
+    }
 
-fn buttons(ui: &mut Ui, chosen: &mut Tool, [width, height]: [f32; 2], caption: Caption) {
-    for card in &TOOLS {
-        let hint = format!("{} ({})", card.hint, card.key.name());
-        let button = IconButton::new(card.icon, card.name, &hint).size(vec2(width, height)).caption(caption);
-        if ui.add(button.selected(*chosen == card.tool)).clicked() {
-            *chosen = card.tool;
+    fn show_buttons(&mut self, ui: &mut Ui, size: egui::Vec2, caption: Caption) {
+        for card in &TOOLS {
+            let hint = format!("{} ({})", card.hint, card.key.name());
+            let button = IconButton::new(card.icon, card.name, &hint).size(size).caption(caption);
+            if ui.add(button.selected(self.tool == card.tool)).clicked() {
+                self.tool = card.tool;
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Small controls that the panels share.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Align2, Color32, FontId, Id, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
 
@@ -16,6 +15,13 @@ pub fn mark(ui: &Ui, name: &str, rect: Rect) {
     if ui.is_rect_visible(rect) {
         ui.data_mut(|data| data.get_temp_mut_or_default::<Landmarks>(Id::NULL).0.insert(name.to_owned(), rect));
     }
+}
+
+/// The layout for a phone, or for a larger window.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Compact,
+    Wide,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,56 +111,6 @@ pub fn note(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().weak());
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scale {
-    Linear,
-    Logarithmic,
-}
-
-/// A row with a name, a slider and a number that can be typed. Returns whether the value changed.
-pub fn slider(ui: &mut Ui, name: &str, hint: &str, value: &mut f32, range: RangeInclusive<f32>, scale: Scale) -> bool {
-    const NAME_WIDTH: f32 = 98.0;
-    const NUMBER_WIDTH: f32 = 60.0;
-    let before = *value;
-    ui.horizontal(|ui| {
-        let (rect, label) = ui.allocate_exact_size(vec2(NAME_WIDTH, 24.0), Sense::hover());
-        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, FontId::proportional(14.0), theme::TEXT);
-        label.on_hover_text(hint);
-        ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - 8.0;
-        ui.spacing_mut().interact_size = vec2(NUMBER_WIDTH, 20.0);
-        ui.spacing_mut().button_padding = vec2(2.0, 2.0);
-        let smallest = f64::from(*range.end()) * 1e-4;
-        let slider = egui::Slider::new(value, range)
-            .logarithmic(scale == Scale::Logarithmic)
-            .smallest_positive(smallest)
-            .clamping(egui::SliderClamping::Never)
-            .update_while_editing(false)
-            .custom_formatter(|value, _| number(value));
-        let rect = ui.add(slider).rect;
-        mark(ui, name, rect.with_max_x(rect.min.x + ui.spacing().slider_width));
-    });
-    *value != before
-}
-
-/// A number to three significant digits.
-pub fn number(value: f64) -> String {
-    if value != 0.0 && !(1e-3..1e5).contains(&value.abs()) {
-        return format!("{value:.1e}");
-    }
-    let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as usize;
-    let text = format!("{value:.decimals$}");
-    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
-}
-
-/// A count with its noun: "1 ball", "12,000 balls".
-pub fn count(count: usize, noun: &str) -> String {
-    let mut digits = count.to_string();
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Paints text on a dark plate, so that it reads over any scene, and returns the plate.
 pub fn plate(painter: &egui::Painter, at: egui::Pos2, anchor: Align2, job: egui::text::LayoutJob) -> Rect {
     let text = painter.layout_job(job);
@@ -182,19 +138,4 @@ pub fn dialog(context: &egui::Context, title: &str, width: f32, content: impl Fn
         is_closed
     });
     !(modal.inner || modal.should_close())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_short() {
-        let shown = [0.0, 9.81, -0.5, 100.0, 1234.6, 0.001234, 2.5e9].map(number);
-        assert_eq!(shown, ["0", "9.81", "-0.5", "100", "1235", "0.00123", "2.5e9"]);
-        assert_eq!(
-            [1, 999, 1000, 1234567].map(|n| count(n, "ball")),
-            ["1 ball", "999 balls", "1,000 balls", "1,234,567 balls"]
-        );
-    }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Error;
+use super::window::Window;
 use crate::app::App;
 use crate::protocol::Command;
-use crate::window::Window;
 
 const MOST_WINDOWS: u32 = 10;
 /// The time that a driver gets to start again.
@@ -59,7 +59,7 @@ fn save(app: &mut App) -> Option<PathBuf> {
     app.client.push(Command::Save(path.clone()));
     while !app.client.is_settled() && start.elapsed() < SAVE_PATIENCE {
         app.client.skip_elapsed_time();
-        app.client.flush(&app.platform, app.playback, app.look, None);
+        app.client.flush(&app.platform, app.interface.playback, app.interface.look, None);
         app.client.receive().ok()?;
         std::thread::sleep(Duration::from_millis(10));
     }
