@@ -26,6 +26,9 @@ pub enum Slot {
     Springs,
     Memory,
     Sightings,
+    Buckets,
+    /// The same buffer, for the kernel that only reads it.
+    FullBuckets,
 }
 
 pub struct Description {
@@ -45,7 +48,7 @@ const fn describe(slot: Slot, name: &'static str, kind: &'static str, strides: [
 pub const TURN_STRIDE: u32 = 256;
 
 /// A pair's parts have buffers of their own, so that four million fit where a binding holds 128 MiB.
-pub const SLOTS: [Description; 20] = [
+pub const SLOTS: [Description; 22] = [
     describe(Slot::Params, "params", "Params", [size_of::<Params>().next_multiple_of(16); 2]),
     describe(Slot::Turns, "turn", "Turn", [TURN_STRIDE as usize; 2]),
     describe(Slot::Control, "control", "Control", [4; 2]),
@@ -55,7 +58,7 @@ pub const SLOTS: [Description; 20] = [
     describe(Slot::Facts, "facts", "array<Fact>", [size_of::<Fact>(); 2]),
     describe(Slot::Balls, "balls", "array<Ball>", [40, 64]),
     describe(Slot::Courses, "courses", "array<Course>", [64, 112]),
-    describe(Slot::Marks, "marks", "array<Mark>", [64; 2]),
+    describe(Slot::Marks, "marks", "array<Mark>", [72; 2]),
     describe(Slot::Nodes, "nodes", "array<Node>", [24, 32]),
     describe(Slot::Found, "found", "array<Found>", [16; 2]),
     describe(Slot::Links, "links", "array<Link>", [32; 2]),
@@ -66,6 +69,8 @@ pub const SLOTS: [Description; 20] = [
     describe(Slot::Springs, "springs", "array<Spring>", [size_of::<Spring>(); 2]),
     describe(Slot::Memory, "memory", "array<Memory>", [48, 80]),
     describe(Slot::Sightings, "sightings", "array<Sighting>", [size_of::<Sighting>(); 2]),
+    describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
+    describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
 ];
 
 impl Slot {
@@ -74,7 +79,7 @@ impl Slot {
     }
 
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Scenery | Self::Facts)
+        matches!(self, Self::Scenery | Self::Facts | Self::FullBuckets)
     }
 
     pub fn stride(self, dimensions: usize) -> usize {
@@ -137,7 +142,7 @@ impl Buffers {
     }
 
     pub fn get(&self, slot: Slot) -> &wgpu::Buffer {
-        &self.all[slot as usize]
+        &self.all[if slot == Slot::FullBuckets { Slot::Buckets } else { slot } as usize]
     }
 
     /// How many items it holds.

@@ -39,7 +39,9 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let wish = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = wgpu::Instance::new(options.with_env()).request_adapter(&wish).await.map_err(|_| {
-            Error::NoAdapter("it takes a driver for Vulkan, Metal or DirectX 12, or a browser with WebGPU".into())
+            let needs = "it takes a driver for Vulkan, Metal or DirectX 12, or a browser with WebGPU";
+            let in_docker = " (in Docker, an NVIDIA card also needs `graphics` in NVIDIA_DRIVER_CAPABILITIES)";
+            Error::NoAdapter([needs, if cfg!(target_os = "linux") { in_docker } else { "" }].concat())
         })?;
         check_adapter(&adapter, &adapter.limits())?;
         let opened = adapter.request_device(&Self::descriptor(&adapter)).await;

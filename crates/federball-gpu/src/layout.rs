@@ -74,9 +74,10 @@ constants! {
     WALLS: u32 = 2;
     GRASPS: u32 = 3;
 
-    /// Places in the heap after the [`Control`]: where each colour starts, its count, and the obstacles' loads.
-    STARTS: u32 = 0;
-    COUNTS: u32 = STARTS + 4 * (COLORS + 1);
+    /// After the [`Control`] lies where each colour of each kind starts, and after that the heap.
+    START_COUNT: u32 = 4 * (COLORS + 1);
+    /// Places in the heap: the size of each colour, and the obstacles' loads.
+    COUNTS: u32 = 0;
     LOADS: u32 = COUNTS + 2 * COLORS;
 
     /// The phases of a step. `REPEAT` is a kick without a drift.
@@ -102,6 +103,7 @@ constants! {
     SPEED: u32 = 2;
     OWN_SAG: u32 = 3;
     SPRING_RATE: u32 = 4;
+    WORSTS: u32 = 5;
 
     /// Bits of [`Spring::kinds`].
     QUADRATIC: u32 = 1;
@@ -163,6 +165,8 @@ records! {
         is_edited: u32,
         /// Unknown to the shader compiler.
         zero: u32,
+        /// The number of this submission.
+        serial: u32,
         balls: u32,
         face_count: u32,
         balloon_count: u32,
@@ -173,11 +177,11 @@ records! {
         skin_room: u32,
         wall_room: u32,
         sighting_room: u32,
+        /// One less than the buckets of the grid.
+        bucket_mask: u32,
         /// Places in the heap.
         queue: u32,
         agenda: u32,
-        buckets: u32,
-        bucket_mask: u32,
         /// Places among the rows of the scenery.
         obstacles: u32,
         pieces: u32,
@@ -189,6 +193,7 @@ records! {
         joints: u32,
         cells: u32,
         balloons: u32,
+        materials: u32,
     }
 
     /// What the device has decided. It is all that the host reads during a step.
@@ -200,6 +205,8 @@ records! {
         widest: Four,
         walls: u32,
         listed_balls: u32,
+        /// The number of the last submission that ran to its end.
+        serial: u32,
 
         phase: u32,
         /// The phase after a search.
@@ -231,7 +238,9 @@ records! {
         /// In this step, and in this substep.
         searches: u32,
         repeats: u32,
-        outrun: Atomic,
+        /// Whether a ball has left its margin. Any thread may set the first, and only later dispatches read it.
+        has_outrun_kick: u32,
+        has_outrun_impact: Atomic,
         is_loose: u32,
         has_lists: u32,
         is_remembered: u32,
@@ -248,13 +257,15 @@ records! {
         busy_rounds: u32,
         most_busy_rounds: u32,
 
-        is_strained: Atomic,
+        /// Any thread may set it, and only later dispatches read it.
+        is_strained: u32,
         has_broken: Atomic,
         softened: Atomic,
         sighted: Atomic,
+        rescued: Atomic,
         /// The first ball that has diverged.
         lost: Atomic,
-        .."heap: array<Atomic>,\n"
+        .."starts: array<u32, START_COUNT>,\nheap: array<Atomic>,\n"
     }
 
     /// A ball between steps, as far as a picture needs it.
@@ -279,18 +290,14 @@ records! {
         neighbor_distance: f32,
         force: Triple,
         inverse_mass: f32,
-        restitution: f32,
-        friction: f32,
-        rolling_friction: f32,
+        radius: f32,
+        material: u32,
         drag: f32,
         member_of: u32,
         collides_with: u32,
         body: u32,
         first_joint: u32,
         end_joint: u32,
-        unused: u32,
-        spare: u32,
-        padding: u32,
     }
 
     /// Stiffness, damping, impulse and forces are per reduced mass. A strain of 0 stands for none.

@@ -25,6 +25,7 @@ mod gpu;
 mod kernels;
 mod layout;
 mod machine;
+mod materials;
 #[doc(hidden)]
 pub mod profile;
 mod program;
@@ -32,6 +33,7 @@ mod records;
 mod resident;
 mod scenery;
 mod transfer;
+mod watchdog;
 mod world;
 
 pub use error::{Error, Result};

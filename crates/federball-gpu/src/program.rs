@@ -8,12 +8,10 @@ use crate::layout::{
     CELLS, CONTAINERS, Control, GROUP, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION,
 };
 use crate::profile::Stage;
+use crate::watchdog::Allowance;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
 const MOST_GROUPS: u32 = 65_535;
-/// Substeps in one submission, so that none lasts long enough for the system to take the GPU for hung.
-const MOST_TICKS: u32 = 192;
-const MOST_BALL_TICKS: u32 = 100_000_000;
 const MOST_ROUNDS: u32 = 32;
 /// In very short substeps the changes to a fast ball's warm start are lost to rounding, so it is summed afresh.
 const MANY_SUBSTEPS: u32 = 128;
@@ -25,6 +23,13 @@ pub struct Call {
     pub groups: u32,
     pub turn: u32,
     pub stage: Stage,
+}
+
+impl Call {
+    /// The last of every submission.
+    pub fn echo() -> Self {
+        Self { kernel: work::ECHO.kernel(0), groups: 1, turn: 0, stage: Stage::Closing }
+    }
 }
 
 /// What the host expects of the rest of a step.
@@ -39,13 +44,14 @@ pub struct Program<'a> {
     params: &'a Params,
     control: &'a Control,
     traits: u32,
+    allowance: Allowance,
     stage: Stage,
     pub calls: Vec<Call>,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(params: &'a Params, control: &'a Control, traits: u32) -> Self {
-        Self { params, control, traits, stage: Stage::Opening, calls: Vec::new() }
+    pub fn new(params: &'a Params, control: &'a Control, traits: u32, allowance: Allowance) -> Self {
+        Self { params, control, traits, allowance, stage: Stage::Opening, calls: Vec::new() }
     }
 
     /// From the start of a step, or from where the device has got to.
@@ -63,10 +69,11 @@ impl<'a> Program<'a> {
         // A search that is offered in vain costs about as much as a substep that is, and this spacing wastes the least.
         let spacing = (2 * forecast.substeps).checked_div(forecast.searches).map(|life| life.isqrt().max(1));
         let ticks = forecast.substeps + 1 + spacing.map_or(0, |spacing| forecast.searches * (1 + spacing / 2));
-        let ticks = ticks.min(MOST_TICKS).min((MOST_BALL_TICKS / self.params.balls).max(4));
+        let ticks = ticks.min(self.allowance.substeps(self.params.balls));
+        let taken = if is_start { 0 } else { self.control.substep };
         for tick in 1..=ticks {
             self.tick(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
-            if tick % RESUM_EVERY == 0 && self.control.substeps > MANY_SUBSTEPS {
+            if (taken + tick) % RESUM_EVERY == 0 && self.control.substeps > MANY_SUBSTEPS {
                 self.stage = Stage::Opening;
                 self.each_ball(work::CLEAR_WARMTH);
                 self.warm_start();
@@ -88,6 +95,7 @@ impl<'a> Program<'a> {
     fn search(&mut self) {
         let (items, found) = (self.params.balls + self.params.face_count, self.expected(PAIRS) + self.expected(SKINS));
         self.remember();
+        self.each(work::SUM_LOADS, self.expected_walls());
         self.each(work::CHOOSE_PLAN, 1);
         self.each_ball(work::PLAN_WAYS);
         self.each(work::CHAIN_MEMORY, found);
@@ -98,6 +106,7 @@ impl<'a> Program<'a> {
         self.each(work::COLOR_CONTACTS, found);
         self.each(work::ARRANGE_COLORS, 1);
         self.each(work::FILL_PAIRS, found);
+        self.each_ball(work::CLOSE_CHAINS);
         self.each(work::PREPARE_PAIRS, self.expected(PAIRS));
         self.each(work::FILL_SKINS, found * self.params.face_count.min(1));
         self.each(work::FILL_WALLS, self.expected_walls());
@@ -151,6 +160,7 @@ impl<'a> Program<'a> {
         self.each(work::SURVEY_SKINS, self.expected(SKINS));
         self.each(work::SURVEY_SPRINGS, self.expected(SPRINGS));
         self.each(work::SURVEY_WALLS, self.expected_walls());
+        self.each(work::SUM_LOADS, self.expected_walls());
         self.each_ball(work::SUM_WALLS);
         self.each(work::CONFINE_BALLS, self.params.balls * u32::from(self.traits & CONTAINERS != 0));
         self.each_ball(work::FINISH_BALLS);

@@ -7,18 +7,18 @@ use federball::internals::handover::{BallMotion, BallPart, Carried, Party, Sprin
 
 use crate::layout::{BRACE, BROKEN, GRASPS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS};
 use crate::layout::{Detail, Fact, Shown, Spring};
+use crate::materials::Materials;
 use crate::scenery::Obstacles;
 
-pub fn ball(part: BallPart, drag: f32) -> (Shown, (Detail, Fact)) {
+pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (Detail, Fact)) {
     let BallMotion { position, residual, velocity, spin } = part.motion;
     let (body, neighbor_distance) = part.body.unwrap_or((NONE, 0.0));
     let fact = Fact {
         rest: part.rest,
         neighbor_distance,
         inverse_mass: part.inverse_mass,
-        restitution: if body == NONE { part.material.restitution } else { -1.0 },
-        friction: part.material.friction,
-        rolling_friction: part.material.rolling_friction,
+        radius: part.radius,
+        material: materials.number(&part.material, part.body.is_none()),
         drag,
         member_of: part.groups.member_of,
         collides_with: part.groups.collides_with,

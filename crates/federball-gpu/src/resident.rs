@@ -23,7 +23,7 @@ enum Present {
 /// Every call must be given the same world, and it may be edited only after [`read_for_edit`](Self::read_for_edit).
 pub struct Resident {
     gpu: Gpu,
-    machine: Machine,
+    pub(crate) machine: Machine,
     present: Present,
     /// The ids of the balls on the device, and the places of those that sinks have taken since the last read-back.
     ids: Vec<BallId>,

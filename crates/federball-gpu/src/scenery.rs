@@ -3,6 +3,7 @@
 use federball::internals::handover::{self, Balloon, ObstaclePart, PieceKind, TreeNode, View};
 
 use crate::layout::{BLOCK, BOWL, CAPSULE, NONE, OBSTACLE_ROWS, PLANE, Params, TRIANGLE};
+use crate::materials::Materials;
 
 pub type Row = [u32; 4];
 
@@ -31,7 +32,7 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn lay_out(world: View, rows: &mut Vec<Row>, params: &mut Params) -> Self {
+    pub fn lay_out(world: View, rows: &mut Vec<Row>, params: &mut Params, materials: &mut Materials) -> Self {
         let parts: Vec<_> = (0..world.obstacle_count()).map(|place| world.obstacle(place)).collect();
         let is_loose = |place: usize| parts[place].is_displaced || world.pieces(place).any(|one| one.bounds.is_none());
         let (mut places, still): (Vec<u32>, Vec<u32>) = (0..parts.len() as u32).partition(|&at| is_loose(at as usize));
@@ -59,9 +60,9 @@ impl Obstacles {
             rows[at + 7] = [0, 0, first_node, end_node];
             if let Some(part) = parts.get(place as usize) {
                 let [first, end] = [place, place + 1].map(|place| first_pieces[place as usize]);
-                let surface = [part.material.restitution, part.material.friction, part.material.rolling_friction];
                 rows[at + 5][3] = first;
-                rows[at + 6] = tagged(surface, if part.encloses { end - first } else { 0 });
+                rows[at + 6] =
+                    [materials.number(&part.material, true), 0, 0, if part.encloses { end - first } else { 0 }];
                 rows[at + 7][..2].copy_from_slice(&[part.groups.member_of, part.groups.collides_with]);
                 write_motion(&mut rows[at..], part);
                 write_pieces(&mut rows[(params.pieces + 3 * first) as usize..], world, place as usize, number);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use futures_channel::oneshot;
+use web_time::Instant;
 
 use crate::buffers::{Buffers, Slot, TURN_STRIDE};
 use crate::kernels::Key;
@@ -35,6 +36,18 @@ pub struct Courier {
     spare: Vec<wgpu::Buffer>,
     pub stopwatch: Option<Stopwatch>,
     pub profile: Profile,
+    /// From the last submission to its results.
+    pub seconds_waited: f32,
+    #[cfg(test)]
+    pub fault: Option<Fault>,
+}
+
+/// What a test has the device do to the next submission.
+#[cfg(test)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fault {
+    DropsDispatches,
+    DropsAll,
 }
 
 /// A staging buffer on its way back.
@@ -46,8 +59,17 @@ pub struct Parcel {
 
 impl Courier {
     pub fn new(gpu: &Gpu) -> Self {
-        let (bound, profile) = (HashMap::new(), Profile::default());
-        Self { gpu: gpu.clone(), bound, generation: 0, spare: Vec::new(), stopwatch: None, profile }
+        Self {
+            gpu: gpu.clone(),
+            bound: HashMap::new(),
+            generation: 0,
+            spare: Vec::new(),
+            stopwatch: None,
+            profile: Profile::default(),
+            seconds_waited: 0.0,
+            #[cfg(test)]
+            fault: None,
+        }
     }
 
     pub fn send(&mut self, buffers: &Buffers, errand: &Errand) -> Vec<Parcel> {
@@ -56,6 +78,10 @@ impl Courier {
             encoder.clear_buffer(buffers.get(*slot), bytes.start as u64, Some(bytes.len() as u64));
         }
         self.dispatch(&mut encoder, buffers, &errand.calls);
+        #[cfg(test)]
+        if self.fault.take_if(|fault| *fault == Fault::DropsDispatches).is_some() {
+            encoder = self.gpu.device.create_command_encoder(&Default::default());
+        }
         let mut reads: Vec<_> =
             errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
         reads
@@ -66,6 +92,10 @@ impl Courier {
             (buffer, bytes.len())
         });
         let staged: Vec<_> = staged.collect();
+        #[cfg(test)]
+        if self.fault.take().is_some() {
+            encoder = self.gpu.device.create_command_encoder(&Default::default());
+        }
         self.gpu.queue.submit([encoder.finish()]);
         self.profile.submissions += 1;
         self.profile.dispatches += errand.calls.len() as u64;
@@ -80,6 +110,7 @@ impl Courier {
 
     /// The words of each span that was to be read.
     pub async fn receive(&mut self, parcels: Vec<Parcel>) -> Result<Vec<Vec<u32>>> {
+        let start = Instant::now();
         self.gpu.wait()?;
         let mut contents = Vec::new();
         for Parcel { buffer, bytes, mapped } in parcels {
@@ -95,6 +126,7 @@ impl Courier {
             buffer.unmap();
             self.spare.extend((bytes <= SMALL).then_some(buffer));
         }
+        self.seconds_waited = start.elapsed().as_secs_f32();
         if let Some(stopwatch) = &mut self.stopwatch {
             let words = contents.pop().unwrap_or_default();
             stopwatch.add_up(&words, self.gpu.queue.get_timestamp_period(), &mut self.profile);

@@ -9,12 +9,14 @@ mod upload;
 use federball::internals::handover::SpringPart;
 
 use crate::buffers::{Buffers, Slot};
-use crate::layout::{Control, Params};
-use crate::program::Forecast;
+use crate::layout::{COLORS, Control, Params, START_COUNT};
+use crate::materials::Materials;
+use crate::program::{Call, Forecast};
 use crate::records::Names;
 use crate::scenery::Obstacles;
 use crate::transfer::{Courier, Errand, Span};
-use crate::{Gpu, Result};
+use crate::watchdog::Allowance;
+use crate::{Error, Gpu, Result};
 
 pub struct Machine {
     gpu: Gpu,
@@ -27,6 +29,11 @@ pub struct Machine {
     usual: Forecast,
     /// For how many more steps impacts are expected.
     bouncy_steps: u32,
+    allowance: Allowance,
+    /// The number of the last submission.
+    serial: u32,
+    /// Whether the device has dropped a submission since the last upload, so that its buffers may hold anything.
+    is_spoiled: bool,
     loaded: Loaded,
 }
 
@@ -34,6 +41,7 @@ pub struct Machine {
 #[derive(Default)]
 struct Loaded {
     obstacles: Obstacles,
+    materials: Materials,
     /// In the device's order.
     springs: Vec<SpringPart>,
     faces: Vec<[u32; 3]>,
@@ -56,6 +64,9 @@ impl Machine {
             control: Control::default(),
             usual: Forecast::default(),
             bouncy_steps: 0,
+            allowance: Allowance::default(),
+            serial: 0,
+            is_spoiled: false,
             loaded: Loaded::default(),
         }
     }
@@ -65,10 +76,21 @@ impl Machine {
     }
 
     /// Writes to the buffers and lists an errand, then has that done and returns what it reads.
+    ///
+    /// Metal reports a submission that its watchdog has ended as a success. So the last dispatch echoes the
+    /// submission's number, and the last copy brings that back.
     async fn exchange(&mut self, prepare: impl FnOnce(&mut Self) -> Result<Errand>) -> Result<Vec<Vec<u32>>> {
         self.gpu.check_alive()?;
+        if self.is_spoiled {
+            return Err(dropped());
+        }
         let guard = self.gpu.guard();
-        let parcels = prepare(self).map(|errand| {
+        self.serial = self.serial.wrapping_add(1);
+        let parcels = prepare(self).map(|mut errand| {
+            let echo = std::mem::offset_of!(Control, serial);
+            errand.calls.push(Call::echo());
+            errand.reads.push(Span { slot: Slot::Control, bytes: echo..echo + 4 });
+            self.params.serial = self.serial;
             self.buffers.write(Slot::Params, 0, &[self.params]);
             self.buffers.write(Slot::Control, 0, &[self.control]);
             self.courier.send(&self.buffers, &errand)
@@ -78,7 +100,9 @@ impl Machine {
             Ok(parcels) => self.courier.receive(parcels).await,
             Err(cause) => Err(cause),
         };
-        complaints.await.and(contents)
+        let mut contents = complaints.await.and(contents)?;
+        self.is_spoiled = contents.pop() != Some(vec![self.serial]);
+        if self.is_spoiled { Err(dropped()) } else { Ok(contents) }
     }
 
     /// The first `count` items of a buffer.
@@ -112,6 +136,14 @@ impl Machine {
     }
 }
 
+fn dropped() -> Error {
+    Error::Device("it dropped its work, as systems make it do when a GPU is busy for too long".into())
+}
+
+fn start_byte(kind: u32, color: u32) -> usize {
+    size_of::<Control>() + 4 * (kind * (COLORS + 1) + color) as usize
+}
+
 fn heap_byte(place: u32) -> usize {
-    size_of::<Control>() + 4 * place as usize
+    size_of::<Control>() + 4 * (START_COUNT + place) as usize
 }

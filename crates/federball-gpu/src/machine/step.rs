@@ -28,8 +28,14 @@ pub struct Stepped {
 impl Machine {
     pub async fn step(&mut self, world: View<'_>, seconds: f32) -> Result<Stepped> {
         let mut contents = self.exchange(|machine| Ok(machine.begin(world, seconds))).await?;
+        let mut taken = 0;
         loop {
             self.control = bytemuck::cast_slice::<_, Control>(&contents[0])[0];
+            // No watchdog minds a software adapter.
+            if !self.gpu.is_software() {
+                self.allowance.learn(self.params.balls, self.control.substep - taken, self.courier.seconds_waited);
+            }
+            taken = self.control.substep;
             if self.control.phase == IMPACTS || self.control.rounds > 0 {
                 self.bouncy_steps = BOUNCY_STEPS;
             }
@@ -63,6 +69,7 @@ impl Machine {
         (report.substeps, report.capped) = (self.control.substeps, self.control.is_capped != 0);
         report.overlap = f32::from_bits(self.control.worst[OVERLAP as usize]);
         (report.rigid_springs, report.softened_springs) = (self.loaded.rigid_springs, self.control.softened as usize);
+        report.rescued = self.control.rescued as usize;
         report
     }
 
@@ -106,7 +113,7 @@ impl Machine {
     pub(super) fn errand(&mut self, list: impl FnOnce(&mut Program)) -> Errand {
         self.params.wide = self.control.wide;
         let traits = self.loaded.traits | if self.bouncy_steps > 0 { BOUNCES } else { 0 };
-        let mut program = Program::new(&self.params, &self.control, traits);
+        let mut program = Program::new(&self.params, &self.control, traits, self.allowance);
         list(&mut program);
         let sightings = self.span(Slot::Sightings, self.params.sighting_room as usize);
         let reads =

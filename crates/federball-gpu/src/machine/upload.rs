@@ -3,12 +3,13 @@
 use federball::internals::handover::{PieceKind, Solving, SpringPart, View};
 use federball::{Groups, Settings, Spring};
 
-use super::{Loaded, Machine, heap_byte};
+use super::{Loaded, Machine, heap_byte, start_byte};
 use crate::Result;
 use crate::buffers::Slot;
 use crate::coloring::Coloring;
 use crate::layout::{self, Control, Detail, Fact, Params, Shown};
-use crate::layout::{CELLS, COLORS, GONE, LOADS, LONGEST_SERIAL, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS, STARTS};
+use crate::layout::{CELLS, COLORS, GONE, LOADS, LONGEST_SERIAL, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS};
+use crate::materials::Materials;
 use crate::program::Forecast;
 use crate::scenery::{self, Obstacles, Row};
 use crate::transfer::Errand;
@@ -21,6 +22,7 @@ const PER_BALL: [Slot; 6] = [Slot::Courses, Slot::Facts, Slot::Balls, Slot::Mark
 impl Machine {
     /// Replaces all that is on the device, for steps of about `seconds`.
     pub async fn upload(&mut self, world: View<'_>, seconds: f32) -> Result<()> {
+        self.is_spoiled = false;
         self.exchange(|machine| machine.write_world(world, seconds)).await.map(drop)
     }
 
@@ -34,8 +36,9 @@ impl Machine {
         let solving = world.solving(seconds);
         self.params = first_params(world, &solving);
         self.control = self.first_control(&solving);
+        let mut materials = Materials::default();
         let (shown, (details, mut facts)): (Vec<Shown>, (Vec<Detail>, Vec<Fact>)) =
-            (0..count).map(|index| records::ball(world.ball(index), solving.drags[index])).unzip();
+            (0..count).map(|index| records::ball(world.ball(index), solving.drags[index], &mut materials)).unzip();
         for (index, force) in world.forces() {
             facts[index].force.iter_mut().zip(force).for_each(|(sum, part)| *sum += part);
         }
@@ -46,7 +49,7 @@ impl Machine {
         let parts: Vec<SpringPart> = springs.order.iter().map(|&number| solving.springs[number as usize]).collect();
 
         let mut rows = Vec::new();
-        let obstacles = Obstacles::lay_out(world, &mut rows, &mut self.params);
+        let obstacles = Obstacles::lay_out(world, &mut rows, &mut self.params, &mut materials);
         let mut append = |more: &mut dyn Iterator<Item = Row>| {
             let first = rows.len() as u32;
             rows.extend(more);
@@ -55,6 +58,7 @@ impl Machine {
         let params = &mut self.params;
         (params.attractors, params.attractors_end) = append(&mut scenery::attractors(world));
         (params.zones, params.zones_end) = append(&mut scenery::zones(world, seconds));
+        (params.materials, _) = append(&mut materials.rows.iter().copied());
         (params.faces, _) = append(&mut solving.faces.iter().map(scenery::face));
         (params.cells, _) =
             append(&mut cells.order.iter().flat_map(|&cell| scenery::cell(&solving.cells[cell as usize])));
@@ -70,7 +74,8 @@ impl Machine {
             .fill(Slot::Springs, &Vec::from_iter(parts.iter().map(|part| records::spring(part, world.time()))))?;
         self.loaded = Loaded {
             obstacles,
-            traits: traits_of(world, &solving),
+            traits: traits_of(world, &solving) | materials.traits,
+            materials,
             rigid_springs: parts.iter().filter(|part| part.is_rigid).count(),
             springs: parts,
             is_attached: facts.iter().map(|fact| fact.body != NONE || fact.first_joint < fact.end_joint).collect(),
@@ -105,12 +110,14 @@ impl Machine {
     }
 
     fn lay_out_heap(&mut self, obstacles: usize, items: usize, balls: usize) -> Result<()> {
-        let (params, buckets) = (&mut self.params, (2 * items).next_power_of_two() as u32);
+        let params = &mut self.params;
+        let buckets = (2 * items).next_power_of_two();
         params.queue = LOADS + 6 * obstacles as u32;
         params.agenda = params.queue + balls as u32;
-        (params.buckets, params.bucket_mask) = (params.agenda + balls as u32, buckets - 1);
-        let words = heap_byte(params.buckets + buckets) / 4;
+        params.bucket_mask = buckets as u32 - 1;
+        let words = heap_byte(params.agenda + balls as u32) / 4;
         self.buffers.reserve(Slot::Control, words, words)?;
+        self.buffers.reserve(Slot::Buckets, buckets, buckets)?;
         self.buffers.reserve(Slot::Nodes, items, items)
     }
 
@@ -121,7 +128,7 @@ impl Machine {
         let (control, place) = (&mut self.control, kind as usize);
         (control.listed[place], control.colors[place]) = (coloring.order.len() as u32, coloring.sizes().len() as u32);
         (control.wide[place], control.widest[place]) = (coloring.wide(), coloring.sizes().max().unwrap_or(0));
-        self.buffers.write(Slot::Control, heap_byte(STARTS + kind * (COLORS + 1)), &coloring.starts);
+        self.buffers.write(Slot::Control, start_byte(kind, 0), &coloring.starts);
         Ok(())
     }
 
@@ -136,8 +143,14 @@ impl Machine {
     /// Adds the balls that emitters have made, and takes out those that sinks have taken. Returns false if that takes
     /// a new upload.
     pub fn follow_flow(&mut self, world: View, sunk: &[u32]) -> bool {
-        let (first, is_attached) = (self.ball_count(), &self.loaded.is_attached);
-        if world.ball_count() > self.loaded.ball_room
+        let first = self.ball_count();
+        let Loaded { is_attached, materials, ball_room, .. } = &mut self.loaded;
+        let known_rows = materials.rows.len();
+        let born =
+            (first..world.ball_count()).map(|index| records::ball(world.ball(index), world.air_drag(), materials));
+        let (shown, (details, facts)): (Vec<_>, (Vec<_>, Vec<_>)) = born.unzip();
+        if world.ball_count() > *ball_room
+            || materials.rows.len() > known_rows
             || sunk.iter().any(|&at| is_attached.get(at as usize) == Some(&true))
         {
             return false;
@@ -147,9 +160,7 @@ impl Machine {
             self.buffers.write(Slot::Facts, fact, &[GONE]);
             self.params.is_edited = 1;
         }
-        if world.ball_count() > first {
-            let born = (first..world.ball_count()).map(|index| records::ball(world.ball(index), world.air_drag()));
-            let (shown, (details, facts)): (Vec<_>, (Vec<_>, Vec<_>)) = born.unzip();
+        if !facts.is_empty() {
             self.write_balls(first, &shown, &details, &facts);
         }
         true
@@ -164,7 +175,7 @@ impl Machine {
 fn traits_of_ball(fact: &Fact) -> u32 {
     let groups = Groups { member_of: fact.member_of, collides_with: fact.collides_with };
     let is_picky = groups != Groups::default() || fact.body != NONE || fact.first_joint < fact.end_joint;
-    layout::bits([(is_picky, layout::FILTERS), (fact.rolling_friction > 0.0, layout::ROLLING)])
+    layout::bits([(is_picky, layout::FILTERS)])
 }
 
 fn traits_of(world: View, solving: &Solving) -> u32 {

@@ -38,7 +38,7 @@ fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
     blow_count = 0u;
     for (var member = 0u; member < member_count; member++) {
         let index = members[member];
-        changes[member] = Vector();
+        changes[member] = Vector(0.0);
         for (var site = first_site(index); site != NONE; site = next_site(index, site)) {
             let terms = terms_of(index, site);
             let is_loaded = terms.pressing > 0.0;
@@ -104,7 +104,7 @@ fn rub_blow(blow: Blow, impulse: f32, time: f32) {
     let index = members[blow.first];
     let ball = balls[index];
     let friction = terms_of(index, blow.site).friction;
-    var tangential = Vector();
+    var tangential = Vector(0.0);
     if friction > 0.0 {
         let other = opponent(blow, time);
         let slip = other.velocity - turning(ball.rim + other.rim, blow.normal);
@@ -155,7 +155,7 @@ fn collide(index: u32, other: u32, site: u32, time: f32, parity: u32) {
     let scale = weigh_cluster(time);
     var depth = 0u;
     for (var member = 0u; member < member_count; member++) {
-        deflect(members[member], changes[member] * scale, Spin(), time);
+        deflect(members[member], changes[member] * scale, Spin(0.0), time);
         depth = max(depth, strike_of(members[member]).depth);
     }
     depth += u32(pressing_at(site) > 0.0);

@@ -63,7 +63,7 @@ fn claim_color(entry: Found) -> u32 {
     var palette = 1u;
     for (var party = 0u; party < party_count(entry); party++) {
         if is_free(listed[party]) {
-            parties[count] = listed[party];
+            parties = select(parties, vec4u(listed[party]), vec4u(0u, 1u, 2u, 3u) == vec4u(count));
             count++;
             palette = max(palette, atomicLoad(&marks[listed[party]].degrees[kind]));
         }
@@ -98,7 +98,10 @@ fn color_contacts(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let count = agreed(select(0u, atomicLoad(&control.found), is_searching()), lane);
+    if lane == 0u {
+        broadcast = select(0u, atomicLoad(&control.found), is_searching());
+    }
+    let count = workgroupUniformLoad(&broadcast);
     for (var first = group.x * GROUP; first < count; first += groups.x * GROUP) {
         let place = first + lane;
         var tally = NONE;
@@ -116,8 +119,6 @@ fn color_contacts(
                 rank = atomicAdd(&tallies[tally], 1u);
             } else {
                 found[place].rank = atomicAdd(&control.heap[COUNTS + kind * COLORS + color], 1u);
-            }
-            if color >= atomicLoad(&control.found_colors[kind]) {
                 atomicMax(&control.found_colors[kind], color + 1u);
             }
         }
@@ -125,6 +126,7 @@ fn color_contacts(
         if lane < 2u * MASKED && atomicLoad(&tallies[lane]) > 0u {
             let counter = COUNTS + lane / MASKED * COLORS + lane % MASKED;
             atomicStore(&tallies[lane], atomicAdd(&control.heap[counter], atomicLoad(&tallies[lane])));
+            atomicMax(&control.found_colors[lane / MASKED], lane % MASKED + 1u);
         }
         workgroupBarrier();
         if tally != NONE {
@@ -153,7 +155,7 @@ fn arrange_colors() {
         control.widest[kind] = 0u;
         for (var color = 0u; color < colors; color++) {
             let count = atomicLoad(&control.heap[COUNTS + kind * COLORS + color]);
-            atomicStore(&control.heap[STARTS + kind * (COLORS + 1u) + color], start);
+            control.starts[kind * (COLORS + 1u) + color] = start;
             start += count;
             tail += select(0u, count, color >= params.wide[kind]);
             control.widest[kind] = max(control.widest[kind], count);
@@ -161,7 +163,7 @@ fn arrange_colors() {
                 control.wide[kind] = color + 1u;
             }
         }
-        atomicStore(&control.heap[STARTS + kind * (COLORS + 1u) + colors], start);
+        control.starts[kind * (COLORS + 1u) + colors] = start;
         control.colors[kind] = colors;
         control.listed[kind] = start;
         if atomicLoad(&control.heap[COUNTS + kind * COLORS + COLORS - 1u]) > LONGEST_SERIAL {
@@ -177,7 +179,8 @@ fn arrange_colors() {
     }
     atomicStore(&control.found_skins, 0u);
     atomicStore(&control.memories, 0u);
-    atomicStore(&control.outrun, 0u);
+    control.has_outrun_kick = 0u;
+    atomicStore(&control.has_outrun_impact, 0u);
     control.is_remembered = 0u;
     control.has_lists = 1u;
     control.listed_balls = params.balls;

@@ -24,6 +24,9 @@ fn confine(index: u32) {
         }
         let was_inside = acts_on(obstacle, point_to_shape(pose_after(obstacle, 0.0), ball.anchor), 0.0);
         let count = select(0u, row_bits(at + 6u).w, was_inside && groups_meet(groups_of(index), row_bits(at + 7u).xy));
+        if count > 0u {
+            atomicAdd(&control.rescued, 1u);
+        }
         ball.velocity = 0.5 * (courses[index].before + ball.velocity);
         for (var piece = row_bits(at + 5u).w; piece < row_bits(at + 5u).w + count; piece++) {
             let touch = touch_wall(piece, pose, ball.anchor, ball.shift);

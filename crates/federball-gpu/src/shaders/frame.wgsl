@@ -5,8 +5,6 @@
 const BOUNCY = 0.9;
 // Searches that one kick may cause before the step goes on regardless.
 const MOST_REPEATS = 4u;
-const IN_KICK = 1u;
-const IN_IMPACT = 2u;
 
 // A step starts from what the last one left for the host, so a failed step changes nothing there.
 fn load_ball(index: u32) {
@@ -41,17 +39,17 @@ fn load_ball(index: u32) {
 // Notes what a ball that may land asks of the substeps.
 fn measure_ball(index: u32) {
     let ball = balls[index];
-    let degree = atomicLoad(&marks[index].degrees[PAIRS]) + atomicLoad(&marks[index].degrees[SKINS]);
-    let has_company = degree > 0u || courses[index].first_wall < courses[index].end_wall;
-    if has_company && ball.inverse_mass > 0.0 && facts[index].restitution < BOUNCY {
+    let surface = surface_of(index);
+    let has_company = marks[index].degree > 0u || courses[index].first_wall < courses[index].end_wall;
+    if has_company && ball.inverse_mass > 0.0 && surface.bounces * surface.restitution < BOUNCY {
         note_worst(SPEED, length(ball.velocity) / ball.radius);
         note_worst(OWN_SAG, length(params.gravity) / ball.radius);
     }
 }
 
 fn clear_warmth(index: u32) {
-    courses[index].base = Vector();
-    courses[index].base_rim = Spin();
+    courses[index].base = Vector(0.0);
+    courses[index].base_rim = Spin(0.0);
 }
 
 // Completes the warm start, and gives the half kick if the step has just opened.
@@ -124,8 +122,8 @@ fn watch_ball(index: u32) {
     let motion = to_space(ball.velocity) + to_axial(ball.rim);
     if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
         atomicMin(&control.lost, index);
-    } else if !is_last_substep() && is_outrunning(index, ball) && atomicLoad(&control.outrun) == 0u {
-        atomicOr(&control.outrun, IN_KICK);
+    } else if !is_last_substep() && is_outrunning(index, ball) {
+        control.has_outrun_kick = 1u;
     }
 }
 
@@ -139,7 +137,7 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
     if lane != 0u || !(is_kicking() || control.phase == IMPACTS) {
         return;
     }
-    atomicStore(&control.is_strained, 0u);
+    control.is_strained = 0u;
     control.most_busy_rounds = max(control.most_busy_rounds, control.busy_rounds);
     if atomicLoad(&control.lost) != NONE {
         control.phase = DIVERGED;
@@ -147,10 +145,10 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
         control.phase = CLOSE;
         control.age_in_steps += 1u;
         control.is_loose = u32(is_loose());
-    } else if (atomicLoad(&control.outrun) & IN_KICK) != 0u {
+    } else if control.has_outrun_kick != 0u {
         control.repeats += 1u;
         call_search(select(REPEAT, IMPACTS, control.repeats > MOST_REPEATS));
-    } else if atomicLoad(&control.outrun) != 0u {
+    } else if atomicLoad(&control.has_outrun_impact) != 0u {
         call_search(IMPACTS);
     } else if atomicLoad(&control.queued[0]) > 0u {
         control.phase = IMPACTS;
@@ -183,11 +181,10 @@ fn finish_ball(index: u32) {
     }
     let per_radius = select(0.0, 1.0 / ball.radius, ball.radius > 0.0);
     let per_surface = per_radius / TAU * select(0.5 * per_radius, 1.0, D == 2u);
-    // The detour through the bits keeps a compiler from cancelling the rounding that is to be measured.
-    let position = bitcast<vec3f>(bitcast<vec3u>(to_space(ball.anchor + ball.shift)) ^ vec3u(params.zero));
+    let position = rounded(to_space(ball.anchor + ball.shift));
     let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity)));
     shown[index] = Shown(position, ball.radius, velocity, pressing / control.h * per_surface);
-    details[index].residual = flushed(to_space(ball.shift) - (position - to_space(ball.anchor)));
+    details[index].residual = flushed(-to_space(way_to(ball, position)));
     details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
 }
 
@@ -206,4 +203,10 @@ fn sight_ball(index: u32) {
             return;
         }
     }
+}
+
+// Tells the host that the submission has run to its end.
+@compute @workgroup_size(1)
+fn echo() {
+    control.serial = params.serial;
 }

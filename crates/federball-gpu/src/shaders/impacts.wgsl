@@ -29,7 +29,7 @@ fn flag(index: u32) {
 }
 
 fn are_impacts_due() -> bool {
-    let is_kick_final = is_kicking() && !is_last_substep() && (atomicLoad(&control.outrun) & IN_KICK) == 0u;
+    let is_kick_final = is_kicking() && !is_last_substep() && control.has_outrun_kick == 0u;
     return (control.phase == IMPACTS || is_kick_final) && atomicLoad(&control.lost) == NONE;
 }
 
@@ -53,7 +53,7 @@ fn foresee(place: u32, parity: u32) {
     var site = first_site(index);
     if own.impacts > 0u && is_outrunning(index, balls[index]) {
         // It waits for new lists, and holds up its neighbours meanwhile.
-        atomicOr(&control.outrun, IN_IMPACT);
+        atomicStore(&control.has_outrun_impact, 1u);
         earliest = own.since;
         site = NONE;
     }
@@ -139,26 +139,34 @@ fn begin_foreseeing(parity: u32) {
     control.busy_rounds += u32(atomicLoad(&control.queued[parity]) > BUSY);
 }
 
-@compute @workgroup_size(GROUP)
-fn foresee_impacts(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+// The length of this round's queue.
+fn begin_round(parity: u32, is_first_group: bool) -> u32 {
     if !are_impacts_due() {
-        return;
+        return 0u;
     }
-    if thread.x == 0u {
-        begin_foreseeing(turn.number);
+    if is_first_group {
+        begin_foreseeing(parity);
     }
-    let count = atomicLoad(&control.queued[turn.number]);
+    return atomicLoad(&control.queued[parity]);
+}
+
+@compute @workgroup_size(GROUP)
+fn foresee_impacts(
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    if lane == 0u {
+        broadcast = begin_round(turn.number, thread.x == 0u);
+    }
+    let count = workgroupUniformLoad(&broadcast);
     for (var place = thread.x; place < count; place += groups.x * GROUP) {
         foresee(place, turn.number);
     }
 }
 
-@compute @workgroup_size(GROUP)
-fn fire_impacts(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let count = select(0u, atomicLoad(&control.foreseen[turn.number]), are_impacts_due());
-    for (var place = thread.x; place < count; place += groups.x * GROUP) {
-        fire(place, turn.number);
-    }
+fn fire_impact(place: u32) {
+    fire(place, turn.number);
 }
 
 // One group takes the rounds that are left, as far as a dispatch may last. It ends on an even round.
@@ -169,7 +177,7 @@ fn finish_rounds(lane: u32) {
         let count = agreed(atomicLoad(&control.queued[parity]), lane);
         visits += count / GROUP + 1u;
         if parity == 0u {
-            let is_outrun = agreed(atomicLoad(&control.outrun), lane) != 0u;
+            let is_outrun = agreed(atomicLoad(&control.has_outrun_impact), lane) != 0u;
             if count == 0u || is_outrun || visits > 96u {
                 break;
             }

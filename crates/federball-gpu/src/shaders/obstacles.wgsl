@@ -82,11 +82,11 @@ fn towards(point: vec3f, thickness: f32, on_edge: bool) -> Touch {
 fn touch_piece(piece: u32, anchor: vec3f, shift: vec3f) -> Touch {
     let at = piece_at(piece);
     let given = row(at + 1u);
-    let first = (row(at).xyz - anchor) - shift;
-    let second = (given.xyz - anchor) - shift;
+    let first = offset(anchor, row(at).xyz) - shift;
+    let second = offset(anchor, given.xyz) - shift;
     switch piece_kind(piece) {
         case PLANE: {
-            return Touch(-given.xyz, dot(anchor - row(at).xyz, given.xyz) + dot(shift, given.xyz), 0u);
+            return Touch(-given.xyz, dot(shift, given.xyz) - dot(offset(anchor, row(at).xyz), given.xyz), 0u);
         }
         case BOWL: {
             let outwards = towards(-first, given.w, false);
@@ -103,7 +103,7 @@ fn touch_piece(piece: u32, anchor: vec3f, shift: vec3f) -> Touch {
             return towards(once - along * dot(once, along), given.w, false);
         }
         case TRIANGLE: {
-            let corners = mat3x3f(first, second, (row(at + 2u).xyz - anchor) - shift);
+            let corners = mat3x3f(first, second, offset(anchor, row(at + 2u).xyz) - shift);
             let weights = nearest_on_triangle(corners);
             if any(weights == vec3f()) {
                 return towards(corners * weights, 0.0, true);

@@ -88,4 +88,5 @@ fn choose_substeps() {
     control.phase = WARM;
     atomicStore(&control.softened, 0u);
     atomicStore(&control.sighted, 0u);
+    atomicStore(&control.rescued, 0u);
 }

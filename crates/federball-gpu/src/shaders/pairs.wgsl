@@ -33,15 +33,21 @@ fn fill_pair(place: u32) {
     let a = balls[link.a];
     let b = balls[link.b];
     if a.inverse_mass > 0.0 {
-        link.next_of_a = atomicExchange(&marks[link.a].first_link, slot);
+        link.next_of_a = atomicExchange(&marks[link.a].newest_link, slot);
     }
     if b.inverse_mass > 0.0 {
-        link.next_of_b = atomicExchange(&marks[link.b].first_link, slot);
+        link.next_of_b = atomicExchange(&marks[link.b].newest_link, slot);
     }
     let known = recall(link.a, link.b, PAIRS);
     links[slot] = link;
     holds[slot] = known.hold;
     notes[slot] = welcomed(known, a.radius + b.radius - length(separation(a, b)), min(a.radius, b.radius));
+}
+
+// Leaves what the search has counted where it can be read without atomics.
+fn close_chain(index: u32) {
+    marks[index].first_link = atomicLoad(&marks[index].newest_link);
+    marks[index].degree = atomicLoad(&marks[index].degrees[PAIRS]) + atomicLoad(&marks[index].degrees[SKINS]);
 }
 
 fn prepare_pair(slot: u32) {
@@ -100,12 +106,12 @@ fn kick_pair(slot: u32) {
 
     let twist = last.twist - hold.twist;
     let lever = b.radius / (a.radius + b.radius);
-    var rolled = Spin();
+    var rolled = Spin(0.0);
     if has(ROLLING) {
         let levers = vec2f(lever, 1.0 - lever);
         let gives = vec2f(a.inverse_inertia, b.inverse_inertia) * mass;
         let rolling = (b.rim + twist * gives.y) * levers.y - (a.rim + twist * gives.x) * levers.x;
-        let limit = max(facts[link.a].rolling_friction, facts[link.b].rolling_friction) * pressing;
+        let limit = mixed(surface_of(link.a), surface_of(link.b)).rolling_friction * pressing;
         let roll = resist_rolling(notes[slot].roll, rolling, dot(gives, levers * levers), limit);
         rolled = roll - notes[slot].roll;
         notes[slot].roll = roll;

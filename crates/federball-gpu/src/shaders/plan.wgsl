@@ -29,6 +29,13 @@ fn is_searching() -> bool {
     return control.phase == SEARCH && !has_overflowed();
 }
 
+fn is_group_searching(lane: u32) -> bool {
+    if lane == 0u {
+        broadcast = u32(is_searching());
+    }
+    return workgroupUniformLoad(&broadcast) != 0u;
+}
+
 fn has_overflowed() -> bool {
     return atomicLoad(&control.memories) > params.memory_room
         || atomicLoad(&control.found) > params.found_room
@@ -74,7 +81,7 @@ fn choose_plan(@builtin(local_invocation_index) lane: u32) {
     if lane == 0u {
         control.is_filling = 0u;
     }
-    if agreed(u32(is_searching()), lane) == 0u {
+    if !is_group_searching(lane) {
         return;
     }
     let h = substep_at_most();
@@ -133,10 +140,10 @@ fn plan_way(index: u32) {
         atomicStore(&marks[index].colors[kind], 0u);
         atomicStore(&marks[index].tickets[kind], 0u);
     }
-    atomicStore(&marks[index].first_link, NONE);
+    atomicStore(&marks[index].newest_link, NONE);
     atomicStore(&marks[index].first_memory, NONE);
     for (var bucket = index; bucket <= params.bucket_mask; bucket += params.balls) {
-        atomicStore(&control.heap[params.buckets + bucket], NONE);
+        atomicStore(&buckets[bucket], NONE);
     }
 }
 
@@ -144,6 +151,6 @@ fn plan_way(index: u32) {
 fn is_outrunning(index: u32, ball: Ball) -> bool {
     let travel = courses[index].travel;
     let margin = courses[index].margin;
-    let end = (ball.anchor - courses[index].origin) + (ball.shift + ball.velocity * control.h);
+    let end = ball.velocity * control.h - way_to(ball, to_space(courses[index].origin));
     return ball.radius > 0.0 && squared(end - travel * share_along(travel, end)) > margin * margin;
 }

@@ -29,7 +29,7 @@ fn cell_number(cell: vec3i, level: u32) -> u32 {
 }
 
 fn bucket_of(cell: u32) -> u32 {
-    return params.buckets + (cell & params.bucket_mask);
+    return cell & params.bucket_mask;
 }
 
 fn face_corners(face: u32) -> vec3u {
@@ -41,11 +41,20 @@ fn way_middle(index: u32) -> Vector {
 }
 
 fn way_reach(index: u32) -> f32 {
-    return balls[index].radius + courses[index].margin;
+    return facts[index].radius + courses[index].margin;
 }
 
 fn way_radius(index: u32) -> f32 {
     return way_reach(index) + 0.5 * length(courses[index].travel);
+}
+
+var<workgroup> group_levels: atomic<u32>;
+
+fn gather_levels(lane: u32) {
+    workgroupBarrier();
+    if lane == 0u && atomicLoad(&group_levels) != 0u {
+        atomicOr(&control.levels, atomicLoad(&group_levels));
+    }
 }
 
 // Items are the balls, and after them the faces.
@@ -60,17 +69,15 @@ fn enter_grid(item: u32) {
             let index = corners[corner];
             node.radius = max(node.radius, distance(way_middle(index), node.center) + way_radius(index));
         }
-    } else if balls[item].radius > 0.0 {
+    } else if facts[item].inverse_mass != GONE && facts[item].radius > 0.0 {
         node.center = way_middle(item);
         node.radius = way_radius(item);
     }
     if node.radius > 0.0 {
         node.level = level_of(node.radius);
         node.cell = cell_number(cell_at(node.center, node.level), node.level);
-        node.next = atomicExchange(&control.heap[bucket_of(node.cell)], item);
-        if (atomicLoad(&control.levels) & (1u << node.level)) == 0u {
-            atomicOr(&control.levels, 1u << node.level);
-        }
+        node.next = atomicExchange(&buckets[bucket_of(node.cell)], item);
+        atomicOr(&group_levels, 1u << node.level);
     }
     nodes[item] = node;
 }
@@ -103,10 +110,15 @@ fn may_collide(a: u32, b: u32) -> bool {
     return true;
 }
 
+// As `is_free`, for the search, which has no binding left for the balls.
+fn can_move(index: u32) -> bool {
+    return facts[index].inverse_mass > 0.0;
+}
+
 fn may_pair(a: u32, b: u32) -> bool {
     let reach = way_reach(a) + way_reach(b);
     let apart = lines_apart_squared(courses[a].travel, courses[b].origin - courses[a].origin, courses[b].travel);
-    return apart < reach * reach && (is_free(a) || is_free(b)) && may_collide(a, b);
+    return apart < reach * reach && (can_move(a) || can_move(b)) && may_collide(a, b);
 }
 
 // Only a ball that could slip between a face's corners needs a contact with the face.
@@ -120,27 +132,28 @@ fn may_touch_face(index: u32, corners: vec3u) -> bool {
     let longest = max(max(distance(seen[0], seen[1]), distance(seen[1], seen[2])), distance(seen[2], seen[0]));
     let thickest = max(max(way_radius(corners.x), way_radius(corners.y)), way_radius(corners.z));
     var may = all(corners != vec3u(index))
-        && balls[index].radius + balls[corners.x].radius <= longest
+        && facts[index].radius + facts[corners.x].radius <= longest
         && length(seen * nearest_on_face(seen)) < way_radius(index) + thickest;
-    var moves = is_free(index);
+    var moves = can_move(index);
     for (var corner = 0u; corner < D && may; corner++) {
         may = may_collide(index, corners[corner]);
-        moves = moves || is_free(corners[corner]);
+        moves = moves || can_move(corners[corner]);
     }
     return may && moves;
 }
 
-fn consider(low: u32, high: u32) {
+// Lists two items if they may touch. Returns false once the list is full.
+fn consider(low: u32, high: u32) -> bool {
     var entry = Found(low, high, 0u, 0u);
     if !has(FACES) || high < params.balls {
         if !may_pair(low, high) {
-            return;
+            return true;
         }
     } else if low < params.balls && may_touch_face(low, face_corners(high - params.balls)) {
         entry.other = FACE | (high - params.balls);
         atomicAdd(&control.found_skins, 1u);
     } else {
-        return;
+        return true;
     }
     let place = atomicAdd(&control.found, 1u);
     if place < params.found_room {
@@ -150,6 +163,7 @@ fn consider(low: u32, high: u32) {
     for (var party = 0u; party < party_count(entry); party++) {
         atomicAdd(&marks[parties[party]].degrees[kind_of(entry)], 1u);
     }
+    return place < params.found_room;
 }
 
 // Collecting a few items before judging them keeps the threads of a group in step.
@@ -169,9 +183,9 @@ fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
         let first = cell_at(own.center - reach, level);
         let sides = vec3u(clamp(cell_at(own.center + reach, level) - first + 1, vec3i(1), vec3i(4)));
         for (; step < sides.x * sides.y * sides.z; step++) {
-            let offset = vec3u(step, step / sides.x, step / (sides.x * sides.y)) % sides;
-            let cell = cell_number(first + vec3i(offset), level);
-            var other = select(resumed, atomicLoad(&control.heap[bucket_of(cell)]), resumed == UNOPENED);
+            let steps = vec3u(step, step / sides.x, step / (sides.x * sides.y)) % sides;
+            let cell = cell_number(first + vec3i(steps), level);
+            var other = select(resumed, full_buckets[bucket_of(cell)], resumed == UNOPENED);
             resumed = UNOPENED;
             for (; other != NONE; other = nodes[other].next) {
                 let node = nodes[other];
@@ -191,15 +205,31 @@ fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
     return vec4u(0u, 0u, NONE, count);
 }
 
-fn find_neighbors(item: u32) {
+fn find_neighbors_of(item: u32, levels: u32) {
     let own = nodes[item];
-    let levels = select(0u, atomicLoad(&control.levels) & (NONE << own.level), own.radius > 0.0);
-    var progress = vec4u(levels, 0u, UNOPENED, 0u);
-    // Balls heaped on one spot must not keep the device busy for ever.
-    while progress.x != 0u && atomicLoad(&control.found) <= params.found_room {
+    var progress = vec4u(select(0u, levels & (NONE << own.level), own.radius > 0.0), 0u, UNOPENED, 0u);
+    while progress.x != 0u {
         progress = look_around(item, own, progress);
         for (var number = 0u; number < progress.w; number++) {
-            consider(min(item, near[number]), max(item, near[number]));
+            // Balls heaped on one spot must not keep the device busy for ever.
+            if !consider(min(item, near[number]), max(item, near[number])) {
+                return;
+            }
         }
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn find_neighbors(
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    if lane == 0u {
+        broadcast = select(0u, atomicLoad(&control.levels), is_searching());
+    }
+    let levels = workgroupUniformLoad(&broadcast);
+    for (var item = thread.x; item < params.balls + params.face_count && levels != 0u; item += groups.x * GROUP) {
+        find_neighbors_of(item, levels);
     }
 }

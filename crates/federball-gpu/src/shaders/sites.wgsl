@@ -49,7 +49,7 @@ fn pressing_at(site: u32) -> f32 {
 fn terms_of(index: u32, site: u32) -> Terms {
     let radius = balls[index].radius;
     if site >= AT_WALL {
-        let surface = walls[site - AT_WALL].surface;
+        let surface = wall_surface(site - AT_WALL);
         let reach = radius - walls[site - AT_WALL].note.forgiven;
         let threshold = impact_threshold(surface.restitution, radius, radius);
         return Terms(NONE, reach, threshold, surface.restitution, surface.friction, pressing_at(site));
@@ -140,7 +140,7 @@ fn piece_touch(piece: u32, anchor: vec3f, shift: vec3f, velocity: vec3f, reach: 
     let is_bowl = piece_kind(piece) == BOWL;
     var time = 0.0;
     if is_bowl {
-        let outside = (anchor - row(piece_at(piece)).xyz) + shift;
+        let outside = shift - offset(anchor, row(piece_at(piece)).xyz);
         let room = bowl_radius(piece) - reach;
         let outwards = dot(outside, velocity);
         let slack = max((room - length(outside)) * (room + length(outside)), 0.0);

@@ -30,7 +30,7 @@ fn grasp_of(skin: Skin) -> Grasp {
     let weights = nearest_on_face(seen);
     let point = seen * weights;
     let outwards = direction(face_push(seen));
-    if all(from_space(weights) > Vector()) && any(outwards != vec3f()) {
+    if all(from_space(weights) > Vector(0.0)) && any(outwards != vec3f()) {
         let height = -dot(point, outwards);
         let side = select(skin.side, select(1.0, -1.0, height < 0.0), skin.side == 0.0);
         return Grasp(weights, from_space(outwards) * -side, height * side, side);
@@ -84,7 +84,7 @@ fn warm_skin(slot: u32) {
         warm(skin.ball, balls[skin.ball], -hold.impulse, -hold.twist, skin.mass);
         for (var corner = 0u; corner < D; corner++) {
             let index = skin.corners[corner];
-            warm(index, balls[index], hold.impulse, Spin(), skin.mass * skin.weights[corner]);
+            warm(index, balls[index], hold.impulse, Spin(0.0), skin.mass * skin.weights[corner]);
         }
     }
 }
@@ -119,7 +119,7 @@ fn kick_skin(slot: u32) {
     for (var corner = 0u; corner < D; corner++) {
         let index = skin.corners[corner];
         let change = hold.impulse * grasp.weights[corner] - last.impulse * skin.weights[corner];
-        receive(index, balls[index], change, Spin(), mass);
+        receive(index, balls[index], change, Spin(0.0), mass);
     }
 }
 

@@ -88,8 +88,8 @@ fn warm_spring(slot: u32) {
     }
     let impulse = select(from_space(spring.impulse), stretch.along * tension, control.phase == WARM);
     springs[slot].impulse = to_space(impulse);
-    warm(spring.a, a, impulse, Spin(), spring.mass);
-    warm(spring.b, b, -impulse, Spin(), spring.mass);
+    warm(spring.a, a, impulse, Spin(0.0), spring.mass);
+    warm(spring.b, b, -impulse, Spin(0.0), spring.mass);
 }
 
 // Lets a spring break or yield. A rigid one does so by how far apart its ends would be if it were as stiff as asked.
@@ -125,11 +125,11 @@ fn kick_spring(slot: u32) {
     let tension = dot(impulse, stretch.along) / control.h;
     springs[slot].impulse = to_space(impulse);
     springs[slot].tension = tension;
-    receive(spring.a, a, impulse - last, Spin(), spring.mass);
-    receive(spring.b, b, last - impulse, Spin(), spring.mass);
+    receive(spring.a, a, impulse - last, Spin(0.0), spring.mass);
+    receive(spring.b, b, last - impulse, Spin(0.0), spring.mass);
     let original = spring.original_length * stretch.contraction;
     if is_kind(spring, BRACE) && abs(stretch.span - original) > FOLDING * original {
-        atomicStore(&control.is_strained, 1u);
+        control.is_strained = 1u;
     }
     if has(CHANGES) && spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {
         strain_spring(slot, spring, stretch, tension);
@@ -138,9 +138,9 @@ fn kick_spring(slot: u32) {
 
 // The stabilization term: each spring takes away a share of the elastic forces of the ball's other springs.
 fn stabilize(index: u32) {
-    var pulls = Vector();
+    var pulls = Vector(0.0);
     var shares = 0.0;
-    var own_parts = Vector();
+    var own_parts = Vector(0.0);
     for (var joint = facts[index].first_joint; joint < facts[index].end_joint && is_free(index); joint++) {
         let spring = springs[joint_of(joint).y];
         let stretch = stretch_of(spring, balls[index], balls[joint_of(joint).x]);

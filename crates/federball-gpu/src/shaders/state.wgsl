@@ -1,5 +1,8 @@
 // What only the device reads and writes. What the host does too is declared in layout.rs, and the buffers in
 // buffers.rs. A ball is at `anchor + shift`, and its `rim` is its angular velocity times its radius.
+//
+// On DirectX 12 an `atomicLoad` is a write, so what every thread reads must not be atomic. Its compiler also refuses
+// a store to a vector's part by a variable index, and `Vector()` beside `vec3f()`. kernels/tests.rs checks all three.
 
 struct Course {
     // The velocity without the impulses of contacts and springs. The difference is the next substep's warm start.
@@ -22,7 +25,10 @@ struct Mark {
     degrees: array<atomic<u32>, 2>,
     colors: array<atomic<u32>, 2>,
     tickets: array<atomic<u32>, 2>,
-    first_link: atomic<u32>,
+    // The head of its chain of links, while that is made and afterwards.
+    newest_link: atomic<u32>,
+    first_link: u32,
+    degree: u32,
     first_memory: atomic<u32>,
     claims: atomic<u32>,
     // One more than the bits of the time of its next impact, or 0.
@@ -63,7 +69,8 @@ struct Wall {
     ball: u32,
     piece: u32,
     obstacle: u32,
-    surface: Surface,
+    // The ball's.
+    material: u32,
     friction: f32,
     preload: f32,
     is_buried: u32,
@@ -128,8 +135,24 @@ fn agreed(value: u32, lane: u32) -> u32 {
     return workgroupUniformLoad(&broadcast);
 }
 
+// The value as it is rounded. WGSL lets a compiler reorder sums, and Metal's does, but not across a change of the bits
+// by a number that it does not know.
+fn rounded(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(params.zero));
+}
+
+// From an anchor to a point nearby. It is small and all but exact, so a shift that is added afterwards is not lost.
+fn offset(anchor: vec3f, point: vec3f) -> vec3f {
+    return rounded(point - anchor);
+}
+
+// From a ball's centre to a point.
+fn way_to(ball: Ball, point: vec3f) -> Vector {
+    return from_space(offset(to_space(ball.anchor), point)) - ball.shift;
+}
+
 fn separation(a: Ball, b: Ball) -> Vector {
-    return (b.anchor - a.anchor) + (b.shift - a.shift);
+    return way_to(a, to_space(b.anchor)) + b.shift;
 }
 
 fn is_free(index: u32) -> bool {
@@ -162,11 +185,11 @@ fn jolt(index: u32, change: Vector) {
 }
 
 fn surface_of(index: u32) -> Surface {
-    return Surface(facts[index].restitution, facts[index].friction, facts[index].rolling_friction);
+    return surface_at(facts[index].material);
 }
 
 fn first_link(index: u32) -> u32 {
-    return atomicLoad(&marks[index].first_link);
+    return marks[index].first_link;
 }
 
 fn next_link(index: u32, slot: u32) -> u32 {
@@ -178,7 +201,7 @@ fn partner(index: u32, slot: u32) -> u32 {
 }
 
 fn color_start(kind: u32, color: u32) -> u32 {
-    return atomicLoad(&control.heap[STARTS + kind * (COLORS + 1u) + color]);
+    return control.starts[kind * (COLORS + 1u) + color];
 }
 
 fn row_bits(place: u32) -> vec4u {
@@ -207,10 +230,16 @@ fn rank_of(value: f32) -> u32 {
     return select(0u, bitcast<u32>(value), value > 0.0);
 }
 
-// Looking first keeps a million threads from queueing at one address.
+var<workgroup> group_worst: array<atomic<u32>, WORSTS>;
+
 fn note_worst(which: u32, value: f32) {
-    if rank_of(value) > atomicLoad(&control.worst[which]) {
-        atomicMax(&control.worst[which], rank_of(value));
+    atomicMax(&group_worst[which], rank_of(value));
+}
+
+fn gather_worst(lane: u32) {
+    workgroupBarrier();
+    if lane < WORSTS && atomicLoad(&group_worst[lane]) > 0u {
+        atomicMax(&control.worst[lane], atomicLoad(&group_worst[lane]));
     }
 }
 

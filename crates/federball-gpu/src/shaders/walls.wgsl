@@ -66,9 +66,13 @@ fn find_walls(index: u32) {
     courses[index].end_wall = courses[index].first_wall + count;
 }
 
+fn wall_surface(slot: u32) -> Surface {
+    return mixed(surface_at(row_bits(obstacle_at(walls[slot].obstacle) + 6u).x), surface_at(walls[slot].material));
+}
+
 fn prepare_wall(slot: u32, radius: f32) {
-    walls[slot].friction = kept_friction(walls[slot].surface.friction, walls[slot].note, radius);
-    walls[slot].preload = preload_of(walls[slot].note, walls[slot].surface.friction);
+    walls[slot].friction = kept_friction(wall_surface(slot).friction, walls[slot].note, radius);
+    walls[slot].preload = preload_of(walls[slot].note, wall_surface(slot).friction);
     let is_undisturbed = params.is_stirred + params.has_forces == 0u && params.pull > 0.0;
     let is_grain = facts[walls[slot].ball].body == NONE;
     walls[slot].is_buried = u32(is_undisturbed && is_grain && walls[slot].note.load > BURIED * params.pull);
@@ -78,43 +82,16 @@ fn fill_wall(slot: u32) {
     var wall = walls[slot];
     let ball = balls[wall.ball];
     let known = recall(wall.ball, wall.piece, WALLS);
-    let material = row(obstacle_at(wall.obstacle) + 6u);
     wall.touch = touch_wall(wall.piece, pose_of(wall.obstacle), ball.anchor, ball.shift);
     wall.hold = known.hold;
     wall.note = welcomed(known, ball.radius - wall.touch.distance, ball.radius);
-    wall.surface = mixed(Surface(material.x, material.y, material.z), surface_of(wall.ball));
-    wall.total = Vector();
+    wall.material = facts[wall.ball].material;
+    wall.total = Vector(0.0);
     walls[slot] = wall;
     prepare_wall(slot, ball.radius);
 }
 
-// Whoever finds another's sum in the way takes it along, so all threads are soon done.
-fn add_to_heap(place: u32, value: f32) {
-    var carried = value;
-    while (bitcast<u32>(carried) << 1u) != 0u {
-        let sum = carried + bitcast<f32>(atomicExchange(&control.heap[place], 0u));
-        carried = bitcast<f32>(atomicExchange(&control.heap[place], bitcast<u32>(sum)));
-    }
-}
-
-// Adds what the obstacle has taken to its load, as a mean over the step.
-fn hand_over_load(slot: u32) {
-    let wall = walls[slot];
-    let ball = balls[wall.ball];
-    if all(wall.total == Vector()) {
-        return;
-    }
-    let force = to_space(wall.total) / (ball.inverse_mass * params.seconds);
-    let point = to_space(ball.anchor + ball.shift) + wall.touch.normal * wall.touch.distance;
-    let torque = cross(point - row(obstacle_at(wall.obstacle)).xyz - pose_of(wall.obstacle).shift, force);
-    for (var part = 0u; part < 6u; part++) {
-        add_to_heap(LOADS + 6u * wall.obstacle + part, select(force, torque, part >= 3u)[part % 3u]);
-    }
-    walls[slot].total = Vector();
-}
-
 fn remember_wall(slot: u32) {
-    hand_over_load(slot);
     if matters(walls[slot].hold, walls[slot].note) {
         keep(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].hold, walls[slot].note);
     }
@@ -189,9 +166,10 @@ fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     let wall = walls[slot];
     let pose = pose_of(wall.obstacle);
     let meeting = meet_wall(wall, pose, ball);
+    let surface = wall_surface(slot);
     let last = wall.hold;
     let cooling = cooling_after(meeting, last);
-    let threshold = impact_threshold(wall.surface.restitution, ball.radius, ball.radius);
+    let threshold = impact_threshold(surface.restitution, ball.radius, ball.radius);
     let is_impact = is_left_to_impacts(meeting, cooling, threshold);
     if is_impact && is_closing(meeting) {
         flag(wall.ball);
@@ -211,7 +189,7 @@ fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     ball.velocity -= hold.impulse - last.impulse;
     ball.rim -= (hold.twist - last.twist) * give;
     let rolling = from_axial(pose.spin) * ball.radius - ball.rim;
-    let roll = resist_rolling(wall.note.roll, rolling, give, wall.surface.rolling_friction * pressing);
+    let roll = resist_rolling(wall.note.roll, rolling, give, surface.rolling_friction * pressing);
     walls[slot].note.roll = roll;
     ball.rim -= (roll - wall.note.roll) * give;
     return ball;
@@ -249,7 +227,7 @@ fn kick_walls(own: u32) {
 // Notes how fast a wall pushes into a ball that may land on it.
 fn measure_wall(slot: u32) {
     let wall = walls[slot];
-    if wall.surface.restitution < BOUNCY {
+    if wall_surface(slot).restitution < BOUNCY {
         let velocity = wall_velocity(pose_of(wall.obstacle), wall.touch, balls[wall.ball], 0.0);
         note_worst(SPEED, abs(dot(velocity, from_space(wall.touch.normal))) / balls[wall.ball].radius);
     }
@@ -259,8 +237,7 @@ fn survey_wall(slot: u32) {
     let wall = walls[slot];
     let radius = balls[wall.ball].radius;
     let gap = wall.touch.distance - radius + wall.note.forgiven;
-    walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall.surface.friction);
-    hand_over_load(slot);
+    walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall_surface(slot).friction);
 }
 
 // Leaves the walls' part of a ball's pressure where `finish_ball` completes it.

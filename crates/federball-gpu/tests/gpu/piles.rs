@@ -49,6 +49,35 @@ fn a_container_keeps_a_ball_that_a_block_crushes_against_it() {
          block = [{ min = [-1, 0.2], max = [2, 3], velocity = [0, -1] }]
          ball = [{ position = [0.5, 0.05], radius = 0.05 }]",
     );
-    let [x, y, _] = on_gpu(gpu, world, 30).positions()[0];
+    let mut world = GpuWorld::new(gpu, world).unwrap();
+    for _ in 0..30 {
+        world.step(FRAME).unwrap();
+    }
+    let [x, y, _] = world.world().unwrap().positions()[0];
     assert!((0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y), "{x}, {y}");
+}
+
+/// It would have thousands of impacts in a substep, and so runs out of them and through the wall.
+#[test]
+fn a_bullet_that_grazes_a_bowl_is_put_back_and_counted() {
+    let Some(gpu) = gpu() else { return };
+    let world = scene(
+        "solver.substeps = 1
+         material = { restitution = 1, friction = 0 }
+         bowl = [{ center = [0, 0], radius = 1 }]
+         ball = [{ position = [0, -0.979], radius = 0.02, velocity = [1e4, 0] }, { position = [0, 0], radius = 0.02 }]",
+    );
+    let mut world = GpuWorld::new(gpu, world).unwrap();
+    assert_eq!(world.step(FRAME).unwrap().rescued, 1);
+    assert!(size(world.world().unwrap().positions()[0]) < 1.0);
+    world.world_mut().unwrap().remove_ball(BallId(0)).unwrap();
+    run(&mut world, 1);
+}
+
+/// There a position is rounded to an eighth of a millimetre, and the ball moves a hundredth of that in a substep.
+#[test]
+fn slow_motion_far_from_the_origin_is_not_rounded_away() {
+    let Some(gpu) = gpu() else { return };
+    let text = "gravity = [0, 0]\nball = [{ position = [1200, 0], radius = 0.05, velocity = [0.001, 0] }]";
+    assert_near(on_gpu(gpu, scene(text), 60).positions(), &[[1200.001, 0.0, 0.0]], 1.3e-4);
 }

@@ -47,9 +47,10 @@ pub fn on_cpu(mut world: AnyWorld, frames: u32) -> AnyWorld {
     world
 }
 
+/// For worlds in which nothing crushes, so that no ball may leave its container.
 pub fn run(world: &mut GpuWorld<AnyDim>, frames: u32) {
     for _ in 0..frames {
-        world.step(FRAME).unwrap();
+        assert_eq!(world.step(FRAME).unwrap().rescued, 0);
     }
 }
 

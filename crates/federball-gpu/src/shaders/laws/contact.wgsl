@@ -8,13 +8,6 @@ const TOUCHING = 1e-4;
 const EASING = 2.0;
 const STEEP = 0.9;
 
-// Restitution is negative for the balls of soft bodies, which never bounce.
-struct Surface {
-    restitution: f32,
-    friction: f32,
-    rolling_friction: f32,
-}
-
 // What a contact applied in the last substep.
 struct Hold {
     impulse: Vector,
@@ -42,9 +35,11 @@ struct Meeting {
     parting: f32,
 }
 
+// materials.rs declares `Surface`. Its `bounces` is 0 for the balls of soft bodies, and else 1.
 fn mixed(a: Surface, b: Surface) -> Surface {
     return Surface(
-        select(max(a.restitution, b.restitution), 0.0, min(a.restitution, b.restitution) < 0.0),
+        a.bounces * b.bounces,
+        a.bounces * b.bounces * max(a.restitution, b.restitution),
         sqrt(a.friction * b.friction),
         max(a.rolling_friction, b.rolling_friction),
     );

@@ -13,9 +13,9 @@ fn glide(rate: f32) -> vec2f {
 
 // `a = s/r²` outside an attractor's radius `R`, and `a = s·r/R³` inside it.
 fn attraction(ball: Ball) -> Vector {
-    var sum = Vector();
+    var sum = Vector(0.0);
     for (var place = params.attractors; place < params.attractors_end; place += 2u) {
-        let towards = (from_space(row(place).xyz) - ball.anchor) - ball.shift;
+        let towards = way_to(ball, row(place).xyz);
         let away = max(length(towards), row(place).w);
         sum += towards / away * (row(place + 1u).x / away / away);
     }
@@ -27,7 +27,7 @@ fn grab_change(ball: Ball) -> Vector {
     let h = control.h;
     let stiffness = GRAB_FREQUENCY * GRAB_FREQUENCY;
     let damping = GRAB_FREQUENCY * (2.0 + GRAB_FREQUENCY * h);
-    let away = (ball.anchor - from_space(params.grab_target)) + ball.shift + from_space(params.gravity) / stiffness;
+    let away = from_space(params.gravity) / stiffness - way_to(ball, params.grab_target);
     let change = (away * stiffness + ball.velocity * damping) * (-h / (1.0 + h * damping * params.grab_burden));
     return limited(change, params.grab_strongest * h) * params.grab_burden;
 }
@@ -35,7 +35,7 @@ fn grab_change(ball: Ball) -> Vector {
 // The change of velocity in a substep by attractors, applied forces and the grab.
 fn field_change(index: u32, ball: Ball) -> Vector {
     if !has(FIELDS) {
-        return Vector();
+        return Vector(0.0);
     }
     var change = attraction(ball) * control.h;
     if params.has_forces != 0u {

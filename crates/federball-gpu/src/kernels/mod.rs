@@ -1,12 +1,16 @@
 //! The kernels: their source, what each binds, and their pipelines, which are compiled when first needed.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 
 use crate::buffers::{self, Slot, Slot::*};
 use crate::layout::{self, BOUNCES, CHANGES, FACES, FIELDS, FILTERS, MOTION, ROLLING, SHAPES};
+use crate::materials;
 
 macro_rules! shaders {
-    ($($name:literal),*) => { concat!($(include_str!(concat!("shaders/", $name, ".wgsl"))),*) };
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../shaders/", $name, ".wgsl"))),*) };
 }
 
 const COMMON: &str = shaders!(
@@ -23,6 +27,7 @@ const COMMON: &str = shaders!(
     "memory",
     "pairs",
     "walls",
+    "loads",
     "containers",
     "skins",
     "springs",
@@ -41,6 +46,8 @@ enum Form {
     Whole,
     /// It is called for each of `count` things, if it is `due`.
     Each { due: &'static str, count: &'static str },
+    /// The same, where `due` or `count` reads atomics, or where the function collects what `gather` hands on.
+    Together { due: &'static str, count: &'static str, gather: &'static str },
     /// It is called for all things of a kind, colour by colour.
     Sweep { due: &'static str, kind: u32 },
 }
@@ -76,6 +83,15 @@ const fn each(due: &'static str, count: &'static str) -> Form {
     Form::Each { due, count }
 }
 
+const fn together(due: &'static str, count: &'static str) -> Form {
+    Form::Together { due, count, gather: "" }
+}
+
+/// For a function that calls `note_worst`.
+const fn survey(due: &'static str, count: &'static str) -> Form {
+    Form::Together { due, count, gather: "gather_worst(lane);" }
+}
+
 const fn sweep(due: &'static str, kind: u32) -> Form {
     Form::Sweep { due, kind }
 }
@@ -92,7 +108,7 @@ const FILLING: &str = "control.is_filling != 0u";
 const OPENING: &str = "control.phase == OPEN";
 const WARMING: &str = "are_forces_due()";
 const KICKING: &str = "is_kicking()";
-const UNFOLDING: &str = "is_kicking() && atomicLoad(&control.is_strained) != 0u";
+const UNFOLDING: &str = "is_kicking() && control.is_strained != 0u";
 const CLOSING: &str = "control.phase == CLOSE";
 const SITES: [Slot; 7] = [Balls, Courses, Marks, Links, Holds, Walls, Scenery];
 
@@ -100,26 +116,28 @@ works! {
     LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses];
 
     REMEMBER_PAIRS = remember_pair, each(REMEMBERING, PAIRS), [Links, Holds, Notes, Memory];
-    REMEMBER_WALLS = remember_wall, each(REMEMBERING, WALLS), [Walls, Balls, Scenery, Memory];
+    REMEMBER_WALLS = remember_wall, each(REMEMBERING, WALLS), [Walls, Memory];
+    SUM_LOADS = sum_loads, Form::Whole, [Walls, Balls, Scenery];
     REMEMBER_SKINS = remember_skin, each(REMEMBERING, SKINS), [Skins, Memory];
     CHOOSE_PLAN = choose_plan, Form::Whole, [Balls, Marks];
-    PLAN_WAYS = plan_way, each(SEARCHING, BALLS), [Balls, Courses, Marks, Links];
-    CHAIN_MEMORY = chain_memory, each(SEARCHING, "atomicLoad(&control.memories)"), [Marks, Memory];
-    ENTER_GRID = enter_grid, each(SEARCHING, ITEMS), [Balls, Courses, Scenery, Nodes], FACES;
-    FIND_NEIGHBORS = find_neighbors, each(SEARCHING, ITEMS), [Nodes, Balls, Courses, Facts, Scenery, Marks, Found], FACES | FILTERS;
-    FIND_WALLS = find_walls, each(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls], SHAPES | MOTION;
+    PLAN_WAYS = plan_way, together(SEARCHING, BALLS), [Balls, Courses, Marks, Links, Buckets];
+    CHAIN_MEMORY = chain_memory, together(SEARCHING, "atomicLoad(&control.memories)"), [Marks, Memory];
+    ENTER_GRID = enter_grid, Form::Together { due: SEARCHING, count: ITEMS, gather: "gather_levels(lane);" }, [Facts, Courses, Scenery, Nodes, Buckets], FACES;
+    FIND_NEIGHBORS = find_neighbors, Form::Whole, [Nodes, FullBuckets, Courses, Facts, Scenery, Marks, Found], FACES | FILTERS;
+    FIND_WALLS = find_walls, together(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls], SHAPES | MOTION;
     COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks], FACES;
     ARRANGE_COLORS = arrange_colors, Form::Whole, [];
     FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Links, Holds, Notes];
-    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Links, Notes];
+    CLOSE_CHAINS = close_chain, each(FILLING, BALLS), [Marks];
+    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Scenery, Links, Notes];
     FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Skins, Facts, Scenery];
     FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Memory, Facts, Scenery];
 
-    MEASURE_BALLS = measure_ball, each(OPENING, BALLS), [Balls, Marks, Courses, Facts];
-    MEASURE_WALLS = measure_wall, each(OPENING, WALLS), [Balls, Walls, Scenery];
+    MEASURE_BALLS = measure_ball, survey(OPENING, BALLS), [Balls, Marks, Courses, Facts, Scenery];
+    MEASURE_WALLS = measure_wall, survey(OPENING, WALLS), [Balls, Walls, Scenery];
     CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
     WARM_SPRINGS = warm_spring, sweep(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
-    WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Links, Holds, Notes];
+    WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Scenery, Links, Holds, Notes];
     WARM_SKINS = warm_skin, sweep(WARMING, layout::SKINS), [Balls, Courses, Skins];
     CLEAR_WARMTH = clear_warmth, each(WARMING, BALLS), [Courses];
     RECOMBINE = recombine, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
@@ -130,22 +148,23 @@ works! {
     STABILIZE = stabilize, each(WARMING, BALLS), [Balls, Courses, Facts, Springs, Scenery];
     KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs], CHANGES;
     UNFOLD_CELLS = unfold_cell, sweep(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
-    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Links, Holds, Notes], ROLLING;
+    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Holds, Notes], ROLLING;
     KICK_SKINS = kick_skin, sweep(KICKING, layout::SKINS), [Balls, Skins];
     KICK_WALLS = kick_walls, each(KICKING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
     WATCH_BALLS = watch_ball, each(KICKING, BALLS), [Balls, Courses];
     FORESEE_IMPACTS = foresee_impacts, Form::Whole, SITES, SHAPES | MOTION;
-    FIRE_IMPACTS = fire_impacts, Form::Whole, SITES, SHAPES | MOTION;
+    FIRE_IMPACTS = fire_impact, together("are_impacts_due()", "atomicLoad(&control.foreseen[turn.number])"), SITES, SHAPES | MOTION;
     ADVANCE = advance, Form::Whole, SITES, SHAPES | MOTION | BOUNCES;
 
-    SURVEY_PAIRS = survey_pair, each(CLOSING, PAIRS), [Balls, Facts, Links, Holds, Notes];
-    SURVEY_SKINS = survey_skin, each(CLOSING, SKINS), [Balls, Skins];
-    SURVEY_SPRINGS = survey_spring, each(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
-    SURVEY_WALLS = survey_wall, each(CLOSING, WALLS), [Balls, Walls, Scenery];
+    SURVEY_PAIRS = survey_pair, survey(CLOSING, PAIRS), [Balls, Facts, Scenery, Links, Holds, Notes];
+    SURVEY_SKINS = survey_skin, survey(CLOSING, SKINS), [Balls, Skins];
+    SURVEY_SPRINGS = survey_spring, survey(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
+    SURVEY_WALLS = survey_wall, survey(CLOSING, WALLS), [Balls, Walls, Scenery];
     SUM_WALLS = sum_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Shown];
     CONFINE_BALLS = confine, each(CLOSING, BALLS), [Balls, Courses, Facts, Scenery], SHAPES | MOTION;
     FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Holds, Shown, Details];
     SIGHT_BALLS = sight_ball, each(CLOSING, BALLS), [Shown, Facts, Scenery, Sightings];
+    ECHO = echo, Form::Whole, [];
 }
 
 impl Work {
@@ -163,6 +182,9 @@ impl Work {
         let text = match self.form {
             Form::Whole => String::new(),
             Form::Each { due, count } => shaders!("each").replace("$due", due).replace("$count", count),
+            Form::Together { due, count, gather } => {
+                shaders!("together").replace("$due", due).replace("$count", count).replace("$gather", gather)
+            }
             Form::Sweep { due, kind } => shaders!("sweep").replace("$due", due).replace("$kind", &format!("{kind}u")),
         };
         text.replace("$work", self.name)
@@ -178,6 +200,7 @@ impl Kernel {
         let ending = match self.work.form {
             Form::Whole => "",
             Form::Each { .. } => "_each",
+            Form::Together { .. } => "_together",
             Form::Sweep { .. } if self.is_tail => "_tail",
             Form::Sweep { .. } => "_wide",
         };
@@ -192,7 +215,7 @@ impl Kernel {
 pub fn source(dimensions: usize) -> String {
     let special = if dimensions == 2 { shaders!("flat") } else { shaders!("solid") };
     let entry_points: String = WORKS.iter().map(|work| work.entry_points()).collect();
-    [&layout::wgsl(), &buffers::wgsl(), special, COMMON, &entry_points].concat()
+    [&layout::wgsl(), &buffers::wgsl(), &materials::wgsl(), special, COMMON, &entry_points].concat()
 }
 
 #[derive(Clone)]
@@ -232,58 +255,4 @@ fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, kernel: Kernel) -
         cache: None,
     });
     Pipeline { compute, layout }
-}
-
-#[cfg(test)]
-mod tests {
-    use wgpu::naga::{self, TypeInner};
-
-    use super::*;
-
-    fn checked(dimensions: usize) -> (naga::Module, naga::valid::ModuleInfo) {
-        let text = source(dimensions);
-        let module =
-            naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-        let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-        (module, info)
-    }
-
-    #[test]
-    fn the_host_and_the_shaders_agree_on_every_record() {
-        for dimensions in [2, 3] {
-            let (module, _) = checked(dimensions);
-            let mut strides = Vec::new();
-            for (described, (_, variable)) in buffers::SLOTS.iter().zip(module.global_variables.iter()) {
-                assert_eq!(variable.name.as_deref(), Some(described.name));
-                if let TypeInner::Array { stride, .. } = module.types[variable.ty].inner {
-                    strides.push((described.name, stride as usize, described.slot.stride(dimensions)));
-                }
-            }
-            strides.retain(|(_, device, host)| device != host);
-            assert_eq!(strides, [], "in {dimensions}D");
-            for (name, offsets) in layout::offsets() {
-                let (_, kind) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
-                let TypeInner::Struct { members, .. } = &kind.inner else { panic!("{name} is no struct") };
-                let theirs: Vec<_> = members.iter().map(|member| member.offset as usize).collect();
-                assert_eq!(theirs[..offsets.len()], offsets, "{name}");
-            }
-        }
-    }
-
-    #[test]
-    fn kernels_bind_what_they_use_and_no_more_than_webgpu_allows() {
-        let (module, info) = checked(3);
-        for kernel in WORKS.iter().map(|work| work.kernel(0)) {
-            let name = kernel.entry_point();
-            let uses = info.get_entry_point(module.entry_points.iter().position(|entry| entry.name == name).unwrap());
-            let used = module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
-            let mut used: Vec<_> = used.filter_map(|(_, variable)| Some(variable.binding?.binding)).collect();
-            used.retain(|&binding| binding > Control as u32);
-            let mut bound: Vec<_> = kernel.work.binds.iter().map(|&slot| slot as u32).collect();
-            bound.sort_unstable();
-            assert_eq!(used, bound, "{name}");
-            assert!(kernel.slots().filter(|slot| !slot.is_uniform()).count() <= 8, "{name}");
-        }
-    }
 }
