@@ -26,28 +26,6 @@ impl Raised {
             _ => error.into(),
         }
     }
-
-    /// For scene text that was made from keyword arguments, whose lines the caller never saw.
-    pub fn in_keys(error: federball_io::Error) -> Self {
-        match error.file() {
-            None => Self::from_io(&error, error.message().into(), None),
-            Some(_) => error.into(),
-        }
-    }
-
-    fn from_io(error: &federball_io::Error, message: String, line: Option<usize>) -> Self {
-        if let Some(kind) = error.io_kind() {
-            return Self(std::io::Error::new(kind, message).into());
-        } else if !error.is_bad_input() {
-            return Self(PyOSError::new_err(message));
-        }
-        let raised = InputError::new_err(message);
-        let placed = Python::attach(|py| {
-            raised.value(py).setattr("file", error.file())?;
-            raised.value(py).setattr("line", line)
-        });
-        Self(placed.err().unwrap_or(raised))
-    }
 }
 
 impl From<federball::Error> for Raised {
@@ -73,7 +51,18 @@ impl From<federball_backend::Error> for Raised {
 
 impl From<federball_io::Error> for Raised {
     fn from(error: federball_io::Error) -> Self {
-        Self::from_io(&error, error.to_string(), error.line())
+        let message = error.to_string();
+        if let Some(kind) = error.io_kind() {
+            return Self(std::io::Error::new(kind, message).into());
+        } else if !error.is_bad_input() {
+            return Self(PyOSError::new_err(message));
+        }
+        let raised = InputError::new_err(message);
+        let placed = Python::attach(|py| {
+            raised.value(py).setattr("file", error.file())?;
+            raised.value(py).setattr("line", error.line())
+        });
+        Self(placed.err().unwrap_or(raised))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use federball_draw::{Camera, Canvas, DrawList, picture_size};
-use federball_io::Scene;
 use pyo3::prelude::*;
 
 use crate::error::{Raised, Result};
+use crate::keys::{Keys, to_scene};
 use crate::things::unknown_kind;
 use crate::world::World;
 
@@ -37,10 +37,16 @@ impl Export {
         Ok(Self { file: Some(open(path)?), grows: matches!(kind, "trajectory" | "series") })
     }
 
-    /// `view` is a scene text.
+    /// `view` is a scene that has one.
     #[staticmethod]
-    fn picture(path: PathBuf, world: &Bound<'_, World>, view: &str, size: Option<[u32; 2]>, fps: f64) -> Result<Self> {
-        let view = Scene::parse(view).map_err(Raised::in_keys)?.view;
+    fn picture(
+        path: PathBuf,
+        world: &Bound<'_, World>,
+        view: &Keys<'_>,
+        size: Option<[u32; 2]>,
+        fps: f64,
+    ) -> Result<Self> {
+        let view = to_scene(view)?.view;
         let grows =
             path.extension().is_some_and(|end| ["gif", "mp4"].iter().any(|film| end.eq_ignore_ascii_case(film)));
         world.get().detached(world.py(), |simulation| {
@@ -63,9 +69,9 @@ impl Export {
 
 #[pymethods]
 impl World {
-    /// The world as it looks in the view of the scene text `view`.
-    fn png(&self, py: Python<'_>, view: &str, size: Option<[u32; 2]>) -> Result<Vec<u8>> {
-        let view = Scene::parse(view).map_err(Raised::in_keys)?.view;
+    /// The world as it looks in the view of the scene `view`.
+    fn png(&self, py: Python<'_>, view: &Keys<'_>, size: Option<[u32; 2]>) -> Result<Vec<u8>> {
+        let view = to_scene(view)?.view;
         self.detached(py, |simulation| {
             let world = simulation.world()?;
             let [width, height] = size.unwrap_or_else(|| picture_size(world, &view, SIDE));

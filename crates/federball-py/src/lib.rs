@@ -8,6 +8,8 @@ mod convert;
 mod definitions;
 mod error;
 mod export;
+mod forks;
+mod keys;
 mod readings;
 mod springs;
 mod things;
@@ -22,6 +24,11 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        crate::forks::register(module.py())
+    }
 
     #[pyo3::pyfunction]
     fn scenes() -> Vec<(&'static str, &'static str)> {

@@ -37,6 +37,7 @@ impl World {
             rigid_springs: report.rigid_springs,
             softened_springs: report.softened_springs,
             sleeping: report.sleeping,
+            rescued: report.rescued,
         ))
     }
 

@@ -1,12 +1,14 @@
-//! What a world has few of. These come in as scene text, so that their keys and checks are those of scene files.
+//! What a world has few of. These come in through the grammar, so that their keys and checks are those of scene files.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId};
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId, internals};
+use federball_io::tree;
 use pyo3::prelude::*;
 
 use crate::convert::{Dict, Object, Vector, column};
 use crate::error::{Raised, Result};
+use crate::keys::{Keys, to_tree};
 use crate::world::{World, rehearsal};
 
 const KINDS: [&str; 7] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"];
@@ -28,44 +30,47 @@ fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn ExactSizeIterator<
     })
 }
 
-/// Files are named from the working folder.
-fn add_keys(world: &mut AnyWorld, text: &str) -> Result {
-    federball_io::add_to_in(world, text, Path::new("")).map_err(Raised::in_keys)
-}
-
 #[pymethods]
 impl World {
     fn ids<'py>(&self, py: Python<'py>, kind: &str) -> Result<Object<'py>> {
         Ok(column(py, ids(self.fetch(py)?.world()?, kind)?.map(i64::from)))
     }
 
-    /// Returns the new ids of each kind.
-    fn add<'py>(&self, py: Python<'py>, text: &str) -> Result<Dict<'py>> {
-        let new = self.detached(py, |simulation| -> Result<Vec<Vec<u32>>> {
+    /// Returns the new ids of each kind, and the files that were read.
+    fn add<'py>(&self, py: Python<'py>, scene: &Keys<'_>) -> Result<(Dict<'py>, Vec<PathBuf>)> {
+        let keys = to_tree(scene)?;
+        let (new, files) = self.detached(py, |simulation| -> Result<(Vec<Vec<u32>>, _)> {
             let world = simulation.world_mut()?;
             let counts = KINDS.iter().map(|kind| Ok(ids(world, kind)?.len())).collect::<Result<Vec<_>>>()?;
-            add_keys(world, text)?;
+            let files = tree::add_with_files(world, &keys)?;
             let new_ids = |(kind, old): (&str, usize)| {
                 let all = ids(world, kind)?;
                 Ok(if all.len() > old { all.skip(old).collect() } else { Vec::new() })
             };
-            KINDS.into_iter().zip(counts).map(new_ids).collect()
+            Ok((KINDS.into_iter().zip(counts).map(new_ids).collect::<Result<_>>()?, files))
         })?;
         let added = pyo3::types::PyDict::new(py);
         for (kind, ids) in KINDS.into_iter().zip(new) {
             added.set_item(kind, column(py, ids.into_iter().map(i64::from)))?;
         }
-        Ok(added)
+        Ok((added, files))
     }
 
-    /// Puts the one thing that `text` holds in the place of another.
-    fn replace(&self, py: Python<'_>, kind: &str, id: u32, text: &str) -> Result {
+    /// Puts the one thing that `scene` holds in the place of another.
+    fn replace(&self, py: Python<'_>, kind: &str, id: u32, scene: &Keys<'_>) -> Result {
+        let keys = to_tree(scene)?;
         let mut simulation = self.fetch(py)?;
         let world = simulation.world_mut()?;
         let mut stage = rehearsal(world)?;
-        add_keys(&mut stage, text)?;
+        tree::add_to(&mut stage, &keys)?;
         match kind {
-            "obstacle" => world.set_obstacle(ObstacleId(id), stage.obstacle(ObstacleId(0))?)?,
+            "obstacle" => {
+                world.set_obstacle(ObstacleId(id), stage.obstacle(ObstacleId(0))?)?;
+                let phase = internals::shake_phase(&stage, ObstacleId(0))?;
+                if phase != 0.0 {
+                    internals::set_shake_phase(world, ObstacleId(id), phase)?;
+                }
+            }
             "attractor" => world.set_attractor(AttractorId(id), stage.attractor(AttractorId(0))?)?,
             "emitter" => world.set_emitter(EmitterId(id), stage.emitter(EmitterId(0))?)?,
             "sink" => world.set_sink(SinkId(id), stage.sink(SinkId(0))?)?,

@@ -1,5 +1,6 @@
 //! The world: its making, stepping and saving.
 
+use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,8 @@ use pyo3::sync::MutexExt;
 
 use crate::convert::{Object, Space, Vector};
 use crate::error::{Raised, Result};
+use crate::forks::Permit;
+use crate::keys::{Keys, to_scene};
 
 /// How long stepping goes on before Python may handle Ctrl-C, and its other threads may read the world.
 const TURN: Duration = Duration::from_millis(50);
@@ -20,17 +23,39 @@ const TURN: Duration = Duration::from_millis(50);
 #[pyclass(frozen, module = "federball._core")]
 pub struct World(Mutex<Simulation>);
 
+/// A world in one thread's hands.
+pub struct Locked<'a> {
+    simulation: MutexGuard<'a, Simulation>,
+    /// Last, so that it outlives the lock.
+    _permit: Permit,
+}
+
+impl Deref for Locked<'_> {
+    type Target = Simulation;
+
+    fn deref(&self) -> &Simulation {
+        &self.simulation
+    }
+}
+
+impl DerefMut for Locked<'_> {
+    fn deref_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+}
+
 impl World {
     fn new(scene: Scene) -> Self {
         Self(Simulation::new(scene).into())
     }
 
-    pub fn lock(&self, py: Python<'_>) -> MutexGuard<'_, Simulation> {
-        self.0.lock_py_attached(py)
+    pub fn lock(&self, py: Python<'_>) -> Locked<'_> {
+        let permit = Permit::take(py);
+        Locked { simulation: self.0.lock_py_attached(py), _permit: permit }
     }
 
     /// The same, once a world on the GPU has been read back, during which Python's other threads run.
-    pub fn fetch(&self, py: Python<'_>) -> Result<MutexGuard<'_, Simulation>> {
+    pub fn fetch(&self, py: Python<'_>) -> Result<Locked<'_>> {
         let mut guard = self.lock(py);
         let simulation = &mut *guard;
         if simulation.gpu().is_some() {
@@ -41,6 +66,7 @@ impl World {
 
     /// Lets Python's other threads run during `work`.
     pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Simulation) -> T + Send) -> T {
+        let _permit = Permit::take(py);
         py.detach(|| work(&mut self.0.lock()))
     }
 
@@ -83,8 +109,8 @@ impl World {
     }
 
     #[staticmethod]
-    fn from_keys(text: &str) -> Result<Self> {
-        Ok(Self::new(Scene::parse(text).map_err(Raised::in_keys)?))
+    fn from_keys(scene: &Keys<'_>) -> Result<Self> {
+        Ok(Self::new(to_scene(scene)?))
     }
 
     #[staticmethod]
@@ -193,15 +219,15 @@ impl World {
         Ok(self.fetch(py)?.world_mut()?.set_threads(threads)?)
     }
 
-    /// Replaces all settings by those of a scene text.
-    fn set_settings(&self, py: Python<'_>, text: &str) -> Result {
-        let settings = Scene::parse(text).map_err(Raised::in_keys)?.world.settings();
+    /// Replaces all settings by those of a scene.
+    fn set_settings(&self, py: Python<'_>, scene: &Keys<'_>) -> Result {
+        let settings = to_scene(scene)?.world.settings();
         Ok(self.fetch(py)?.world_mut()?.set_settings(settings)?)
     }
 
-    /// Replaces the view by that of a scene text.
-    fn set_view(&self, py: Python<'_>, text: &str) -> Result {
-        self.lock(py).scene.view = Scene::parse(text).map_err(Raised::in_keys)?.view;
+    /// Replaces the view by that of a scene.
+    fn set_view(&self, py: Python<'_>, scene: &Keys<'_>) -> Result {
+        self.lock(py).scene.view = to_scene(scene)?.view;
         Ok(())
     }
 }

@@ -9,6 +9,8 @@ import federball
 from federball import InputError, UnknownIdError
 
 PAIR = [(0, 0), (1, 0)]
+ENDLESS = []
+ENDLESS.append(ENDLESS)
 MISTAKES = [
     (lambda world: world.add_balls(PAIR, [0.1, -1]), InputError, "row 1: `radius`"),
     (lambda world: world.add_balls([(0, 0), (math.nan, 0)], 0.1), InputError, "row 1: `position`"),
@@ -40,6 +42,10 @@ MISTAKES = [
     (lambda world: world.add_container((0, 0), (1, 1, 1)), InputError, "`max` must be a list of 2"),
     (lambda world: world.add_peg((0, 0), 1, colour="#fff"), InputError, "did you mean `color`"),
     (lambda world: world.add_peg((0, 0), object()), InputError, "`radius` cannot be of type object"),
+    (lambda world: world.add_polygon(ENDLESS), InputError, "`points` is nested too deeply"),
+    (lambda world: world.add_peg((0, 0), 10**400), InputError, "`radius` must be a finite number, not inf"),
+    (lambda world: world.add_peg((0, None), 1), InputError, "`center` cannot be of type NoneType"),
+    (lambda world: world.add_segment(*PAIR, **{"from": (0, 1)}), InputError, "`from` is given twice"),
     (lambda world: world.add_jelly(file="missing.svg"), FileNotFoundError, "missing.svg"),
     (lambda world: world.fill(1e-6, min=(0, 0), max=(1e3, 1e3)), InputError, "limit"),
     (lambda world: world.set_sink(0, max=(1, 1)), UnknownIdError, "no sink with id 0"),

@@ -78,6 +78,29 @@ def test_an_export_never_replaces_the_table_that_the_scene_reads():
         federball.World.open("scene.toml").export(state="balls.csv")
 
 
+@pytest.mark.parametrize("twin", [lambda world: world, copy.copy, lambda world: pickle.loads(pickle.dumps(world))])
+@pytest.mark.parametrize("name", ["start.toml", "start.federball", "start.xyz"])
+def test_an_export_never_replaces_what_the_world_was_opened_from(pit, twin, name, monkeypatch):
+    pit.save(name)
+    source, before = Path(name).absolute(), Path(name).read_bytes()
+    world = twin(federball.World.open(name))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    for path in (source, f"../{name}"):
+        with pytest.raises(federball.InputError, match="the scene is read from"):
+            world.export(state=path)
+    assert source.read_bytes() == before
+    world.save(source)  # Saving is how a world is meant to take the place of its forerunner.
+
+
+def test_an_export_never_replaces_a_file_that_was_added():
+    Path("disc.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><circle cx="9" cy="9" r="8"/></svg>')
+    world = federball.World()
+    world.add_jelly(file=Path("disc.svg"), size=1)
+    with pytest.raises(federball.InputError, match="the scene is read from"):
+        world.export(out="disc.svg")
+
+
 def test_a_notebook_shows_the_world(space, vector):
     space.add_ball(vector(0, 0), 1, color="#ff0000")
     for png in (space._repr_png_(), space.picture((80, 60), theme="light")._repr_png_()):

@@ -1,4 +1,4 @@
-"""The keyword arguments are written out for type checkers. This holds them to the real grammar."""
+"""The keyword arguments are generated from the grammar. This holds the methods that take them to it, too."""
 
 import inspect
 import json

@@ -100,3 +100,21 @@ def test_settings_and_materials_change_key_by_key():
     assert world.materials()[name] == {"density": 2, "restitution": 0.3, "friction": 0, "rolling_friction": 0}
     world.gravity = (1, 2)
     assert (world.gravity.tolist(), world.air_drag) == ([1, 2], 0.1)
+
+
+def test_keys_may_be_any_kind_of_number_or_array():
+    world = federball.World()
+    emitter = world.add_emitter(np.float16([1, 2]), np.longdouble(0.5), np.int8(3), seed=2**64 - 1, member_of=range(2))
+    keys = world.emitter(emitter)
+    assert (keys["position"].dtype, keys["position"].tolist()) == (np.float32, [1, 2])
+    assert (keys["radius"], keys["rate"], keys["seed"], keys["member_of"]) == ([0.5, 0.5], 3, 2**64 - 1, [0, 1])
+    assert (keys["count"], keys["color"], keys["material"]) == (None, None, "default")
+
+
+def test_a_shake_starts_at_its_phase():
+    world = federball.World()
+    peg = world.add_peg((0, 0), 1, shake={"amplitude": (0, 2), "frequency": 1, "phase": 0.25})
+    world.set_obstacle(peg, color="#fff")
+    assert_allclose(world.obstacle_pose(peg).translation, (0, 2))
+    world.set_obstacle(peg, shake={"amplitude": (0, 2), "frequency": 1, "phase": 0.75})
+    assert_allclose(world.obstacle_pose(peg).translation, (0, -2))

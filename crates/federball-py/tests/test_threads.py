@@ -79,3 +79,34 @@ def test_a_forked_process_goes_on_with_a_world_whose_threads_it_lacks():
         child.start()
     child.join(timeout=60)
     assert child.exitcode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_process_that_is_forked_while_other_threads_step_gets_a_whole_world(threads):
+    world = large_pit(threads)
+    twin, done = world.copy(), threading.Event()
+
+    def keep_stepping():
+        while not done.is_set():
+            world.step()
+
+    def compare():
+        world.step()
+        twin.run(frames=world.frame)
+        assert_array_equal(world.positions, twin.positions)
+
+    # One of the two steps while the other waits for the world.
+    steppers = [threading.Thread(target=keep_stepping) for _ in range(2)]
+    for stepper in steppers:
+        stepper.start()
+    while world.frame < 2:
+        time.sleep(0.001)
+    child = multiprocessing.get_context("fork").Process(target=compare, daemon=True)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        child.start()
+    done.set()
+    for stepper in steppers:
+        stepper.join()
+    child.join(timeout=60)
+    assert child.exitcode == 0

@@ -1,6 +1,7 @@
 """What all parts of `World` stand on."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _core
 from ._arrays import Ids, Kind
 from ._errors import InputError
-from ._keys import scene_text
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -21,8 +21,10 @@ def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
 
 
 class Base:
-    __slots__ = ("__weakref__", "_core")
+    __slots__ = ("__weakref__", "_core", "_sources")
     _core: _core.World
+    _sources: frozenset[Path]
+    """The files that the world was made from, as absolute paths. No export may replace them."""
 
     @property
     def dimensions(self) -> int:
@@ -33,7 +35,9 @@ class Base:
         return _arrays.vector(name, value, self.dimensions)
 
     def _add(self, table: str, kind: Kind, keys: Mapping[str, object]) -> Ids:
-        return self._core.add(scene_text({table: [keys]}))[kind]
+        added, files = self._core.add({table: [keys]})
+        self._sources |= {file.resolve() for file in files}
+        return added[kind]
 
     def _add_one(self, table: str, kind: Kind, keys: Mapping[str, object]) -> int:
         """Where `repeat` makes copies, the id is the first's, and the others follow it."""
@@ -53,7 +57,7 @@ class Base:
         _arrays.known(changes, keys.keys() - {"shape"})
         keys |= changes
         table = keys.pop("shape", kind)
-        self._core.replace(kind, _arrays.one_id(kind, id), scene_text({table: [keys]}))
+        self._core.replace(kind, _arrays.one_id(kind, id), {table: [keys]})
 
     def _remove(self, kind: Kind, id: int) -> None:
         self._core.remove(kind, _arrays.one_id(kind, id))

@@ -1,7 +1,7 @@
 """Results on disk, and pictures."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -9,7 +9,6 @@ from typing import Any, Self
 
 from . import _arrays, _core, options
 from ._errors import InputError
-from ._keys import scene_text
 
 
 @dataclass(frozen=True)
@@ -30,12 +29,12 @@ class Recorder:
     older files as they were.
     """
 
-    def __init__(self, world: _core.World, fps: float, files: Mapping[str, Any]) -> None:
+    def __init__(self, world: _core.World, fps: float, files: Mapping[str, Any], sources: Collection[Path]) -> None:
         keys = dict(_arrays.known(files, options.Files.__annotations__))
-        view = view_text(world, {key: keys.pop(key) for key in ("color_by", "theme") if key in keys})
+        view = view_scene(world, {key: keys.pop(key) for key in ("color_by", "theme") if key in keys})
         size, pictures = keys.pop("size", None), keys.pop("out", ())
         pictures = [pictures] if isinstance(pictures, str | os.PathLike) else list(pictures)
-        _refuse_clashes([*keys.values(), *pictures], world.sources())
+        _refuse_clashes([*keys.values(), *pictures], sources)
         self._world = world
         self._exports = [
             *(_core.Export(kind, path) for kind, path in keys.items()),
@@ -63,11 +62,12 @@ class Recorder:
             raise failures[0]
 
 
-def view_text(world: _core.World, changes: Mapping[str, object]) -> str:
+def view_scene(world: _core.World, changes: Mapping[str, object]) -> dict[str, object]:
+    """A scene that has only the world's view, with some changes."""
     view = world.view()
     if changes.get("color_by", view["color_by"]) != view["color_by"]:
         view["color_max"] = None  # It was meant for another quantity.
-    return scene_text({"dimensions": world.dimensions(), "view": {**view, **changes}})
+    return {"dimensions": world.dimensions(), "view": {**view, **changes}}
 
 
 def picture_size(size: tuple[int, int] | None) -> tuple[int, int] | None:
@@ -79,10 +79,10 @@ def picture_size(size: tuple[int, int] | None) -> tuple[int, int] | None:
     return int(width), int(height)
 
 
-def _refuse_clashes(paths: list[options.Path], sources: list[Path]) -> None:
+def _refuse_clashes(paths: list[options.Path], sources: Collection[Path]) -> None:
     files = [Path(path).resolve() for path in paths]
     for file in files:
-        if file in (source.resolve() for source in sources):
+        if file.is_file() and any(source.exists() and file.samefile(source) for source in sources):
             raise InputError(f"the scene is read from {file}; write to another file")
         if files.count(file) > 1:
             raise InputError(f"{file} is named for two outputs")

@@ -6,6 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, Self, Unpack
 
 from numpy.typing import ArrayLike
@@ -15,8 +16,7 @@ from ._arrays import Floats
 from ._balls import Balls
 from ._base import read_only
 from ._errors import InputError
-from ._files import Picture, Recorder, picture_size, view_text
-from ._keys import scene_text
+from ._files import Picture, Recorder, picture_size, view_scene
 from ._obstacles import Obstacles
 from ._readings import Readings
 from ._sources import Sources
@@ -47,13 +47,16 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
         keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "material": material}
-        self._core = _core.World.from_keys(scene_text({**keys, "solver": settings}))
+        self._core = _core.World.from_keys({**keys, "solver": settings})
+        self._sources = frozenset()
         self.threads, self.backend = threads, backend
 
     @classmethod
     def open(cls, path: options.Path, *, threads: int = 0, backend: options.Backend = "cpu") -> Self:
         """Reads a scene file or a snapshot, or starts the built-in scene of that name."""
-        return cls._around(_core.World.open(path), threads, backend)
+        world = cls._around(_core.World.open(path), threads, backend)
+        world._sources = frozenset(file.resolve() for file in [Path(path), *world._core.sources()] if file.is_file())
+        return world
 
     @classmethod
     def parse(cls, text: str, *, threads: int = 0, backend: options.Backend = "cpu") -> Self:
@@ -69,6 +72,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def _around(cls, core: _core.World, threads: int, backend: options.Backend) -> Self:
         world = cls.__new__(cls)
         world._core = core
+        world._sources = frozenset()
         world.threads, world.backend = threads, backend
         return world
 
@@ -86,7 +90,9 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def copy(self) -> Self:
         """An independent world that continues as this one does, on the same back end."""
-        return self._around(self._core.copy(), self.threads, self.backend)
+        twin = self._around(self._core.copy(), self.threads, self.backend)
+        twin._sources = self._sources
+        return twin
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -94,8 +100,9 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
-        return partial(self.from_snapshot, threads=self.threads, backend=self.backend), (self.to_snapshot(),)
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes], object]:
+        restore = partial(self.from_snapshot, threads=self.threads, backend=self.backend)
+        return restore, (self.to_snapshot(),), (None, {"_sources": self._sources})
 
     def __repr__(self) -> str:
         place = f"in {self.dimensions}D on the {self.backend.upper()}"
@@ -168,7 +175,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def set_settings(self, **settings: Unpack[options.Settings]) -> None:
         """Changes the given settings. With `substeps=None` the engine chooses again."""
-        self._core.set_settings(scene_text({"solver": {**self.settings(), **settings}}))
+        self._core.set_settings({"solver": {**self.settings(), **settings}})
 
     def materials(self) -> dict[str, dict[str, float]]:
         """The keys of each material, by its name."""
@@ -176,7 +183,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def set_material(self, name: str = "default", **keys: Unpack[options.Material]) -> None:
         """Changes a material, or makes a new one from the default. A new density leaves existing masses as they are."""
-        self._core.add(scene_text({"materials": {name: keys}}))
+        self._core.add({"materials": {name: keys}})
 
     def step(self, seconds: float = 1 / 60) -> results.StepReport:
         """Advances the world by one frame of `seconds`. Other Python threads run meanwhile."""
@@ -230,7 +237,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def recorder(self, fps: float = 60, **files: Unpack[options.Files]) -> Recorder:
         """Opens files for a loop of your own, in a `with` block. `fps` recorded frames make a second of film."""
-        return Recorder(self._core, fps, files)
+        return Recorder(self._core, fps, files, self._sources)
 
     def export(self, **files: Unpack[options.Files]) -> None:
         """Writes the world as it is now."""
@@ -242,11 +249,11 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
 
     def set_view(self, **view: Unpack[options.View]) -> None:
         """Changes the given keys of the view."""
-        self._core.set_view(view_text(self._core, view))
+        self._core.set_view(view_scene(self._core, view))
 
     def picture(self, size: tuple[int, int] | None = None, **view: Unpack[options.View]) -> Picture:
         """The world as a PNG, `size` pixels wide and high. The keys of `view` hold for this picture alone."""
-        return Picture(self._core.png(view_text(self._core, view), picture_size(size)))
+        return Picture(self._core.png(view_scene(self._core, view), picture_size(size)))
 
     def _repr_png_(self) -> bytes:
         return self.picture().png

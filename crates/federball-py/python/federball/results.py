@@ -25,6 +25,8 @@ class StepReport:
     """Springs that stretch more than their law says, for want of substeps."""
     sleeping: int
     """Balls asleep."""
+    rescued: int = 0
+    """Balls that were put back into a container that they had been crushed out of."""
 
 
 @dataclass(frozen=True, eq=False)
