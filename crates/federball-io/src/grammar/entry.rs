@@ -24,6 +24,10 @@ impl<'a> Entry<'a> {
         self.table.given().map(|field| &*field.key)
     }
 
+    pub(crate) fn keys_and_values(&self) -> &'a Table {
+        self.table
+    }
+
     pub(crate) fn has(&self, key: &str) -> bool {
         self.table.get(key).is_some()
     }

@@ -11,7 +11,7 @@ pub(super) const RANGE: Kind = OneOrList(&Number, &Tuple(2, &Number));
 
 pub(super) const SCENE: Keys = &[SETTINGS, OBSTACLES, CONTENTS, body_keys::BODIES];
 
-const SETTINGS: &[Key] = &[
+pub(crate) const SETTINGS: &[Key] = &[
     optional("title", Text, "The scene's name in galleries and windows."),
     optional("description", Text, "What to look for."),
     optional("seconds", Positive, "How long `federball run` runs it by default."),

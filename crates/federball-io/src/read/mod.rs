@@ -17,6 +17,8 @@ mod tally;
 use federball::AnyWorld;
 use federball::limits::Capacity;
 pub(crate) use files::Files;
+pub(crate) use obstacles::entries as obstacle_entries;
+pub(crate) use repeat::Repeat;
 
 use crate::geometry::Vector;
 use crate::grammar::{self, Entry};

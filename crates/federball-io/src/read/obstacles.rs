@@ -10,8 +10,8 @@ use crate::geometry::shift;
 use crate::grammar::{Entry, keys};
 
 /// Each obstacle's kind and table, in the order in which they were given.
-pub(super) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'a str, Entry<'a>)> {
-    let kinds = root.keys().filter(|&kind| keys::OBSTACLES.iter().any(|key| key.name == kind));
+pub(crate) fn entries<'a>(root: &Entry<'a>) -> Vec<(&'static str, Entry<'a>)> {
+    let kinds = root.keys().filter_map(|given| keys::OBSTACLES.iter().map(|key| key.name).find(|&kind| kind == given));
     let mut entries: Vec<_> = kinds.flat_map(|kind| root.tables(kind).map(move |entry| (kind, entry))).collect();
     // Text may mix the kinds.
     entries.sort_by_key(|(_, entry)| entry.start());

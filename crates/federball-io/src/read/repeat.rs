@@ -4,14 +4,14 @@ use super::Vector;
 use crate::grammar::Entry;
 
 #[derive(Clone, Copy)]
-pub(super) struct Repeat {
+pub(crate) struct Repeat {
     count: [u32; 3],
     step: Vector,
     stagger: Vector,
 }
 
 impl Repeat {
-    pub(super) fn of(entry: &Entry<'_>) -> Self {
+    pub(crate) fn of(entry: &Entry<'_>) -> Self {
         let Some(grid) = entry.table("repeat") else {
             return Self { count: [1; 3], step: [0.0; 3], stagger: [0.0; 3] };
         };
@@ -20,7 +20,7 @@ impl Repeat {
         Self { count, step: grid.or_zero("step"), stagger: grid.or_zero("stagger") }
     }
 
-    pub(super) fn copies(self) -> usize {
+    pub(crate) fn copies(self) -> usize {
         self.count.iter().fold(1, |product, &count| product.saturating_mul(count as usize))
     }
 

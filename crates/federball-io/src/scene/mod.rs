@@ -10,6 +10,7 @@ use federball_draw::View;
 pub use on_disk::add_to_in;
 
 use crate::read::{self, Files};
+use crate::write::entries::{self, Motion};
 use crate::{Result, snapshot, text, write};
 
 /// A world with a title and a way to look at it.
@@ -79,6 +80,20 @@ impl Scene {
     /// Unlike a snapshot it can be edited, but ids and time count from 0 again and contact forces build up afresh.
     pub fn to_text(&self) -> String {
         write::scene(self)
+    }
+
+    /// As [`Scene::to_text`] for a world that was built on the scene `original`: what is still as that made it is written
+    /// as its entries. The world is the same but for its ids. It is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn to_text_after(&self, original: &str) -> String {
+        entries::text(self, original, Motion::Kept).unwrap_or_else(|| self.to_text())
+    }
+
+    /// The same, but what only time has changed starts over, so that the text of a running world is short as well. What
+    /// was added or edited stays as it is now, and so does what is tied to that or would start inside it.
+    #[doc(hidden)]
+    pub fn to_text_restarting(&self, original: &str) -> String {
+        entries::text(self, original, Motion::Undone).unwrap_or_else(|| self.to_text())
     }
 }
 

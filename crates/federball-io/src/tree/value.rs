@@ -127,6 +127,16 @@ impl Table {
         self
     }
 
+    /// The table with another value for a key, which keeps its place if it had one.
+    pub(crate) fn replacing(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+        let old = self.fields.iter().position(|field| field.key == key);
+        self = self.with(key, value);
+        if let Some(index) = old {
+            self.fields.swap_remove(index);
+        }
+        self
+    }
+
     /// Every key and its value, absent ones too.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.fields.iter().map(|field| (&*field.key, &field.node.value))

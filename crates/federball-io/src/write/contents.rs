@@ -8,44 +8,45 @@ use crate::geometry;
 use crate::tree::{Document, Table, Value};
 
 pub(super) struct Writer<'a> {
-    pub out: &'a mut Document,
     pub world: &'a AnyWorld,
     pub state: &'a State,
+    /// Ids count from 0 again in the text.
+    pub new_id: &'a dyn Fn(BallId) -> u32,
 }
 
 impl Writer<'_> {
-    pub(super) fn write(&mut self) {
+    pub(super) fn write(&self, out: &mut Document) {
         let (world, state) = (self.world, self.state);
         for (id, (obstacle, placement)) in &state.obstacles.items {
             let (kind, keys) = self.obstacle(ObstacleId(*id), obstacle.clone(), placement);
-            self.out.entry(kind, &keys);
+            out.entry(kind, &keys);
         }
         for (_, attractor) in &state.attractors.items {
-            self.out.entry("attractor", &things::attractor(world, attractor));
+            out.entry("attractor", &things::attractor(world, attractor));
         }
         for (_, (emitter, progress)) in &state.emitters.items {
-            self.out.entry("emitter", &self.emitter(*emitter, progress));
+            out.entry("emitter", &self.emitter(*emitter, progress));
         }
         for (_, (sink, ..)) in &state.sinks.items {
-            self.out.entry("sink", &things::sink(world, sink));
+            out.entry("sink", &things::sink(world, sink));
         }
         for (_, record) in &state.balls.items {
-            self.out.entry("ball", &things::ball(world, &record.ball));
+            out.entry("ball", &things::ball(world, &record.ball));
         }
         for (_, (spring, _)) in &state.springs.items {
-            self.out.entry("spring", &self.spring(*spring));
+            out.entry("spring", &self.spring(*spring));
         }
         for (_, body) in &state.bodies.items {
-            self.out.entry("body", &self.body(body));
+            out.entry("body", &self.body(body));
         }
     }
 
-    /// Ids count from 0 again in the text.
-    fn index(&self, ball: BallId) -> usize {
-        self.world.ball_index(ball).expect("springs and bodies hold only balls of their world")
-    }
-
-    fn obstacle(&self, id: ObstacleId, mut obstacle: Obstacle<AnyDim>, placement: &Placement) -> (&'static str, Table) {
+    pub(super) fn obstacle(
+        &self,
+        id: ObstacleId,
+        mut obstacle: Obstacle<AnyDim>,
+        placement: &Placement,
+    ) -> (&'static str, Table) {
         let dimensions = self.state.dimensions;
         let seconds = self.state.time - placement.since;
         let travelled = obstacle.velocity.map(|speed| (f64::from(speed) * seconds) as f32);
@@ -57,7 +58,7 @@ impl Writer<'_> {
         (kind, keys.with_spin("rotation", rotation.unwrap_or_default(), dimensions))
     }
 
-    fn emitter(&self, mut emitter: Emitter<AnyDim>, progress: &EmitterProgress) -> Table {
+    pub(super) fn emitter(&self, mut emitter: Emitter<AnyDim>, progress: &EmitterProgress) -> Table {
         emitter.count = emitter.count.map(|count| u64::from(count).saturating_sub(progress.emitted) as u32);
         // Rounding may leave the wait a hair below 0.
         let phase = progress.due.max(0.0);
@@ -68,8 +69,8 @@ impl Writer<'_> {
         )
     }
 
-    fn spring(&self, mut spring: Spring) -> Table {
-        spring.balls = spring.balls.map(|ball| BallId(self.index(ball) as u32));
+    pub(super) fn spring(&self, mut spring: Spring) -> Table {
+        spring.balls = spring.balls.map(|ball| BallId((self.new_id)(ball)));
         if let Some(muscle) = &mut spring.muscle {
             // Time counts from 0 again, and the beat goes on where it is.
             muscle.phase = (f64::from(muscle.phase) + f64::from(muscle.frequency) * self.state.time).fract() as f32;
@@ -77,10 +78,11 @@ impl Writer<'_> {
         things::spring(&spring)
     }
 
-    fn body(&self, body: &BodyRecord) -> Table {
+    pub(super) fn body(&self, body: &BodyRecord) -> Table {
         let dimensions = self.state.dimensions;
-        let ids = |balls: &[BallId]| Value::list(balls.iter().map(|&ball| self.index(ball) as u32));
-        let rest = Vec::from_iter(body.balls.iter().map(|&ball| self.state.balls.items[self.index(ball)].1.rest));
+        let ids = |balls: &[BallId]| Value::list(balls.iter().map(|&ball| (self.new_id)(ball)));
+        let indices = body.balls.iter().filter_map(|&ball| self.world.ball_index(ball).ok());
+        let rest = Vec::from_iter(indices.map(|index| self.state.balls.items[index].1.rest));
         let skin = Value::list(body.skin.iter().map(|face| ids(&face[..dimensions])));
         let cells = Value::list(body.cells.iter().map(|cell| ids(&cell.balls[..=dimensions])));
         let rest_volumes = Value::list(body.cells.iter().map(|cell| cell.rest_volume));

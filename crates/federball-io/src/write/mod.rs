@@ -1,6 +1,7 @@
 //! A world as keys, and as scene text.
 
 mod contents;
+pub(crate) mod entries;
 pub(crate) mod settings;
 #[cfg(feature = "files")]
 mod size;
@@ -16,6 +17,8 @@ use crate::tree::Document;
 pub(crate) fn scene(scene: &Scene) -> String {
     let mut out = Document::default();
     settings::write(&mut out, scene);
-    contents::Writer { out: &mut out, world: &scene.world, state: &State::of(&scene.world) }.write();
+    let world = &scene.world;
+    let new_id = &|ball| world.ball_index(ball).expect("springs and bodies hold only balls of their world") as u32;
+    contents::Writer { world, state: &State::of(world), new_id }.write(&mut out);
     out.text
 }

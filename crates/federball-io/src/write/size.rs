@@ -44,9 +44,9 @@ pub(crate) fn bytes_after(world: &AnyWorld, seconds: f64) -> u64 {
             entry_bytes(kind, &keys)
         }
     });
-    // What sinks will take is not known, so with one the emitters are given the benefit of the doubt.
+    // Sinks take balls, and an emitter without a count may end up buried, so neither case is held against the world.
     let emitted = world.emitters().filter(|_| world.sinks().len() == 0).map(|(_, emitter)| {
-        let count = (f64::from(emitter.rate) * seconds).min(emitter.count.map_or(f64::INFINITY, f64::from));
+        let count = (f64::from(emitter.rate) * seconds).min(emitter.count.map_or(0.0, f64::from));
         let mut ball = Ball::new(emitter.position, emitter.radius[0]).mass(-ANY_NUMBER).material(emitter.material);
         ball.color = emitter.color;
         count * later(ball) as f64

@@ -1,5 +1,6 @@
 //! Reading and writing, through the crate's public interface.
 
+mod built_on;
 mod exports;
 mod mistakes;
 mod models;

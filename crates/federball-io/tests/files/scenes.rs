@@ -235,7 +235,7 @@ fn a_scene_file_that_will_be_too_large_is_known_before_the_run() {
     assert!(large.check_size_after(1.0, "end.TOML").unwrap_err().message().contains("limit of 64 MiB"));
     assert!(large.check_size_after(1.0, "end.federball").is_ok());
 
-    let fountain = after("emitter = [{ position = [0, 0], radius = 0.01, rate = 1000 }]", 0);
+    let fountain = after("emitter = [{ position = [0, 0], radius = 0.01, rate = 1000, count = 1e6 }]", 0);
     assert!(fountain.check_size_after(300.0, "end.toml").is_ok());
     assert!(fountain.check_size_after(700.0, "end.toml").is_err());
 }
