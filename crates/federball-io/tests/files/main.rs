@@ -4,6 +4,7 @@ mod built_on;
 mod exports;
 mod mistakes;
 mod models;
+mod released;
 mod scenes;
 mod snapshots;
 mod tables;

@@ -1,11 +1,8 @@
 use federball::internals::State;
-use federball::{BallId, BodyKind, ObstacleId, SinkId};
+use federball::{BallId, Material, MaterialId, Settings};
 use federball_io::Scene;
 
-use crate::{EVERYTHING, after, assert_near, step};
-
-/// The two scenes of `EVERYTHING` after 30 frames. They are never written anew: every later release must open them.
-const VERSION_1: [&[u8]; 2] = [include_bytes!("../data/v1-2d.federball"), include_bytes!("../data/v1-3d.federball")];
+use crate::{EVERYTHING, after, step};
 
 fn refusal(bytes: &[u8]) -> String {
     let error = Scene::from_snapshot(bytes).expect_err("it was accepted");
@@ -22,6 +19,13 @@ fn framed(version: u32, physical: &[u8], solver: &[u8]) -> Vec<u8> {
     let lengths = [physical, solver].map(|section| (section.len() as u64).to_le_bytes());
     let bytes = [b"\x89FDB\r\n\x1a\n", &version.to_le_bytes()[..], lengths.as_flattened(), physical, solver].concat();
     [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
+}
+
+/// A table of one row as the manual describes it, short enough for each length to take one byte.
+fn table(columns: &[(&str, &[u8])]) -> Vec<u8> {
+    let column =
+        |(tag, value): &(&str, &[u8])| [&[tag.len() as u8], tag.as_bytes(), &[0, value.len() as u8], value].concat();
+    [columns.len() as u8].into_iter().chain(columns.iter().flat_map(column)).collect()
 }
 
 #[test]
@@ -55,27 +59,40 @@ fn sleeping_balls_sleep_on_and_wake_alike() {
 }
 
 #[test]
-fn version_1_opens_whole() {
-    let [flat, deep] = VERSION_1.map(|bytes| Scene::from_snapshot(bytes).unwrap());
-    for (scene, bytes) in [&flat, &deep].into_iter().zip(VERSION_1) {
-        assert!(physical_section(&scene.to_snapshot()) == physical_section(bytes), "nothing is lost in reading");
-        step(&mut scene.world.clone(), 1);
-    }
-    let world = &flat.world;
-    assert_eq!((&*flat.title, world.frame()), ("Everything \"flat\" <&>", 30));
-    // Half a second of free flight.
-    assert_near(world.ball(BallId(1)).unwrap().position, [1.0, 1.75, 0.0]);
-    assert_near(deep.world.ball(BallId(1)).unwrap().velocity, [1.0, -5.0, -0.5]);
-    assert_near(world.obstacle_pose(ObstacleId(5)).unwrap().apply([8.5, 4.125, 0.0]), [8.25, 4.125, 0.0]);
-    assert_eq!(world.sink_flow(SinkId(0)).unwrap().balls, 1);
-    let kinds = [BodyKind::Jelly, BodyKind::Cloth, BodyKind::Balloon, BodyKind::Rope];
-    assert_eq!(Vec::from_iter(world.bodies().map(|(_, body)| body.kind)), kinds);
+fn a_field_that_a_file_lacks_has_its_default() {
+    let material = table(&[("friction", &0.75f32.to_le_bytes())]);
+    let materials = [b"\x01\x07default", &material[..]].concat();
+    let ball = table(&[("radius", &2f32.to_le_bytes())]);
+    // One id, which is 4, and 9 comes next.
+    let balls = [&[1, 4, 9], &ball[..]].concat();
+    let bytes = framed(2, &table(&[("balls", &balls), ("materials", &materials)]), b"");
+    let world = Scene::from_snapshot(&bytes).unwrap().world;
+    assert_eq!(world.material(MaterialId::DEFAULT).unwrap(), Material::default().friction(0.75));
+    assert_eq!((world.ball_ids(), world.radii()), (&[BallId(4)][..], &[2.0][..]));
+    assert_eq!(world.settings(), Settings::default());
+}
+
+#[test]
+fn a_field_of_a_later_release_is_named_and_not_dropped() {
+    let settings = table(&[("magnetism", &[1])]);
+    let message = refusal(&framed(2, &table(&[("settings", &settings)]), b""));
+    assert!(message.contains("`magnetism`") && message.contains("newer"), "{message}");
+}
+
+#[test]
+fn what_all_balls_share_is_stored_once() {
+    let size = |count: usize| {
+        let text = format!("fill = [{{ min = [0, 0], max = [9, 9], radius = 0.1, count = {count}, color = '#123' }}]");
+        physical_section(&after(&text, 0).to_snapshot()).len()
+    };
+    // An id, a position, and the place where it was made.
+    assert_eq!((size(1200) - size(200)) / 1000, 1 + 12 + 12);
 }
 
 #[test]
 fn the_solver_section_of_another_release_is_discarded() {
     let scene = after(EVERYTHING[0], 10);
-    let resumed = Scene::from_snapshot(&framed(1, physical_section(&scene.to_snapshot()), b"unknown")).unwrap();
+    let resumed = Scene::from_snapshot(&framed(2, physical_section(&scene.to_snapshot()), b"unknown")).unwrap();
     assert!(resumed.lost_solver_state);
     assert_eq!(State::of(&resumed.world), State::of(&scene.world));
 }
@@ -90,18 +107,20 @@ fn cut_damaged_and_newer_snapshots_are_refused() {
         assert!(refusal(&flipped).contains("snapshot"));
     }
     assert!(refusal(&[&bytes[..], b"\n"].concat()).contains("damaged"));
-    assert!(refusal(&framed(2, physical_section(&bytes), b"")).contains("newer"));
+    assert!(refusal(&framed(3, physical_section(&bytes), b"")).contains("newer"));
     assert!(refusal(EVERYTHING[0].as_bytes()).contains("not a Federball snapshot"));
 }
 
 #[test]
 fn nonsense_under_a_good_checksum_does_not_panic() {
-    let bytes = after(EVERYTHING[0], 5).to_snapshot();
-    let (physical, mut refused) = (physical_section(&bytes), 0);
-    for place in (0..physical.len()).step_by(13) {
-        let mut changed = physical.to_vec();
-        changed[place] = 0xff;
-        refused += usize::from(Scene::from_snapshot(&framed(1, &changed, b"")).is_err());
+    let newest = after(EVERYTHING[0], 5).to_snapshot();
+    for (version, bytes) in [(1, &include_bytes!("../data/release-0.1.0/2d.federball")[..]), (2, &newest)] {
+        let (physical, mut refused) = (physical_section(bytes), 0);
+        for place in (0..physical.len()).step_by(13) {
+            let mut changed = physical.to_vec();
+            changed[place] = 0xff;
+            refused += usize::from(Scene::from_snapshot(&framed(version, &changed, b"")).is_err());
+        }
+        assert!(refused > 0);
     }
-    assert!(refused > 0);
 }

@@ -1,14 +1,14 @@
 //! The physical section in format version 1, encoded with postcard.
 //!
 //! These types are the format: their fields, variants and order never change. They name no type of the engine, so
-//! that the engine can. A change takes a new version beside this one.
+//! that the engine can.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub(super) type Vector = [f32; 3];
 pub(super) type Color = [u8; 3];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Record {
     pub title: String,
     pub description: String,
@@ -41,7 +41,7 @@ pub(super) type Listed<T> = (Vec<(u32, T)>, u32);
 /// The material's number, the groups that it is a member of and collides with, and its colour.
 pub(super) type Surface = (u32, u32, u32, Option<Color>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct View {
     pub color_by: String,
     pub color_max: Option<f32>,
@@ -53,7 +53,7 @@ pub(super) struct View {
     pub pitch: Option<f32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Settings {
     pub is_textbook: bool,
     pub overlap: f32,
@@ -63,7 +63,7 @@ pub(super) struct Settings {
     pub impact_events: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Ball {
     pub position: Vector,
     pub velocity: Vector,
@@ -77,7 +77,7 @@ pub(super) struct Ball {
     pub rest: Vector,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Spring {
     pub balls: [u32; 2],
     pub stiffness: f32,
@@ -94,7 +94,7 @@ pub(super) struct Spring {
     pub muscle: Option<[f32; 3]>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum BodyKind {
     Rope,
     Cloth,
@@ -102,7 +102,7 @@ pub(super) enum BodyKind {
     Balloon,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Body {
     pub kind: BodyKind,
     pub balls: Vec<u32>,
@@ -115,7 +115,7 @@ pub(super) struct Body {
 }
 
 /// The values are in the order of the keys of a scene file.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) enum Shape {
     Container(Vector, Vector),
     Bowl(Vector, f32),
@@ -128,7 +128,7 @@ pub(super) enum Shape {
     Mesh(Vec<Vector>, Vec<[u32; 3]>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Obstacle {
     pub shape: Shape,
     pub velocity: Vector,
@@ -144,14 +144,14 @@ pub(super) struct Obstacle {
     pub shaking_since: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Attractor {
     pub position: Vector,
     pub strength: f32,
     pub radius: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Emitter {
     pub position: Vector,
     pub radius: [f32; 2],
@@ -167,7 +167,7 @@ pub(super) struct Emitter {
     pub emitted: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Sink {
     pub min: Vector,
     pub max: Vector,

@@ -1,0 +1,195 @@
+//! The physical section in format version 2: tables whose columns are tagged and optional.
+//!
+//! A new field is one line here, and a material's new key is none. A file without the field gets its value from the
+//! `blank`, so that value must behave as the release before did. A tag and its type are for ever: a field that changes
+//! its type or its meaning takes a new tag.
+
+mod table;
+mod value;
+
+use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement};
+use federball::{
+    AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Material, Obstacle, Settings, Shape, Sink, Spring,
+};
+use federball_draw::View;
+use table::{Field, Record, record};
+use value::Value;
+
+use super::{Contents, damaged};
+use crate::Result;
+use crate::grammar::MATERIAL_KEYS;
+
+const ORIGIN: [f32; 3] = [0.0; 3];
+
+pub(super) fn write(contents: &Contents, out: &mut Vec<u8>) {
+    contents.write(out);
+}
+
+pub(super) fn read(mut bytes: &[u8]) -> Result<Contents> {
+    let contents = Contents::read(&mut bytes)?;
+    if bytes.is_empty() { Ok(contents) } else { Err(damaged("bytes follow its last table")) }
+}
+
+record! {
+    Contents, blank: Contents::empty(),
+    "title" => title,
+    "description" => description,
+    "seconds" => seconds,
+    "view" => view,
+    "dimensions" => state.dimensions,
+    "time" => state.time,
+    "frame" => state.frame,
+    "gravity" => state.gravity,
+    "air_drag" => state.air_drag,
+    "settings" => state.settings,
+    "materials" => state.materials,
+    "balls" => state.balls,
+    "springs" => state.springs,
+    "bodies" => state.bodies,
+    "obstacles" => state.obstacles,
+    "attractors" => state.attractors,
+    "emitters" => state.emitters,
+    "sinks" => state.sinks,
+    "forces" => state.forces,
+    "grab" => state.grab,
+}
+
+record! {
+    View, blank: View::default(),
+    "color_by" => color_by,
+    "color_max" => color_max,
+    "theme" => theme,
+    "springs" => springs,
+    "forces" => forces,
+    "bounds" => bounds,
+    "yaw" => yaw,
+    "pitch" => pitch,
+}
+
+record! {
+    Settings, blank: Settings::default(),
+    "method" => method,
+    "overlap" => overlap,
+    "substeps" => substeps,
+    "max_substeps" => max_substeps,
+    "sleep" => sleep,
+    "impact_events" => impact_events,
+}
+
+impl Record for Material {
+    fn blank() -> Self {
+        Self::default()
+    }
+
+    fn fields() -> Vec<Field<Self>> {
+        let fields = MATERIAL_KEYS.iter().map(|key| Field::<Self> {
+            tag: key.name(),
+            write: Box::new(|material, out| key.get(*material).write(out)),
+            read: Box::new(|material, input| Value::read(input).map(|value| key.set(material, value))),
+        });
+        fields.collect()
+    }
+}
+
+record! {
+    BallRecord, blank: BallRecord { ball: Ball::new(ORIGIN, 0.0), body: None, rest: ORIGIN },
+    "position" => ball.position,
+    "velocity" => ball.velocity,
+    "angular_velocity" => ball.angular_velocity,
+    "radius" => ball.radius,
+    "mass" => ball.mass,
+    "pinned" => ball.pinned,
+    "material" => ball.material,
+    "groups" => ball.groups,
+    "color" => ball.color,
+    "body" => body,
+    "rest" => rest,
+}
+
+record! {
+    (Spring, f32), blank: (Spring::new([BallId(0); 2], 0.0), 0.0),
+    "balls" => 0.balls,
+    "stiffness" => 0.stiffness,
+    "length" => 0.length,
+    "law" => 0.law,
+    "damping" => 0.damping,
+    "drag" => 0.drag,
+    "stabilization" => 0.stabilization,
+    "pull_only" => 0.pull_only,
+    "break_strain" => 0.break_strain,
+    "yield_strain" => 0.yield_strain,
+    "muscle" => 0.muscle,
+    "original_length" => 1,
+}
+
+record! {
+    BodyRecord,
+    blank: BodyRecord {
+        kind: BodyKind::Jelly,
+        balls: Vec::new(),
+        skin: Vec::new(),
+        cells: Vec::new(),
+        gas: 0.0,
+        neighbor_distance: 0.0,
+        color: None,
+    },
+    "kind" => kind,
+    "balls" => balls,
+    "skin" => skin,
+    "cells" => cells,
+    "gas" => gas,
+    "neighbor_distance" => neighbor_distance,
+    "color" => color,
+}
+
+record! {
+    (Obstacle<AnyDim>, Placement),
+    blank: (
+        Obstacle::new(Shape::Peg { center: ORIGIN, radius: 0.0 }),
+        Placement { offset: ORIGIN, rotation: [0.0, 0.0, 0.0, 1.0], since: 0.0, shaking_since: 0.0 },
+    ),
+    "shape" => 0.shape,
+    "velocity" => 0.velocity,
+    "angular_velocity" => 0.angular_velocity,
+    "pivot" => 0.pivot,
+    "shake" => 0.shake,
+    "material" => 0.material,
+    "groups" => 0.groups,
+    "color" => 0.color,
+    "offset" => 1.offset,
+    "rotation" => 1.rotation,
+    "since" => 1.since,
+    "shaking_since" => 1.shaking_since,
+}
+
+record! {
+    Attractor<AnyDim>, blank: Attractor::new(ORIGIN, 0.0, 0.0),
+    "position" => position,
+    "strength" => strength,
+    "radius" => radius,
+}
+
+record! {
+    (Emitter<AnyDim>, EmitterProgress), blank: (Emitter::new(ORIGIN, 0.0, 0.0), EmitterProgress::default()),
+    "position" => 0.position,
+    "radius" => 0.radius,
+    "rate" => 0.rate,
+    "velocity" => 0.velocity,
+    "spread" => 0.spread,
+    "count" => 0.count,
+    "seed" => 0.seed,
+    "material" => 0.material,
+    "groups" => 0.groups,
+    "color" => 0.color,
+    "due" => 1.due,
+    "attempts" => 1.attempts,
+    "emitted" => 1.emitted,
+}
+
+record! {
+    (Sink<AnyDim>, u64, f64), blank: (Sink::new(ORIGIN, ORIGIN), 0, 0.0),
+    "min" => 0.min,
+    "max" => 0.max,
+    "balls" => 1,
+    "mass" => 2,
+}
