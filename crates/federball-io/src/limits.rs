@@ -9,6 +9,9 @@ pub const DATA_BYTES: u64 = 2 << 30;
 /// Bytes of an SVG outline, with what each `<use>` repeats written out.
 pub const OUTLINE_BYTES: u64 = 8 << 20;
 
+/// Places at which the edges in an SVG outline cross.
+pub const OUTLINE_CROSSINGS: usize = 1_000_000;
+
 /// Bytes of a snapshot.
 pub const SNAPSHOT_BYTES: u64 = 16 << 30;
 

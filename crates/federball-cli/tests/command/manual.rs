@@ -56,7 +56,7 @@ fn the_stated_limits_are_the_real_ones() {
     use federball_io::limits::*;
 
     let page = page("limits").replace(',', "");
-    let counts = [BALLS, SPRINGS, OBSTACLES, OBSTACLE_PIECES, MATERIALS, THREADS, SUBSTEPS as usize];
+    let counts = [BALLS, SPRINGS, OBSTACLES, OBSTACLE_PIECES, MATERIALS, THREADS, SUBSTEPS as usize, OUTLINE_CROSSINGS];
     let counts = counts.into_iter().chain([EMITTER_RATE as usize, federball_draw::MAX_PICTURE_SIDE as usize]);
     let files = [SCENE_BYTES, DATA_BYTES, OUTLINE_BYTES, SNAPSHOT_BYTES].map(|bytes| format!("{} MiB", bytes >> 20));
     let ranges = [[SMALLEST_RADIUS, MAGNITUDE], MASS, STEP.map(|seconds| seconds as f32)];

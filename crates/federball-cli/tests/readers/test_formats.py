@@ -68,6 +68,8 @@ def test_ase_reads_extended_xyz(results):
         for name, prefix in [("positions", ""), ("velo", "v"), ("omega", "w")]:
             assert_array_equal(atoms.arrays[name].astype(np.float32), vectors(state, prefix))
         assert_allclose(atoms.arrays["radius"], state.radius)
+        assert_allclose(atoms.get_masses(), state.mass)
+        assert_array_equal(atoms.get_velocities().astype(np.float32), vectors(state, "v"))
         assert_array_equal(atoms.arrays["body"], state.body.fillna(-1))
         assert_allclose(atoms.arrays["force"][0], [0, 20, 0], atol=0.2)
 

@@ -6,8 +6,8 @@ use federball::{AnyWorld, Collider};
 
 use super::{Out, body_number};
 
-const PROPERTIES: &str =
-    "species:S:1:pos:R:3:velo:R:3:omega:R:3:force:R:3:radius:R:1:mass:R:1:pressure:R:1:id:I:1:body:I:1:contacts:I:1";
+const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:omega:R:3:force:R:3:radius:R:1:mass:R:1:pressure:R:1:\
+                          id:I:1:body:I:1:contacts:I:1:masses:R:1:momenta:R:3";
 
 pub(super) fn frame(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
     let (pressures, touches) = (world.pressures(), touches(world));
@@ -22,7 +22,11 @@ pub(super) fn frame(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
         {
             write!(out, " {number:?}")?;
         }
-        writeln!(out, " {id} {} {contacts}", body_number(world.ball_bodies()[index]))?;
+        write!(out, " {id} {} {contacts}", body_number(world.ball_bodies()[index]))?;
+        // ASE knows a mass only as `masses`, and a velocity only as momentum over mass.
+        let mass = world.masses()[index];
+        let [x, y, z] = world.velocities()[index].map(|part| f64::from(part) * f64::from(mass));
+        writeln!(out, " {:?} {x:?} {y:?} {z:?}", f64::from(mass))?;
     }
     Ok(())
 }

@@ -1,10 +1,14 @@
 //! The files that a scene names: tables of balls, meshes and outlines.
 
+mod columns;
+mod frames;
 mod input;
 mod mesh;
 mod obj;
 mod outline;
+mod polygon;
 mod rows;
+mod stl;
 mod table;
 
 use std::path::Path;
@@ -25,7 +29,7 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Mesh> {
     mesh::read(input, extension == "stl").map_err(|error| error.in_file(path))
 }
 
-/// Reads the closed loops of every shape in an SVG file, in the drawing's units but with y up.
+/// Reads the rings around what an SVG file paints, in the drawing's units but with y up.
 pub(crate) fn read_outline(path: &Path) -> Result<Vec<Vec<[f32; 2]>>> {
     let bytes = Input::open(path, |_| Ok((limits::OUTLINE_BYTES, "the drawing")))?.into_bytes()?;
     outline::read(&bytes).map_err(|error| error.in_file(path))

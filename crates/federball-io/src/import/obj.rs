@@ -2,7 +2,8 @@
 //!
 //! The `tobj` crate names no line in its errors, and can panic on a bad index of a normal, which is not needed here.
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, vertex};
+use super::polygon::triangulate;
 use crate::error::excerpt;
 use crate::{Error, Result};
 
@@ -19,19 +20,13 @@ pub(super) fn read(text: &str) -> Result<Mesh> {
             Some("f") => {
                 let corners =
                     words.map(|word| corner(word, all.len())).collect::<Result<Vec<_>, _>>().map_err(mistake)?;
-                triangles.extend(corners.windows(2).skip(1).map(|side| [corners[0], side[0], side[1]]));
+                triangulate(&corners, &all, &mut triangles);
             }
             _ => {}
         }
         start += line.len();
     }
     Ok(without_strays(&all, triangles))
-}
-
-fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<[f32; 3]> {
-    // Some programs write the decimal commas of their user's language.
-    let mut number = || words.next()?.replace(',', ".").parse().ok().filter(|number: &f32| number.is_finite());
-    Some([number()?, number()?, number()?])
 }
 
 /// Vertices count from 1, or backwards from -1.

@@ -1,24 +1,24 @@
 //! Tables of balls, read as people save them.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use federball::limits;
 
-use super::Input;
+use super::columns::{Column, MASS, MOMENTUM, POSITION, QUANTITIES, RADIUS, SPIN, TIME, VELOCITY};
 use super::rows::{Rows, SPACES};
+use super::{Input, frames};
 use crate::error::excerpt;
 use crate::{Error, Result};
 
-const COLUMNS: [&str; 12] = ["x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "radius", "mass", "time"];
-const RADIUS: usize = 9;
-const MASS: usize = 10;
-const TIME: usize = 11;
 /// `z`, `vz`, `wx` and `wy`.
 const ONLY_IN_3D: [usize; 4] = [2, 5, 6, 7];
 const LENGTH_UNITS: [&str; 13] = ["m", "cm", "mm", "µm", "μm", "um", "nm", "km", "in", "ft", "px", "a.u.", "-"];
 /// How the names of units end, the plural aside.
 const LENGTH_WORDS: [&str; 5] = ["meter", "metre", "pixel", "inch", "inche"];
+/// The share by which two columns for one quantity may differ, as both are rounded.
+const ROUNDING: f32 = 1e-3;
 /// How far down the header is looked for.
 const TITLE_LINES: usize = 200;
 /// Bytes of a line beyond which it is not taken for a header.
@@ -35,7 +35,14 @@ pub(crate) struct Row {
 
 /// Hands each row to `take`, whose complaint is reported at that row. Lines must end with `\n`.
 pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<()> {
-    let (header, mut rows) = Header::find(text, dimensions)?;
+    let (header, mut rows) = match frames::last(text)? {
+        Some(frame) => {
+            let header = Header { separator: SPACES, width: frame.width, columns: frame.columns };
+            header.check_columns(dimensions).map_err(|problem| Error::at(text, frame.header, problem))?;
+            (header, Rows::new(&text[..frame.rows.end], SPACES, frame.rows.start))
+        }
+        None => Header::find(text, dimensions)?,
+    };
     let mut numbers = Numbers::new(text);
     let mut first_time = None;
     let mut cells = Vec::new();
@@ -45,25 +52,37 @@ pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> R
         let mistake = |message: String| Error::at(text, whole.clone(), message);
         header.check_shape(text, &cells[..=last]).map_err(mistake)?;
 
-        let mut values = [None; COLUMNS.len()];
-        for (column, value) in values.iter_mut().enumerate() {
-            if let Some(cell) = header.places[column].and_then(|place| cells.get(place)) {
-                *value = numbers.read(cell.clone(), COLUMNS[column])?;
+        let mut values = [None; QUANTITIES.len()];
+        for column in &header.columns {
+            let Some(cell) = cells.get(column.place) else { continue };
+            let Some(value) = numbers.read(cell.clone(), &column.name)?.map(|number| column.value(number)) else {
+                continue;
+            };
+            let first: f32 = *values[column.quantity].get_or_insert(value);
+            if (first - value).abs() > ROUNDING * first.abs() {
+                let [name, quantity] = [&column.name, QUANTITIES[column.quantity]];
+                return Err(mistake(format!("`{name}` disagrees with another column for `{quantity}`; remove one")));
+            }
+        }
+        for axis in 0..3 {
+            if let (None, Some(momentum)) = (values[VELOCITY + axis], values[MOMENTUM + axis]) {
+                let mass = values[MASS].ok_or_else(|| mistake("`momenta` need the `masses` beside them".into()))?;
+                values[VELOCITY + axis] = Some(momentum / mass);
             }
         }
         if let Some(column) = required(dimensions).find(|&column| values[column].is_none()) {
-            return Err(mistake(format!("this row has no value for `{}`", COLUMNS[column])));
+            return Err(mistake(format!("this row has no value for `{}`", QUANTITIES[column])));
         }
         let number = |column: usize| values[column].unwrap_or(0.0);
         if let Some(&column) = ONLY_IN_3D.iter().find(|&&column| dimensions == 2 && number(column) != 0.0) {
-            let name = COLUMNS[column];
+            let name = QUANTITIES[column];
             return Err(mistake(format!("`{name}` is not 0, but the scene is flat; set `dimensions = 3` in it")));
         }
         if *first_time.get_or_insert(values[TIME]) != values[TIME] {
             return Err(mistake("`time` changes here, so this is a trajectory; keep the rows of one time".into()));
         }
         let vector = |first: usize| [number(first), number(first + 1), number(first + 2)];
-        let (position, velocity, angular_velocity) = (vector(0), vector(3), vector(6));
+        let (position, velocity, angular_velocity) = (vector(POSITION), vector(VELOCITY), vector(SPIN));
         take(Row { position, velocity, angular_velocity, radius: number(RADIUS), mass: values[MASS] })
             .map_err(mistake)?;
     }
@@ -83,17 +102,20 @@ fn required(dimensions: usize) -> impl Iterator<Item = usize> {
     (0..dimensions).chain([RADIUS])
 }
 
+fn wanted(dimensions: usize) -> &'static str {
+    if dimensions == 2 { "x, y and radius" } else { "x, y, z and radius" }
+}
+
 struct Header {
     separator: u8,
     width: usize,
-    /// Where each of `COLUMNS` stands in a row.
-    places: [Option<usize>; COLUMNS.len()],
+    columns: Vec<Column>,
 }
 
 impl Header {
     /// Takes the line and the separator that give the most known columns, and returns the rows below it.
     fn find(text: &str, dimensions: usize) -> Result<(Self, Rows<'_>)> {
-        let mut best: Option<(usize, u8, Range<usize>, Vec<String>)> = None;
+        let mut best: Option<(Self, Range<usize>)> = None;
         let mut cells = Vec::new();
         let mut start = 0;
         for line in text.split_inclusive('\n').take(TITLE_LINES).take_while(|line| line.len() < HEADER_BYTES) {
@@ -101,34 +123,52 @@ impl Header {
             let names = line.trim_start_matches('#');
             for separator in [b'\t', b';', b',', b'|', SPACES] {
                 Rows::new(names, separator, 0).next(&mut cells);
-                let names: Vec<_> = cells.iter().map(|cell| column_name(&names[cell.clone()])).collect();
-                let known = COLUMNS.iter().filter(|&column| names.iter().any(|name| name == column)).count();
+                let columns = cells
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(place, cell)| Column::named(&names[cell.clone()], place, dimensions));
+                let header = Self { separator, width: cells.len(), columns: columns.collect() };
                 // A later line wins a tie, since a title may mention the columns.
-                if known > 0 && best.as_ref().is_none_or(|best| known + usize::from(best.2.start < start) > best.0) {
-                    best = Some((known, separator, start..start + line.len(), names));
+                let beats = |(best, line): &(Self, Range<usize>)| {
+                    header.known() + usize::from(line.start < start) > best.known()
+                };
+                if header.known() > 0 && best.as_ref().is_none_or(beats) {
+                    best = Some((header, start..start + line.len()));
                 }
             }
             start += line.len();
         }
-        let wanted = if dimensions == 2 { "x, y and radius" } else { "x, y, z and radius" };
-        let Some((_, separator, line, names)) = best else {
+        let Some((header, line)) = best else {
             let found = if text.trim().is_empty() { "the table is empty" } else { "the table has no header" };
-            return Err(Error::input(format!("{found}; it needs a row that names the columns {wanted}")));
+            return Err(Error::input(format!("{found}; it needs a row that names the columns {}", wanted(dimensions))));
         };
+        let separator = header.separator;
         let mistake = |message: String| Error::at(text, line.clone(), message);
-        let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
-        if let Some(missing) = required(dimensions).find(|&column| places[column].is_none()) {
-            return Err(mistake(format!("there is no column `{}`; a table needs {wanted}", COLUMNS[missing])));
-        }
-        if let Some(twice) = COLUMNS.iter().find(|&column| names.iter().filter(|&name| name == column).count() > 1) {
-            return Err(mistake(format!("two columns are called `{twice}`")));
-        }
-        let header = Self { separator, width: names.len(), places };
+        header.check_columns(dimensions).map_err(mistake)?;
         let written = text[line.clone()].trim_start_matches('#');
         Rows::new(written, separator, 0).next(&mut cells);
         one_unit(header.lengths(written, &cells).filter_map(bracketed)).map_err(mistake)?;
         let rows = header.skip_units(text, Rows::new(text, separator, line.end))?;
         Ok((header, rows))
+    }
+
+    fn tells(&self, quantity: usize) -> bool {
+        self.columns.iter().any(|column| column.quantity == quantity)
+    }
+
+    fn known(&self) -> usize {
+        (0..QUANTITIES.len()).filter(|&quantity| self.tells(quantity)).count()
+    }
+
+    fn check_columns(&self, dimensions: usize) -> Result<(), String> {
+        if let Some(missing) = required(dimensions).find(|&quantity| !self.tells(quantity)) {
+            return Err(format!("there is no column `{}`; a table needs {}", QUANTITIES[missing], wanted(dimensions)));
+        }
+        let mut names = HashSet::new();
+        match self.columns.iter().find(|column| !names.insert(&column.name)) {
+            Some(twice) => Err(format!("two columns are called `{}`", twice.name)),
+            None => Ok(()),
+        }
     }
 
     /// Instruments and plotting programs put a row of units under the names.
@@ -144,7 +184,8 @@ impl Header {
 
     /// A row's cells for the position and the radius.
     fn lengths<'a>(&self, text: &'a str, cells: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
-        [0, 1, 2, RADIUS].into_iter().filter_map(|column| Some(&text[cells.get(self.places[column]?)?.clone()]))
+        let lengths = self.columns.iter().filter(|column| column.quantity < VELOCITY || column.quantity == RADIUS);
+        lengths.filter_map(|column| Some(&text[cells.get(column.place)?.clone()]))
     }
 
     fn check_shape(&self, text: &str, cells: &[Range<usize>]) -> Result<(), String> {
@@ -164,15 +205,6 @@ impl Header {
         } else {
             Ok(())
         }
-    }
-}
-
-/// `Radius (m)` and `radius [mm]` both name `radius`, and `V_x` names `vx`.
-fn column_name(cell: &str) -> String {
-    let name = cell.split(['(', '[']).next().unwrap_or(cell).trim().to_lowercase();
-    match *name.as_bytes() {
-        [quantity @ (b'v' | b'w'), b'_' | b' ', axis] => String::from_iter([quantity, axis].map(char::from)),
-        _ => name,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reading and writing, through the crate's public interface.
 
 mod built_on;
+mod drawings;
 mod exports;
 mod mistakes;
 mod models;

@@ -75,19 +75,6 @@ fn stray_vertices_do_not_count_towards_the_size() {
     assert_eq!(triangles(&world.unwrap())[0], [[0.0, 0.0, 0.0], [0.0, 2.0, 0.0], [2.0, 2.0, 0.0]]);
 }
 
-/// Reading any of these would take minutes or gigabytes.
-#[test]
-fn drawings_past_a_limit_are_refused_before_they_are_drawn() {
-    let tenfold = |level: u32| format!("<g id='g{}'>{}</g>", level + 1, format!("<use href='#g{level}'/>").repeat(10));
-    let path = format!("<path id='g0' d='M0 0{}'/>", "l1 1l1-1".repeat(5000));
-    let nested = path + &String::from_iter((0..5).map(tenfold));
-    for shapes in [&nested, "<path d='M0 0A20 20 0 0 1 10-3e38'/>", "<circle r='1e38'/>"] {
-        let svg = format!("<svg xmlns='http://www.w3.org/2000/svg'>{shapes}</svg>");
-        let error = open_beside("[[jelly]]\nfile = 'a.svg'", "a.svg", svg.as_bytes()).unwrap_err();
-        assert!(error.message().contains("limit"), "{error}");
-    }
-}
-
 #[test]
 fn a_jelly_fills_a_closed_mesh() {
     let scene = "dimensions = 3\n[[jelly]]\nfile = 'cube.obj'\nsize = 2\nspacing = 0.5";
@@ -96,13 +83,126 @@ fn a_jelly_fills_a_closed_mesh() {
     assert!((volume - 8.0).abs() < 0.1, "{volume}");
 }
 
+/// The twelve triangles of a box, facing outwards.
+fn box_faces(min: [f32; 3], max: [f32; 3]) -> Vec<[[f32; 3]; 3]> {
+    let corner = |bits: usize| [0, 1, 2].map(|axis| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] });
+    let quads = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+    quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).map(|face| face.map(corner)).collect()
+}
+
+fn cube(min: f32, max: f32) -> Vec<[[f32; 3]; 3]> {
+    box_faces([min; 3], [max; 3])
+}
+
+fn inside_out(faces: Vec<[[f32; 3]; 3]>) -> Vec<[[f32; 3]; 3]> {
+    faces.into_iter().map(|[a, b, c]| [a, c, b]).collect()
+}
+
+/// One solid for each part, with normals as programs write them for a face of no area.
+fn ascii_stl(parts: &[Vec<[[f32; 3]; 3]>]) -> String {
+    let facet = |face: &[[f32; 3]; 3]| {
+        let vertices = face.map(|[x, y, z]| format!("vertex {x} {y} {z}\n")).concat();
+        format!("facet normal nan -1.#IND00 inf\nouter loop\n{vertices}endloop\nendfacet\n")
+    };
+    parts.iter().map(|part| format!("solid vertex\n{}endsolid\n", String::from_iter(part.iter().map(facet)))).collect()
+}
+
+fn built(table: &str, keys: &str, parts: &[Vec<[[f32; 3]; 3]>]) -> AnyWorld {
+    let scene = format!("dimensions = 3\n[[{table}]]\nfile = 'a.stl'\n{keys}");
+    open_beside(&scene, "a.stl", ascii_stl(parts).as_bytes()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The places of small balls in a close packing, whose sites depend only on the box around the parts.
+fn packed(parts: &[Vec<[[f32; 3]; 3]>]) -> Vec<[f32; 3]> {
+    built("fill", "radius = 0.07\narrangement = 'packed'", parts).positions().to_vec()
+}
+
 #[test]
-fn a_fill_follows_an_svg_outline_with_a_hole_and_y_up() {
-    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">
-        <g transform="translate(10 0)"><path d="M0 0 H100 V100 H0 Z"/><circle cx="50" cy="25" r="20"/></g></svg>"#;
-    let scene = "[[fill]]\nfile = 'a.svg'\nsize = 1\nposition = [0.5, 0.5]\nradius = 0.02";
-    let world = open_beside(scene, "a.svg", svg.as_bytes()).unwrap();
-    assert!(world.positions().iter().all(|&[x, y, _]| (0.0..1.0).contains(&x) && (0.0..1.0).contains(&y)));
-    assert!(world.balls_near([0.5, 0.75, 0.0], 0.19).is_empty());
-    assert!(world.balls_near([0.5, 0.25, 0.0], 0.19).len() > 50);
+fn every_solid_of_an_stl_is_read() {
+    let parts = [cube(0.0, 1.0), cube(2.0, 3.0), cube(4.0, 5.0)];
+    assert_eq!(triangles(&built("mesh", "", &parts)), parts.concat());
+    let text = ascii_stl(&parts);
+    for (broken, words) in [(&text[..text.len() - 9], "cut short"), (&text.replace("vertex 5 5 5\n", ""), "three")] {
+        let error = open_beside(&format!("{MESH}file = 'a.stl'"), "a.stl", broken.as_bytes()).unwrap_err();
+        assert!(error.message().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_concave_face_is_covered_exactly_from_any_corner() {
+    // A U of area 7, with corners in the middle of two of its sides.
+    let outline = [[0, 0], [1, 0], [3, 0], [3, 3], [2, 3], [2, 2], [2, 1], [1, 1], [1, 3], [0, 3]];
+    for (first, is_reversed) in (0..10).flat_map(|first| [(first, false), (first, true)]) {
+        let mut ring = Vec::from_iter((0..10).map(|step| (first + step) % 10 + 1));
+        if is_reversed {
+            ring.reverse();
+        }
+        let vertices = [0, 1].map(|y| outline.map(|[x, z]| format!("v {x} {y} {z}\n")).concat()).concat();
+        let face = |shift: usize| format!("f{}\n", String::from_iter(ring.iter().map(|at| format!(" {}", at + shift))));
+        let plate = open_beside(&format!("{MESH}file = 'a.obj'"), "a.obj", (vertices.clone() + &face(0)).as_bytes());
+        let area =
+            |[a, b, c]: [[f32; 3]; 3]| ((b[0] - a[0]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[0] - a[0])).abs() / 2.0;
+        assert_eq!(triangles(&plate.unwrap()).into_iter().map(area).sum::<f32>(), 7.0, "{ring:?}");
+
+        let sides = (1..=10).map(|at| format!("f {at} {} {} {}\n", at % 10 + 1, at % 10 + 11, at + 10));
+        let prism = vertices + &face(0) + &face(10) + &String::from_iter(sides);
+        let jelly = open_beside("dimensions = 3\njelly = [{ file = 'a.obj', spacing = 1 }]", "a.obj", prism.as_bytes());
+        assert!((jelly.unwrap().body_state(BodyId(0)).unwrap().volume - 7.0).abs() < 0.01, "{ring:?}");
+    }
+}
+
+#[test]
+fn parts_that_overlap_or_touch_fill_as_one_solid() {
+    let along_x = |from, to| box_faces([from, 0.0, 0.0], [to, 1.0, 1.0]);
+    let whole = packed(&[along_x(0.0, 2.0)]);
+    for (what, parts) in [
+        ("overlapping", [along_x(0.0, 1.3), along_x(0.6, 2.0)]),
+        ("overlapping, one inside out", [along_x(0.0, 1.3), inside_out(along_x(0.6, 2.0))]),
+        ("touching", [along_x(0.0, 1.0), along_x(1.0, 2.0)]),
+        ("sharing an end", [along_x(0.0, 2.0), along_x(0.0, 1.0)]),
+        ("twice the same", [along_x(0.0, 2.0), along_x(0.0, 2.0)]),
+        ("embedded", [along_x(0.0, 2.0), cube(0.2, 0.8)]),
+    ] {
+        assert!(packed(&parts) == whole, "{what}");
+    }
+}
+
+#[test]
+fn balls_stay_inside_at_the_crease_between_two_parts() {
+    let radius = 0.1;
+    let parts = [box_faces([0.0, 0.1, 0.0], [2.0, 1.0, 1.0]), box_faces([0.1, 0.0, 0.0], [1.0, 2.0, 1.0])];
+    let world = built("fill", &format!("radius = {radius}\narrangement = 'random'\ncount = 150"), &parts);
+    for &[x, y, _] in world.positions() {
+        assert!((1.0 - x).max(0.0).hypot((1.0 - y).max(0.0)) > 0.99 * radius, "{x}, {y}");
+    }
+    let volume = built("jelly", "spacing = 0.1", &parts).body_state(BodyId(0)).unwrap().volume;
+    assert!((volume - (2.0 * 1.8 - 0.81)).abs() < 0.03, "{volume}");
+}
+
+#[test]
+fn a_cavity_stays_empty_and_an_island_in_it_is_solid() {
+    let mut any_way = cube(0.5, 2.5);
+    any_way[3].reverse();
+    for cavity in [inside_out(cube(0.5, 2.5)), any_way] {
+        let balls = packed(&[cube(1.0, 2.0), cube(0.0, 3.0), cavity]);
+        let count = |depths: std::ops::Range<f32>| {
+            let depth = |ball: &&[f32; 3]| ball.iter().map(|part| (part - 1.5).abs()).fold(0.0, f32::max);
+            balls.iter().filter(|ball| depths.contains(&depth(ball))).count()
+        };
+        assert!(count(0.0..0.5) > 200 && count(0.5..1.0) == 0 && count(1.0..1.5) > 4000);
+    }
+}
+
+#[test]
+fn a_thin_shell_is_a_hollow_jelly_of_its_true_mass() {
+    let shell = [cube(0.0, 1.0), inside_out(cube(0.01, 0.99))];
+    let world = built("jelly", "", &shell);
+    let mass: f32 = world.masses().iter().sum();
+    assert!((mass / (1.0 - 0.98f32.powi(3)) - 1.0).abs() < 0.05, "{mass}");
+    assert!(world.balls_near([0.5; 3], 0.3).is_empty());
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, 0.0), (axis, 1.0)]) {
+        let mut middle = [0.5; 3];
+        middle[axis] = side;
+        assert!(!world.balls_near(middle, 0.1).is_empty());
+    }
 }

@@ -45,7 +45,14 @@ fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         ("", None, "empty"),
         ("1,2,3\n", None, "no header"),
         ("PK\x03\x04\x14\0\0\0", None, "workbook"),
-        ("x,y,diameter\n1,2,3\n", Some(1), "`radius`"),
+        ("x,y,size\n1,2,3\n", Some(1), "`radius`"),
+        ("x,y,radius,diameter\n1,2,3,6\n1,2,3,3\n", Some(3), "`diameter` disagrees"),
+        ("x,y,radius,omegax\n1,2,3,4\n", Some(2), "dimensions = 3"),
+        ("2\nProperties=pos:R:3:radius:R:1\n0 0 0 1\n", None, "cut short"),
+        ("1\nProperties=pos:R:3:radius:R\n0 0 0 1\n", Some(2), "a width"),
+        ("1\nProperties=pos:R:3:radius:R:1:momenta:R:3\n0 0 0 1 1 0 0\n", Some(3), "`masses`"),
+        ("ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y\n0 0\n", Some(3), "`radius`"),
+        ("ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y radius\n0 0 1\n2 2 1\n", Some(5), "more rows"),
         ("x,y,x,radius\n", Some(1), "two columns"),
         ("x (m),y (m),radius (mm)\n1,2,3\n", Some(1), "one unit"),
         ("x,y,radius\nm,m,mm\n1,2,3\n", Some(2), "one unit"),
@@ -75,6 +82,35 @@ fn velocities_may_be_written_with_a_subscript() {
 }
 
 #[test]
+fn grains_read_the_same_from_other_programs() {
+    let dump = |step: u32, names: &str, row: &str| {
+        let bounds = "ITEM: BOX BOUNDS pp pp pp\n-1 3\n0.0e0 8.0e0\n2 4";
+        format!(
+            "ITEM: UNITS\nsi\nITEM: TIMESTEP\n{step}\nITEM: NUMBER OF ATOMS\n1\n{bounds}\nITEM: ATOMS {names} \n{row}\n"
+        )
+    };
+    let rest = "vx vy vz omegax omegay omegaz mass";
+    let properties = "species:S:1:pos:R:3:stress:R:2:omega:R:3:radius:R:1:masses:R:1:momenta:R:3";
+    let xyz = |row: &str| format!("1\nLattice=\"9 0 0 0 9 0 0 0 9\" Properties={properties} pbc=\"F F F\"\n{row}\n");
+    for text in [
+        format!("x y z diameter {rest}\n1 2 3 0.5 4 5 6 7 8 9 2").replace(' ', ","),
+        "Position.X;Position.Y;Position.Z;Radius;Diameter;vel_x;vel_y;vel_z;Omega X;Omega Y;Omega Z;mass
+         1;2;3;0,25;0,5;4;5;6;7;8;9;2"
+            .into(),
+        dump(0, "id x y z radius", "1 0 0 0 1")
+            + &dump(9, &format!("id x y z xu radius {rest}"), "1 1 2 3 5 0.25 4 5 6 7 8 9 2"),
+        dump(0, &format!("xs ysu zu diameter {rest}"), "0.5 0.25 3 0.5 4 5 6 7 8 9 2").replace('\n', "\r\n"),
+        xyz("X 0 0 0 0 0 0 0 0 1 1 0 0 0") + &xyz("X 1 2 3 0 0 7 8 9 0.25 2 8 10 12") + "\n",
+    ] {
+        let world = open_beside(&format!("dimensions = 3\n{SCENE}"), "balls.csv", text.as_bytes());
+        let world = world.unwrap_or_else(|error| panic!("{error}\nin\n{text}"));
+        let vectors = [world.positions(), world.velocities(), world.angular_velocities()].concat();
+        assert_eq!(vectors, [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]], "{text}");
+        assert_eq!([world.radii(), world.masses()], [[0.25], [2.0]], "{text}");
+    }
+}
+
+#[test]
 fn a_row_of_any_length_is_read_to_its_end() {
     let row = format!("x,y,radius\n1,2,3{}", ",".repeat(140_000));
     assert_eq!(read(row.as_bytes()).unwrap().radii(), [3.0]);
@@ -90,9 +126,9 @@ fn a_missing_table_is_reported_at_its_key() {
 
 #[test]
 fn a_state_file_reads_back_to_the_same_bits() {
-    for text in EVERYTHING {
+    for (text, name) in EVERYTHING.into_iter().flat_map(|text| [(text, "state.csv"), (text, "state.xyz")]) {
         let (old, folder) = (after(text, 10).world, tempfile::tempdir().unwrap());
-        let path = folder.path().join("state.csv");
+        let path = folder.path().join(name);
         Export::state(&path).unwrap().finish(&old).unwrap();
         let scene = format!("dimensions = {}\n{SCENE}", old.dimensions());
         let new = open_beside(&scene, "balls.csv", &std::fs::read(path).unwrap()).unwrap();

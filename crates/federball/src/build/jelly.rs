@@ -3,7 +3,7 @@ use super::net::Net;
 use super::region::Solid;
 use super::soft::{Options, soft_body};
 use super::surface::enclosed_volume;
-use super::{Region, Site, steps};
+use super::{Region, Site, shell, steps};
 use crate::math::Bounds;
 use crate::model::ball::ball_volume;
 use crate::model::check;
@@ -11,7 +11,8 @@ use crate::{AnyDim, BodyKind, Dimension, Result};
 
 soft_body! {
     /// A soft solid: a braced lattice of balls and springs, whose outer balls have their centres on the region's
-    /// surface. The balls' radius is three quarters of the spacing. Parts thinner than the spacing may be lost.
+    /// surface. The balls' radius is three quarters of the spacing. Parts thinner than the spacing may be lost,
+    /// but with no `spacing` given, a shell or a line that is thin throughout is made thicker and keeps its mass.
     ///
     /// ```
     /// use federball::{Jelly, Region, World2};
@@ -44,20 +45,24 @@ pub(super) fn net(region: &Region<AnyDim>, options: &Options, site: &Site) -> Re
     let balls = counts.iter().map(|count| count + 1.0).product();
     site.room_for(balls, balls * if dimensions == 2 { 4.0 } else { 9.0 })?;
 
-    let mut lattice = Lattice::new(min, max, counts.map(|count| count as usize), |point| solid.contains(point));
-    if lattice.nodes.is_empty() {
-        return check::invalid("spacing", "must be smaller: the shape is thinner than that everywhere");
-    }
+    let counts = counts.map(|count| count as usize);
+    let mut lattice = Lattice::new(min, max, counts, |point| solid.contains(point));
     let is_block = matches!(solid, Solid::Block { .. });
     let step = lattice.longest_step();
-    if !is_block {
+    let is_thin = options.spacing.is_none() && shell::is_thin(&solid, &lattice, counts);
+    if is_thin {
+        lattice = shell::thickened(&solid, step, dimensions);
+    } else if lattice.nodes.is_empty() {
+        return check::invalid("spacing", "must be smaller: the shape is thinner than that everywhere");
+    } else if !is_block {
         lattice.fit(|point| solid.nearest_on_surface(point, 1.5 * step));
     }
     let skin = lattice.skin();
     let volume = match solid {
         Solid::Block { .. } => sides.iter().product(),
         Solid::Ball { radius, .. } => ball_volume(radius, dimensions),
-        Solid::Surface(_) => enclosed_volume(&lattice.nodes, &skin, dimensions),
+        _ if is_thin => shell::volume(&solid, dimensions)?,
+        Solid::Outline(_) | Solid::Mesh(_) => enclosed_volume(&lattice.nodes, &skin, dimensions),
     };
     let (links, cells) = (lattice.links(!is_block), lattice.cells());
     let mass = options.mass.unwrap_or(site.density * volume);

@@ -8,6 +8,8 @@ const ABSENT: u32 = u32::MAX;
 
 pub(super) struct Lattice {
     pub nodes: Vec<Vec3>,
+    /// How many cubes have their middle inside.
+    pub kept: usize,
     dimensions: usize,
     step: Vec3,
     /// How far apart neighbouring sites are numbered, along each axis. A margin of empty sites surrounds the rest.
@@ -37,7 +39,9 @@ impl Lattice {
         let filled: Vec<_> = (0..strides[2] * widths[2]).map(|site| in_box(site) && inside(place(site, 0.5))).collect();
         let step = Vector([0, 1, 2].map(|axis| (max[axis] - min[axis]) / counts[axis].max(1) as f32));
         let node_at = vec![ABSENT; filled.len()];
-        let mut lattice = Self { nodes: Vec::new(), dimensions, step, strides, filled, node_at, site_of: Vec::new() };
+        let kept = filled.iter().filter(|&&is_filled| is_filled).count();
+        let mut lattice =
+            Self { nodes: Vec::new(), kept, dimensions, step, strides, filled, node_at, site_of: Vec::new() };
         lattice.thicken_hinges();
         lattice.site_of = (0..lattice.filled.len()).filter(|&site| lattice.cubes_at(site).next().is_some()).collect();
         for (node, &site) in lattice.site_of.iter().enumerate() {
@@ -45,6 +49,12 @@ impl Lattice {
             lattice.nodes.push(place(site, 0.0));
         }
         lattice
+    }
+
+    /// Scales it about a point.
+    pub fn scale(&mut self, center: Vec3, factor: f32) {
+        self.nodes.iter_mut().for_each(|node| *node = center + (*node - center) * factor);
+        self.step = self.step * factor;
     }
 
     pub fn longest_step(&self) -> f32 {

@@ -1,6 +1,7 @@
 //! Soft bodies and fills: definitions that stand for many balls and springs.
 
 mod balloon;
+mod closed_mesh;
 mod cloth;
 mod fill;
 mod jelly;
@@ -10,6 +11,7 @@ mod packing;
 mod pin;
 mod region;
 mod rope;
+mod shell;
 mod soft;
 mod surface;
 

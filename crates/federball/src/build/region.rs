@@ -1,3 +1,4 @@
+use super::closed_mesh::ClosedMesh;
 use super::surface::{Surface, welded};
 use crate::math::{Bounds, Vec3, Vector};
 use crate::model::{cast_vector, check};
@@ -27,6 +28,9 @@ pub enum Region<D: Dimension> {
         rings: Vec<Vec<D::Vector>>,
     },
     /// 3D only: what a closed surface of triangles encloses. They may face either way, and repeat their corners.
+    ///
+    /// Closed parts that overlap are one solid. A part wholly inside another is a cavity, unless the triangles of both
+    /// all face outwards, or all inwards.
     Mesh {
         /// The corners.
         vertices: Vec<D::Vector>,
@@ -54,7 +58,8 @@ impl<D: Dimension> Region<D> {
 pub(super) enum Solid {
     Block { min: Vec3, max: Vec3, dimensions: usize },
     Ball { center: Vec3, radius: f32, dimensions: usize },
-    Surface(Surface),
+    Outline(Surface),
+    Mesh(ClosedMesh),
 }
 
 impl Solid {
@@ -72,28 +77,13 @@ impl Solid {
                 check::invalid("points", "make an outline in 2D only; use a mesh")
             }
             Region::Mesh { .. } if dimensions == 2 => check::invalid("mesh", "exists in 3D only; use an outline"),
-            Region::Outline { ref rings } => Self::enclosed_by("points", edges(rings)?, 2),
+            Region::Outline { ref rings } => closed_surface("points", edges(rings)?, 2).map(Self::Outline),
             Region::Mesh { ref vertices, ref triangles } => {
                 Shape::<AnyDim>::Mesh { vertices: vertices.clone(), triangles: triangles.clone() }.check(3)?;
                 let vertices = welded(vertices);
                 let faces = triangles.iter().map(|triangle| triangle.map(|corner| vertices[corner as usize]));
-                Self::enclosed_by("triangles", faces.collect(), 3)
+                closed_surface("triangles", faces.collect(), 3).map(ClosedMesh::new).map(Self::Mesh)
             }
-        }
-    }
-
-    fn enclosed_by(field: &'static str, faces: Vec<[Vec3; 3]>, dimensions: usize) -> Result<Self> {
-        if faces.len() > limits::OBSTACLE_PIECES {
-            return Err(Error::Limit { what: "sides of a region", limit: limits::OBSTACLE_PIECES });
-        }
-        let surface = Surface::new(faces, dimensions);
-        let Bounds { min, max } = surface.bounds();
-        if let Some(Vector([x, y, z])) = surface.opening() {
-            check::invalid(field, format!("must form a closed surface, but there is an open edge at ({x}, {y}, {z})"))
-        } else if (0..dimensions).any(|axis| max[axis] <= min[axis]) {
-            check::invalid(field, "must enclose some space")
-        } else {
-            Ok(Self::Surface(surface))
         }
     }
 
@@ -104,7 +94,8 @@ impl Solid {
                 let reach = Vector([radius, radius, if dimensions == 2 { 0.0 } else { radius }]);
                 Bounds { min: center - reach, max: center + reach }
             }
-            Self::Surface(ref surface) => surface.bounds(),
+            Self::Outline(ref surface) => surface.bounds(),
+            Self::Mesh(ref mesh) => mesh.bounds(),
         }
     }
 
@@ -119,9 +110,8 @@ impl Solid {
                 (0..dimensions).all(|axis| point[axis] - reach >= min[axis] && point[axis] + reach <= max[axis])
             }
             Self::Ball { center, radius, .. } => (point - center).length() + reach <= radius,
-            Self::Surface(ref surface) => {
-                surface.encloses(point) && (reach == 0.0 || surface.nearest(point, reach).is_none())
-            }
+            Self::Outline(ref surface) => surface.encloses(point) && surface.nearest(point, reach).is_none(),
+            Self::Mesh(ref mesh) => mesh.holds(point, reach),
         }
     }
 
@@ -130,8 +120,24 @@ impl Solid {
         match *self {
             Self::Block { .. } => None,
             Self::Ball { center, radius, .. } => (point - center).direction().map(|outward| center + outward * radius),
-            Self::Surface(ref surface) => surface.nearest(point, reach),
+            Self::Outline(ref surface) => surface.nearest(point, reach),
+            Self::Mesh(ref mesh) => mesh.nearest(point, reach),
         }
+    }
+}
+
+fn closed_surface(field: &'static str, faces: Vec<[Vec3; 3]>, dimensions: usize) -> Result<Surface> {
+    if faces.len() > limits::OBSTACLE_PIECES {
+        return Err(Error::Limit { what: "sides of a region", limit: limits::OBSTACLE_PIECES });
+    }
+    let surface = Surface::new(faces, dimensions);
+    let Bounds { min, max } = surface.bounds();
+    if let Some(Vector([x, y, z])) = surface.opening() {
+        check::invalid(field, format!("must form a closed surface, but there is an open edge at ({x}, {y}, {z})"))
+    } else if (0..dimensions).any(|axis| max[axis] <= min[axis]) {
+        check::invalid(field, "must enclose some space")
+    } else {
+        Ok(surface)
     }
 }
 

@@ -5,16 +5,22 @@ use std::collections::{BTreeSet, HashMap};
 use crate::laws::volume::simplex;
 use crate::math::{Bounds, Tree, Vec3, Vector, nearest_on_triangle};
 
+pub(super) type Face = [Vec3; 3];
+
 pub(super) struct Surface {
-    faces: Vec<[Vec3; 3]>,
+    faces: Vec<Face>,
     tree: Tree,
     dimensions: usize,
 }
 
 impl Surface {
-    pub fn new(faces: Vec<[Vec3; 3]>, dimensions: usize) -> Self {
+    pub fn new(faces: Vec<Face>, dimensions: usize) -> Self {
         let tree = tree_of(faces.iter().copied().map(Bounds::of));
         Self { faces, tree, dimensions }
+    }
+
+    pub fn faces(&self) -> &[Face] {
+        &self.faces
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -40,29 +46,52 @@ impl Surface {
     /// Whether a ray from the point along x crosses an odd number of faces.
     pub fn encloses(&self, point: Vec3) -> bool {
         let mut inside = false;
-        self.each_face_in(Bounds { min: point, max: Vector([f32::MAX, point[1], point[2]]) }, |[a, b, c]| {
-            inside ^= if self.dimensions == 2 { passes(a, b, point, 0) } else { pierces([a, b, c], point) };
-        });
+        if self.dimensions == 2 {
+            self.each_face_in(ray_from(point), |_, [a, b, _]| inside ^= passes(a, b, point, 0));
+        } else {
+            self.each_pierced(point, |_, _| inside = !inside);
+        }
         inside
+    }
+
+    /// Gives the place of each triangle that a ray from the point along x goes through, with 1 if it leaves by the
+    /// side that is wound anticlockwise and -1 if it enters there.
+    pub fn each_pierced(&self, point: Vec3, mut found: impl FnMut(usize, i32)) {
+        self.each_face_in(ray_from(point), |place, face| {
+            if let Some(winding) = piercing(face, point) {
+                found(place, winding);
+            }
+        });
     }
 
     /// The nearest point of the surface, if it is within `reach`.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Vec3> {
-        let (mut nearest, mut least) = (None, reach);
-        self.each_face_in(Bounds::around(point, reach), |face| {
+        self.nearest_where(point, reach, |_, _| true).map(|(_, nearest)| nearest)
+    }
+
+    /// As [`Self::nearest`] and with the face, among the faces that `count` at their nearest point.
+    pub fn nearest_where(&self, point: Vec3, reach: f32, counts: impl Fn(Face, Vec3) -> bool) -> Option<(Face, Vec3)> {
+        let mut nearest = None;
+        let mut least = reach;
+        self.each_face_in(Bounds::around(point, reach), |_, face| {
             let corners = face.map(|corner| corner - point);
             let weights = nearest_on_triangle(corners);
             let way = (0..3).fold(Vec3::ZERO, |sum, corner| sum + corners[corner] * weights[corner]);
-            if way.length() < least {
-                (nearest, least) = (Some(point + way), way.length());
+            if way.length() < least && counts(face, point + way) {
+                nearest = Some((face, point + way));
+                least = way.length();
             }
         });
         nearest
     }
 
-    fn each_face_in(&self, region: Bounds, mut found: impl FnMut([Vec3; 3])) {
-        self.tree.search(|bounds| bounds.meets(&region), |face| found(self.faces[face as usize]));
+    fn each_face_in(&self, region: Bounds, mut found: impl FnMut(usize, Face)) {
+        self.tree.search(|bounds| bounds.meets(&region), |place| found(place as usize, self.faces[place as usize]));
     }
+}
+
+fn ray_from(point: Vec3) -> Bounds {
+    Bounds { min: point, max: Vector([f32::MAX, point[1], point[2]]) }
 }
 
 /// Whether an edge crosses the point's height, beyond the point along `axis`. Both faces of an edge get the same
@@ -73,11 +102,13 @@ fn passes(a: Vec3, b: Vec3, point: Vec3, axis: usize) -> bool {
         && (high[axis] - low[axis]) * (point[1] - low[1]) > (point[axis] - low[axis]) * (high[1] - low[1])
 }
 
-/// Whether a ray from the point along x goes through a triangle.
-fn pierces([a, b, c]: [Vec3; 3], point: Vec3) -> bool {
+/// If a ray from the point along x goes through a triangle, the sign of its normal's x.
+fn piercing([a, b, c]: Face, point: Vec3) -> Option<i32> {
+    // The winding number of its shadow about the ray, which is exact where the normal of a sliver is not.
+    let sides = [[a, b], [b, c], [c, a]].into_iter().filter(|&[from, to]| passes(from, to, point, 2));
+    let winding: i32 = sides.map(|[from, to]| if from[1] > to[1] { 1 } else { -1 }).sum();
     let normal = || (b - a).direction().unwrap_or_default().cross((c - a).direction().unwrap_or_default());
-    passes(a, b, point, 2) ^ passes(b, c, point, 2) ^ passes(c, a, point, 2)
-        && (normal().dot(a - point) > 0.0) == (normal()[0] > 0.0)
+    (winding != 0 && (normal().dot(a - point) > 0.0) == (normal()[0] > 0.0)).then_some(winding)
 }
 
 /// A tree whose items are numbered in the order given.

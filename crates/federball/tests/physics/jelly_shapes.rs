@@ -126,5 +126,7 @@ fn shapes_that_enclose_nothing_are_refused() {
     assert_refused(outline(vec![]), "points");
     assert_refused(outline(vec![ring(2, |_| 1.0)]), "points");
     assert_refused(outline(vec![ring(5, |_| 0.0)]), "points");
-    assert_refused(outline(vec![ring(50, |_| 1.0), ring(50, |_| 0.99999)]), "spacing");
+    assert_refused(outline(vec![ring(50, |_| 1.0), ring(50, |_| 0.99999)]), "points");
+    let thin = Jelly::new(Region::Outline { rings: vec![ring(50, |_| 1.0), ring(50, |_| 0.99999)] });
+    assert_refused(space(2, 0.0).add_jelly(thin.spacing(0.1)), "spacing");
 }

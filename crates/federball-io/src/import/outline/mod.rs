@@ -1,19 +1,20 @@
-//! The outline of a drawing in an SVG file.
+//! The outline of what a viewer paints for an SVG file.
+
+mod area;
+mod paint;
+mod stack;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use area::Area;
 use federball::limits::MAGNITUDE;
 use usvg::roxmltree::{Document, ParsingOptions};
-use usvg::tiny_skia_path::{PathSegment, Point};
 
 use crate::error::excerpt;
 use crate::{Error, Result, limits, text};
 
-/// Straight pieces for each curve; a lattice is much coarser than that.
-const PIECES: u8 = 12;
-
-/// The closed loops of every shape in the drawing, in its own units but with y up.
+/// Rings that do not cross, of which one inside another is a hole, in the drawing's own units but with y up.
 pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Vec<[f32; 2]>>> {
     let mut resolvers = usvg::Resolvers::default();
     // A drawing may link to pictures on disk, which are no part of an outline.
@@ -27,10 +28,28 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Vec<[f32; 2]>>> {
     check_sizes(&document)?;
     let tree =
         usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers).map_err(|cause| invalid(&cause))?;
-    let mut loops = Vec::new();
-    collect(tree.root(), &mut loops);
-    loops.retain(|corners| corners.len() >= 3);
-    if loops.is_empty() { Err(Error::input("the drawing has no shape; convert its text to paths")) } else { Ok(loops) }
+    let painted = stack::solid(paint::coats(&tree)?)?;
+    if painted.is_empty() {
+        return Err(Error::input("the drawing has no shape that shows; convert its text to paths"));
+    }
+    let shown = if has_page(&document) { painted.intersection(&page(&tree)?)? } else { painted };
+    if shown.is_empty() {
+        return Err(Error::input("all of the drawing lies outside its page; fit the page to the drawing"));
+    }
+    let upright = |ring: &Vec<[f64; 2]>| ring.iter().map(|&[x, y]| [x as f32, -y as f32]).collect();
+    Ok(shown.rings().iter().map(upright).collect())
+}
+
+/// Without a `viewBox` or a size of its own, how much of a drawing shows depends on the viewer's window.
+fn has_page(document: &Document<'_>) -> bool {
+    let root = document.root_element();
+    let is_given = |side| root.attribute(side).is_some_and(|length: &str| !length.contains('%'));
+    root.has_attribute("viewBox") || (is_given("width") && is_given("height"))
+}
+
+fn page(tree: &usvg::Tree) -> Result<Area> {
+    let [width, height] = [tree.size().width(), tree.size().height()].map(f64::from);
+    Area::new(&[vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]], usvg::FillRule::NonZero)
 }
 
 /// A small file can use a long path many times over.
@@ -59,40 +78,4 @@ fn check_sizes(document: &Document<'_>) -> Result<()> {
         Some(word) => Err(Error::input(format!("the size {} is above the limit of {MAGNITUDE:e}", excerpt(word)))),
         None => Ok(()),
     }
-}
-
-fn collect(group: &usvg::Group, loops: &mut Vec<Vec<[f32; 2]>>) {
-    for node in group.children() {
-        match node {
-            usvg::Node::Group(inner) => collect(inner, loops),
-            usvg::Node::Path(path) if path.is_visible() => {
-                let placed = path.data().clone().transform(path.abs_transform());
-                placed.iter().flat_map(|path| path.segments()).for_each(|segment| follow(segment, loops));
-            }
-            _ => {}
-        }
-    }
-}
-
-fn follow(segment: PathSegment, loops: &mut Vec<Vec<[f32; 2]>>) {
-    let upright = |point: Point| [point.x, -point.y];
-    let controls: &[Point] = match segment {
-        PathSegment::MoveTo(start) => return loops.push(vec![upright(start)]),
-        PathSegment::LineTo(end) => &[end],
-        PathSegment::QuadTo(control, end) => &[control, end],
-        PathSegment::CubicTo(first, second, end) => &[first, second, end],
-        PathSegment::Close => return,
-    };
-    let Some(corners) = loops.last_mut() else { return };
-    let curve: Vec<_> = corners.last().copied().into_iter().chain(controls.iter().copied().map(upright)).collect();
-    let pieces = if controls.len() == 1 { 1 } else { PIECES };
-    corners.extend((1..=pieces).map(|piece| bezier(curve.clone(), f32::from(piece) / f32::from(pieces))));
-}
-
-/// De Casteljau's construction.
-fn bezier(mut points: Vec<[f32; 2]>, t: f32) -> [f32; 2] {
-    while points.len() > 1 {
-        points = points.windows(2).map(|ends| [0, 1].map(|k| (1.0 - t) * ends[0][k] + t * ends[1][k])).collect();
-    }
-    points[0]
 }
