@@ -1,5 +1,6 @@
 //! Why the command stops early, and with which exit status.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -14,12 +15,15 @@ pub enum Failure {
 
 impl Failure {
     pub fn report(self) -> ExitCode {
-        let (status, message) = match self {
-            Self::Input(message) => (2, message),
-            Self::Other(message) => (1, message),
-        };
-        note(&format!("error: {message}"));
-        ExitCode::from(status)
+        note(&format!("error: {self}"));
+        ExitCode::from(if matches!(self, Self::Input(_)) { 2 } else { 1 })
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Input(message) | Self::Other(message)) = self;
+        out.write_str(message)
     }
 }
 

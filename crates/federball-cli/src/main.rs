@@ -1,10 +1,12 @@
 //! The `federball` command.
 
 mod args;
+mod clashes;
 mod failure;
 mod outputs;
 mod play;
 mod run;
+mod saver;
 mod summary;
 
 use std::path::PathBuf;

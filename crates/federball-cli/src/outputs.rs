@@ -3,20 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use federball_backend::Simulation;
-use federball_io::{Export, Scene};
+use federball_io::{Destination, Export, Scene};
 
 use crate::args::{Overlay, Run};
-use crate::failure::{Failure, Outcome};
+use crate::clashes;
+use crate::failure::{Failure, Outcome, note};
+use crate::saver::Saver;
 
 pub struct Outputs<'a> {
     args: &'a Run,
     exports: Vec<Export>,
+    saver: Option<Saver<'a>>,
+    /// Those of the files that have been given up.
+    failures: Vec<Failure>,
 }
 
 impl<'a> Outputs<'a> {
     /// Opens everything before the run, so that no run is wasted on a path that cannot be written.
     pub fn open(args: &'a Run, scene: &Scene) -> Outcome<Self> {
-        refuse_clashes(args, scene)?;
+        clashes::refuse(args, scene)?;
         let (results, pictures) = (&args.results, &args.pictures);
         let mut view = scene.view;
         pictures.color_by.into_iter().for_each(|color_by| view.set_color_by(color_by));
@@ -32,32 +37,43 @@ impl<'a> Outputs<'a> {
             .chain(results.series.iter().map(Export::series))
             .chain(pictures.out.iter().map(|path| Export::picture(path, &scene.world, &view, pictures.size, film_fps)))
             .collect::<Result<_, _>>()?;
-        if let Some(path) = &results.save {
-            Scene::check_writable(path)?;
-        }
-        Ok(Self { args, exports })
+        let saver = results.save.as_ref().map(|path| Saver::new(path, results.checkpoint_every)).transpose()?;
+        Ok(Self { args, exports, saver, failures: Vec::new() })
     }
 
+    /// A file that fails is given up, and the run goes on as long as it has another to write.
     pub fn record(&mut self, frame: u64, simulation: &mut Simulation) -> Outcome {
-        let results = &self.args.results;
-        if frame % results.every == 0 && follows_the_run(self.args) {
+        if frame % self.args.results.every == 0 && follows_the_run(self.args) {
             let world = simulation.world()?;
-            self.exports.iter_mut().try_for_each(|export| export.record(world))?;
+            let known = self.failures.len();
+            self.exports
+                .retain_mut(|export| export.record(world).map_err(|error| self.failures.push(error.into())).is_ok());
+            if self.exports.is_empty() && self.saver.is_none() {
+                return all_of(std::mem::take(&mut self.failures));
+            }
+            self.failures[known..].iter().for_each(|failure| note(&format!("warning: {failure}; the run goes on")));
         }
-        if let (Some(path), Some(interval)) = (&results.save, results.checkpoint_every)
-            && frame > 0
-            && frame % interval == 0
-        {
-            simulation.whole()?.save(path)?;
+        if let Some(saver) = self.saver.as_mut().filter(|saver| saver.is_due(frame)) {
+            saver.checkpoint(simulation.whole()?);
         }
         Ok(())
     }
 
     /// The snapshot comes first, as everything else can be made from it. One failed file does not cost the others.
-    pub fn finish(self, scene: &Scene) -> Outcome {
-        let saved = self.args.results.save.iter().try_for_each(|path| scene.save(path));
-        Ok(self.exports.into_iter().map(|export| export.finish(&scene.world)).fold(saved, Result::and)?)
+    pub fn finish(mut self, scene: &Scene) -> Outcome {
+        self.failures.extend(self.saver.and_then(|mut saver| saver.save(scene).err()));
+        self.failures
+            .extend(self.exports.into_iter().filter_map(|export| export.finish(&scene.world).err()).map(Failure::from));
+        all_of(self.failures)
     }
+}
+
+/// Every failure is told, since each may say where a result has been kept.
+fn all_of(failures: Vec<Failure>) -> Outcome {
+    failures
+        .into_iter()
+        .reduce(|earlier, later| Failure::Other(format!("{earlier}\nerror: {later}")))
+        .map_or(Ok(()), Err)
 }
 
 /// Whether any output needs more than the last frame, for which a world on the GPU must be read back.
@@ -73,27 +89,6 @@ pub fn paths(args: &Run) -> impl Iterator<Item = &PathBuf> {
     named.into_iter().flatten().chain(&args.pictures.out)
 }
 
-/// No output may take the place of another, or of something that a person wrote. A snapshot may replace its forerunner.
-fn refuse_clashes(args: &Run, scene: &Scene) -> Outcome {
-    let mut seen = Vec::new();
-    let sources: Vec<_> = scene.sources().iter().map(|source| identity(source)).collect();
-    for path in paths(args).filter(|path| path.is_file() || !path.exists()) {
-        let file = identity(path);
-        let is_save = args.results.save.as_ref() == Some(path);
-        if sources.contains(&file) || (!is_save && args.scene.is_file() && file == identity(&args.scene)) {
-            return Err(Failure::Input(format!("the scene is read from {}; write to another file", path.display())));
-        } else if seen.contains(&file) {
-            return Err(Failure::Input(format!("{} is named for two outputs", path.display())));
-        }
-        seen.push(file);
-    }
-    Ok(())
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
 pub fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("/dev/stdout") || path == Path::new("/dev/fd/1")
+    Destination::of(path) == Destination::Descriptor(1)
 }

@@ -16,6 +16,7 @@ pub struct Summary {
     stepping: Duration,
     substeps: u64,
     capped_frames: u64,
+    rescued: usize,
     peak_overlap: f32,
     last: StepReport,
 }
@@ -30,6 +31,7 @@ impl Summary {
         self.stepping += took;
         self.substeps += u64::from(report.substeps);
         self.capped_frames += u64::from(report.capped);
+        self.rescued += report.rescued;
         self.peak_overlap = self.peak_overlap.max(report.overlap);
         self.last = *report;
     }
@@ -53,6 +55,7 @@ impl Summary {
             "overlap": self.last.overlap,
             "peak_overlap": self.peak_overlap,
             "sleeping": self.last.sleeping,
+            "rescued": self.rescued,
             "rigid_springs": self.last.rigid_springs,
             "softened_springs": self.last.softened_springs,
         });
@@ -89,6 +92,7 @@ impl Summary {
         let capped = if settings.method == Method::Robust { self.capped_frames as usize } else { 0 };
         let remarks = [
             (self.last.sleeping, "Balls asleep".to_owned()),
+            (self.rescued, "Times that a ball was crushed out of its container and put back".to_owned()),
             (self.last.rigid_springs, "Springs too stiff to ring, which hold like rods".to_owned()),
             (self.last.softened_springs, format!("Springs softer than asked (raise `{cap}`)")),
             (capped, format!("Frames that needed more substeps (raise `{cap}`)")),

@@ -1,6 +1,7 @@
 //! The crate's one error, which points at the place of a mistake.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 /// The result of reading or writing a file.
@@ -22,6 +23,7 @@ struct Details {
     io_kind: Option<io::ErrorKind>,
     file: Option<String>,
     place: Option<Place>,
+    kept: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,13 +65,26 @@ impl Error {
         self.0.io_kind
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
-        let message = message.into().chars().map(printable).collect();
-        Self(Box::new(Details { message, bad_input: true, io_kind: None, file: None, place: None }))
+    /// Where a complete result lies that could not take its name. It is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn kept(&self) -> Option<&Path> {
+        self.0.kept.as_deref()
     }
 
     #[cfg(feature = "files")]
-    pub(crate) fn write(path: &std::path::Path, cause: io::Error) -> Self {
+    pub(crate) fn keeping(mut self, path: PathBuf) -> Self {
+        self.0.message.extend(format!("; the result is kept as {}", path.display()).chars().map(printable));
+        self.0.kept = Some(path);
+        self
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        let message = message.into().chars().map(printable).collect();
+        Self(Box::new(Details { message, bad_input: true, io_kind: None, file: None, place: None, kept: None }))
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn write(path: &Path, cause: io::Error) -> Self {
         let mut error = Self::input(format!("cannot write {}: {cause}", path.display()));
         error.0.bad_input = false;
         error.of_kind(cause.kind())
@@ -90,7 +105,7 @@ impl Error {
 
     /// Names the file, unless the mistake is already known to lie in another.
     #[cfg(feature = "files")]
-    pub(crate) fn in_file(mut self, path: &std::path::Path) -> Self {
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.0.file.get_or_insert_with(|| path.to_string_lossy().chars().map(printable).collect());
         self
     }

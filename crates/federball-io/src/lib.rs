@@ -24,6 +24,8 @@
 mod atomic;
 #[cfg(feature = "built-in")]
 mod built_in;
+#[cfg(feature = "files")]
+mod destination;
 mod error;
 #[cfg(feature = "export")]
 mod export;
@@ -42,6 +44,9 @@ mod write;
 
 #[cfg(feature = "built-in")]
 pub use built_in::{BuiltInScene, built_in_scenes};
+#[cfg(feature = "files")]
+#[doc(hidden)]
+pub use destination::Destination;
 pub use error::{Error, Result};
 #[cfg(feature = "export")]
 pub use export::Export;

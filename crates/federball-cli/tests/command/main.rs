@@ -1,5 +1,7 @@
 //! The command, as a user meets it.
 
+#[cfg(unix)]
+mod keeping;
 mod limits;
 mod manual;
 mod running;
@@ -33,6 +35,15 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_federball"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command
+    }
+
+    /// Runs a script in which `federball` is the command.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> Outcome {
+        let script = format!("federball() {{ \"$0\" \"$@\"; }}\n{script}");
+        Outcome::of(
+            Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_federball")]).current_dir(self.0.path()),
+        )
     }
 
     fn try_to(&self, line: &str) -> Outcome {

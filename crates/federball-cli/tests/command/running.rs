@@ -11,6 +11,17 @@ fn seconds_frames_and_fps_set_the_length_of_a_run() {
 }
 
 #[test]
+fn the_summary_counts_the_rescues_of_the_whole_run() {
+    // The press sweeps the ball into the floor and leaves the box within the first half second.
+    let ball = "container = [{ min = [0, 0], max = [1, 1] }]\nball = [{ position = [0.5, 0.1], radius = 0.1 }]\n";
+    let press = "block = [{ min = [0, 0.3], max = [1, 0.8], velocity = [0, -3] }]";
+    let [calm, crushed] = [ball, &format!("{ball}{press}")].map(Folder::with_scene);
+    let rescued = |folder: &Folder| json(&folder.succeed("run scene.toml --seconds 2 --json"))["rescued"].as_u64();
+    assert!(rescued(&calm) == Some(0) && rescued(&crushed) > Some(0));
+    assert!(crushed.succeed("run scene.toml --seconds 2").contains("put back"));
+}
+
+#[test]
 fn tables_have_their_columns_and_every_kth_frame() {
     let folder = Folder::with_scene(DROP);
     folder.succeed("run scene.toml --frames 7 --fps 4 --every 3 --state s.csv --trajectory t.csv --contacts c.csv");
@@ -59,6 +70,7 @@ fn bad_input_exits_with_2_and_writes_nothing() {
         ("run scene.toml --state s.csv --out a.jpg", ".png"),
         ("run scene.toml --out a.png --size 99999x10", "8192"),
         ("run scene.toml --state s.csv --contacts ./s.csv", "two outputs"),
+        ("run scene.toml --trajectory t.pvd --series t.frames/s.csv", "its frames"),
         ("run scene.toml --save scene.toml", "is read from"),
         ("check scene.toml typo.toml", "raduis"),
         ("scenes nothing", "ball-pit"),

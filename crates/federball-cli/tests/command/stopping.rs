@@ -1,11 +1,11 @@
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Folder, Outcome, PIT, json};
+use crate::{Folder, PIT, json};
 
 const ENDLESS: &str = "run scene.toml --frames 1000000000000 --save run.federball";
 
-fn start_until_it_has_saved(folder: &Folder, flags: &str) -> Child {
+pub fn start_until_it_has_saved(folder: &Folder, flags: &str) -> Child {
     let mut command = folder.command(&format!("{ENDLESS} {flags}"));
     let (mut child, start) = (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), Instant::now());
     while !folder.0.path().join("run.federball").exists() {
@@ -53,9 +53,9 @@ fn a_failed_write_leaves_the_last_good_snapshot() {
     let folder = Folder::with_scene(PIT);
     folder.succeed("run scene.toml --frames 1 --save run.federball");
     let good = folder.bytes("run.federball");
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {ENDLESS} --checkpoint-every 5");
-    let shell = ["-c", &script, env!("CARGO_BIN_EXE_federball")];
-    let outcome = Outcome::of(Command::new("sh").args(shell).current_dir(folder.0.path()));
+    let line = "run scene.toml --frames 22 --save run.federball --checkpoint-every 5";
+    let script = format!("trap '' XFSZ; ulimit -f 1; federball {line}");
+    let outcome = folder.shell(&script);
     assert!(outcome.status == 1 && outcome.err.contains("cannot write run.federball"), "{}", outcome.err);
     assert_eq!((folder.bytes("run.federball"), folder.names().len()), (good, 2));
 }

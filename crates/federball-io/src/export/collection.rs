@@ -44,6 +44,16 @@ impl Collection {
         }
         fs::rename(new, &self.folder).inspect_err(|_| drop(fs::rename(old, &self.folder)))
     }
+
+    /// Leaves the index and the frames in the draft, under their own names as far as they can be had.
+    fn keep(mut self, cause: io::Error) -> Error {
+        let draft = self.draft.keep();
+        let folder = draft.join(self.folder.file_name().unwrap_or_default());
+        let _ = fs::rename(draft.join("new"), &folder);
+        self.index.redirect(&folder.with_extension("pvd"));
+        let _ = self.index.commit();
+        Error::write(&self.folder, cause).keeping(draft)
+    }
 }
 
 impl Format for Collection {
@@ -69,8 +79,10 @@ impl Format for Collection {
             self.record(world)?;
         }
         self.index.append(|out| writeln!(out, "</Collection></VTKFile>").and_then(|()| out.flush()))?;
-        self.swap_folders().map_err(|cause| Error::write(&self.folder, cause))?;
-        self.index.commit()
+        match self.swap_folders() {
+            Ok(()) => self.index.commit(),
+            Err(cause) => Err(self.keep(cause)),
+        }
     }
 }
 

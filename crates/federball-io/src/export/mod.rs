@@ -101,6 +101,8 @@ impl Export {
     }
 
     /// Completes the file and puts it in place. `world` is the last frame, and the only one if none was recorded.
+    ///
+    /// If the complete file cannot take its name, it is kept under another, which the error gives.
     pub fn finish(self, world: &AnyWorld) -> Result<()> {
         self.0.finish(world)
     }

@@ -59,8 +59,9 @@ impl Export {
             }
             "mp4" => {
                 let file = AtomicFile::create(path)?;
-                let encoder =
-                    Video::start(file.draft_path(), [width, height], fps).map_err(|cause| file.error(cause))?;
+                let needs_file = || Error::input("an MP4 needs a file, and cannot go into a pipe").in_file(path);
+                let draft = file.draft_path().ok_or_else(needs_file)?;
+                let encoder = Video::start(draft, [width, height], fps).map_err(|cause| file.error(cause))?;
                 Box::new(Film { studio, encoder, file, stride: 1, recorded: 0 })
             }
             _ => return Err(unknown_format(path, &["png", "svg", "gif", "mp4"])),

@@ -85,7 +85,7 @@ impl Scene {
 
     /// Fails if [`Scene::save`] could not create `path`, so that this shows before a long run. It changes no file.
     pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
-        AtomicFile::create(path.as_ref()).map(drop)
+        AtomicFile::check(path.as_ref())
     }
 }
 

@@ -105,3 +105,29 @@ fn a_collection_replaces_its_own_frames_and_nothing_else() {
     assert!(Export::trajectory(&path).unwrap_err().message().contains("notes.txt"));
     assert_eq!(names_in(folder.path()), ["a&b.frames", "a&b.pvd"]);
 }
+
+/// A folder that takes the name stands in for a program that holds the old file open on Windows.
+#[test]
+fn a_result_that_cannot_take_its_name_is_kept_and_named() {
+    let (world, folder) = (after(EVERYTHING[0], 0).world, tempfile::tempdir().unwrap());
+    let [blocked, free] = ["blocked.csv", "free.csv"].map(|name| folder.path().join(name));
+    let export = Export::state(&blocked).unwrap();
+    fs::create_dir(&blocked).unwrap();
+    let error = export.finish(&world).unwrap_err();
+    Export::state(&free).unwrap().finish(&world).unwrap();
+    let kept = &names_in(folder.path())[1];
+    assert!(!error.is_bad_input() && kept.ends_with(".csv") && error.message().contains(kept), "{error}");
+    assert_eq!(fs::read(folder.path().join(kept)).unwrap(), fs::read(free).unwrap());
+}
+
+#[test]
+fn a_collection_that_cannot_take_its_place_is_kept_whole() {
+    let (world, folder) = (after(EVERYTHING[0], 0).world, tempfile::tempdir().unwrap());
+    let export = Export::trajectory(folder.path().join("run.pvd")).unwrap();
+    fs::create_dir_all(folder.path().join("run.frames/mine")).unwrap();
+    let error = export.finish(&world).unwrap_err();
+    let kept = error.kept().unwrap();
+    assert_eq!(names_in(kept), ["run.frames", "run.pvd"]);
+    assert_eq!(names_in(&kept.join("run.frames")).len(), 3);
+    assert!(error.message().contains(&*kept.to_string_lossy()) && folder.path().join("run.frames/mine").exists());
+}
