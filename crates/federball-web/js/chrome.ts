@@ -10,9 +10,10 @@ export interface Chrome {
 }
 
 const STYLE = `
-:host { display: block; position: relative; box-sizing: border-box; width: 100%; max-height: 90vh;
-  overflow: hidden; border-radius: 12px; }
+:host { display: block; position: relative; box-sizing: border-box; width: 100%; overflow: hidden;
+  border-radius: 12px; }
 :host([hidden]) { display: none; }
+.spacer { width: 100%; height: 100%; max-height: 90vh; }
 canvas { position: absolute; inset: 0; width: 100%; height: 100%; cursor: grab; user-select: none; }
 canvas:active { cursor: grabbing; }
 div { position: absolute; top: 5%; right: 4%; display: flex; gap: 6px; }
@@ -23,13 +24,23 @@ pre { position: absolute; inset: auto 0 0; margin: 0; padding: 12px 16px; overfl
   color: #ffd7d7; background: #3a1424ee; font: 13px/1.4 ui-monospace, monospace; white-space: pre-wrap; }
 pre:empty { display: none; }`;
 
+/** In CSS pixels: the element's width where its parent shrinks to fit it. */
+const NATURAL_WIDTH = 480;
+
+const SVG = "http://www.w3.org/2000/svg";
 const ICONS = { Play: "M6 3v14l11-7z", Pause: "M6 4v12M14 4v12", Restart: "M4 12a6.5 6.5 0 1 0 1-6L3 8m0-5v5h5" };
 
 export function buildChrome(host: HTMLElement): Chrome {
   const root = host.attachShadow({ mode: "open" });
-  const [look, shape] = [new CSSStyleSheet(), new CSSStyleSheet()];
+  const look = new CSSStyleSheet();
   look.replaceSync(STYLE);
-  root.adoptedStyleSheets = [look, shape];
+  root.adoptedStyleSheets = [look];
+
+  // An empty picture gives the element a natural size, as an <img> has, which any size from the page overrides.
+  const spacer = document.createElementNS(SVG, "svg");
+  spacer.setAttribute("class", "spacer");
+  spacer.setAttribute("aria-hidden", "true");
+  spacer.setAttribute("width", `${NATURAL_WIDTH}`);
 
   const [canvas, message, bar] = [
     document.createElement("canvas"),
@@ -42,14 +53,14 @@ export function buildChrome(host: HTMLElement): Chrome {
   bar.setAttribute("part", "controls");
   label(restart, "Restart");
   bar.append(toggle, restart);
-  root.append(canvas, message, bar);
+  root.append(spacer, canvas, message, bar);
 
   const chrome: Chrome = {
     canvas,
     message,
     toggle,
     restart,
-    setAspectRatio: (ratio) => shape.replaceSync(`:host { aspect-ratio: ${ratio} }`),
+    setAspectRatio: (ratio) => spacer.setAttribute("height", `${NATURAL_WIDTH / ratio}`),
     showPaused: (paused) => label(toggle, paused ? "Play" : "Pause"),
   };
   chrome.setAspectRatio(1.6);
@@ -58,7 +69,7 @@ export function buildChrome(host: HTMLElement): Chrome {
 
 function label(button: HTMLButtonElement, name: keyof typeof ICONS): void {
   if (button.title === name) return;
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
   svg.setAttribute("viewBox", "0 0 20 20");
   path.setAttribute("d", ICONS[name]);
   svg.append(path);

@@ -1,7 +1,8 @@
-import { World, builtInScene } from "./bindings/engine.js";
+import { World } from "./bindings/engine.js";
 import { buildChrome } from "./chrome.js";
 import type { Scene, View } from "./definitions.js";
 import { Hand } from "./hand.js";
+import { contentLoaded, sceneText } from "./markup.js";
 import { Painter } from "./painter.js";
 
 const FRAME_SECONDS = 1 / 60;
@@ -34,6 +35,8 @@ export class SceneElement extends Base {
   #hand?: Hand;
   /** Counts loads, so that a slow download cannot replace a later scene. */
   #loads = 0;
+  /** Whether `load` has fired for this world. It does not step before. */
+  #isAnnounced = false;
   #onScreen = false;
   /** What the reader or a script last asked for; it overrides the attribute and the wish for reduced motion. */
   #wantsPlay?: boolean;
@@ -83,18 +86,14 @@ export class SceneElement extends Base {
   restart(): void {
     if (!this.#start) return;
     this.#show(this.#start.clone());
-    this.dispatchEvent(new Event("load"));
+    this.#announce();
   }
 
   /** Shows a scene, given as an object or as TOML. If that throws, the scene before it goes on. */
   load(scene: Scene | string): void {
-    const world = new World(scene);
-    world.setSettings({ maxSubsteps: Math.min(world.settings().maxSubsteps, MOST_SUBSTEPS) });
-    this.#show(world);
+    this.#begin(scene);
     this.#loads++;
-    this.#start?.free();
-    this.#start = world.clone();
-    this.dispatchEvent(new Event("load"));
+    this.#announce();
   }
 
   connectedCallback(): void {
@@ -124,29 +123,38 @@ export class SceneElement extends Base {
     }
   }
 
+  /** The world is there as early as can be, and its event comes once the page's scripts could listen. */
   async #loadFromMarkup(): Promise<void> {
     const load = ++this.#loads;
+    let report = (): unknown => this.#isAnnounced || this.#announce();
     try {
       // The parser may not have reached the children yet.
-      await (document.readyState === "loading" &&
-        new Promise((ready) => document.addEventListener("DOMContentLoaded", ready)));
-      const text = load === this.#loads ? await this.#sceneText() : "";
-      if (load === this.#loads) this.load(text);
+      await (document.readyState === "loading" && contentLoaded());
+      const text = load === this.#loads ? await sceneText(this) : "";
+      if (load === this.#loads) this.#begin(text);
     } catch (error) {
-      if (load === this.#loads) this.#fail(error);
+      report = () => this.#fail(error);
     }
+    await contentLoaded();
+    // Scripts may also start to listen on that event, or right after importing this module.
+    await new Promise((ready) => setTimeout(ready));
+    if (load === this.#loads) report();
   }
 
-  async #sceneText(): Promise<string> {
-    const address = this.getAttribute("src");
-    if (address) {
-      const response = await fetch(address).catch(() => undefined);
-      if (!response?.ok)
-        throw new Error(`cannot load ${address}: ${response ? `status ${response.status}` : "no answer"}`);
-      return response.text();
-    }
-    const name = this.getAttribute("scene");
-    return (name === null ? this.querySelector("script")?.text : undefined) ?? builtInScene(name ?? "jellies");
+  #begin(scene: Scene | string): void {
+    const world = new World(scene);
+    world.setSettings({ maxSubsteps: Math.min(world.settings().maxSubsteps, MOST_SUBSTEPS) });
+    this.#show(world);
+    this.#start?.free();
+    this.#start = world.clone();
+    this.#isAnnounced = false;
+    this.#update();
+  }
+
+  #announce(): void {
+    this.#isAnnounced = true;
+    this.#update();
+    this.dispatchEvent(new Event("load"));
   }
 
   #view(): View {
@@ -211,8 +219,8 @@ export class SceneElement extends Base {
   /** Starts or stops the animation. A paused scene moves while it is touched. */
   readonly #update = (): void => {
     this.#chrome.showPaused(this.paused);
-    const runs = this.#world && this.#onScreen && !this.#chrome.message.textContent && (!this.paused || this.#hand);
-    if (runs) {
+    const canRun = this.#isAnnounced && this.#onScreen && !this.#chrome.message.textContent;
+    if (canRun && (!this.paused || this.#hand)) {
       this.#request ??= requestAnimationFrame(this.#refresh);
     } else {
       if (this.#request !== undefined) cancelAnimationFrame(this.#request);

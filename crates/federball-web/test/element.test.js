@@ -18,12 +18,16 @@ const inline = (text) =>
 
 /* global scene -- the element, by its id */
 
-async function open(context, body, options) {
+function writePage(body) {
   const script = '<script type="module" src="node_modules/federball/dist/federball.js"></script>';
   writeFileSync(
     join(project, "page.html"),
     `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">${script}${body}`,
   );
+}
+
+async function open(context, body, options) {
+  writePage(body);
   return openPage(context, browser, `${site}/page.html`, options);
 }
 
@@ -116,4 +120,76 @@ test("a broken scene shows its mistake as text, and a good file replaces it", as
 test("a 3D scene is refused by name", async (context) => {
   const page = await open(context, '<federball-scene scene="ball-pit-3d"></federball-scene>');
   assert.match(await page.getByRole("alert").textContent(), /only 2D/);
+});
+
+const LISTEN = `window.heard = [];
+  for (const kind of ["load", "error", "step"]) scene.addEventListener(kind, () => heard.push(kind));`;
+
+for (const [place, script] of Object.entries({
+  "a module after it": `<script type="module">${LISTEN}</script>`,
+  "a module that comes late": '<script type="module" src="listen.js"></script>',
+  "a handler of DOMContentLoaded": `<script>addEventListener("DOMContentLoaded", () => { ${LISTEN} })</script>`,
+})) {
+  test(`${place} hears the first event, once`, async (context) => {
+    for (const [text, first] of [
+      [ONE_BALL, "load"],
+      ["gravty = 1", "error"],
+    ]) {
+      const page = await open(context, "");
+      await page.route("**/listen.js", async (route) => {
+        await new Promise((ready) => setTimeout(ready, 300));
+        await route.fulfill({ contentType: "text/javascript", body: LISTEN });
+      });
+      writePage(inline(text) + script);
+      await page.reload();
+      await page.waitForFunction((count) => globalThis.heard?.length >= count, first === "load" ? 3 : 1);
+      const heard = await page.evaluate(() => globalThis.heard);
+      assert.deepEqual([heard[0], heard.lastIndexOf(first)], [first, 0]);
+      await page.close();
+    }
+  });
+}
+
+test("a module after it finds the world already there", async (context) => {
+  const script = '<script type="module">document.title = scene.world.ballCount</script>';
+  assert.equal(await (await open(context, inline(ONE_BALL) + script)).title(), "1");
+});
+
+test("it takes the size that the page gives it, and otherwise the scene's shape within the window", async (context) => {
+  const page = await open(context, `<div id="around">${inline(ONE_BALL)}</div>`, { reducedMotion: "reduce" });
+  await page.waitForFunction(() => scene.world);
+  // The window is 640 by 600, and the scene twice as wide as high.
+  for (const [around, own, size] of [
+    ["width: 400px", "", [400, 200]],
+    ["width: 2000px", "", [2000, 540]],
+    ["width: 400px", "height: 900px", [400, 900]],
+    ["width: 400px", "height: 100vh", [400, 600]],
+    ["width: 400px", "height: 50px", [400, 50]],
+    ["width: 400px", "aspect-ratio: 4", [400, 100]],
+    ["width: 400px; height: 700px", "height: 100%", [400, 700]],
+    ["display: inline-block", "", [480, 240]],
+    ["display: inline-block; max-width: 300px", "", [300, 150]],
+    ["float: left", "", [480, 240]],
+    ["position: absolute", "", [480, 240]],
+    ["display: inline-flex", "", [480, 240]],
+    ["display: grid; width: 200px", "", [200, 100]],
+  ]) {
+    await page.locator("#around").evaluate((parent, style) => (parent.style.cssText = style), around);
+    await page.locator("#scene").evaluate((element, style) => (element.style.cssText = style), own);
+    const { width, height } = await page.locator("canvas").boundingBox();
+    assert.deepEqual([width, height].map(Math.round), size, `${around} around ${own}`);
+  }
+});
+
+test("TOML needs no script tag, and other text leaves the jellies", async (context) => {
+  const contents = [ONE_BALL, `<pre>${ONE_BALL}</pre>`, "This [demo] needs JavaScript.", "gravty = [0, 0]"];
+  const page = await open(
+    context,
+    contents.map((text) => `<federball-scene paused>${text}</federball-scene>`).join(""),
+  );
+  assert.match(await page.getByRole("alert").textContent(), /did you mean `gravity`/);
+  const shown = await page
+    .locator("federball-scene")
+    .evaluateAll((all) => all.slice(0, 3).map(({ world }) => world.title || world.ballCount));
+  assert.deepEqual(shown, [1, 1, "Jellies in the ball pit"]);
 });
