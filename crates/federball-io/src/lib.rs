@@ -53,6 +53,8 @@ pub use export::Export;
 #[cfg(feature = "schema")]
 pub use grammar::json_schema;
 #[cfg(feature = "files")]
+pub use import::svg_rings;
+#[cfg(feature = "files")]
 pub use scene::add_to_in;
 pub use scene::{Scene, add_to};
 pub use snapshot::SNAPSHOT_EXTENSION;

@@ -118,3 +118,12 @@ def test_a_shake_starts_at_its_phase():
     assert_allclose(world.obstacle_pose(peg).translation, (0, 2))
     world.set_obstacle(peg, shake={"amplitude": (0, 2), "frequency": 1, "phase": 0.75})
     assert_allclose(world.obstacle_pose(peg).translation, (0, -2))
+
+
+def test_the_report_counts_a_ball_that_was_crushed_out_of_its_container_and_put_back():
+    world = federball.World()
+    world.add_container((0, 0), (1, 1))
+    world.add_ball((0.5, 0.1), 0.1)
+    assert world.step().rescued == 0
+    world.add_plane((0, 0.3), (0, -1), velocity=(0, -2))
+    assert 1 in [world.step().rescued for _ in range(30)]

@@ -19,6 +19,8 @@ export interface StepReport {
   softenedSprings: number;
   /** The number of balls asleep. */
   sleeping: number;
+  /** The number of balls that were put back into a container that they had been crushed out of. */
+  rescued: number;
 }
 
 interface Moving {

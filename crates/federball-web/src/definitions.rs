@@ -1,98 +1,76 @@
-//! JavaScript objects as scene text, and the reader's complaints in JavaScript's spelling.
+//! JavaScript objects to and from the grammar's trees, and the reader's complaints in JavaScript's spelling.
 
 use federball_io::Scene;
+use federball_io::tree::{self, Table, Value};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::arguments::{entries, is_list, mistake};
-
-/// Deeper than any scene; it stops objects that contain themselves.
-const DEEPEST: usize = 8;
+use crate::readings::object_of;
 
 /// Builds a scene from an object.
 pub(crate) fn parsed(scene: &JsValue) -> Result<Scene> {
-    Scene::parse(&scene_text(scene)?).map_err(complaint)
+    tree::scene(&to_tree(scene)?).map_err(complaint)
 }
 
-fn scene_text(scene: &JsValue) -> Result<String> {
-    let mut text = String::new();
-    for (key, value) in entries(scene)? {
-        write_pair(&mut text, &snake_case(&key), &value, 0)?;
-        text.push('\n');
+/// The keys of an object, spelled as in a scene file.
+pub(crate) fn to_tree(object: &JsValue) -> Result<Table> {
+    table("", object, 0)
+}
+
+fn table(name: &str, object: &JsValue, depth: usize) -> Result<Table> {
+    entries(object)?.into_iter().try_fold(Table::default(), |table, (key, item)| {
+        // The names of materials are the caller's own.
+        let spelled = if name == "materials" && depth == 1 { key.clone() } else { snake_case(&key) };
+        Ok(table.with(spelled, value(&key, &item, depth + 1)?))
+    })
+}
+
+fn value(key: &str, given: &JsValue, depth: usize) -> Result<Value> {
+    if depth > tree::DEEPEST {
+        mistake(key, "is nested too deeply")
+    } else if let Some(number) = given.as_f64() {
+        let is_whole = number.is_sign_positive() && number.fract() == 0.0 && number <= js_sys::Number::MAX_SAFE_INTEGER;
+        Ok(if is_whole { Value::Whole(number as u64) } else { Value::Double(number) })
+    } else if let Some(flag) = given.as_bool() {
+        Ok(flag.into())
+    } else if let Some(text) = given.as_string() {
+        Ok(text.into())
+    } else if is_list(given) {
+        let items = Array::from(given).into_iter().map(|item| value(key, &item, depth + 1));
+        items.collect::<Result<Vec<_>>>().map(Value::list)
+    } else if given.is_object() {
+        table(key, given, depth).map(Value::Table)
+    } else {
+        mistake(key, "must be a number, a boolean, a string, an array or an object")
     }
-    Ok(text)
 }
 
-/// The TOML of one `[[kind]]`.
-pub(crate) fn table_text(kind: &str, definition: &JsValue) -> Result<String> {
-    Ok(format!("[[{kind}]]\n{}", scene_text(definition)?))
+/// An object with these keys, but for those that are left out.
+pub(crate) fn from_tree(table: &Table) -> JsValue {
+    object_of(&Vec::from_iter(table.iter().map(|(key, value)| (camel_case(key), javascript(value)))))
 }
 
-/// The TOML of one named material.
-pub(crate) fn material_text(name: &str, keys: &JsValue) -> Result<String> {
-    let mut text = String::from("[materials.");
-    write_string(&mut text, name);
-    Ok(text + "]\n" + &scene_text(keys)?)
+fn javascript(value: &Value) -> JsValue {
+    match value {
+        Value::Absent | Value::Date => JsValue::UNDEFINED,
+        Value::Flag(flag) => (*flag).into(),
+        Value::Whole(whole) => (*whole as f64).into(),
+        Value::Single(real) => (*real).into(),
+        Value::Double(real) => (*real).into(),
+        Value::Text(text) => text.into(),
+        Value::List(_) | Value::Array(_) => value.items().map(javascript).collect::<Array>().into(),
+        Value::Table(table) => from_tree(table),
+    }
 }
 
-/// Leaves out the line, which would be one of a text that the caller never saw.
+/// Spells the keys that a message names as JavaScript does.
 pub(crate) fn complaint(error: federball_io::Error) -> JsError {
     let quotes = error.message().split('`').enumerate();
     let parts: Vec<_> =
         quotes.map(|(index, part)| if index % 2 == 1 { camel_case(part) } else { part.to_owned() }).collect();
     JsError::new(&parts.join("`"))
-}
-
-fn write_pair(text: &mut String, key: &str, value: &JsValue, depth: usize) -> Result<()> {
-    write_string(text, key);
-    text.push('=');
-    write_value(text, key, value, depth)
-}
-
-fn write_value(text: &mut String, key: &str, value: &JsValue, depth: usize) -> Result<()> {
-    if depth > DEEPEST {
-        return mistake(&camel_case(key), "is nested too deeply");
-    } else if let Some(number) = value.as_f64() {
-        let whole = number.fract() == 0.0 && number.abs() < 1e15;
-        text.push_str(&if whole { format!("{number}") } else { format!("{number:?}").to_ascii_lowercase() });
-    } else if let Some(flag) = value.as_bool() {
-        text.push_str(if flag { "true" } else { "false" });
-    } else if let Some(string) = value.as_string() {
-        write_string(text, &string);
-    } else if is_list(value) {
-        text.push('[');
-        for item in Array::from(value) {
-            write_value(text, key, &item, depth + 1)?;
-            text.push(',');
-        }
-        text.push(']');
-    } else if value.is_object() {
-        text.push('{');
-        for (inner_key, item) in entries(value)? {
-            // The names of materials are the caller's own.
-            let inner_key = if key == "materials" && depth == 0 { inner_key } else { snake_case(&inner_key) };
-            write_pair(text, &inner_key, &item, depth + 1)?;
-            text.push(',');
-        }
-        text.truncate(text.trim_end_matches(',').len());
-        text.push('}');
-    } else {
-        return mistake(&camel_case(key), "must be a number, a boolean, a string, an array or an object");
-    }
-    Ok(())
-}
-
-fn write_string(text: &mut String, string: &str) {
-    text.push('"');
-    for character in string.chars() {
-        if character.is_control() || matches!(character, '"' | '\\') {
-            text.push_str(&format!("\\u{:04x}", u32::from(character)));
-        } else {
-            text.push(character);
-        }
-    }
-    text.push('"');
 }
 
 fn snake_case(name: &str) -> String {

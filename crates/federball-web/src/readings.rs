@@ -15,11 +15,11 @@ macro_rules! object {
 
 pub(crate) use object;
 
-pub(crate) fn object_of(entries: &[(&str, JsValue)]) -> JsValue {
+pub(crate) fn object_of(entries: &[(impl AsRef<str>, JsValue)]) -> JsValue {
     let object = Object::new();
     for (key, value) in entries.iter().filter(|(_, value)| !value.is_undefined()) {
         // Setting a key of a new plain object cannot fail.
-        let _ = Reflect::set(&object, &JsValue::from_str(key), value);
+        let _ = Reflect::set(&object, &JsValue::from_str(key.as_ref()), value);
     }
     object.into()
 }

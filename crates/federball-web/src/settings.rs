@@ -1,11 +1,12 @@
 //! What holds for the whole world.
 
-use federball::{MaterialId, Method};
+use federball::MaterialId;
+use federball_io::tree::{self, Table};
 use js_sys::Object;
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Vector, entries, mistake, text};
-use crate::definitions::{material_text, parsed};
+use crate::definitions::{from_tree, parsed, to_tree};
 use crate::readings::{object, object_of};
 use crate::{Result, World};
 
@@ -39,12 +40,7 @@ impl World {
     /// The solver's settings: the `solver` of a scene.
     #[wasm_bindgen(unchecked_return_type = "SettingsState")]
     pub fn settings(&self) -> JsValue {
-        let settings = self.scene.world.settings();
-        object! {
-            method: if settings.method == Method::Textbook { "textbook" } else { "robust" },
-            overlap: settings.overlap, substeps: settings.substeps, maxSubsteps: settings.max_substeps,
-            sleep: settings.sleep, impactEvents: settings.impact_events,
-        }
+        from_tree(&tree::solver(self.scene.world.settings()))
     }
 
     /// Changes the given settings, and keeps the rest. One that is given as `undefined` goes back to its default.
@@ -58,13 +54,8 @@ impl World {
     /// Every material, by its name. That of a scene's `material` is called `"default"`.
     #[wasm_bindgen(unchecked_return_type = "Record<string, Required<Material>>")]
     pub fn materials(&self) -> JsValue {
-        object_of(&Vec::from_iter(self.scene.world.materials().map(|(_, name, material)| {
-            let keys = object! {
-                density: material.density, restitution: material.restitution, friction: material.friction,
-                rollingFriction: material.rolling_friction,
-            };
-            (name, keys)
-        })))
+        let materials = self.scene.world.materials();
+        object_of(&Vec::from_iter(materials.map(|(_, name, material)| (name, from_tree(&tree::material(material))))))
     }
 
     /// Changes a material, or makes a new one from `"default"`. A new density leaves existing masses as they are.
@@ -74,7 +65,7 @@ impl World {
         #[wasm_bindgen(unchecked_param_type = "string")] name: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "Material")] changes: &JsValue,
     ) -> Result<()> {
-        self.add_text(&material_text(&text("name", name)?, changes)?)
+        self.add_keys("materials", Table::default().with(text("name", name)?, to_tree(changes)?))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Making, stepping and saving a world.
 
+use federball_io::tree::{self, Table};
 use federball_io::{BuiltInScene, Scene};
 use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::arguments::{mistake, text, vector};
-use crate::definitions::{complaint, parsed, table_text};
+use crate::definitions::{complaint, parsed, to_tree};
 use crate::readings::{object, object_of};
 
 /// The TOML text of every built-in scene, by its name.
@@ -80,7 +81,7 @@ impl World {
         let report = self.scene.world.report();
         object! {
             substeps: report.substeps, overlap: report.overlap, capped: report.capped, sleeping: report.sleeping,
-            rigidSprings: report.rigid_springs, softenedSprings: report.softened_springs,
+            rigidSprings: report.rigid_springs, softenedSprings: report.softened_springs, rescued: report.rescued,
         }
     }
 
@@ -123,19 +124,25 @@ impl World {
 
 impl World {
     /// Adds one `[[kind]]` of a scene.
-    pub(crate) fn add(&mut self, kind: &str, definition: &JsValue) -> Result<()> {
-        self.add_text(&table_text(kind, definition)?)
+    pub(crate) fn add(&mut self, kind: &'static str, definition: &JsValue) -> Result<()> {
+        self.add_keys(kind, to_tree(definition)?)
     }
 
     /// The same for a kind of which there are few, and that `ids` lists. It returns the first new id.
-    pub(crate) fn add_listed(&mut self, kind: &str, definition: &JsValue, ids: fn(&Self) -> Vec<u32>) -> Result<u32> {
+    pub(crate) fn add_listed(
+        &mut self,
+        kind: &'static str,
+        definition: &JsValue,
+        ids: fn(&Self) -> Vec<u32>,
+    ) -> Result<u32> {
         let before = ids(self).len();
         self.add(kind, definition)?;
         first_new(ids(self).into_iter(), before)
     }
 
-    pub(crate) fn add_text(&mut self, text: &str) -> Result<()> {
-        federball_io::add_to(&mut self.scene.world, text).map_err(complaint)
+    /// Adds a scene that has only the table `name`.
+    pub(crate) fn add_keys(&mut self, name: &'static str, keys: Table) -> Result<()> {
+        tree::add_to(&mut self.scene.world, &Table::default().with(name, keys)).map_err(complaint)
     }
 
     pub(crate) fn checked(&self, name: &str, value: &JsValue) -> Result<[f32; 3]> {

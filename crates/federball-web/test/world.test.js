@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 
 import { install, runCommand } from "./support.js";
 
-const { project, federball } = await install();
+const { project, entry, federball } = await install();
 const { World, builtInScene, builtInScenes } = federball;
 
 const floor = { plane: [{ point: [0, 0], normal: [0, 1] }] };
@@ -194,4 +195,42 @@ test("every built-in scene gives the same bits as in the command, and snapshots 
       assert.ok(isDeepStrictEqual(mixed[column], native[column]), `${column} of ${name}, continued`);
     }
   }
+});
+
+test("keys keep their order and their numbers, and count once", () => {
+  const world = new World({ peg: [{ center: [0, 5], radius: 1 }], plane: floor.plane });
+  assert.deepEqual([world.obstacleAt([0, 5], 0), world.obstacleAt([0, -1], 0)], [0, 1]);
+  world.addEmitter({ position: [0, 1], radius: 0.1, rate: 1, seed: Number.MAX_SAFE_INTEGER });
+  assert.throws(() => new World({ airDrag: 1, air_drag: 2 }), /`airDrag` is given twice/);
+  assert.throws(() => new World({ seconds: -1 }), { message: "`seconds` must be a finite number above 0, not -1" });
+});
+
+test("the report counts a ball that was crushed out of its container and put back", () => {
+  const world = new World({ container: [{ min: [0, 0], max: [1, 1] }], ball: [{ position: [0.5, 0.1], radius: 0.1 }] });
+  assert.equal(world.step().rescued, 0);
+  world.addPlane({ point: [0, 0.3], normal: [0, -1], velocity: [0, -2] });
+  assert.ok(Array.from({ length: 30 }, () => world.step().rescued).includes(1));
+});
+
+test("SVG text gives the outline that the command reads from a file", async () => {
+  const { svgRings } = await import(pathToFileURL(join(entry, "../svg.js")));
+  const svg = (body) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">${body}</svg>`;
+  const frame = svg('<path fill-rule="evenodd" d="M2 2h20v20H2zM8 4h8v8H8z"/>');
+  const heights = svgRings(frame).map((ring) => [...new Set(ring.map(([, y]) => -y))].sort((a, b) => a - b));
+  assert.deepEqual(heights.sort(), [
+    [2, 22],
+    [4, 12],
+  ]);
+
+  writeFileSync(join(project, "frame.svg"), frame);
+  writeFileSync(join(project, "frame.toml"), '[[fill]]\nfile = "frame.svg"\nsize = 1\nradius = 0.02');
+  runCommand(project, "run", "frame.toml", "--frames", "0", "--save", "frame.federball");
+  const { positions } = new World({ fill: [{ rings: svgRings(frame), size: 1, radius: 0.02 }] });
+  assert.ok(positions.length > 400);
+  assert.deepEqual(positions, World.fromSnapshot(readFileSync(join(project, "frame.federball"))).positions);
+
+  assert.throws(() => svgRings("frame.svg"), /not a valid SVG/);
+  assert.throws(() => svgRings(svg("")), /no shape/);
+  assert.throws(() => svgRings(), /must be a string/);
+  assert.throws(() => svgRings(" ".repeat(9e6)), /limit/);
 });

@@ -35,6 +35,13 @@ pub(crate) fn read_outline(path: &Path) -> Result<Vec<Vec<[f32; 2]>>> {
     outline::read(&bytes).map_err(|error| error.in_file(path))
 }
 
+/// The same for the text of a drawing. It is outside the compatibility promise.
+#[doc(hidden)]
+pub fn svg_rings(svg: &str) -> Result<Vec<Vec<[f32; 2]>>> {
+    limits::check(svg.len() as u64, limits::OUTLINE_BYTES, "the drawing")?;
+    outline::read(svg.as_bytes())
+}
+
 /// Adds a ball for each row of a table. What a table does not tell is taken from `ball`.
 pub(crate) fn add_table(path: &Path, mut ball: Ball<AnyDim>, world: &mut AnyWorld) -> Result<()> {
     let input = Input::open(path, |start| text::decode(start).map(|_| (limits::DATA_BYTES, "the table")))?;
