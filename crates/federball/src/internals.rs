@@ -8,6 +8,8 @@ pub use crate::model::obstacle::Placement;
 pub use crate::model::sources::EmitterProgress;
 use crate::model::spring::Joined;
 use crate::model::{Grab, check};
+pub use crate::solver::SimdLimit;
+pub use crate::solver::tuning::TUNING;
 use crate::world::Core;
 use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
 use crate::{EmitterId, Material, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, Spring, World, limits};
@@ -242,21 +244,14 @@ pub fn set_emitter_progress(world: &mut AnyWorld, id: EmitterId, progress: Emitt
     Ok(())
 }
 
-/// The widest SIMD instructions that a world may use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SimdLimit {
-    /// Whatever the processor has.
-    #[default]
-    Native,
-    /// No AVX-512.
-    Avx2,
-    /// Only what the build assumes of every processor.
-    Baseline,
-}
-
 /// For benchmarks and for tests of determinism.
 pub fn limit_simd<D: Dimension>(world: &mut World<D>, limit: SimdLimit) {
     world.core.workers.limit_simd(limit);
+}
+
+/// How many threads shared the work of the last step.
+pub fn threads_used<D: Dimension>(world: &World<D>) -> usize {
+    world.core.workers.threads_used
 }
 
 /// The SIMD instructions that a world uses, such as "AVX2".

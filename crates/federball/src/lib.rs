@@ -57,7 +57,7 @@ pub mod limits;
 mod math;
 mod measure;
 mod model;
-mod solve;
+mod solver;
 mod textbook;
 mod world;
 

@@ -4,7 +4,7 @@ use crate::collide::{Filter, Sphere, Strips, Wall};
 use crate::laws::{spring, volume};
 use crate::math::Vec3;
 use crate::model::Model;
-use crate::solve::{Pull, Scene};
+use crate::solver::{GrabSpring, Scene};
 use crate::{Collider, Contact, Error, Event, Result, StepReport, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -143,7 +143,7 @@ fn forces(model: &Model, time: f64, h: f32) -> Vec<Vec3> {
     if let Some(grab) = model.grab {
         let index = model.index_of(grab.ball);
         let away = model.balls.positions.get(index) - grab.target;
-        forces[index] += Pull::on(model, index).impulse(away, model.balls.velocities.get(index), h) * (1.0 / h);
+        forces[index] += GrabSpring::on(model, index).impulse(away, model.balls.velocities.get(index), h) * (1.0 / h);
     }
     forces
 }

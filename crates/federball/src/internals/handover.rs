@@ -3,8 +3,8 @@
 use crate::math::{Bounds, Tree, Vector};
 use crate::model::ball::Sleep;
 use crate::model::piece::Piece;
-use crate::solve::Pull;
-pub use crate::solve::handover::{Balloon, Carried, Momentum, Party, Solving, SpringPart};
+use crate::solver::GrabSpring;
+pub use crate::solver::handover::{Balloon, Carried, Momentum, Party, Solving, SpringPart};
 use crate::world::Core;
 use crate::{BallId, Dimension, Groups, Material, Result, Settings, StepReport, World, limits};
 
@@ -145,7 +145,7 @@ impl<'a> View<'a> {
 
     /// The substeps a second beyond which springs are made rigid.
     pub fn ringing_limit(self, seconds: f32) -> f32 {
-        crate::solve::handover::ringing_limit(&self.0.model, seconds)
+        crate::solver::handover::ringing_limit(&self.0.model, seconds)
     }
 
     /// The error for a step in which the ball at a place has diverged.
@@ -235,7 +235,7 @@ impl<'a> View<'a> {
     pub fn grip(self) -> Option<Grip> {
         let grab = self.0.model.grab?;
         let ball = self.0.model.index_of(grab.ball);
-        let [burden, strongest] = Pull::on(&self.0.model, ball).limits();
+        let [burden, strongest] = GrabSpring::on(&self.0.model, ball).limits();
         Some(Grip { ball: ball as u32, target: grab.target.0, burden, strongest })
     }
 

@@ -1,6 +1,7 @@
 //! Springs, with `e` the distance of the ends minus the length at rest.
 
 use crate::math::Real;
+use crate::solver::tuning::{LARGEST_SWING, RIGID_DAMPING_RATIO, SOFTENED_DAMPING_RATIO};
 use crate::{Law, Spring};
 
 /// `k·e` or `k·e·|e|`, positive when it pulls.
@@ -32,11 +33,6 @@ pub(crate) fn stabilized_share(spring: &Spring, elongation: f32) -> f32 {
     (spring.stabilization * elongation.abs()).min(1.0)
 }
 
-/// The damping ratio of a spring that is too stiff to ring, and what is added as it nears `ω·h = 1`. There it is softer
-/// than asked, and must not store the energy of a jerk: more substeps would stiffen it and hand back more than it took.
-const RIGID_DAMPING_RATIO: f32 = 10.0;
-const SOFTENED_DAMPING_RATIO: f32 = 140.0;
-
 /// The impulse of one substep, per reduced mass like everything here: `λ = h·(f + c·v)`, where `v` is the speed at
 /// which the ends part once `λ` has acted. Before it has they part at `free`, so `v = free − λ`.
 #[inline(always)]
@@ -44,7 +40,7 @@ pub(crate) fn impulse<T: Real>(force: T, damping: T, free: T, h: f32) -> T {
     (force + damping * free) * h / (damping * h + 1.0)
 }
 
-/// The damping that makes [`impulse`] an implicit step: `k·h` stands for the force's growth during the substep.
+/// The damping that makes [`impulse`] an implicit Euler step (Baraff and Witkin 1998): `k·h` stands for the force's growth during the substep.
 #[inline(always)]
 pub(crate) fn implicit_damping<T: Real>(damping: T, stiffness: T, h: f32) -> T {
     let ratio = stiffness * (h * h * SOFTENED_DAMPING_RATIO) + RIGID_DAMPING_RATIO;
@@ -55,5 +51,5 @@ pub(crate) fn implicit_damping<T: Real>(damping: T, stiffness: T, h: f32) -> T {
 /// That holds for a small turn only, and would feed on itself if it were not limited.
 #[inline(always)]
 pub(crate) fn swing<T: Real>(across_squared: T, length: T, per_length: T, h: f32) -> T {
-    (across_squared * per_length * (0.5 * h)).at_most(length * (0.1 / h))
+    (across_squared * per_length * (0.5 * h)).at_most(length * (LARGEST_SWING / h))
 }

@@ -18,33 +18,33 @@ pub(crate) type Row = [f32; 4];
 /// One bit for each lane.
 pub(crate) type LaneBits = u8;
 
-/// One place in a table for each lane. Knowing the largest, one check of bounds serves them all.
+/// One index in a table for each lane. Knowing the largest, one check of bounds serves them all.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Places {
-    places: [u32; LANES],
+pub(crate) struct LaneIndices {
+    indices: [u32; LANES],
     largest: u32,
 }
 
-pub(crate) const IN_ORDER: Places = Places { places: [0, 1, 2, 3, 4, 5, 6, 7], largest: 7 };
+pub(crate) const IN_ORDER: LaneIndices = LaneIndices { indices: [0, 1, 2, 3, 4, 5, 6, 7], largest: 7 };
 
-impl Places {
+impl LaneIndices {
     #[inline(always)]
-    pub fn new(places: [u32; LANES]) -> Self {
-        Self { places, largest: places.into_iter().fold(0, u32::max) }
+    pub fn new(indices: [u32; LANES]) -> Self {
+        Self { indices, largest: indices.into_iter().fold(0, u32::max) }
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, place: u32) {
-        (self.places[lane], self.largest) = (place, self.largest.max(place));
+    pub fn set(&mut self, lane: usize, index: u32) {
+        (self.indices[lane], self.largest) = (index, self.largest.max(index));
     }
 }
 
-impl std::ops::Deref for Places {
+impl std::ops::Deref for LaneIndices {
     type Target = [u32; LANES];
 
     #[inline(always)]
     fn deref(&self) -> &[u32; LANES] {
-        &self.places
+        &self.indices
     }
 }
 
@@ -233,48 +233,48 @@ fn transpose<S: Simd>(simd: S, [a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
     [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
 }
 
-/// The four numbers of one row of the records at `places`.
+/// The four numbers of one row of the records at `indices`.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn gather<S: Simd, const N: usize>(
     simd: S,
     table: &[[Row; N]],
-    places: &Places,
+    indices: &LaneIndices,
     row: usize,
 ) -> [Wide<S>; 4] {
-    assert!((places.largest as usize) < table.len());
+    assert!((indices.largest as usize) < table.len());
     let mut halves = [Wide::splat(simd, 0.0); 4];
     for lane in 0..4 {
-        // SAFETY: no place is above `largest`, which is within the table.
+        // SAFETY: no index is above `largest`, which is within the table.
         let (low, high) =
-            unsafe { (table.get_unchecked(places[lane] as usize), table.get_unchecked(places[lane + 4] as usize)) };
+            unsafe { (table.get_unchecked(indices[lane] as usize), table.get_unchecked(indices[lane + 4] as usize)) };
         halves[lane] = f32x4::load_array_ref(simd, &low[row]).combine(f32x4::load_array_ref(simd, &high[row]));
     }
     transpose(simd, halves)
 }
 
-/// The reverse of [`gather`]. Of lanes with one place the lowest wins, so spare lanes may repeat the first.
+/// The reverse of [`gather`]. Of lanes with one index the lowest wins, so spare lanes may repeat the first.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn scatter<S: Simd, const N: usize>(
     table: &mut [[Row; N]],
-    places: &Places,
+    indices: &LaneIndices,
     row: usize,
     columns: [Wide<S>; 4],
 ) {
     let simd = columns[0].simd;
-    assert!((places.largest as usize) < table.len());
+    assert!((indices.largest as usize) < table.len());
     let halves = transpose(simd, columns);
     for step in 0..LANES {
         let lane = LANES - 1 - step;
         let (low, high) = simd.split_f32x8(halves[lane % 4]);
-        // SAFETY: no place is above `largest`, which is within the table.
-        let record = unsafe { table.get_unchecked_mut(places[lane] as usize) };
+        // SAFETY: no index is above `largest`, which is within the table.
+        let record = unsafe { table.get_unchecked_mut(indices[lane] as usize) };
         (if lane < 4 { low } else { high }).store_array(&mut record[row]);
     }
 }
 
-/// Asks the cache for what lies some places after `item` in its list, which need not exist. The processor does not
+/// Asks the cache for what lies some way after `item` in its list, which need not exist. The processor does not
 /// foresee by itself what the passes over a large world read.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]

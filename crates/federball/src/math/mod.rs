@@ -6,6 +6,7 @@ mod random;
 mod real;
 mod rotation;
 mod tree;
+mod union_find;
 mod vector;
 
 pub(crate) use nearest::{nearest_on_segment, nearest_on_triangle, segment_distance};
@@ -13,4 +14,5 @@ pub(crate) use random::Random;
 pub(crate) use real::Real;
 pub(crate) use rotation::Rotation;
 pub(crate) use tree::{Bounds, Tree};
+pub(crate) use union_find::UnionFind;
 pub(crate) use vector::{Spin, Vec3, Vector};

@@ -1,7 +1,7 @@
 use crate::collide::Scenery;
 use crate::model::ball::{Column, Sleep};
 use crate::model::{Model, check};
-use crate::solve::{Robust, Scene, Workers};
+use crate::solver::{Edits, Robust, Scene, Workers};
 use crate::textbook::Textbook;
 use crate::{AnyDim, Event, Method, Result, Settings, StepReport, limits};
 
@@ -79,7 +79,7 @@ impl Core {
         let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
         let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
         let outcome = match scene.model.settings.method {
-            Method::Robust => self.robust.step(&mut scene, self.edited, &mut self.workers),
+            Method::Robust => self.robust.step(&mut scene, Edits::of(self.edited), &mut self.workers),
             Method::Textbook => self.textbook.step(&mut scene, self.edited),
         };
         self.edited = outcome.is_err();

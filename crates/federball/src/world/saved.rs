@@ -6,7 +6,7 @@ use super::Core;
 use crate::math::Vector;
 use crate::model::ball::Sleep;
 use crate::model::spring::Rigid;
-use crate::solve::{Robust, Saved, Scene};
+use crate::solver::{Edits, Robust, Saved, Scene};
 use crate::{StepReport, limits};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -42,7 +42,7 @@ impl Core {
             report: (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]),
             edited: is_unlisted,
             disturbed: self.disturbed,
-            robust: self.robust.save(model, is_unlisted, &self.workers),
+            robust: self.robust.save(Edits::of(is_unlisted), &self.workers),
             overlapping: self.textbook.overlapping.clone(),
         };
         postcard::to_allocvec(&(RELEASE, section)).unwrap_or_default()

@@ -1,6 +1,6 @@
 //! The same bits, whatever runs them.
 
-use federball::internals::{SimdLimit, State, limit_simd};
+use federball::internals::{SimdLimit, State, limit_simd, threads_used};
 
 use crate::support::*;
 
@@ -71,7 +71,10 @@ fn the_thread_count_changes_no_bit() {
         let [one, two, three] = [1, 2, 3].map(|threads| {
             let mut world = start.clone();
             world.set_threads(threads).unwrap();
-            after(world, 0.25)
+            let mut most_used = 0;
+            world.watch(0.25, |world| most_used = most_used.max(threads_used(world)));
+            assert_eq!(most_used, if cfg!(feature = "threads") { threads } else { 1 }, "threads that ran");
+            hash(&world)
         });
         assert_eq!([two, three], [one; 2], "{dimensions}D");
     }

@@ -1,0 +1,268 @@
+//! The balls as the solver holds them: sorted by position, and laid out for SIMD.
+
+use super::index::{BodyIndex, ModelIndex, PerBody};
+use super::motion::{Activity, Motion, Record};
+use crate::BallId;
+use crate::laws::contact::{Softness, Surface};
+use crate::math::lanes::{LANES, LaneBits, Pack, Packs, Row};
+use crate::math::{Real, Spin, Vector};
+use crate::model::Model;
+use crate::model::ball::{Sleep, inertia_factor};
+use crate::solver::tuning::NEGLIGIBLE;
+
+/// An obstacle with less than this share of the balls' friction is slick.
+const SLICK: f32 = 0.01;
+
+/// What stays the same during a step: the anchor with the radius, and the surface.
+pub(in crate::solver) type Properties = [Row; 2];
+pub(in crate::solver) const ANCHOR_ROW: usize = 0;
+pub(in crate::solver) const SURFACE_ROW: usize = 1;
+
+/// What only the passes over all bodies need, for as many bodies as there are lanes.
+#[derive(Clone, Copy, Default)]
+pub(in crate::solver) struct Block<const D: usize> {
+    /// The velocity without the impulses of contacts and springs. The difference is the next substep's warm start.
+    pub free_velocity: Packs<D>,
+    pub free_rim: Packs<D>,
+    /// A body has strayed from the centre of its swept sphere by `sweep_offset + shift − sweep_velocity·time`.
+    pub sweep_offset: Packs<D>,
+    pub sweep_velocity: Packs<D>,
+    pub margin: Pack,
+    /// The rate at which drag slows it.
+    pub drag: Pack,
+    pub awake: LaneBits,
+    /// Bodies that are about to leave their margin.
+    pub exceeds_margin: LaneBits,
+}
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct SolverBodies<const D: usize> {
+    /// Filled up with pinned bodies to a multiple of the lanes.
+    pub records: PerBody<Record<D>>,
+    pub properties: PerBody<Properties>,
+    pub blocks: Vec<Block<D>>,
+    pub model_indices: PerBody<ModelIndex>,
+    pub ids: PerBody<BallId>,
+    /// The body of each ball of the model.
+    by_model_index: Vec<BodyIndex>,
+    /// Velocity and rim speed before a step's last solve.
+    pub(super) before_last_solve: PerBody<[Vector<f32, D>; 2]>,
+    pub(super) has_drag: bool,
+    pub(super) is_any_margin_exceeded: bool,
+    /// Whether the warm start has been summed since the bodies were last sorted, read or woken.
+    pub(super) is_warm: bool,
+    pub softness: Softness,
+    spare: (Vec<Record<D>>, Vec<Properties>, Vec<ModelIndex>),
+}
+
+impl<const D: usize> SolverBodies<D> {
+    pub fn len(&self) -> usize {
+        self.model_indices.len()
+    }
+
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = BodyIndex> + Clone + use<D> {
+        (0..self.len() as u32).map(BodyIndex)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: ModelIndex) -> BodyIndex {
+        self.by_model_index[index.get()]
+    }
+
+    pub fn with_id(&self, ball: BallId, model: &Model) -> BodyIndex {
+        self.by_model_index[model.index_of(ball)]
+    }
+
+    /// All bodies, in the model's order.
+    pub fn in_model_order(&self) -> &[BodyIndex] {
+        &self.by_model_index
+    }
+
+    /// Takes all balls from the model, in its order.
+    pub fn load(&mut self, model: &Model) {
+        let count = model.balls.len();
+        self.model_indices.clear();
+        self.model_indices.extend((0..count).map(ModelIndex::new));
+        self.records.reset(count.next_multiple_of(LANES), [[0.0; 4]; D]);
+        self.blocks.clear();
+        self.blocks.resize(count.div_ceil(LANES), Block::default());
+        self.properties.clear();
+        self.properties.extend((0..count).map(|index| {
+            let surface = Surface::of(model.ball_material(index));
+            let surface = if model.balls.bodies[index].is_some() { surface.without_bounce() } else { surface };
+            [[0.0; 4], surface.to_row()]
+        }));
+        let solid =
+            (0..count).filter(|&index| model.balls.radii[index] > 0.0 && !model.balls.table.items[index].pinned);
+        let masses = solid.map(|index| model.balls.masses[index]);
+        let (lightest, heaviest) = masses.fold((f32::MAX, 0.0f32), |(low, high), mass| (low.min(mass), high.max(mass)));
+        let roughest = (0..count).map(|index| model.ball_material(index).friction).fold(0.0, f32::max);
+        let mut walls = model.obstacles.items.iter().map(|one| &model.materials[one.obstacle.material.0 as usize]);
+        let has_slick_walls = walls.any(|wall| wall.friction < SLICK * roughest);
+        self.softness = Softness::suiting(count, heaviest / lightest, has_slick_walls);
+        self.index(model);
+        self.read(model);
+    }
+
+    /// Takes positions, velocities and sleep from the model. With the contact cache, they are all that a step starts
+    /// from, which is what lets a snapshot continue to the same bits.
+    pub fn read(&mut self, model: &Model) {
+        let balls = &model.balls;
+        for body in self.indices() {
+            let index = self.model_indices[body].get();
+            let details = &balls.table.items[index];
+            let radius = balls.radii[index];
+            let inverse_mass = balls.inverse_mass(index);
+            let spins = radius > 0.0 && balls.bodies[index].is_none();
+            let motion = Motion {
+                velocity: balls.velocities.get(index).resize(),
+                rim: Spin::from_axial(balls.spins.get(index)) * radius,
+                shift: details.residual.resize(),
+                inverse_mass,
+                inverse_inertia: if spins { inverse_mass * (1.0 / inertia_factor(D)) } else { 0.0 },
+                activity: match details.sleep {
+                    _ if details.pinned => Activity::PINNED,
+                    Sleep::Awake => Activity::AWAKE,
+                    Sleep::Asleep | Sleep::Roused => Activity::ASLEEP,
+                },
+            };
+            self.set_motion(body, motion);
+            self.properties[body][ANCHOR_ROW] = balls.positions.get(index).to_row(radius);
+        }
+        self.is_warm = false;
+    }
+
+    /// Writes an awake body to the model at the end of a step, and leaves it as [`read`](Self::read) would find it.
+    ///
+    /// Its velocity is the mean of those before and after the last solve, which belongs to the same instant as its
+    /// position.
+    #[inline]
+    pub fn write(&mut self, body: BodyIndex, model: &mut Model) {
+        let flushed = |vector: Vector<f32, D>| Vector(vector.0.map(|part| part.only(part.abs() > NEGLIGIBLE)));
+        let (motion, anchor, radius) = (self.motion(body), self.anchor(body), self.radius(body));
+        let [velocity, rim] = self.before_last_solve[body];
+        let velocity = flushed((velocity + motion.velocity) * 0.5);
+        let spin = flushed((rim + motion.rim) * 0.5) * (1.0 / radius).only(radius > 0.0);
+        let position = anchor + motion.shift;
+        let shift = flushed(motion.shift - (position - anchor));
+
+        let (balls, index) = (&mut model.balls, self.model_indices[body].get());
+        balls.table.items[index].residual = shift.resize();
+        balls.positions.set(index, position.resize());
+        balls.velocities.set(index, velocity.resize());
+        balls.spins.set(index, spin.axial());
+        self.set_motion(body, Motion { velocity, rim: spin * radius, shift, ..motion });
+        self.properties[body][ANCHOR_ROW] = position.to_row(radius);
+    }
+
+    /// `order` has the present index of each body in the new order.
+    pub fn sort(&mut self, model: &Model, order: impl ExactSizeIterator<Item = BodyIndex> + Clone) {
+        self.records.permute(&mut self.spare.0, order.clone());
+        self.properties.permute(&mut self.spare.1, order.clone());
+        self.model_indices.permute(&mut self.spare.2, order);
+        self.index(model);
+        self.is_warm = false;
+    }
+
+    fn index(&mut self, model: &Model) {
+        self.ids.clear();
+        self.ids.extend(self.model_indices.iter().map(|index| model.balls.table.ids[index.get()]));
+        self.by_model_index.resize(self.len(), BodyIndex::default());
+        for body in self.indices() {
+            self.by_model_index[self.model_indices[body].get()] = body;
+        }
+    }
+
+    pub fn is_warm(&self) -> bool {
+        self.is_warm
+    }
+
+    /// Takes the rate at which drag slows each ball of the model.
+    pub fn set_drags(&mut self, drags: &[f64]) {
+        self.has_drag = drags.iter().any(|&drag| drag > 0.0);
+        if self.has_drag {
+            for (body, &drag) in self.by_model_index.iter().zip(drags) {
+                self.blocks[body.block()].drag.0[body.lane()] = drag.min(1e30) as f32;
+            }
+        }
+    }
+
+    pub fn set_margin(&mut self, body: BodyIndex, margin: f32) {
+        self.blocks[body.block()].margin.0[body.lane()] = margin;
+    }
+
+    pub fn wake(&mut self, body: BodyIndex) {
+        self.set_motion(body, Motion { activity: Activity::AWAKE, ..self.motion(body) });
+        self.is_warm = false;
+    }
+
+    /// The first ball, by id, whose numbers have left the range that the engine holds.
+    pub fn first_diverged(&self) -> Option<BallId> {
+        let has_diverged = |&body: &BodyIndex| {
+            let motion = self.motion(body);
+            !crate::limits::holds(self.position(body)) || !crate::limits::holds(motion.velocity + motion.rim)
+        };
+        self.indices().filter(has_diverged).map(|body| self.ids[body]).min()
+    }
+
+    #[inline(always)]
+    pub fn motion(&self, body: BodyIndex) -> Motion<f32, D> {
+        Motion::from_rows(self.records[body])
+    }
+
+    #[inline(always)]
+    pub fn set_motion(&mut self, body: BodyIndex, motion: Motion<f32, D>) {
+        self.records[body] = motion.to_rows();
+    }
+
+    #[inline(always)]
+    pub fn activity(&self, body: BodyIndex) -> Activity<f32> {
+        self.motion(body).activity
+    }
+
+    #[inline(always)]
+    pub fn anchor(&self, body: BodyIndex) -> Vector<f32, D> {
+        Vector::from_row(self.properties[body][ANCHOR_ROW])
+    }
+
+    #[inline(always)]
+    pub fn radius(&self, body: BodyIndex) -> f32 {
+        self.properties[body][ANCHOR_ROW][3]
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, body: BodyIndex) -> Surface<f32> {
+        Surface::from_row(self.properties[body][SURFACE_ROW])
+    }
+
+    #[inline(always)]
+    pub fn position(&self, body: BodyIndex) -> Vector<f32, D> {
+        self.anchor(body) + self.motion(body).shift
+    }
+
+    /// From one body to another.
+    #[inline(always)]
+    pub fn between(&self, a: BodyIndex, b: BodyIndex) -> Vector<f32, D> {
+        (self.anchor(b) - self.anchor(a)) + (self.motion(b).shift - self.motion(a).shift)
+    }
+
+    /// Changes an awake body's motion once, and not again with each warm start.
+    #[inline]
+    pub fn add_velocity(&mut self, body: BodyIndex, velocity: Vector<f32, D>, rim: Spin<f32, D>) {
+        let mut motion = self.motion(body);
+        if motion.activity.is_awake() {
+            let (block, lane) = (&mut self.blocks[body.block()], body.lane());
+            block.free_velocity.set_lane(lane, block.free_velocity.lane(lane) + velocity);
+            block.free_rim.set_lane(lane, block.free_rim.lane(lane) + rim);
+            motion.velocity += velocity;
+            motion.rim += rim;
+            self.set_motion(body, motion);
+        }
+    }
+
+    /// [`add_velocity`](Self::add_velocity) by an impulse on the centre.
+    #[inline]
+    pub fn add_impulse(&mut self, body: BodyIndex, impulse: Vector<f32, D>) {
+        self.add_velocity(body, impulse * self.motion(body).inverse_mass, Spin::ZERO);
+    }
+}

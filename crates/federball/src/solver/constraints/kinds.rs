@@ -1,0 +1,90 @@
+//! All kinds of constraint together.
+
+use super::grab::GrabSpring;
+use super::springs::Springs;
+use super::volumes::Volumes;
+use crate::math::Vector;
+use crate::model::Model;
+use crate::solver::bodies::SolverBodies;
+use crate::solver::context::{Scene, Substep, WarmStart};
+use crate::solver::threads::Executor;
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct Constraints<const D: usize> {
+    pub springs: Springs<D>,
+    pub volumes: Volumes,
+    grab: Option<GrabSpring>,
+}
+
+impl<const D: usize> Constraints<D> {
+    /// Reads the model anew, after an edit.
+    pub fn load(&mut self, model: &Model) {
+        self.springs.load(model);
+        self.volumes.load(model);
+    }
+
+    /// Keeps the impulses, before the bodies change their indices.
+    pub fn store(&mut self) {
+        self.springs.store();
+    }
+
+    /// Follows the bodies to their new indices, at the world's `time`. `block` is that of a constraint graph.
+    pub fn rebuild(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        block: usize,
+        model: &Model,
+        time: f64,
+        executor: Executor,
+    ) {
+        self.springs.rebuild(bodies, block, model, time, executor);
+    }
+
+    /// Reads what the model may change from step to step without an edit.
+    pub fn begin_step(&mut self, model: &Model, substep: &Substep) {
+        self.grab = model.grab.map(|grab| GrabSpring::on(model, model.index_of(grab.ball)));
+        self.springs.begin_step(model, substep);
+    }
+
+    /// Works out the impulses for a warm start, while the bodies still have their velocities.
+    pub fn prepare(&mut self, bodies: &SolverBodies<D>, kind: WarmStart, substep: &Substep) {
+        self.springs.prepare(bodies, kind, substep);
+    }
+
+    /// Adds the impulses to the velocities.
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        self.springs.warm_start(bodies, substep);
+    }
+
+    /// Applies `share` of a substep of the forces that have no warm start.
+    pub fn apply_forces(&mut self, bodies: &mut SolverBodies<D>, model: &Model, share: f32, substep: &Substep) {
+        let seconds = share * substep.h;
+        if !model.attractors.is_empty() {
+            for body in bodies.indices() {
+                let attraction = model.attraction(bodies.position(body).resize());
+                bodies.add_velocity(body, attraction.resize() * seconds, Vector::ZERO);
+            }
+        }
+        for &(ball, force) in &model.forces {
+            bodies.add_impulse(bodies.with_id(ball, model), force.resize() * seconds);
+        }
+        self.volumes.apply_forces(bodies, model, seconds);
+        self.springs.apply_forces(bodies, model, seconds, substep);
+        if let Some((grab, spring)) = model.grab.zip(self.grab) {
+            let body = bodies.with_id(grab.ball, model);
+            let (motion, away) = (bodies.motion(body), bodies.anchor(body) - grab.target.resize());
+            bodies.add_impulse(body, spring.impulse(away + motion.shift, motion.velocity, substep.h) * share);
+        }
+    }
+
+    /// One Gauss-Seidel pass.
+    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, scene: &mut Scene, substep: &Substep) {
+        self.springs.solve(bodies, scene, substep, |jelly| self.volumes.mark_strained(jelly));
+        self.volumes.solve(bodies, substep.h);
+    }
+
+    /// Writes to the model what must outlast the step.
+    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene, h: f32) {
+        self.springs.finish_step(bodies, scene, h);
+    }
+}

@@ -1,0 +1,13 @@
+//! What acts on bodies besides gravity and contacts: springs, the volumes of soft bodies, the grab and applied forces.
+//!
+//! A kind of constraint has those of [`Constraints`]' methods that it needs, by the same names.
+
+mod grab;
+mod kinds;
+mod springs;
+mod volumes;
+
+pub(crate) use grab::GrabSpring;
+pub(super) use kinds::Constraints;
+pub use springs::SpringPart;
+pub(crate) use springs::ringing_limit;

@@ -1,0 +1,261 @@
+//! What is done to pairs outside the solve: filling new lanes, the warm start, and keeping them in the cache.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::batch::{BallBall, Batch, Batches, ColdBatch, cached};
+use crate::BallId;
+use crate::laws::contact::{Cached, CachedContact, CachedRows, Surface, impact_threshold};
+use crate::math::lanes::{self, LANES, LaneIndices, Pack, Wide, bits, lanes_of, mask};
+use crate::math::{Random, Real, Vector};
+use crate::solver::bodies::{ANCHOR_ROW, Ends, Motion, Properties, Record, SURFACE_ROW, SolverBodies};
+use crate::solver::contacts::cache::ContactCache;
+use crate::solver::contacts::stats::ContactStats;
+use crate::solver::context::Substep;
+use crate::solver::graph::{Label, Region, resize_snugly};
+use crate::solver::threads::Executor;
+
+/// The contact distance of spare lanes, at which nothing ever touches.
+const OUT_OF_REACH: f32 = -1e18;
+
+impl<const D: usize> BallBall<D> {
+    /// Fills in the lanes of newly coloured pairs, whose tags are places in the cache. A pair that is not there is
+    /// forgiven an overlap deeper than `tolerated`.
+    pub fn fill(&mut self, bodies: &SolverBodies<D>, cache: &ContactCache, tolerated: f32, executor: Executor) {
+        executor.each(&mut self.regions, |_, region| {
+            resize_snugly(&mut region.contents.hot, region.ends.len());
+            resize_snugly(&mut region.contents.cold, region.ends.len());
+            region.contents.flagged.clear();
+            region.contents.landings.clear();
+            dispatch!(executor.level, simd => {
+                for batch in 0..region.ends.len() {
+                    fill(simd, region, batch, bodies, cache, tolerated);
+                }
+            });
+        });
+    }
+
+    /// Makes the pairs that were appended to the overflow after the first `known` ready for the next solve.
+    pub fn fill_overflow(&mut self, known: usize, bodies: &SolverBodies<D>, cache: &ContactCache, substep: &Substep) {
+        let Some(overflow) = self.regions.last_mut() else { return };
+        overflow.contents.hot.resize(overflow.ends.len(), Batch::default());
+        overflow.contents.cold.resize(overflow.ends.len(), ColdBatch::default());
+        dispatch!(substep.step.executor.level, simd => {
+            for slot in &self.overflow_slots[known..] {
+                if overflow.labels[slot.batch as usize].fresh != 0 {
+                    fill(simd, overflow, slot.batch as usize, bodies, cache, f32::INFINITY);
+                    prepare(simd, overflow, slot.batch as usize, &bodies.records, &bodies.properties, substep);
+                }
+            }
+        });
+    }
+
+    /// Readies all pairs for substeps `stretch` times as long as the last, and adds their impulses to the velocities.
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: f32, substep: &Substep) {
+        let (executor, properties) = (substep.step.executor, &bodies.properties.0);
+        self.sweep(executor, &mut bodies.records, |region, records| {
+            region.has_awake = false;
+            region.has_sleepers = false;
+            region.contents.is_any_loaded = true;
+            let properties = &properties[region.first.get()..];
+            dispatch!(executor.level, simd => {
+                for batch in 0..region.ends.len() {
+                    let bodies = prepare(simd, region, batch, records, properties, substep);
+                    apply(simd, region, batch, bodies, records, stretch, substep);
+                }
+            });
+        });
+    }
+
+    /// Smooths the forces after a step of `seconds`.
+    pub fn finish_step(&mut self, seconds: f32, substep: &Substep) -> ContactStats {
+        let executor = substep.step.executor;
+        executor.each(&mut self.regions, |_, region| {
+            region.contents.stats = if region.has_awake || region.has_sleepers {
+                dispatch!(executor.level, simd => survey(simd, &mut region.contents, seconds, substep))
+            } else {
+                ContactStats::default()
+            };
+        });
+        self.regions.iter().fold(ContactStats::default(), |worst, region| worst.with(region.contents.stats))
+    }
+
+    pub fn store(&self, bodies: &SolverBodies<D>, cache: &mut ContactCache, executor: Executor) {
+        dispatch!(executor.level, simd => {
+            for region in &self.regions {
+                store(simd, region, &bodies.ids.0[region.first.get()..], cache);
+            }
+        });
+    }
+}
+
+/// Turns what pairs keep from the order of their bodies to that of their ids, or back.
+#[inline(always)]
+fn orient<S: Simd, const D: usize>(simd: S, cached: &mut CachedContact<Wide<S>, D>, ends: &Ends, ids: &[BallId]) {
+    let mut signs = Pack::default();
+    for lane in 0..LANES {
+        signs.0[lane] = if ids[ends.a[lane] as usize] < ids[ends.b[lane] as usize] { 1.0 } else { -1.0 };
+    }
+    cached.impulse.linear = cached.impulse.linear * signs.get(simd);
+    cached.rolling = cached.rolling * signs.get(simd);
+}
+
+#[inline(always)]
+fn fill<S: Simd, const D: usize>(
+    simd: S,
+    region: &mut Region<Batches<D>>,
+    number: usize,
+    bodies: &SolverBodies<D>,
+    cache: &ContactCache,
+    tolerated: f32,
+) {
+    let (first, ends) = (region.first.get(), &region.ends[number]);
+    let Label { mut tags, used, fresh } = region.labels[number];
+    let (hot, cold) = (&mut region.contents.hot[number], &mut region.contents.cold[number]);
+    let (records, properties) = (&bodies.records.0[first..], &bodies.properties.0[first..]);
+    region.labels[number].fresh = 0;
+
+    let (a, b) = (Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b));
+    let anchor_a = lanes::gather(simd, properties, &ends.a, ANCHOR_ROW);
+    let anchor_b = lanes::gather(simd, properties, &ends.b, ANCHOR_ROW);
+    let surface_a = Surface::from_row(lanes::gather(simd, properties, &ends.a, SURFACE_ROW));
+    let surface = surface_a.mixed(Surface::from_row(lanes::gather(simd, properties, &ends.b, SURFACE_ROW)));
+    let radii = anchor_a[3] + anchor_b[3];
+    let radius = anchor_a[3].at_most(anchor_b[3]);
+    let one = radius.constant(1.0);
+    let mass = one / (a.inverse_mass + b.inverse_mass);
+    hot.mass.set(mass);
+    hot.tangent_mass.set(one / (mass * (a.inverse_inertia + b.inverse_inertia) + 1.0));
+    cold.friction.set(surface.friction);
+    cold.radius.set(radius);
+    cold.restitution.set(surface.restitution);
+    cold.rolling_friction.set(surface.rolling_friction);
+    cold.lever.set(anchor_b[3] / radii);
+
+    // The tags of older lanes are places in a cache that has since been cleared.
+    for lane in lanes_of(!fresh) {
+        tags[lane] = ContactCache::NEW_PAIR;
+    }
+    let (rows, tags) = (&cache.pair_rows, LaneIndices::new(tags));
+    let mut cached = Cached::from_rows([
+        lanes::gather(simd, rows, &tags, 0),
+        lanes::gather(simd, rows, &tags, 1),
+        lanes::gather(simd, rows, &tags, 2),
+        lanes::gather(simd, rows, &tags, 3),
+    ]);
+    orient(simd, &mut cached, ends, &bodies.ids.0[first..]);
+    let depth = radii - (Vector::from_row(anchor_b) - Vector::from_row(anchor_a) + (b.shift - a.shift)).length();
+    let is_born_inside = !cached.matters() & (radius * tolerated).below(depth) & mask(simd, used);
+    let forgiven = Real::select(is_born_inside, depth, cached.history.forgiven);
+
+    let new = mask(simd, fresh | !used);
+    hot.impulse.linear.merge(new, cached.impulse.linear);
+    hot.impulse.angular.merge(new, cached.impulse.angular);
+    hot.impulse.normal.merge(new, cached.impulse.normal);
+    hot.impulse.impact_cooldown.merge(new, cached.impulse.impact_cooldown);
+    cold.load[0].merge(new, cached.history.load[0]);
+    cold.load[1].merge(new, cached.history.load[1]);
+    cold.forgiven.merge(new, forgiven);
+    cold.rolling.merge(new, cached.rolling);
+}
+
+/// Works out what depends on the anchors and the substep, and returns the bodies.
+#[inline(always)]
+fn prepare<S: Simd, const D: usize>(
+    simd: S,
+    region: &mut Region<Batches<D>>,
+    number: usize,
+    records: &[Record<D>],
+    properties: &[Properties],
+    substep: &Substep,
+) -> [Motion<Wide<S>, D>; 2] {
+    let (ends, used) = (&region.ends[number], mask(simd, region.labels[number].used));
+    let (hot, cold) = (&mut region.contents.hot[number], &region.contents.cold[number]);
+    let (a, b) = (Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b));
+    let anchor_a = lanes::gather(simd, properties, &ends.a, ANCHOR_ROW);
+    let anchor_b = lanes::gather(simd, properties, &ends.b, ANCHOR_ROW);
+    let offset = Vector::from_row(anchor_b) - Vector::from_row(anchor_a);
+    let radii = anchor_a[3] + anchor_b[3];
+    let distance = (offset + (b.shift - a.shift)).length();
+    let contact_distance = Real::select(used, radii - cold.forgiven.get(simd), radii.constant(OUT_OF_REACH));
+    hot.offset.set(offset);
+    hot.contact_distance.set(contact_distance);
+    hot.separation.set(distance - contact_distance);
+    let (radius, restitution) = (cold.radius.get(simd), cold.restitution.get(simd));
+    hot.impact_threshold.set(impact_threshold(restitution, radius, radii, substep.step.field_strength, substep.h));
+    let (friction, history) = (cold.friction.get(simd), cached(simd, hot, cold).history);
+    hot.friction.set(substep.friction(friction, history, radius));
+    hot.preload.set(history.preload(friction, substep.softness, substep.h));
+    // Balls on one spot have no normal, so they are given one.
+    for lane in lanes_of(bits(distance.below(radii * 1e-6))) {
+        let [a, b] = region.bodies(number, lane);
+        let nudge = Random::new(a.0.into(), b.0.into()).in_unit_ball(D).resize() * (1e-3 * radii[lane]);
+        let offset = &mut region.contents.hot[number].offset;
+        offset.set_lane(lane, offset.lane(lane) + nudge);
+    }
+    region.has_awake |= bits(a.activity.is_awake() | b.activity.is_awake()) != 0;
+    region.has_sleepers |= bits(a.activity.is_asleep() | b.activity.is_asleep()) != 0;
+    [a, b]
+}
+
+#[inline(always)]
+fn apply<S: Simd, const D: usize>(
+    simd: S,
+    region: &mut Region<Batches<D>>,
+    number: usize,
+    [mut a, mut b]: [Motion<Wide<S>, D>; 2],
+    records: &mut [Record<D>],
+    stretch: f32,
+    substep: &Substep,
+) {
+    let (hot, cold) = (&mut region.contents.hot[number], &mut region.contents.cold[number]);
+    let mass = hot.mass.get(simd);
+    let mut cached = cached(simd, hot, cold);
+    if stretch != 1.0 {
+        cached.scale(mass.constant(stretch));
+        hot.impulse.set(cached.impulse);
+        cold.rolling.set_spin(cached.rolling);
+    }
+    let (mut angular_a, mut angular_b) = (-cached.impulse.angular, -cached.impulse.angular);
+    if substep.step.has_rolling_friction {
+        angular_a -= cached.rolling * cold.lever.get(simd);
+        angular_b += cached.rolling * (-cold.lever.get(simd) + 1.0);
+    }
+    a.apply_impulse(-cached.impulse.linear, angular_a, mass);
+    b.apply_impulse(cached.impulse.linear, angular_b, mass);
+    a.scatter_velocity_and_rim(records, &region.ends[number].a);
+    b.scatter_velocity_and_rim(records, &region.ends[number].b);
+}
+
+#[inline(always)]
+fn survey<S: Simd, const D: usize>(simd: S, batches: &mut Batches<D>, seconds: f32, substep: &Substep) -> ContactStats {
+    let (mut overlap, mut sag) = (simd.splat_f32x8(0.0), simd.splat_f32x8(0.0));
+    for (hot, cold) in batches.hot.iter().zip(&mut batches.cold) {
+        let Cached { impulse, history, .. } = cached(simd, hot, cold);
+        let (separation, radius) = (hot.separation.get(simd), cold.radius.get(simd));
+        overlap = overlap.at_least((history.forgiven - separation) / radius);
+        let history = history.advanced(impulse.normal * (1.0 / substep.h), separation, radius, seconds);
+        sag = sag.at_least(history.sag(cold.friction.get(simd), radius, substep.softness).only(impulse.is_loaded()));
+        cold.load[0].set(history.load[0]);
+        cold.load[1].set(history.load[1]);
+        cold.forgiven.set(history.forgiven);
+    }
+    ContactStats { overlap: Pack(overlap.into()).largest(), sag: Pack(sag.into()).largest() }
+}
+
+#[inline(always)]
+fn store<S: Simd, const D: usize>(simd: S, region: &Region<Batches<D>>, ids: &[BallId], cache: &mut ContactCache) {
+    let mut rows = [CachedRows::default(); LANES];
+    for ((ends, hot), cold) in region.ends.iter().zip(&region.contents.hot).zip(&region.contents.cold) {
+        let mut cached = cached(simd, hot, cold);
+        let lanes = bits(cached.matters());
+        if lanes != 0 {
+            orient(simd, &mut cached, ends, ids);
+            for (row, columns) in cached.to_rows().into_iter().enumerate() {
+                lanes::scatter(&mut rows, &lanes::IN_ORDER, row, columns);
+            }
+            for lane in lanes_of(lanes) {
+                cache.keep_pair([ids[ends.a[lane] as usize], ids[ends.b[lane] as usize]], rows[lane]);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The hottest loop: one Gauss-Seidel pass over all pairs.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::batch::{BallBall, Batches, ColdBatch, Landing};
+use crate::laws::contact::{ContactImpulse, ContactPoint, Friction, settling_speed, solve_rolling};
+use crate::math::lanes::{Wide, bits, lanes_of, prefetch};
+use crate::math::{Real, Vector};
+use crate::solver::bodies::{Axis, Motion, RUN, Record, SolverBodies};
+use crate::solver::context::Substep;
+use crate::solver::graph::Region;
+
+impl<const D: usize> BallBall<D> {
+    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        let step = &substep.step;
+        self.sweep(step.executor, &mut bodies.records, |region, records| {
+            region.contents.flagged.clear();
+            region.contents.landings.clear();
+            if !region.has_awake {
+                return;
+            }
+            if region.has_sleepers || step.has_rolling_friction || step.reports_impacts {
+                dispatch!(step.executor.level, simd => solve::<_, D, true>(simd, region, records, substep));
+            } else {
+                dispatch!(step.executor.level, simd => solve::<_, D, false>(simd, region, records, substep));
+            }
+        });
+    }
+}
+
+/// Without `EXTRAS` it leaves out sleepers, rolling friction and events, which frees registers.
+#[inline(always)]
+fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
+    simd: S,
+    region: &mut Region<Batches<D>>,
+    records: &mut [Record<D>],
+    substep: &Substep,
+) {
+    let Batches { hot, cold, flagged, landings, .. } = &mut region.contents;
+    let Substep { h, softness, step, .. } = *substep;
+    let mut loaded = 0;
+    let mut axes = [Axis::blank(simd); RUN];
+    for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(hot.chunks_mut(RUN)).enumerate() {
+        for ((ends, batch), axis) in all_ends.iter().zip(&*batches).zip(&mut axes) {
+            axis.store::<EXTRAS>(Axis::gather(simd, records, ends, &batch.offset));
+        }
+        for (number, ((ends, batch), axis)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&axes)) {
+            prefetch(ends);
+            prefetch(&*batch);
+            let [mut a, mut b] = axis.bodies(simd, records, ends);
+            let contact_distance = batch.contact_distance.get(simd);
+            let velocity = b.velocity - a.velocity;
+            let point = ContactPoint {
+                normal: axis.direction,
+                separation: axis.distance - contact_distance,
+                contact_distance,
+                velocity,
+                normal_velocity: velocity.dot(axis.direction),
+            };
+
+            let last = batch.impulse.get(simd);
+            let (cooldown, is_impact) = point.classify(&last, batch.impact_threshold.get(simd));
+            let normal = point.solve_normal(&last, batch.preload.get(simd), softness, h).only(!is_impact);
+            let friction = Friction {
+                coefficient: batch.friction.get(simd),
+                rims: a.rim + b.rim,
+                tangent_mass: batch.tangent_mass.get(simd),
+            };
+            let mut impulse = point.solve_friction(&last, normal, cooldown, friction);
+            let mut is_flagged = is_impact;
+            if EXTRAS {
+                let is_solved = a.activity.is_solved_with(b.activity);
+                is_flagged = (is_impact & is_solved) | a.activity.may_wake(b.activity);
+                impulse = ContactImpulse::select(is_solved, impulse, last);
+                if step.reports_impacts {
+                    let settling = settling_speed(cold[number].radius.get(simd), step.field_strength, h);
+                    let is_new = impulse.is_loaded() & !last.is_cooling() & !last.is_loaded();
+                    for lane in lanes_of(bits(is_new & point.normal_velocity.below(-settling))) {
+                        let approach = -point.normal_velocity[lane];
+                        landings.push(Landing { batch: number as u32, lane: lane as u8, approach });
+                    }
+                }
+            }
+            batch.impulse.set(impulse);
+            batch.separation.set(point.separation);
+            loaded |= bits(impulse.is_loaded());
+            let lanes = bits(is_flagged & point.will_touch(h));
+            if lanes != 0 {
+                flagged.push((number as u32, lanes));
+            }
+
+            let mass = batch.mass.get(simd);
+            let (linear, angular) = (impulse.linear - last.linear, last.angular - impulse.angular);
+            a.apply_impulse(-linear, angular, mass);
+            b.apply_impulse(linear, angular, mass);
+            if EXTRAS && step.has_rolling_friction {
+                resist_rolling(simd, &mut cold[number], [&mut a, &mut b], mass, impulse.normal);
+            }
+            a.scatter_velocity_and_rim(records, &ends.a);
+            b.scatter_velocity_and_rim(records, &ends.b);
+        }
+    }
+    region.contents.is_any_loaded = loaded != 0;
+}
+
+#[inline(always)]
+fn resist_rolling<S: Simd, const D: usize>(
+    simd: S,
+    cold: &mut ColdBatch<D>,
+    [a, b]: [&mut Motion<Wide<S>, D>; 2],
+    mass: Wide<S>,
+    normal_impulse: Wide<S>,
+) {
+    let lever_a = cold.lever.get(simd);
+    let lever_b = -lever_a + 1.0;
+    let (mobility_a, mobility_b) = (mass * a.inverse_inertia * lever_a, mass * b.inverse_inertia * lever_b);
+    let last = cold.rolling.get_spin(simd);
+    let limit = cold.rolling_friction.get(simd) * normal_impulse;
+    let rolling = b.rim * lever_b - a.rim * lever_a;
+    let impulse = solve_rolling(last, rolling, mobility_a * lever_a + mobility_b * lever_b, limit);
+    let impulse = Vector::select(a.activity.is_solved_with(b.activity), impulse, last);
+    cold.rolling.set_spin(impulse);
+    a.rim -= (impulse - last) * mobility_a;
+    b.rim += (impulse - last) * mobility_b;
+}

@@ -1,0 +1,211 @@
+//! The list of contacts with obstacles, and the passes over it.
+
+use std::ops::Range;
+
+use super::contact::{ObstacleContact, covering};
+use crate::collide::Wall;
+use crate::laws::contact::{Cached, settling_speed};
+use crate::math::Vector;
+use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
+use crate::solver::broad_phase::BroadPhase;
+use crate::solver::contacts::cache::ContactCache;
+use crate::solver::contacts::stats::ContactStats;
+use crate::solver::context::{Iteration, Scene, Substep};
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct BallObstacle<const D: usize> {
+    /// In the order of their bodies.
+    pub contacts: Vec<ObstacleContact<D>>,
+    /// By body and place among that body's contacts: those left to the impacts, and moving walls about to touch a sleeper.
+    pub flagged: Vec<(BodyIndex, u32)>,
+    /// Contacts that began without an impact, with their speed of approach.
+    pub landings: Vec<(usize, f32)>,
+    has_any: PerBody<bool>,
+    found: Vec<Wall>,
+}
+
+impl<const D: usize> BallObstacle<D> {
+    /// The places of a body's contacts.
+    #[inline]
+    pub fn of(&self, body: BodyIndex) -> Range<usize> {
+        if !self.has_any[body] {
+            return 0..0;
+        }
+        let start = self.contacts.partition_point(|contact| contact.body < body);
+        start..start + self.contacts[start..].iter().take_while(|contact| contact.body == body).count()
+    }
+
+    /// Finds the walls within a body's margin, and returns whether there are any.
+    #[inline]
+    fn find(
+        &mut self,
+        body: BodyIndex,
+        bodies: &SolverBodies<D>,
+        broad_phase: &mut BroadPhase<D>,
+        scene: &Scene,
+    ) -> bool {
+        let (sphere, span) = (&broad_phase.list.spheres[body], broad_phase.list.span);
+        self.found.clear();
+        if sphere.radius > 0.0 && !bodies.activity(body).is_pinned() {
+            let ends = [sphere.origin.resize(), (sphere.origin + sphere.velocity * span).resize()];
+            let groups = || scene.model.balls.table.items[bodies.model_indices[body].get()].groups;
+            scene
+                .scenery
+                .search(scene.model, ends, sphere.radius, sphere.reach(), groups, |wall| self.found.push(wall));
+        }
+        if self.found.is_empty() {
+            return false;
+        }
+        self.found.sort_unstable();
+        self.has_any[body] = true;
+        broad_phase.has_neighbors[body] = true;
+        true
+    }
+
+    pub fn rebuild(
+        &mut self,
+        bodies: &SolverBodies<D>,
+        broad_phase: &mut BroadPhase<D>,
+        scene: &Scene,
+        cache: &ContactCache,
+        tolerated: f32,
+    ) {
+        self.contacts.clear();
+        self.flagged.clear();
+        self.landings.clear();
+        self.has_any.reset(bodies.len(), false);
+        if scene.model.obstacles.is_empty() {
+            return;
+        }
+        for body in bodies.indices() {
+            if self.find(body, bodies, broad_phase, scene) {
+                let contact = |&wall| ObstacleContact::new(body, wall, bodies, scene, cache, tolerated);
+                self.contacts.extend(self.found.iter().map(contact));
+            }
+        }
+    }
+
+    /// Adds the walls that a body's grown margin reaches.
+    pub fn extend(
+        &mut self,
+        body: BodyIndex,
+        bodies: &SolverBodies<D>,
+        broad_phase: &mut BroadPhase<D>,
+        scene: &Scene,
+        cache: &ContactCache,
+        substep: &Substep,
+    ) {
+        if !self.find(body, bodies, broad_phase, scene) {
+            return;
+        }
+        let own = self.of(body);
+        let known = &self.contacts[own.clone()];
+        self.found.retain(|&wall| known.iter().all(|contact| contact.wall != wall));
+        let added = self.found.iter().map(|&wall| {
+            let mut contact = ObstacleContact::new(body, wall, bodies, scene, cache, f32::INFINITY);
+            contact.prepare(bodies, scene, substep);
+            contact
+        });
+        self.contacts.splice(own.end..own.end, added);
+    }
+
+    pub fn store(&self, cache: &mut ContactCache) {
+        let worth_it = self.contacts.iter().filter(|contact| contact.cached.matters());
+        cache.obstacles.extend(worth_it.map(|contact| (contact.key, contact.cached.to_rows())));
+    }
+
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: f32, substep: &Substep) {
+        for contact in &mut self.contacts {
+            contact.prepare(bodies, scene, substep);
+            contact.cached.scale(stretch);
+            let Cached { impulse, rolling, .. } = contact.cached;
+            let mut ball = bodies.motion(contact.body);
+            ball.apply_impulse(-impulse.linear, -impulse.angular - rolling, 1.0 / ball.inverse_mass);
+            bodies.set_motion(contact.body, ball);
+        }
+    }
+
+    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, iteration: Iteration, substep: &Substep) {
+        self.flagged.clear();
+        self.landings.clear();
+        let Substep { h, step, .. } = *substep;
+        let mut first = 0;
+        for contacts in self.contacts.chunk_by_mut(|a, b| a.body == b.body) {
+            let body = contacts[0].body;
+            let (mut ball, radius) = (bodies.motion(body), bodies.radius(body));
+            let is_asleep = ball.activity.is_asleep();
+            for contact in contacts.iter_mut() {
+                if iteration == Iteration::First {
+                    contact.unreported += contact.cached.impulse.linear;
+                }
+                if !is_asleep || contact.is_moving {
+                    contact.locate(ball.shift, bodies, scene);
+                }
+            }
+            if contacts.len() > 1 && !is_asleep {
+                pass_on_hidden(contacts, radius);
+            }
+            for own in 0..contacts.len() {
+                let contact = &contacts[own];
+                if is_asleep && !contact.is_moving {
+                    continue;
+                }
+                let (point, last) = (contact.point(&ball, bodies, scene, h), contact.cached.impulse);
+                let (cooldown, is_impact) = point.classify(&last, contact.impact_threshold);
+                let will_touch = point.will_touch(h);
+                if will_touch && (is_impact || is_asleep) {
+                    self.flagged.push((body, own as u32));
+                }
+                if is_asleep {
+                    continue;
+                }
+                if !last.is_loaded() && (!will_touch || is_impact || covering(contacts, own, radius).is_some()) {
+                    contacts[own].cached.impulse.impact_cooldown = cooldown;
+                    continue;
+                }
+                contacts[own].solve(&point, cooldown, &mut ball, radius, scene, substep);
+                let is_new = !last.is_loaded() && !last.is_cooling() && contacts[own].cached.impulse.is_loaded();
+                let approach = -point.normal_velocity;
+                if step.reports_impacts && is_new && approach > settling_speed(radius, step.field_strength, h) {
+                    self.landings.push((first + own, approach));
+                }
+            }
+            bodies.set_motion(body, ball);
+            first += contacts.len();
+        }
+    }
+
+    /// Adds what the obstacles have taken to their loads, as a mean over the step.
+    pub fn report_loads(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene) {
+        for contact in self.contacts.iter_mut().filter(|contact| contact.unreported != Vector::ZERO) {
+            let impulse = std::mem::take(&mut contact.unreported);
+            let force = impulse.resize() * (1.0 / (bodies.motion(contact.body).inverse_mass * scene.seconds));
+            let point = bodies.position(contact.body) + contact.normal * contact.distance;
+            let arm = contact.frame(scene).arm(point.resize());
+            let load = &mut scene.model.obstacles.items[contact.wall.obstacle as usize].load;
+            *load = [load[0] + force, load[1] + arm.cross(force)];
+        }
+    }
+
+    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &Scene, substep: &Substep) -> ContactStats {
+        self.contacts.iter_mut().fold(ContactStats::default(), |worst, contact| {
+            contact.locate(bodies.motion(contact.body).shift, bodies, scene);
+            let (radius, friction) = (bodies.radius(contact.body), contact.surface.friction);
+            let separation = contact.distance - contact.contact_distance(bodies);
+            worst.with(ContactStats::of(&mut contact.cached, separation, radius, friction, scene.seconds, substep))
+        })
+    }
+}
+
+/// When a ball slides over a seam, the contact that it leaves passes all it carries to the one that takes over.
+fn pass_on_hidden<const D: usize>(contacts: &mut [ObstacleContact<D>], radius: f32) {
+    for own in 0..contacts.len() {
+        if contacts[own].cached.impulse.is_loaded()
+            && let Some(heir) = covering(contacts, own, radius)
+        {
+            let carried = std::mem::take(&mut contacts[own].cached);
+            contacts[heir].cached.absorb(carried);
+            contacts[heir].preload += std::mem::take(&mut contacts[own].preload);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What contacts keep, by the ids of their parties, while the lists are rebuilt.
+
+use rustc_hash::FxHashMap;
+
+use crate::BallId;
+use crate::laws::contact::{CachedContact, CachedRows};
+
+/// The ids of a ball and of an obstacle, and the number of a piece.
+pub(in crate::solver) type ObstacleKey = [u32; 3];
+/// The ids of a ball and of a face's corners.
+pub(in crate::solver) type FaceKey = [u32; 4];
+
+/// Where a ball is in relation to a face.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) enum Side {
+    /// Nearest to an edge or a corner.
+    #[default]
+    Beside,
+    /// It came from the side that the face's normal points to, and belongs there.
+    Front,
+    Back,
+}
+
+impl Side {
+    /// Of a ball that is `height` above the face, or of what [`sign`](Self::sign) returned.
+    pub fn of(height: f32) -> Self {
+        if height.is_sign_negative() { Self::Back } else { Self::Front }
+    }
+
+    pub fn sign(self) -> f32 {
+        match self {
+            Self::Beside => 0.0,
+            Self::Front => 1.0,
+            Self::Back => -1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) struct CachedFace {
+    pub rows: CachedRows,
+    /// The corners' shares of the impulse.
+    pub weights: [f32; 3],
+    /// The reduced mass that the impulse is given per.
+    pub mass: f32,
+    pub side: Side,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) struct ContactCache {
+    /// From two ids to a place in `pair_rows`.
+    pairs: FxHashMap<u64, u32>,
+    /// In terms of the lower id. SIMD lanes gather from here, so it begins with the rows of a new contact.
+    pub pair_rows: Vec<CachedRows>,
+    pub obstacles: FxHashMap<ObstacleKey, CachedRows>,
+    pub faces: FxHashMap<FaceKey, CachedFace>,
+}
+
+impl Default for ContactCache {
+    fn default() -> Self {
+        Self {
+            pairs: FxHashMap::default(),
+            pair_rows: vec![CachedRows::default()],
+            obstacles: FxHashMap::default(),
+            faces: FxHashMap::default(),
+        }
+    }
+}
+
+#[inline]
+fn pair_key([a, b]: [BallId; 2]) -> u64 {
+    (u64::from(a.min(b).0) << 32) | u64::from(a.max(b).0)
+}
+
+fn pair_ids(key: u64) -> [BallId; 2] {
+    [BallId((key >> 32) as u32), BallId(key as u32)]
+}
+
+pub(super) fn is_loaded(rows: CachedRows) -> bool {
+    CachedContact::<f32, 3>::from_rows(rows).impulse.is_loaded()
+}
+
+impl ContactCache {
+    /// The place in `pair_rows` of what a new contact has.
+    pub const NEW_PAIR: u32 = 0;
+
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.pair_rows.truncate(1);
+        self.obstacles.clear();
+        self.faces.clear();
+    }
+
+    #[inline]
+    pub fn keep_pair(&mut self, ids: [BallId; 2], rows: CachedRows) {
+        self.pairs.insert(pair_key(ids), self.pair_rows.len() as u32);
+        if self.pair_rows.len() == self.pair_rows.capacity() {
+            self.pair_rows.reserve_exact(8 + self.pair_rows.len() / 8);
+        }
+        self.pair_rows.push(rows);
+    }
+
+    /// A pair's place in `pair_rows`.
+    #[inline]
+    pub fn find_pair(&self, ids: [BallId; 2]) -> u32 {
+        self.pairs.get(&pair_key(ids)).copied().unwrap_or(Self::NEW_PAIR)
+    }
+
+    /// Each with the lower id first.
+    pub fn pairs(&self) -> impl Iterator<Item = ([BallId; 2], CachedRows)> {
+        self.pairs.iter().map(|(&key, &place)| (pair_ids(key), self.pair_rows[place as usize]))
+    }
+
+    /// Whether one that was read from a file can be used without a further check.
+    #[cfg(feature = "snapshots")]
+    pub fn is_whole(&self) -> bool {
+        !self.pair_rows.is_empty() && self.pairs.values().all(|&place| (place as usize) < self.pair_rows.len())
+    }
+
+    /// The balls of the loaded pairs whose places are not among those `listed`.
+    pub fn lost_supports(&self, listed: impl Iterator<Item = u32>) -> impl Iterator<Item = BallId> {
+        let mut is_lost: Vec<bool> = self.pair_rows.iter().copied().map(is_loaded).collect();
+        listed.for_each(|place| is_lost[place as usize] = false);
+        self.pairs.iter().filter(move |(_, place)| is_lost[**place as usize]).flat_map(|(&key, _)| pair_ids(key))
+    }
+}

@@ -1,0 +1,117 @@
+//! All contacts together: building their lists from the broad phase, and carrying their impulses from list to list.
+
+use super::adjacency::Adjacency;
+use super::ball_ball::BallBall;
+use super::ball_face::BallFace;
+use super::ball_obstacle::BallObstacle;
+use super::cache::ContactCache;
+use super::stats::ContactStats;
+use crate::solver::bodies::{BodyIndex, SolverBodies};
+use crate::solver::broad_phase::BroadPhase;
+use crate::solver::context::{Scene, Substep};
+use crate::solver::graph::Edge;
+use crate::solver::threads::Executor;
+use crate::{AnyDim, BallId, Contact, Result, limits};
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct Contacts<const D: usize> {
+    pub pairs: BallBall<D>,
+    pub obstacles: BallObstacle<D>,
+    pub faces: BallFace<D>,
+    pub adjacency: Adjacency,
+    pub cache: ContactCache,
+    /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
+    pub is_cached: bool,
+    /// Those of the last step, if another back end took it.
+    pub handed_over: Vec<Contact<AnyDim>>,
+}
+
+impl<const D: usize> Contacts<D> {
+    fn store_in(&self, cache: &mut ContactCache, bodies: &SolverBodies<D>, executor: Executor) {
+        self.pairs.store(bodies, cache, executor);
+        self.obstacles.store(cache);
+        self.faces.store(cache);
+    }
+
+    /// Puts the impulses into the cache, before the bodies change their indices.
+    pub fn store(&mut self, bodies: &SolverBodies<D>, executor: Executor) {
+        if !std::mem::take(&mut self.is_cached) {
+            let mut cache = std::mem::take(&mut self.cache);
+            cache.clear();
+            self.store_in(&mut cache, bodies, executor);
+            self.cache = cache;
+        }
+    }
+
+    /// All that the contacts keep, wherever it is just now.
+    pub fn to_cache(&self, bodies: &SolverBodies<D>, executor: Executor) -> ContactCache {
+        let mut cache = self.cache.clone();
+        if !self.is_cached {
+            self.store_in(&mut cache, bodies, executor);
+        }
+        cache
+    }
+
+    /// Lists what the broad phase brings together, with the impulses that the cache has for it.
+    pub fn rebuild(
+        &mut self,
+        bodies: &SolverBodies<D>,
+        broad_phase: &mut BroadPhase<D>,
+        scene: &Scene,
+        tolerated: f32,
+        executor: Executor,
+    ) -> Result<()> {
+        let cache = &self.cache;
+        let place_in_cache = |pair: [BodyIndex; 2]| cache.find_pair(pair.map(|body| bodies.ids[body]));
+        broad_phase.find_pairs(&mut self.pairs, bodies, scene.model, executor, place_in_cache)?;
+        self.pairs.fill(bodies, cache, tolerated, executor);
+        self.adjacency.forget();
+        self.obstacles.rebuild(bodies, broad_phase, scene, cache, tolerated);
+        self.faces.rebuild(bodies, broad_phase, scene.model, cache, tolerated);
+        Ok(())
+    }
+
+    /// The balls of the loaded contacts that were in the cache and are not in the new lists.
+    pub fn lost_supports(&self) -> impl Iterator<Item = BallId> {
+        let listed = self.pairs.regions.iter().flat_map(|region| &region.labels).flat_map(|label| label.tags);
+        self.cache.lost_supports(listed).chain(self.faces.lost_supports(&self.cache))
+    }
+
+    /// Gives a body a larger margin, and lists the contacts that it reaches.
+    pub fn grow_margin(
+        &mut self,
+        (body, margin): (BodyIndex, f32),
+        bodies: &mut SolverBodies<D>,
+        broad_phase: &mut BroadPhase<D>,
+        scene: &Scene,
+        substep: &Substep,
+    ) -> Result<()> {
+        let known = self.pairs.overflow_slots.len();
+        bodies.set_margin(body, margin);
+        broad_phase.grow_margin(body, margin, bodies, scene.model, |[a, b]| {
+            self.pairs.append(Edge { a, b, tag: self.cache.find_pair([bodies.ids[a], bodies.ids[b]]) });
+        });
+        let most = limits::most_pairs(bodies.len());
+        if self.pairs.overflow_slots.len() > most {
+            return Err(limits::crowded(most));
+        }
+        self.pairs.fill_overflow(known, bodies, &self.cache, substep);
+        self.obstacles.extend(body, bodies, broad_phase, scene, &self.cache, substep);
+        self.faces.extend(body, bodies, broad_phase, scene.model, &self.cache);
+        Ok(())
+    }
+
+    /// Readies all contacts for substeps `stretch` times as long as the last, and adds their impulses to the velocities.
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: f32, substep: &Substep) {
+        self.pairs.warm_start(bodies, stretch, substep);
+        self.faces.warm_start(bodies, stretch);
+        self.obstacles.warm_start(bodies, scene, stretch, substep);
+    }
+
+    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene, substep: &Substep) -> ContactStats {
+        let pairs = self.pairs.finish_step(scene.seconds, substep);
+        let obstacles = self.obstacles.finish_step(bodies, scene, substep);
+        self.obstacles.report_loads(bodies, scene);
+        pairs.with(obstacles).with(self.faces.finish_step(bodies, scene.seconds, substep))
+    }
+}

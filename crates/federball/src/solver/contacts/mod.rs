@@ -1,0 +1,18 @@
+//! Contacts of three kinds: ball with ball, ball with obstacle, and ball with the face of a skin.
+//!
+//! Each kind has `warm_start`, `solve`, `finish_step` and `store`, and [`Contacts`] calls them in turn.
+
+mod adjacency;
+mod ball_ball;
+mod ball_face;
+mod ball_obstacle;
+pub(super) mod cache;
+mod lists;
+mod readout;
+mod reference;
+mod stats;
+
+pub(super) use ball_face::FaceSearch;
+pub(super) use ball_obstacle::{ObstacleContact, covering};
+pub(super) use lists::Contacts;
+pub(super) use reference::{ContactRef, Other};

@@ -1,0 +1,208 @@
+//! The queue of impacts.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::cluster::Cluster;
+use super::time_of_impact::{NarrowPhase, TimeOfImpact};
+use crate::Result;
+use crate::solver::bodies::{BodyIndex, PerBody};
+use crate::solver::contacts::{ContactRef, ObstacleContact, Other};
+use crate::solver::context::{Scene, Substep};
+use crate::solver::tuning::*;
+use crate::solver::upkeep::Upkeep;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ToiEvent {
+    /// The bits of a time that is not negative, which sort as it does.
+    time: u32,
+    contact: ContactRef,
+    /// The impacts that its bodies had had when it was scheduled. Any later one makes it void.
+    impacts_before: u32,
+    /// The impacts that each of its bodies may have had.
+    budget: u32,
+}
+
+/// What has happened to a body in this substep.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    impacts: u32,
+    /// The loaded contacts that the impact which last struck it has come through.
+    depth: u32,
+}
+
+/// Which of a body's contacts an impact can go on through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Through {
+    FreeContacts,
+    LoadedToo,
+}
+
+#[derive(Clone, Default)]
+struct Schedule {
+    events: BinaryHeap<Reverse<ToiEvent>>,
+    tallies: PerBody<Tally>,
+    /// The bodies whose tallies are not blank.
+    struck: Vec<BodyIndex>,
+}
+
+impl Schedule {
+    fn impacts_of(&self, contact: ContactRef) -> u32 {
+        contact.bodies().map(|body| self.tallies[body].impacts).sum()
+    }
+
+    /// Queues the contact's next impact after `from`, if it has one in a substep of length `h`.
+    #[inline]
+    fn add<const D: usize>(
+        &mut self,
+        contact: ContactRef,
+        from: f32,
+        through: Through,
+        narrow: NarrowPhase<D>,
+        h: f32,
+    ) {
+        // Most contacts are settled by the radii alone, without a look at the batches.
+        let radii = contact.bodies().map(|body| narrow.bodies.radius(body)).sum();
+        let Some(mut next) = narrow.time_of_impact(contact, radii, from, h) else { return };
+        let state = narrow.contacts.state(contact, narrow.bodies);
+        if state.contact_distance != radii {
+            let Some(later) = narrow.time_of_impact(contact, state.contact_distance, from, h) else { return };
+            next = later;
+        }
+        let TimeOfImpact { time, approach } = next;
+        // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
+        let would_tunnel = approach * h > TUNNELING_APPROACH * state.contact_distance;
+        let passes_load = || {
+            through == Through::LoadedToo
+                && state.is_loaded
+                && narrow.contacts.surface(contact, narrow.bodies).restitution > 0.0
+        };
+        if approach > state.impact_threshold && (state.is_free() || would_tunnel || passes_load()) {
+            self.events.push(Reverse(ToiEvent {
+                time: (time + 0.0).to_bits(),
+                contact: contact.ordered(),
+                impacts_before: self.impacts_of(contact),
+                budget: match contact.other {
+                    _ if !would_tunnel => IMPACT_BUDGET,
+                    Other::Ball(..) => TUNNELING_BALL_BUDGET,
+                    Other::Obstacle(_) => TUNNELING_OBSTACLE_BUDGET,
+                },
+            }));
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct Impacts<const D: usize> {
+    schedule: Schedule,
+    cluster: Cluster<D>,
+    /// Contacts that go to the contact solver after this substep.
+    to_cool: Vec<ContactRef>,
+    own_contacts: Vec<ContactRef>,
+    own_walls: Vec<ObstacleContact<D>>,
+}
+
+fn narrow_phase<'a, const D: usize>(upkeep: &'a Upkeep<D>, scene: &'a Scene) -> NarrowPhase<'a, D> {
+    NarrowPhase { bodies: upkeep.bodies, contacts: upkeep.contacts, scene }
+}
+
+impl<const D: usize> Impacts<D> {
+    /// Starts from the contacts that the last solve flagged. An impact may wake an island or grow a margin.
+    pub fn resolve(&mut self, upkeep: &mut Upkeep<D>, scene: &mut Scene, substep: &Substep) -> Result<()> {
+        self.schedule.tallies.resize(upkeep.bodies.len(), Tally::default());
+        for contact in upkeep.contacts.flagged() {
+            self.schedule.add(contact, 0.0, Through::FreeContacts, narrow_phase(upkeep, scene), substep.h);
+        }
+        while let Some(Reverse(event)) = self.schedule.events.pop() {
+            let (contact, time) = (event.contact, f32::from_bits(event.time));
+            let is_void = event.impacts_before != self.schedule.impacts_of(contact);
+            if is_void || narrow_phase(upkeep, scene).is_hidden(contact, time, &mut self.own_walls) {
+                continue;
+            }
+            if contact.bodies().any(|body| self.schedule.tallies[body].impacts >= event.budget) {
+                self.to_cool.push(contact);
+                continue;
+            }
+            self.gather_cluster(contact, time, upkeep, scene, substep);
+            if self.cluster.reflect(upkeep.bodies, upkeep.contacts, scene, substep) {
+                self.schedule_after_cluster(upkeep, scene, substep)?;
+            }
+        }
+        self.to_cool.drain(..).for_each(|contact| upkeep.contacts.start_cooldown(contact));
+        self.schedule.struck.drain(..).for_each(|body| self.schedule.tallies[body] = Tally::default());
+        Ok(())
+    }
+
+    /// Finds, breadth first, the contacts that are joined to `first` and that touch and approach at the same time.
+    fn gather_cluster(
+        &mut self,
+        first: ContactRef,
+        time: f32,
+        upkeep: &mut Upkeep<D>,
+        scene: &Scene,
+        substep: &Substep,
+    ) {
+        upkeep.contacts.adjacency.update(&upkeep.contacts.pairs, upkeep.bodies.len());
+        let first_state = upkeep.contacts.state(first, upkeep.bodies);
+        let at = narrow_phase(upkeep, scene).instant(first, first_state.contact_distance, time);
+        self.cluster.begin(time, upkeep.bodies.len());
+        self.cluster.add(first, at, first_state.is_loaded);
+        let mut visited = 0;
+        while let Some(body) = self.cluster.members.get(visited).map(|member| member.body) {
+            visited += 1;
+            if upkeep.bodies.activity(body).is_asleep() {
+                upkeep.wake(&[body], scene, substep);
+            }
+            let narrow @ NarrowPhase { bodies, contacts, .. } = narrow_phase(upkeep, scene);
+            for contact in contacts.of(body).filter(|&contact| narrow.may_touch(contact, time)) {
+                let other_place = contact.other_body().and_then(|other| self.cluster.place(other));
+                if contact == first || other_place.is_some_and(|place| place < visited) {
+                    continue;
+                }
+                let state = contacts.state(contact, bodies);
+                let at = narrow.instant(contact, state.contact_distance, time);
+                let other_velocity =
+                    contact.other_body().map_or(at.wall_velocity, |other| bodies.motion(other).velocity);
+                let approach = (bodies.motion(body).velocity - other_velocity).dot(at.normal);
+                if (state.is_free() || state.is_loaded && first_state.is_loaded)
+                    && at.separation <= TOUCHING * state.contact_distance
+                    && approach > state.impact_threshold
+                    && !narrow.is_hidden(contact, time, &mut self.own_walls)
+                {
+                    self.cluster.add(contact, at, state.is_loaded);
+                }
+            }
+        }
+    }
+
+    /// Looks ahead from the cluster's new velocities.
+    fn schedule_after_cluster(&mut self, upkeep: &mut Upkeep<D>, scene: &Scene, substep: &Substep) -> Result<()> {
+        let Self { schedule, cluster, own_contacts, .. } = self;
+        let members = cluster.members.iter().map(|member| member.body);
+        let deepest = members.clone().map(|body| schedule.tallies[body].depth).max().unwrap_or(0);
+        let depth = deepest + u32::from(cluster.impacts.iter().any(|impact| impact.was_loaded));
+        for body in members.clone() {
+            if upkeep.bodies.activity(body).is_awake() {
+                schedule.tallies[body] = Tally { impacts: schedule.tallies[body].impacts + 1, depth };
+                schedule.struck.push(body);
+                upkeep.keep_within_margin(body, substep.h, scene, substep)?;
+            }
+        }
+        upkeep.contacts.adjacency.update(&upkeep.contacts.pairs, upkeep.bodies.len());
+        let narrow = narrow_phase(upkeep, scene);
+        let mut is_any_loaded = false;
+        for body in members.filter(|&body| narrow.bodies.activity(body).is_awake()) {
+            own_contacts.clear();
+            narrow.contacts.of(body).for_each(|contact| own_contacts.push(contact));
+            let loads = own_contacts.iter().filter(|&&contact| narrow.contacts.is_loaded(contact)).count();
+            is_any_loaded |= loads > 0;
+            // A ball that is wedged in a pile passes nothing on: it would only make the pile rattle.
+            let through = if depth < IMPACT_DEPTH && loads <= D { Through::LoadedToo } else { Through::FreeContacts };
+            own_contacts.iter().for_each(|&contact| schedule.add(contact, cluster.time, through, narrow, substep.h));
+        }
+        if is_any_loaded {
+            self.to_cool.extend(cluster.impacts.iter().map(|impact| impact.contact));
+        }
+        Ok(())
+    }
+}

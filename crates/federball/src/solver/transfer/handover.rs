@@ -1,0 +1,218 @@
+//! What the solver has worked out and what it remembers, in the plain form that another back end takes and returns.
+
+use crate::collide::Wall;
+use crate::laws::contact::{Cached, CachedContact, CachedRows, History, Impulses};
+use crate::math::{Spin, Vec3, Vector};
+use crate::model::Model;
+use crate::solver::Solver;
+pub use crate::solver::constraints::SpringPart;
+use crate::solver::constraints::{self, Constraints};
+use crate::solver::contacts::FaceSearch;
+use crate::solver::contacts::cache::{CachedFace, ContactCache, Side};
+use crate::solver::context::StepContext;
+use crate::solver::substeps::SubstepController;
+use crate::solver::threads::Executor;
+use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
+
+#[derive(Clone, Copy)]
+pub enum Party {
+    /// One that comes later.
+    Ball(u32),
+    Wall {
+        obstacle: u32,
+        piece: u32,
+    },
+    /// With the corners' shares of the impulse, the mass that it is given per, and the ball's side.
+    Face {
+        corners: [u32; 3],
+        weights: [f32; 3],
+        mass: f32,
+        side: f32,
+    },
+}
+
+/// What a contact keeps. See `CachedContact`.
+#[derive(Clone, Copy)]
+pub struct Carried {
+    pub ball: u32,
+    pub other: Party,
+    pub impulse: [f32; 3],
+    pub twist: [f32; 3],
+    pub roll: [f32; 3],
+    pub pressing: f32,
+    pub cooling: f32,
+    pub load: [f32; 2],
+    pub forgiven: f32,
+}
+
+/// What lets a resting pile pass from one back end to another without a jolt.
+#[derive(Clone, Default)]
+pub struct Momentum {
+    pub contacts: Vec<Carried>,
+    /// Substeps a second, the last substep, and the worst sag and overlap after it.
+    pub rate: f32,
+    pub h: f32,
+    pub sag: f32,
+    pub overlap: f32,
+}
+
+pub struct Balloon {
+    pub skin: Vec<[u32; 3]>,
+    pub gas: f32,
+    pub rest_volume: f32,
+}
+
+pub struct Solving {
+    pub momentum: Momentum,
+    /// Those with a free end.
+    pub springs: Vec<SpringPart>,
+    /// For each ball, the rate at which drag slows it.
+    pub drags: Vec<f32>,
+    pub faces: Vec<[u32; 3]>,
+    /// Each with its volume at rest.
+    pub cells: Vec<([u32; 4], f32)>,
+    pub balloons: Vec<Balloon>,
+    /// The substeps a second that springs and gas need at once, and that the loads on springs call for.
+    pub ringing_rate: f32,
+    pub spring_rate: f32,
+    /// `(ω·h)²`, push-out, give, and the preloads without and with friction.
+    pub softness: [f32; 5],
+    /// The strongest acceleration by gravity and attractors.
+    pub pull: f32,
+}
+
+impl Carried {
+    fn new<const D: usize>(ball: u32, other: Party, rows: CachedRows) -> Self {
+        let Cached { impulse, history: History { load, forgiven }, rolling } = CachedContact::<f32, D>::from_rows(rows);
+        Self {
+            ball,
+            other,
+            impulse: impulse.linear.resize().0,
+            twist: impulse.angular.axial().0,
+            roll: rolling.axial().0,
+            pressing: impulse.normal,
+            cooling: impulse.impact_cooldown,
+            load,
+            forgiven,
+        }
+    }
+
+    fn rows<const D: usize>(&self) -> CachedRows {
+        let [angular, rolling] = [self.twist, self.roll].map(|axial| Spin::<f32, D>::from_axial(Vector(axial)));
+        let linear = Vector(self.impulse).resize();
+        let impulse = Impulses { linear, angular, normal: self.pressing, impact_cooldown: self.cooling };
+        Cached { impulse, history: History { load: self.load, forgiven: self.forgiven }, rolling }.to_rows()
+    }
+
+    fn contact(&self, model: &Model, h: f32) -> Contact<AnyDim> {
+        let (balls, own) = (&model.balls, self.ball as usize);
+        let to = |other: u32| model.separation([own, other as usize]);
+        let (other, line, mass) = match self.other {
+            Party::Ball(other) => {
+                let mass = 1.0 / (balls.inverse_mass(own) + balls.inverse_mass(other as usize));
+                (Collider::Ball(balls.table.ids[other as usize]), to(other), mass)
+            }
+            Party::Wall { obstacle, piece } => {
+                let frame = model.obstacles.items[obstacle as usize].frame(model.time);
+                let touch = frame.touch(Wall { obstacle, piece }.piece(model), balls.positions.get(own), Vec3::ZERO);
+                (Collider::Obstacle(model.obstacles.ids[obstacle as usize]), touch.normal, balls.masses[own])
+            }
+            Party::Face { corners, weights, mass, .. } => {
+                let nearest = (0..3).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
+                let line = (0..3).fold(Vec3::ZERO, |sum, corner| sum + to(corners[corner]) * weights[corner]);
+                (Collider::Ball(balls.table.ids[corners[nearest] as usize]), line, mass)
+            }
+        };
+        let normal = line.direction().unwrap_or_default();
+        let (point, force) = (balls.positions.get(own) + normal * balls.radii[own], Vector(self.impulse) * (-mass / h));
+        Contact { ball: balls.table.ids[own], other, point: point.0, normal: normal.0, force: force.0 }
+    }
+}
+
+pub fn ringing_limit(model: &Model, seconds: f32) -> f32 {
+    constraints::ringing_limit(&model.settings, seconds)
+}
+
+/// The contacts whose parties still exist.
+fn carried<const D: usize>(cache: &ContactCache, model: &Model) -> Vec<Carried> {
+    let index = |id: u32| model.balls.table.find(BallId(id)).map(|index| index as u32);
+    let pairs =
+        cache.pairs().filter_map(|([a, b], rows)| Some(Carried::new::<D>(index(a.0)?, Party::Ball(index(b.0)?), rows)));
+    let obstacles = cache.obstacles.iter().filter_map(|(&[ball, obstacle, piece], &rows)| {
+        let obstacle = model.obstacles.find(ObstacleId(obstacle))? as u32;
+        Some(Carried::new::<D>(index(ball)?, Party::Wall { obstacle, piece }, rows))
+    });
+    let faces = cache.faces.iter().filter_map(|(&[ball, a, b, c], &CachedFace { rows, weights, mass, side })| {
+        let corners = [index(a)?, index(b)?, index(c)?];
+        Some(Carried::new::<D>(index(ball)?, Party::Face { corners, weights, mass, side: side.sign() }, rows))
+    });
+    pairs.chain(obstacles).chain(faces).collect()
+}
+
+pub(in crate::solver) fn hand_over<const D: usize>(
+    solver: &Solver<D>,
+    model: &Model,
+    seconds: f32,
+    executor: Executor,
+) -> Solving {
+    let mut constraints = Constraints::<D>::default();
+    constraints.springs.set_ringing_limit(ringing_limit(model, seconds));
+    constraints.load(model);
+    let mut faces = FaceSearch::default();
+    faces.load(model);
+    let mut bodies = crate::solver::bodies::SolverBodies::<D>::default();
+    bodies.load(model);
+
+    let SubstepController { rate, h, sag, overlap, .. } = solver.substeps;
+    let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
+    let (springs, drags) = constraints.springs.hand_over(model);
+    let demand = constraints.springs.demand(model, h);
+    let index = |ball: BallId| model.index_of(ball) as u32;
+    let cells = model.bodies.items.iter().flat_map(|body| &body.cells);
+    let balloons =
+        model.bodies.items.iter().filter(|body| body.gas > 0.0 && !body.skin.is_empty()).map(|body| Balloon {
+            skin: body.skin.iter().map(|face| face.map(index)).collect(),
+            gas: body.gas,
+            rest_volume: model.rest_volume(body),
+        });
+    Solving {
+        momentum: Momentum { contacts, rate, h, sag, overlap },
+        springs,
+        drags,
+        faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
+        cells: cells.map(|cell| (cell.balls.map(index), cell.rest_volume)).collect(),
+        balloons: balloons.collect(),
+        ringing_rate: demand.at_once.max(constraints.volumes.rate.min(constraints.springs.ringing_limit())),
+        spring_rate: demand.in_time,
+        softness: bodies.softness.parts(),
+        pull: StepContext::new(model, executor).field_strength,
+    }
+}
+
+pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Momentum) -> Solver<D> {
+    let mut solver = Solver::default();
+    solver.substeps.rate = momentum.rate;
+    solver.substeps.h = momentum.h;
+    solver.substeps.sag = momentum.sag;
+    solver.substeps.overlap = momentum.overlap;
+    solver.contacts.is_cached = true;
+    let (cache, id) = (&mut solver.contacts.cache, |index: u32| model.balls.table.ids[index as usize]);
+    for contact in &momentum.contacts {
+        let (ball, rows) = (id(contact.ball), contact.rows::<D>());
+        match contact.other {
+            Party::Ball(other) => cache.keep_pair([ball, id(other)], rows),
+            Party::Wall { obstacle, piece } => {
+                cache.obstacles.insert([ball.0, model.obstacles.ids[obstacle as usize].0, piece], rows);
+            }
+            Party::Face { corners: [a, b, c], weights, mass, side } => {
+                let side = if side == Side::Beside.sign() { Side::Beside } else { Side::of(side) };
+                cache
+                    .faces
+                    .insert([ball, id(a), id(b), id(c)].map(|id| id.0), CachedFace { rows, weights, mass, side });
+            }
+        }
+    }
+    let loaded = momentum.contacts.iter().filter(|contact| contact.pressing > 0.0);
+    solver.contacts.handed_over = loaded.map(|contact| contact.contact(model, momentum.h)).collect();
+    solver
+}

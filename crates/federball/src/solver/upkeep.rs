@@ -1,0 +1,111 @@
+//! The changes that span several parts of the solver: rebuilding the lists, growing a margin, waking an island, and
+//! the warm start that must follow. A stage that is given an [`Upkeep`] may cause any of them, and no other stage can.
+
+use super::bodies::{BodyIndex, SolverBodies};
+use super::broad_phase::{BroadPhase, Horizon};
+use super::constraints::Constraints;
+use super::contacts::Contacts;
+use super::context::{Edits, Scene, StepContext, Substep, WarmStart};
+use super::islands::{Islands, Links};
+use super::tuning::TOLERATED_OVERLAP;
+use crate::Result;
+use crate::model::Model;
+
+pub(super) struct Upkeep<'a, const D: usize> {
+    pub bodies: &'a mut SolverBodies<D>,
+    pub broad_phase: &'a mut BroadPhase<D>,
+    pub contacts: &'a mut Contacts<D>,
+    pub constraints: &'a mut Constraints<D>,
+    pub islands: &'a mut Islands,
+}
+
+impl<const D: usize> Upkeep<'_, D> {
+    /// Reads all of the model anew. The lists must be built next.
+    pub fn load(&mut self, model: &Model) {
+        self.bodies.load(model);
+        self.broad_phase.filter.read(model);
+        self.contacts.faces.search.load(model);
+        self.constraints.load(model);
+    }
+
+    /// Makes a new neighbour list, and new lists of contacts that take over the impulses. A warm start must follow.
+    pub fn rebuild(&mut self, scene: &mut Scene, edits: Edits, horizon: Horizon, step: &StepContext) -> Result<()> {
+        self.contacts.obstacles.report_loads(self.bodies, scene);
+        self.contacts.store(self.bodies, step.executor);
+        if edits == Edits::Structure {
+            self.contacts.handed_over = Vec::new();
+            self.load(scene.model);
+        } else {
+            self.constraints.store();
+        }
+        self.broad_phase.list.predict(self.bodies, horizon, step);
+        self.broad_phase.list.policy.ends_with_step |= !scene.scenery.moving.is_empty();
+        scene.scenery.look_ahead(scene.model, horizon.remaining);
+        self.build_lists(scene, TOLERATED_OVERLAP, step.start + f64::from(horizon.now), step)?;
+        if edits == Edits::Structure && self.islands.sleeper_count > 0 {
+            for ball in self.contacts.lost_supports() {
+                if let Some(index) = scene.model.balls.table.find(ball) {
+                    scene.model.balls.rouse(index);
+                }
+            }
+        }
+        self.contacts.cache.clear();
+        Ok(())
+    }
+
+    /// Sorts the bodies, and lists what their swept spheres bring together, at the world's `time`.
+    pub fn build_lists(&mut self, scene: &Scene, tolerated: f32, time: f64, step: &StepContext) -> Result<()> {
+        self.broad_phase.sort(self.bodies, scene.model);
+        self.contacts.rebuild(self.bodies, self.broad_phase, scene, tolerated, step.executor)?;
+        self.constraints.rebuild(self.bodies, self.broad_phase.block(), scene.model, time, step.executor);
+        Ok(())
+    }
+
+    /// Sums the impulses of all contacts and constraints afresh, to be applied again with each substep.
+    pub fn warm_start(&mut self, scene: &Scene, kind: WarmStart, substep: &Substep) {
+        self.constraints.prepare(self.bodies, kind, substep);
+        self.bodies.begin_warm_start(substep);
+        self.constraints.warm_start(self.bodies, substep);
+        self.contacts.warm_start(self.bodies, scene, kind.stretch(), substep);
+        self.bodies.end_warm_start(kind.share(), substep);
+    }
+
+    /// Grows the margins that the last pass over the bodies found too small.
+    pub fn grow_exceeded_margins(&mut self, scene: &Scene, substep: &Substep) -> Result<()> {
+        for block in 0..self.bodies.blocks.len() {
+            for body in self.bodies.take_exceeding_margins(block) {
+                self.keep_within_margin(body, substep.look_ahead(), scene, substep)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Grows a body's margin if it would exceed it within `ahead` seconds.
+    pub fn keep_within_margin(&mut self, body: BodyIndex, ahead: f32, scene: &Scene, substep: &Substep) -> Result<()> {
+        match self.broad_phase.margin_needed(body, ahead, self.bodies, scene.seconds, substep) {
+            Some(margin) => self.contacts.grow_margin((body, margin), self.bodies, self.broad_phase, scene, substep),
+            None => Ok(()),
+        }
+    }
+
+    /// Wakes the islands of these bodies within a step.
+    pub fn wake(&mut self, touched: &[BodyIndex], scene: &Scene, substep: &Substep) {
+        let links = Links { contacts: self.contacts, constraints: self.constraints, model: scene.model };
+        self.islands.wake(touched, self.bodies, links);
+        self.warm_start(scene, WarmStart::Again, substep);
+    }
+
+    /// Wakes the sleepers that the last solve found about to be touched, and returns whether there were any.
+    pub fn wake_touched(&mut self, scene: &Scene, substep: &Substep) -> bool {
+        if self.islands.sleeper_count == 0 {
+            return false;
+        }
+        let flagged = self.contacts.flagged().flat_map(|contact| contact.bodies());
+        let flagged = flagged.chain(self.contacts.faces.touched_sleepers.iter().copied());
+        let touched = Vec::from_iter(flagged.filter(|&body| self.bodies.activity(body).is_asleep()));
+        if !touched.is_empty() {
+            self.wake(&touched, scene, substep);
+        }
+        !touched.is_empty()
+    }
+}
