@@ -74,6 +74,7 @@ fn a_closed_container_loses_no_ball_and_gains_no_energy() {
             energy.kinetic + energy.elastic + f64::from(world.mass() * Vec3::from(world.gravity()).length());
         world.watch_at(2.0, dice.pick(&[30.0, 60.0, 144.0]).unwrap(), |world| {
             assert_inside(world);
+            assert_eq!(world.report().rescued, 0, "frame {}: nothing crushes here", world.frame());
             assert_below(world.energy().total(), energy.total() + 0.01 * available, world.frame());
         });
     });
@@ -88,7 +89,10 @@ fn a_container_that_is_thrown_about_loses_no_ball() {
         world.set_obstacle(ObstacleId(0), world.obstacle(ObstacleId(0)).unwrap().shake(shake)).unwrap();
         for _ in 0..4 {
             world.set_obstacle_motion(ObstacleId(0), dice.vector(10.0), dice.spin(10.0)).unwrap();
-            world.watch(0.2, assert_inside);
+            world.watch(0.2, |world| {
+                assert_inside(world);
+                assert_eq!(world.report().rescued, 0, "frame {}: nothing crushes here", world.frame());
+            });
         }
     });
 }
