@@ -31,7 +31,9 @@ impl Frame {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scenery {
     is_current: bool,
-    /// For each obstacle, at the time last moved to.
+    /// The time last moved to.
+    pub time: f64,
+    /// For each obstacle, at that time.
     pub frames: Vec<Frame>,
     /// The obstacles that move.
     pub moving: Vec<u32>,
@@ -81,6 +83,7 @@ impl Scenery {
     }
 
     pub fn move_to(&mut self, model: &Model, time: f64) {
+        self.time = time;
         for &number in &self.moving {
             self.frames[number as usize] = model.obstacles.items[number as usize].frame(time);
         }

@@ -278,7 +278,7 @@ impl Lent<'_> {
         let (model, events) = (&mut core.model, &mut core.events);
         for (index, motion) in returned.balls.into_iter().enumerate() {
             let details = &mut model.balls.table.items[index];
-            (details.residual, details.sleep, details.quiet_seconds) = (Vector(motion.residual), Sleep::Awake, 0.0);
+            (details.residual, details.sleep, details.quiet_time) = (Vector(motion.residual), Sleep::Awake, 0.0);
             model.balls.positions.set(index, Vector(motion.position));
             model.balls.velocities.set(index, Vector(motion.velocity));
             model.balls.spins.set(index, Vector(motion.spin));

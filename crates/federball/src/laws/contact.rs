@@ -1,67 +1,16 @@
 //! Lasting contacts, by sequential impulses (Catto 2005, "Iterative Dynamics with Temporal Coherence").
 //!
+//! A contact acts on velocities alone. Overlap exerts no force, so a state of rest is one at any substep; it is removed
+//! by [`relief`], which moves the parties and leaves their velocities.
+//!
 //! The normal `n` points from the first party to the second, and `h` is the substep. Impulses `λ` are per reduced mass,
 //! so they are speeds. Spin is given as rim speed, `ω·r`.
 
+use super::spring::swing;
 use crate::Material;
 use crate::math::lanes::Row;
 use crate::math::{Real, Spin, Vector};
 use crate::solver::tuning::*;
-
-/// How contacts give way: the soft constraint of Catto (2011, "Soft Constraints: Reinventing the Spring").
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Softness {
-    /// The square of `ω·h`.
-    stiffness: f32,
-    /// The shares of the overlap that a substep pushes out, and of the impulse that it lets go.
-    push_out: f32,
-    give: f32,
-    /// The share of its smoothed force that a contact carries without giving way: without friction, and with enough to
-    /// calm a pile.
-    preload: [f32; 2],
-}
-
-impl Softness {
-    /// Needs a third fewer substeps than [`CALM`](Self::CALM).
-    const FIRM: Self = Self::spring(1.25, 20.0, [0.3, 0.86]);
-    const CALM: Self = Self::spring(1.0, 50.0, [0.5, 0.8]);
-
-    /// Beyond `ω·h = 1` very slow vibrations grow: a heavy ball on a light one bobs for ever, and so can a pile that is
-    /// both deep and wide, or one of rough balls between slick walls, which nothing rubs against.
-    pub fn suiting(balls: usize, mass_ratio: f32, has_slick_walls: bool) -> Self {
-        if balls > 12_000 || mass_ratio > 40.0 || has_slick_walls { Self::CALM } else { Self::FIRM }
-    }
-
-    const fn spring(frequency: f32, damping_ratio: f32, preload: [f32; 2]) -> Self {
-        let sum = 2.0 * damping_ratio + frequency;
-        Self {
-            stiffness: frequency * frequency,
-            push_out: frequency / sum,
-            give: 1.0 / (1.0 + frequency * sum),
-            preload,
-        }
-    }
-
-    pub fn parts(&self) -> [f32; 5] {
-        [self.stiffness, self.push_out, self.give, self.preload[0], self.preload[1]]
-    }
-
-    #[inline(always)]
-    fn preload_share<T: Real>(&self, friction: T) -> T {
-        friction.at_most(friction.constant(0.3)) * ((self.preload[1] - self.preload[0]) / 0.3) + self.preload[0]
-    }
-}
-
-impl Default for Softness {
-    fn default() -> Self {
-        Self::CALM
-    }
-}
-
-/// Radii a second at which balls that were born overlapping ease apart.
-const EASING: f32 = 2.0;
-/// The square of the sine of a steep wall's slope: about 72°.
-const STEEP: f32 = 0.9;
 
 /// What a ball or an obstacle brings to a contact, or what two of them make together.
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,16 +60,16 @@ impl<T: Real> Surface<T> {
 /// The slowest approach that is an impact: the [`settling_speed`], fading to zero as the restitution nears 1. With no
 /// restitution, only what would pass through within a substep is one.
 #[inline(always)]
-pub(crate) fn impact_threshold<T: Real>(restitution: T, radius: T, contact_distance: T, gravity: f32, h: f32) -> T {
+pub(crate) fn impact_threshold<T: Real>(restitution: T, radius: T, contact_distance: T, field: T, h: f32) -> T {
     let fading = ((-restitution + 1.0) * (1.0 / ELASTIC_RANGE)).at_most(radius.constant(1.0));
     let tunneling = contact_distance * (TUNNELING_APPROACH / h);
-    T::select(restitution.positive(), settling_speed(radius, gravity, h) * fading, tunneling)
+    T::select(restitution.positive(), settling_speed(radius, field, h) * fading, tunneling)
 }
 
 /// An approach that is no more than settling: `max(√(2·g·height), 2·g·h)`.
 #[inline(always)]
-pub(crate) fn settling_speed<T: Real>(radius: T, gravity: f32, h: f32) -> T {
-    (radius * (2.0 * SETTLING_HEIGHT * gravity)).root().at_least(radius.constant(2.0 * gravity * h))
+pub(crate) fn settling_speed<T: Real>(radius: T, field: T, h: f32) -> T {
+    (radius * field * (2.0 * SETTLING_HEIGHT)).root().at_least(field * (2.0 * h))
 }
 
 /// A contact's geometry and motion at one instant.
@@ -131,6 +80,8 @@ pub(crate) struct ContactPoint<T, const D: usize> {
     pub separation: T,
     /// The distance of the centres at which they touch.
     pub contact_distance: T,
+    /// The smaller radius.
+    pub radius: T,
     /// Of the second party relative to the first, with the contact's last impulse already applied.
     pub velocity: Vector<T, D>,
     /// The rate at which the separation grows.
@@ -138,19 +89,20 @@ pub(crate) struct ContactPoint<T, const D: usize> {
 }
 
 /// What a contact applied in the last substep.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Impulses<T, V> {
+#[derive(Clone, Copy)]
+pub(crate) struct ContactImpulse<T: Real, const D: usize> {
     /// On the second party, friction included.
-    pub linear: V,
+    pub linear: Vector<T, D>,
     /// The normal crossed with that.
-    pub angular: V,
+    pub angular: Spin<T, D>,
     /// Its part along the normal.
     pub normal: T,
     /// Substeps for which the contact has no impacts.
     pub impact_cooldown: T,
+    /// A contact closes when it carries load at no gap, and ignores its gap until the load is gone. If it did not, a
+    /// heavy ball would hop on a light one for ever.
+    pub is_closed: T::Mask,
 }
-
-pub(crate) type ContactImpulse<T, const D: usize> = Impulses<T, Vector<T, D>>;
 
 impl<T: Real, const D: usize> ContactImpulse<T, D> {
     /// Whether the contact carries force.
@@ -171,7 +123,15 @@ impl<T: Real, const D: usize> ContactImpulse<T, D> {
             angular: Vector::select(mask, then.angular, otherwise.angular),
             normal: T::select(mask, then.normal, otherwise.normal),
             impact_cooldown: T::select(mask, then.impact_cooldown, otherwise.impact_cooldown),
+            is_closed: (mask & then.is_closed) | (!mask & otherwise.is_closed),
         }
+    }
+
+    #[inline(always)]
+    pub fn scale(&mut self, factor: T) {
+        self.linear = self.linear * factor;
+        self.angular = self.angular * factor;
+        self.normal = self.normal * factor;
     }
 }
 
@@ -185,7 +145,23 @@ pub(crate) struct Friction<T, const D: usize> {
     pub tangent_mass: T,
 }
 
+/// The part of a [`ContactImpulse`] that comes before friction.
+#[derive(Clone, Copy)]
+pub(crate) struct NormalImpulse<T: Real> {
+    pub impulse: T,
+    pub is_closed: T::Mask,
+}
+
 impl<T: Real, const D: usize> ContactPoint<T, D> {
+    /// Adds what two round parties gain in distance during a substep by passing each other, where `mask` holds. A ball
+    /// that rolls over another then keeps its energy.
+    #[inline(always)]
+    pub fn curve(&mut self, inverse_distance: T, mask: T::Mask, h: f32) {
+        let across_squared = self.velocity.length_squared() - self.normal_velocity * self.normal_velocity;
+        self.normal_velocity =
+            self.normal_velocity + swing(across_squared, self.contact_distance, inverse_distance, h).only(mask);
+    }
+
     /// Whether the parties will touch within the next substep.
     #[inline(always)]
     pub fn will_touch(&self, h: f32) -> T::Mask {
@@ -202,56 +178,101 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
         (cooldown, !cooldown.positive() & (self.normal_velocity.below(-threshold) | is_elastic))
     }
 
-    /// The normal impulse. Across a gap the contact is speculative, `λ ← max(0, λ − vₙ − gap/h)`, and only keeps the gap
-    /// from closing too far. In overlap it is an implicit step of a damped spring, which gives way beyond `preload`.
+    /// The Signorini condition on velocities (Moreau 1988): `λ ← max(0, λ − vₙ − gap/h)`. The gap makes the contact
+    /// speculative; it is zero once the contact has closed, which it does within `closing_gap` radii.
     #[inline(always)]
-    pub fn solve_normal(&self, last: &ContactImpulse<T, D>, preload: T, softness: Softness, h: f32) -> T {
-        let (applied, closing) = (last.linear.dot(self.normal), self.separation * (1.0 / h));
-        let soft = (self.normal_velocity + closing * softness.push_out) * (1.0 - softness.give)
-            + (applied - preload) * softness.give;
-        (applied - T::select(self.separation.positive(), self.normal_velocity + closing, soft)).at_least(applied.zero())
+    pub fn solve_normal(&self, last: &ContactImpulse<T, D>, closing_gap: f32, h: f32) -> NormalImpulse<T> {
+        let stays_closed = last.is_closed & self.separation.below(self.radius * REOPENING_GAP);
+        let is_closed = stays_closed | self.separation.below(self.radius * closing_gap);
+        let room = (self.separation * (1.0 / h)).only(!is_closed);
+        NormalImpulse {
+            impulse: (last.linear.dot(self.normal) - self.normal_velocity - room).at_least(room.zero()),
+            is_closed,
+        }
     }
 
-    /// The normal impulse that stops the parties dead at an overlap of `depth`.
-    #[inline(always)]
-    pub fn stopping_impulse(&self, last: &ContactImpulse<T, D>, depth: T, h: f32) -> T {
-        let room = (self.separation + depth).at_least(depth.zero());
-        last.linear.dot(self.normal) - self.normal_velocity - room / depth.constant(h)
-    }
-
-    /// Adds Coulomb friction to the impulse `normal`: `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λₙ`.
+    /// Adds Coulomb friction to the normal impulse: `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λₙ`.
     #[inline(always)]
     pub fn solve_friction(
         &self,
         last: &ContactImpulse<T, D>,
-        normal: T,
+        NormalImpulse { impulse: normal, is_closed }: NormalImpulse<T>,
         impact_cooldown: T,
         Friction { coefficient, rims, tangent_mass }: Friction<T, D>,
     ) -> ContactImpulse<T, D> {
         let rims = if D == 2 { rims } else { rims.across(self.normal) };
         let sticking = self.normal.cross(last.linear - self.velocity * tangent_mass) + rims * tangent_mass;
         let angular = sticking.limited_spin(coefficient * normal);
-        Impulses { linear: self.normal * normal + angular.turning(self.normal), angular, normal, impact_cooldown }
+        let linear = self.normal * normal + angular.turning(self.normal);
+        ContactImpulse { linear, angular, normal, impact_cooldown, is_closed: is_closed & normal.positive() }
+    }
+
+    /// The substeps a second at which the parties close by no more in one than their gap and `depth` radii.
+    #[inline(always)]
+    pub fn closing_rate(&self, depth: T) -> T {
+        -self.normal_velocity / (self.radius * depth + self.separation).at_least(self.radius * LEAST_CLOSING)
+    }
+
+    /// The work `λ·v` of the contact's impulse, which is zero for a contact that holds as it should. `rims` is the sum
+    /// of both rim speeds. Friction counts only while it sticks.
+    #[inline(always)]
+    pub fn power(&self, impulse: &ContactImpulse<T, D>, rims: Spin<T, D>, friction: T, h: f32) -> T {
+        let slip = (self.velocity - rims.turning(self.normal)).across(self.normal);
+        let limit = friction * impulse.normal;
+        let sticks = impulse.angular.length_squared().below(limit * limit * 0.999);
+        impulse.normal * self.residual(impulse, h) + impulse.linear.dot(slip).only(sticks)
+    }
+
+    /// The normal velocity that the contact should not have.
+    #[inline(always)]
+    fn residual(&self, impulse: &ContactImpulse<T, D>, h: f32) -> T {
+        self.normal_velocity + (self.separation * (1.0 / h)).at_least(self.radius.zero()).only(!impulse.is_closed)
+    }
+
+    /// Whether the contact is loaded and near equilibrium: the next solve will neither open it nor double its impulse.
+    #[inline(always)]
+    pub fn is_steady(&self, impulse: &ContactImpulse<T, D>, h: f32) -> T::Mask {
+        self.residual(impulse, h).magnitude().below(impulse.normal)
     }
 }
 
-/// Takes from a steep wall's friction the part that holds a ball down. `down` is a unit vector.
-///
-/// A bed swells by a hair as its contacts firm up, which real grains do not. Walls that resisted this would press it
-/// ever harder, until the floor of a silo carried many times its weight.
+/// The load, as an impulse times `h`, beyond which a chain of such contacts buckles. A contact gives way like a spring
+/// of stiffness `m/h²`, and a chain of those with links of length `r` is unstable under a force of about `m·r/h²`.
 #[inline(always)]
-pub(crate) fn let_rise<const D: usize>(
-    impulse: ContactImpulse<f32, D>,
-    normal: Vector<f32, D>,
-    down: Vector<f32, D>,
-) -> ContactImpulse<f32, D> {
-    let along = down.across(normal);
-    let (steepness, holding) = (along.length_squared(), -impulse.linear.dot(along));
-    if steepness < STEEP || holding <= 0.0 {
-        return impulse;
-    }
-    let linear = impulse.linear + along * (holding / steepness);
-    Impulses { linear, angular: normal.cross(linear), ..impulse }
+pub(crate) fn buckling_load<T: Real>(radius: T, friction: T) -> T {
+    radius * (friction * BUCKLING_BY_FRICTION + SLIPPERY_BUCKLING).at_most(radius.constant(1.0)) * BUCKLING_LOAD
+}
+
+/// How far a contact is from where it belongs: its overlap, or the gap of a closed one.
+#[inline(always)]
+pub(crate) fn misfit<T: Real>(separation: T, is_closed: T::Mask) -> T {
+    T::select(is_closed, separation.magnitude(), -separation)
+}
+
+/// A contact as a relief sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct ReliefPoint<T: Real> {
+    pub separation: T,
+    /// The smaller radius.
+    pub radius: T,
+    /// What the parties' reliefs add to the separation so far.
+    pub parting: T,
+    /// Whether either party has a relief. Contacts at rest are left more room, so that a relief elsewhere leaves them.
+    pub is_stirred: T::Mask,
+    pub is_loaded: T::Mask,
+    pub is_closed: T::Mask,
+}
+
+/// What must be added to the separation to bring a contact within its band: a split impulse (Catto 2006, "Fast and
+/// Simple Physics using Sequential Impulses"). A loaded contact is also kept from opening.
+#[inline(always)]
+pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
+    let ReliefPoint { separation, radius, parting, is_stirred, is_loaded, is_closed } = point;
+    let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
+    let easing = T::select(is_loaded, radius * LOADED_EASING, radius * EASING);
+    let least = (-band - separation).at_most(easing);
+    let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
+    T::select(is_loaded, parting.at_most(most), parting).at_least(least) - parting
 }
 
 /// Rolling friction, as a constant torque (model A of Ai and others 2011): the angular impulse that stops `rolling`, but
@@ -266,87 +287,49 @@ pub(crate) fn solve_rolling<T: Real, const D: usize>(
     (last - rolling * (limit.constant(1.0) / mobility).only(mobility.positive())).limited_spin(limit)
 }
 
-/// What a contact carries over from step to step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct History<T> {
-    /// Its force, smoothed once and twice.
-    pub load: [T; 2],
-    /// Overlap that it was born with, and does not push against yet.
-    pub forgiven: T,
-}
-
-impl<T: Real> History<T> {
-    /// After a step of `seconds` that ended with `force` and `gap`. `radius` is the smaller one.
-    #[inline(always)]
-    pub fn advanced(self, force: T, gap: T, radius: T, seconds: f32) -> Self {
-        let once = smoothed(self.load[0], force, seconds);
-        let forgiven = (self.forgiven - radius * (EASING * seconds)).at_most(self.forgiven - gap).at_least(gap.zero());
-        Self { load: [once, smoothed(self.load[1], once, seconds)], forgiven }
-    }
-
-    /// The impulse that it carries without giving way.
-    #[inline(always)]
-    pub fn preload(&self, friction: T, softness: Softness, h: f32) -> T {
-        softness.preload_share(friction) * self.load[1] * h
-    }
-
-    /// `overlap / h²` at rest, over the smaller radius: what the number of substeps must make up for.
-    #[inline(always)]
-    pub fn sag(&self, friction: T, radius: T, softness: Softness) -> T {
-        (-softness.preload_share(friction) + 1.0) * self.load[0] / (radius * softness.stiffness)
-    }
-}
-
-/// Follows `value` by an implicit step of `ds/dt = rate·(value − s)`.
-#[inline(always)]
-pub(crate) fn smoothed<T: Real>(smooth: T, value: T, seconds: f32) -> T {
-    let blend = LOAD_SMOOTHING * seconds / (1.0 + LOAD_SMOOTHING * seconds);
-    let smooth = smooth + (value - smooth) * blend;
-    smooth.only(smooth.constant(NEGLIGIBLE).below(smooth))
-}
-
 /// All that a contact must keep while the lists are rebuilt.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cached<T, V> {
-    pub impulse: Impulses<T, V>,
-    pub history: History<T>,
+#[derive(Clone, Copy)]
+pub(crate) struct CachedContact<T: Real, const D: usize> {
+    pub impulse: ContactImpulse<T, D>,
     /// The angular impulse of rolling friction, per reduced mass and reduced radius.
-    pub rolling: V,
+    pub rolling: Spin<T, D>,
 }
 
-pub(crate) type CachedContact<T, const D: usize> = Cached<T, Vector<T, D>>;
-pub(crate) type CachedRows = [Row; 4];
+pub(crate) type CachedRows = [Row; 3];
+
+impl<const D: usize> Default for CachedContact<f32, D> {
+    fn default() -> Self {
+        Self::from_rows(CachedRows::default())
+    }
+}
 
 impl<T: Real, const D: usize> CachedContact<T, D> {
     #[inline(always)]
-    pub fn to_rows(self) -> [[T; 4]; 4] {
-        let (impulse, History { load, forgiven }) = (self.impulse, self.history);
-        let zero = forgiven.zero();
+    pub fn to_rows(self) -> [[T; 4]; 3] {
+        let ContactImpulse { linear, angular, normal, impact_cooldown, is_closed } = self.impulse;
         [
-            impulse.linear.to_row(impulse.normal),
-            [load[0], load[1], forgiven, impulse.impact_cooldown],
-            impulse.angular.to_row(zero),
-            self.rolling.to_row(zero),
+            linear.to_row(normal),
+            angular.to_row(impact_cooldown),
+            self.rolling.to_row(normal.constant(1.0).only(is_closed)),
         ]
     }
 
     #[inline(always)]
-    pub fn from_rows([linear, [once, twice, forgiven, impact_cooldown], angular, rolling]: [[T; 4]; 4]) -> Self {
-        let impulse = Impulses {
+    pub fn from_rows([linear, angular, rolling]: [[T; 4]; 3]) -> Self {
+        let impulse = ContactImpulse {
             linear: Vector::from_row(linear),
             angular: Vector::from_row(angular),
             normal: linear[3],
-            impact_cooldown,
+            impact_cooldown: angular[3],
+            is_closed: rolling[3].positive(),
         };
-        Self { impulse, history: History { load: [once, twice], forgiven }, rolling: Vector::from_row(rolling) }
+        Self { impulse, rolling: Vector::from_row(rolling) }
     }
 
     /// For a substep or a reduced mass that is different by a factor.
     #[inline(always)]
     pub fn scale(&mut self, factor: T) {
-        self.impulse.linear = self.impulse.linear * factor;
-        self.impulse.angular = self.impulse.angular * factor;
-        self.impulse.normal = self.impulse.normal * factor;
+        self.impulse.scale(factor);
         self.rolling = self.rolling * factor;
     }
 
@@ -355,15 +338,13 @@ impl<T: Real, const D: usize> CachedContact<T, D> {
         self.impulse.linear += other.impulse.linear;
         self.impulse.angular += other.impulse.angular;
         self.impulse.normal = self.impulse.normal + other.impulse.normal;
+        self.impulse.is_closed = self.impulse.is_closed | other.impulse.is_closed;
         self.rolling += other.rolling;
-        self.history.load = [0, 1].map(|pass| self.history.load[pass] + other.history.load[pass]);
-        self.history.forgiven = self.history.forgiven.at_least(other.history.forgiven);
     }
 
     /// Whether it differs from a new contact.
     #[inline(always)]
     pub fn matters(&self) -> T::Mask {
-        let History { load, forgiven } = self.history;
-        (self.impulse.normal + self.impulse.impact_cooldown + load[0] + load[1] + forgiven).positive()
+        self.impulse.is_loaded() | self.impulse.is_cooling()
     }
 }

@@ -18,6 +18,21 @@ impl crate::model::Model {
     pub fn attraction(&self, position: Vec3) -> Vec3 {
         self.attractors.items.iter().fold(Vec3::ZERO, |sum, attractor| sum + attraction(attractor, position))
     }
+
+    /// The size of the acceleration by gravity and attractors, which sets the scale of slow speeds there.
+    #[inline]
+    pub fn field_strength(&self, position: Vec3) -> f32 {
+        (self.gravity + self.attraction(position)).length().min(crate::limits::MAGNITUDE)
+    }
+
+    /// The angular velocity of a circular orbit there, `√(s/r³)`, summed over the attractors in squares.
+    pub fn orbital_rate(&self, position: Vec3) -> f32 {
+        let squared = |attractor: &Attractor<AnyDim>| {
+            let distance = (Vector(attractor.position) - position).length().max(attractor.radius);
+            attractor.strength.abs() / distance / distance / distance
+        };
+        self.attractors.items.iter().map(squared).sum::<f32>().sqrt()
+    }
 }
 
 /// `a = s/r²` outside the attractor's radius `R`, and `a = s·r/R³` inside it, as for a uniform planet.

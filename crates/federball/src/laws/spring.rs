@@ -1,7 +1,7 @@
 //! Springs, with `e` the distance of the ends minus the length at rest.
 
 use crate::math::Real;
-use crate::solver::tuning::{LARGEST_SWING, RIGID_DAMPING_RATIO, SOFTENED_DAMPING_RATIO};
+use crate::solver::tuning::{LARGEST_SWING, LOAD_SMOOTHING, NEGLIGIBLE, RIGID_DAMPING_RATIO, SOFTENED_DAMPING_RATIO};
 use crate::{Law, Spring};
 
 /// `k·e` or `k·e·|e|`, positive when it pulls.
@@ -26,6 +26,12 @@ pub(crate) fn elongation(spring: &Spring, tension: f32) -> f32 {
 pub(crate) fn energy(spring: &Spring, elongation: f32) -> f64 {
     let work = f64::from(tension(spring, elongation)) * f64::from(elongation);
     work / if spring.law == Law::Hooke { 2.0 } else { 3.0 }
+}
+
+/// A rigid spring's smoothed load after `seconds`: an implicit step of `d(load)/dt = rate·(|tension| − load)`.
+pub(crate) fn smoothed_load(load: f32, tension: f32, seconds: f32) -> f32 {
+    let load = load + (tension.abs() - load) * (LOAD_SMOOTHING * seconds / (1.0 + LOAD_SMOOTHING * seconds));
+    load.only(load > NEGLIGIBLE)
 }
 
 /// `min(s·|e|, 1)`: the share of an end's other elastic forces that stabilization takes away.

@@ -168,8 +168,12 @@ pub(crate) struct Details {
     pub rest: Vec3,
     /// What the position lost by rounding to `f32`, so that slow motion far from the origin is kept.
     pub residual: Vec3,
-    /// For how long it has been all but still.
-    pub quiet_seconds: f32,
+    /// For how long it has been all but still, in units of the time that it takes to fall its radius.
+    pub quiet_time: f32,
+    /// What the solver's next relief starts from.
+    pub relief: Vec3,
+    /// The stress that its island has had of late, from which the solver releases what a landing locks in.
+    pub peak_stress: f32,
 }
 
 /// All balls, in id order.
@@ -265,7 +269,7 @@ impl Balls {
     pub fn rouse(&mut self, index: usize) {
         self.is_touched = true;
         let details = &mut self.table.items[index];
-        details.quiet_seconds = 0.0;
+        details.quiet_time = 0.0;
         if details.sleep == Sleep::Asleep {
             details.sleep = Sleep::Roused;
         }

@@ -95,6 +95,11 @@ impl Obstacle<AnyDim> {
         self.velocity != [0.0; 3] || self.angular_velocity != [0.0; 3] || self.shake.is_some()
     }
 
+    /// In radians a second; zero if it does not shake.
+    pub(crate) fn shake_rate(&self) -> f32 {
+        self.shake.filter(|shake| shake.amplitude != [0.0; 3]).map_or(0.0, |shake| TAU as f32 * shake.frequency)
+    }
+
     /// The fastest that its pivot can move.
     pub(crate) fn top_speed(&self) -> f32 {
         let shaking = self.shake.map_or(0.0, |shake| Vector(shake.amplitude).length() * TAU as f32 * shake.frequency);
@@ -152,14 +157,17 @@ impl Placement {
     pub(crate) fn frame(&self, obstacle: &Obstacle<AnyDim>, pivot: Vec3, time: f64) -> Frame {
         let now = self.advanced(obstacle, time);
         let (mut shift, mut velocity) = (Vector(now.offset), Vector(obstacle.velocity));
+        let mut acceleration = Vec3::ZERO;
         if let Some(shake) = obstacle.shake {
             let rate = TAU * f64::from(shake.frequency);
             let (sine, cosine) = libm::sincos(rate * (time - self.shaking_since));
             shift += Vector(shake.amplitude) * sine as f32;
             velocity += Vector(shake.amplitude) * (rate * cosine) as f32;
+            acceleration = Vector(shake.amplitude) * (-rate * rate * sine) as f32;
         }
         let (rotation, spin) = (Rotation(now.rotation), Vector(obstacle.angular_velocity));
-        Frame { pivot, shift, rotation, velocity, spin, displaced: shift != Vec3::ZERO || rotation != Rotation::NONE }
+        let displaced = shift != Vec3::ZERO || rotation != Rotation::NONE;
+        Frame { pivot, shift, rotation, velocity, acceleration, spin, displaced }
     }
 }
 
@@ -171,6 +179,7 @@ pub(crate) struct Frame {
     pub shift: Vec3,
     pub rotation: Rotation,
     pub velocity: Vec3,
+    pub acceleration: Vec3,
     pub spin: Vec3,
     pub displaced: bool,
 }

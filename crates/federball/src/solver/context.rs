@@ -1,10 +1,9 @@
 //! What every stage of a step may read.
 
 use super::threads::Executor;
-use super::tuning::MARGIN_LOOK_AHEAD;
+use super::tuning::{MARGIN_LOOK_AHEAD, MOST_FOR_ACCURACY, TOUCHING};
 use crate::collide::Scenery;
-use crate::laws::contact::{History, Softness};
-use crate::math::{Real, Vec3};
+use crate::math::Vec3;
 use crate::model::Model;
 use crate::{AnyDim, Event};
 
@@ -25,22 +24,20 @@ pub(super) struct StepContext {
     /// The world's time at the start of the step.
     pub start: f64,
     pub gravity: Vec3,
-    /// The strongest acceleration by gravity and attractors, which sets the scale of slow speeds.
-    pub field_strength: f32,
+    /// The most substeps a second that are spent on accuracy alone.
+    pub accuracy_limit: f32,
     pub overlap_target: f32,
     pub has_rolling_friction: bool,
     pub reports_impacts: bool,
 }
 
 impl StepContext {
-    pub fn new(model: &Model, executor: Executor) -> Self {
-        let attraction =
-            model.attractors.items.iter().map(|one| one.strength.abs() / one.radius / one.radius).fold(0.0, f32::max);
+    pub fn new(model: &Model, seconds: f32, executor: Executor) -> Self {
         Self {
             executor,
             start: model.time,
             gravity: model.gravity,
-            field_strength: model.gravity.length() + attraction.min(crate::limits::MAGNITUDE),
+            accuracy_limit: MOST_FOR_ACCURACY / seconds,
             overlap_target: model.settings.overlap,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
             reports_impacts: model.settings.impact_events,
@@ -56,23 +53,15 @@ pub(super) struct Substep {
     pub h: f32,
     /// The seconds from the start of the step to the present positions.
     pub now: f32,
-    /// The share of their friction that contacts keep while they are wedged.
-    pub wedged_grip: f32,
-    pub softness: Softness,
-    /// Whether no obstacle moves, and no hand, attractor or applied force acts: whether a bed can only be settling.
-    pub is_undisturbed: bool,
+    /// Whether it only serves to find forces: obstacles stand still, and all contacts within the overlap target close.
+    pub is_static: bool,
 }
 
 impl Substep {
-    /// What a contact keeps of its friction. Those that carry the most lose it while the world is wedged.
+    /// The gap, in radii, within which a contact closes.
     #[inline(always)]
-    pub fn friction<T: Real>(&self, friction: T, history: History<T>, radius: T) -> T {
-        if self.wedged_grip == 1.0 {
-            return friction;
-        }
-        let wedged_sag = radius.constant(0.15 * self.step.overlap_target / (self.h * self.h));
-        let is_wedged = wedged_sag.below(history.sag(friction, radius, self.softness));
-        T::select(is_wedged, friction * self.wedged_grip, friction)
+    pub fn closing_gap(&self) -> f32 {
+        if self.is_static { self.step.overlap_target } else { TOUCHING }
     }
 
     /// The world's time at the present positions.
@@ -115,6 +104,9 @@ pub(super) enum WarmStart {
     /// A step begins, with substeps `stretch` times as long as the last. Its velocities belong to the same instant as
     /// its positions, so they get half a substep of gravity and impulses.
     Step { stretch: f32 },
+    /// The substep becomes `stretch` times as long within a step. The velocities go from the middle of the old one to
+    /// the middle of the new.
+    Resize { stretch: f32 },
     /// The same impulses are summed again, and the velocities stay.
     Again,
 }
@@ -122,7 +114,7 @@ pub(super) enum WarmStart {
 impl WarmStart {
     pub fn stretch(self) -> f32 {
         match self {
-            Self::Step { stretch } => stretch,
+            Self::Step { stretch } | Self::Resize { stretch } => stretch,
             Self::Again => 1.0,
         }
     }
@@ -131,6 +123,7 @@ impl WarmStart {
     pub fn share(self) -> f32 {
         match self {
             Self::Step { .. } => 0.5,
+            Self::Resize { stretch } => 0.5 - 0.5 / stretch,
             Self::Again => 0.0,
         }
     }

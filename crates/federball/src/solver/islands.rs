@@ -1,33 +1,63 @@
 //! Bodies that touch or are joined form an island, which sleeps and wakes as one. Sleepers keep their contacts' forces.
 
-use super::bodies::{BodyIndex, PerBody, SolverBodies};
+use super::bodies::{Activity, BodyIndex, PerBody, SolverBodies};
 use super::constraints::Constraints;
 use super::contacts::Contacts;
-use super::context::{Scene, StepContext};
-use super::tuning::{ISLAND_GAP, SLEEP_DELAY, SLEEP_INTERVAL};
-use crate::math::{Real, UnionFind, Vec3};
+use super::context::Scene;
+use super::tuning::*;
+use crate::math::{UnionFind, Vec3};
 use crate::model::Model;
 use crate::model::ball::{Details, Sleep};
 
-/// How much a step counts towards a ball's sleep, from its squared speeds before and after it, and that of its rim.
-///
-/// A loose ball can roll to and fro in its cage for minutes, and must not keep a pile awake. So a slow ball that does
-/// not gather speed counts as quiet too, but has to stay so for longer.
-#[inline]
-fn restfulness([before, after]: [f32; 2], rim: f32, radius: f32, field_strength: f32, seconds: f32) -> f32 {
-    let (motion, quiet) = (after.max(rim), radius * (4e-4 * radius).max(4e-6 * field_strength));
-    if motion <= quiet {
-        1.0
-    } else if motion <= 25.0 * quiet && after <= before * (1.0 + 0.1 * seconds) {
-        0.25
-    } else {
-        0.0
+/// A ball's state at one end of a step.
+#[derive(Clone, Copy)]
+struct Moment {
+    position: Vec3,
+    residual: Vec3,
+    velocity: Vec3,
+    spin: Vec3,
+}
+
+impl Moment {
+    #[inline]
+    fn of(index: usize, model: &Model) -> Self {
+        let balls = &model.balls;
+        Self {
+            position: balls.positions.get(index),
+            residual: balls.table.items[index].residual,
+            velocity: balls.velocities.get(index),
+            spin: balls.spins.get(index),
+        }
     }
 }
 
-/// The axis about which a sphere can spin on the spot for ever. That spin does not keep it awake, and it keeps it.
-fn upright(gravity: Vec3) -> Vec3 {
-    gravity.direction().unwrap_or_default()
+/// The inverse of the time that sets a ball's scale of rest: `√(g/r)`, or without a field the rate of the air's drag.
+fn rest_rate(field_strength: f32, radius: f32, model: &Model) -> f32 {
+    if field_strength > 0.0 { (field_strength / radius).sqrt() } else { model.air_drag }
+}
+
+/// How much a step counts towards a ball's sleep, if it was quiet. `rate` is its [`rest_rate`].
+#[inline]
+fn quiet_time([before, after]: [Moment; 2], radius: f32, rate: f32, seconds: f32) -> Option<f32> {
+    // A relief moves a ball that has no velocity.
+    let travel = ((after.position - before.position) + (after.residual - before.residual)).length();
+    let (speed, spin) = (after.velocity.length(), after.spin.length());
+    let elapsed = rate * seconds;
+    // A spin that nothing brakes would go on for ever, so the ball may sleep with it.
+    let is_spin_kept =
+        (after.spin - before.spin).length() <= spin * (STEADY_SPIN_CHANGE * elapsed).max(4.0 * f32::EPSILON);
+    let motion = speed.max(travel / seconds).max(if is_spin_kept { 0.0 } else { spin * radius });
+    if radius == 0.0 || rate == 0.0 {
+        // With no scale to go by, only what does not move at all is at rest.
+        return (motion == 0.0).then_some(SLEEP_DELAY);
+    }
+    let quiet = QUIET_SPEED * radius * rate;
+    if motion <= quiet {
+        Some(elapsed)
+    } else {
+        let gathers_speed = speed > before.velocity.length() * (1.0 + STEADY_CHANGE * elapsed);
+        (motion <= RATTLING * quiet && !gathers_speed).then_some(elapsed / RATTLING)
+    }
 }
 
 /// What is true of any body of an island.
@@ -37,6 +67,10 @@ struct Island {
     is_restless: bool,
     /// It touches or hangs from something that stands still.
     is_supported: bool,
+    /// A field acts on it.
+    has_weight: bool,
+    /// It has springs, which can creep for long under drag.
+    is_sprung: bool,
     is_moving: bool,
     must_wake: bool,
 }
@@ -105,7 +139,7 @@ impl Islands {
         touched.iter().for_each(|&body| self.of(body).must_wake = true);
         for body in bodies.indices() {
             if bodies.activity(body).is_asleep() && self.of(body).must_wake {
-                bodies.wake(body);
+                bodies.set_activity(body, Activity::AWAKE);
                 self.sleeper_count -= 1;
             }
         }
@@ -130,11 +164,11 @@ impl Islands {
         contacts: &Contacts<D>,
         constraints: &Constraints<D>,
         scene: &mut Scene,
+        substeps: u32,
     ) {
         let model = &mut *scene.model;
-        let is_due = (scene.end / SLEEP_INTERVAL) as u64 != (model.time / SLEEP_INTERVAL) as u64;
-        let is_drowsy =
-            |ball: &Details| ball.sleep == Sleep::Awake && !ball.pinned && ball.quiet_seconds >= SLEEP_DELAY;
+        let is_due = model.frame.is_multiple_of(SLEEP_INTERVAL) || substeps >= SLEEP_INTERVAL as u32 * CYCLE;
+        let is_drowsy = |ball: &Details| ball.sleep == Sleep::Awake && !ball.pinned && ball.quiet_time >= SLEEP_DELAY;
         if !model.settings.sleep || !is_due || !model.balls.table.items.iter().any(is_drowsy) {
             return;
         }
@@ -150,18 +184,24 @@ impl Islands {
         for (index, (details, &body)) in balls.table.items.iter().zip(bodies.in_model_order()).enumerate() {
             let island = self.of(body);
             island.is_restless |= details.sleep == Sleep::Awake && !is_drowsy(details);
-            island.is_moving |= balls.velocities.get(index) != Vec3::ZERO || balls.spins.get(index) != Vec3::ZERO;
+            island.is_moving |= balls.velocities.get(index) != Vec3::ZERO;
+            island.has_weight |= bodies.field_strength(body) > 0.0;
         }
-        let is_weightless = model.gravity == Vec3::ZERO && model.attractors.is_empty();
+        constraints.springs.ends().flatten().for_each(|end| self.of(bodies.at(end)).is_sprung = true);
         for (index, &body) in bodies.in_model_order().iter().enumerate() {
             let island = *self.of(body);
             // A slow ball that nothing holds or slows must go on.
-            let stops = if is_weightless { !island.is_moving || model.air_drag > 0.0 } else { island.is_supported };
-            if !island.is_restless && stops && is_drowsy(&balls.table.items[index]) {
-                let axis = upright(model.gravity);
+            let stops = if island.has_weight { island.is_supported } else { !(island.is_moving && island.is_sprung) };
+            if !island.is_restless && stops && is_drowsy(&model.balls.table.items[index]) {
+                let radius = bodies.radius(body);
+                let rattling = RATTLING * QUIET_SPEED * rest_rate(bodies.field_strength(body), radius, model);
+                let balls = &mut model.balls;
+                if balls.spins.get(index).length() <= rattling {
+                    balls.spins.set(index, Vec3::ZERO);
+                }
+                balls.table.items[index].relief = Vec3::ZERO;
                 balls.table.items[index].sleep = Sleep::Asleep;
                 balls.velocities.set(index, Vec3::ZERO);
-                balls.spins.set(index, axis * balls.spins.get(index).dot(axis));
                 balls.is_touched = true;
                 self.sleeper_count += 1;
             }
@@ -170,22 +210,23 @@ impl Islands {
 }
 
 /// Writes the bodies to the model at the end of a step, with how long each has been quiet.
-pub(super) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<D>, scene: &mut Scene, step: &StepContext) {
-    let upright = upright(step.gravity);
+pub(super) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<D>, scene: &mut Scene) {
+    let model = &mut *scene.model;
     for body in bodies.indices() {
         let (index, activity) = (bodies.model_indices[body].get(), bodies.activity(body));
-        if activity.is_awake() {
-            let speed_before = scene.model.balls.velocities.get(index).length_squared();
-            bodies.write(body, scene.model);
-            if scene.model.settings.sleep {
-                let (motion, details) = (bodies.motion(body), &mut scene.model.balls.table.items[index]);
-                let speeds = [speed_before, motion.velocity.length_squared()];
-                let rolling = motion.rim.axial().across(upright).length_squared();
-                let rest = restfulness(speeds, rolling, bodies.radius(body), step.field_strength, scene.seconds);
-                let stays_quiet = rest > 0.0 && details.sleep == Sleep::Awake;
-                details.quiet_seconds = (details.quiet_seconds + rest * scene.seconds).only(stays_quiet);
-            }
+        if activity.is_awake() && model.settings.sleep {
+            let before = Moment::of(index, model);
+            bodies.write(body, model);
+            let rate = rest_rate(bodies.field_strength(body), bodies.radius(body), model);
+            let quiet = quiet_time([before, Moment::of(index, model)], bodies.radius(body), rate, scene.seconds);
+            let details = &mut model.balls.table.items[index];
+            details.quiet_time = match quiet {
+                Some(time) if details.sleep == Sleep::Awake => details.quiet_time + time,
+                _ => 0.0,
+            };
+        } else if activity.is_awake() {
+            bodies.write(body, model);
         }
-        scene.model.balls.table.items[index].sleep = if activity.is_asleep() { Sleep::Asleep } else { Sleep::Awake };
+        model.balls.table.items[index].sleep = if activity.is_asleep() { Sleep::Asleep } else { Sleep::Awake };
     }
 }

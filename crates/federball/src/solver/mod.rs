@@ -9,41 +9,54 @@ mod broad_phase;
 mod constraints;
 mod contacts;
 mod context;
+mod damping;
 #[cfg(feature = "threads")]
 mod governor;
 mod graph;
 mod impacts;
 mod islands;
 mod robust;
+mod statics;
 mod substeps;
 mod threads;
 mod transfer;
 pub(crate) mod tuning;
 mod upkeep;
-mod wedge;
 
 use self::bodies::SolverBodies;
 use self::broad_phase::{BroadPhase, Horizon, RebuildCause};
 use self::constraints::Constraints;
 pub(crate) use self::constraints::GrabSpring;
-use self::contacts::Contacts;
+use self::contacts::{ContactStats, Contacts};
 pub(crate) use self::context::{Edits, Scene};
 use self::context::{Iteration, StepContext, Substep, WarmStart};
+use self::damping::CoarseDamping;
 use self::impacts::Impacts;
 use self::islands::{Islands, Links};
 pub(crate) use self::robust::Robust;
-use self::substeps::{Need, SubstepController};
+use self::substeps::{Demand, Schedule, SubstepController};
 use self::threads::Executor;
 pub use self::threads::SimdLimit;
 pub(crate) use self::threads::Workers;
 pub(crate) use self::transfer::handover;
 #[cfg(feature = "snapshots")]
 pub(crate) use self::transfer::snapshot::Saved;
-use self::tuning::{MANY_SUBSTEPS, RESUM_INTERVAL};
+use self::tuning::{MANY_SUBSTEPS, RELIEF_ONSET, RESUM_INTERVAL};
 use self::upkeep::Upkeep;
 use crate::math::Vec3;
 use crate::model::ball::Sleep;
 use crate::{Error, Result, StepReport};
+
+/// How far a step has come.
+struct Pace {
+    schedule: Schedule,
+    substep: Substep,
+    demand: Demand,
+    /// The worst of the last solve.
+    stats: ContactStats,
+    /// Whether the settings have stood in the way of the substeps that were needed.
+    is_capped: bool,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Solver<const D: usize> {
@@ -52,6 +65,7 @@ pub(crate) struct Solver<const D: usize> {
     contacts: Contacts<D>,
     constraints: Constraints<D>,
     impacts: Impacts<D>,
+    damping: CoarseDamping<D>,
     islands: Islands,
     substeps: SubstepController,
     report: StepReport,
@@ -62,36 +76,25 @@ impl<const D: usize> Solver<D> {
         if edits == Edits::Motion && is_all_asleep(scene) {
             return Ok(StepReport { substeps: 0, capped: false, ..self.report });
         }
-        let step = StepContext::new(scene.model, executor);
+        let step = StepContext::new(scene.model, scene.seconds, executor);
         self.read_model(scene, edits, &step)?;
-        let mut substep = self.begin_substeps(scene, step)?;
-        let count = self.report.substeps;
-        for number in 1..=count {
-            let is_last = number == count;
+        let mut pace = self.begin_substeps(scene, step)?;
+        while pace.schedule.left() > 0 {
             let (mut upkeep, impacts) = self.split();
-            impacts.resolve(&mut upkeep, scene, &substep)?;
-
-            if is_last {
-                self.bodies.note_velocities(&substep);
+            impacts.resolve(&mut upkeep, scene, &pace.substep)?;
+            self.integrate(scene, &mut pace);
+            self.relieve_overlap(scene, &pace);
+            if pace.schedule.left() > 0 {
+                self.update_lists(scene, &pace.substep)?;
             }
-            substep.now = number as f32 * substep.h;
-            scene.scenery.move_to(scene.model, if is_last { scene.end } else { substep.time() });
-            self.bodies.integrate(&substep);
-
-            if !is_last {
-                self.update_lists(scene, &substep)?;
-                if count > MANY_SUBSTEPS && number % RESUM_INTERVAL == 0 {
-                    self.upkeep().warm_start(scene, WarmStart::Again, &substep);
-                }
+            self.constraints.apply_forces(&mut self.bodies, scene.model, 1.0, &pace.substep);
+            if self.substeps.advance() {
+                self.end_cycle(scene, &mut pace);
             }
-
-            self.constraints.apply_forces(&mut self.bodies, scene.model, 1.0, &substep);
-            self.solve_constraints(scene, Iteration::First, &substep)?;
-            if !is_last && self.upkeep().wake_touched(scene, &substep) {
-                self.solve_constraints(scene, Iteration::Repeat, &substep)?;
-            }
+            self.solve_constraints(scene, Iteration::First, &pace.substep)?;
+            self.prepare_next_substep(scene, &mut pace)?;
         }
-        self.write_model(scene, &substep)
+        self.write_model(scene, &pace)
     }
 
     /// Brings the bodies and the lists up to date with the model.
@@ -117,6 +120,7 @@ impl<const D: usize> Solver<D> {
             self.upkeep().rebuild(scene, edits, horizon, step)?;
         } else {
             self.broad_phase.list.publish(&mut self.bodies);
+            self.bodies.measure_field(scene.model);
         }
         if edits == Edits::Structure {
             self.constraints.springs.mark_rigid(scene.model);
@@ -127,33 +131,98 @@ impl<const D: usize> Solver<D> {
     }
 
     /// Chooses the substep, and brings the velocities to its middle.
-    fn begin_substeps(&mut self, scene: &mut Scene, step: StepContext) -> Result<Substep> {
-        let need = Need::of(&self.bodies, &self.broad_phase, &self.contacts, &self.constraints, scene, self.substeps.h);
-        (self.report.substeps, self.report.capped) = self.substeps.choose(&scene.model.settings, scene.seconds, need);
-        let Scene { model, scenery, .. } = scene;
-        let substep = Substep {
-            step,
-            h: scene.seconds / self.report.substeps as f32,
-            now: 0.0,
-            wedged_grip: self.substeps.wedge.grip(),
-            softness: self.bodies.softness,
-            is_undisturbed: scenery.moving.is_empty()
-                && model.grab.is_none()
-                && model.attractors.is_empty()
-                && model.forces.is_empty(),
+    fn begin_substeps(&mut self, scene: &mut Scene, step: StepContext) -> Result<Pace> {
+        let demand = Demand::of(&self.bodies, &self.constraints, scene.model, &step);
+        let mut schedule = self.substeps.begin(demand, &scene.model.settings, scene.seconds);
+        let last = match self.substeps.h {
+            Some(h) => h,
+            None => {
+                let Self { bodies, contacts, broad_phase, damping, substeps, .. } = self;
+                let h = statics::find_forces(
+                    bodies,
+                    contacts,
+                    &broad_phase.has_neighbors,
+                    damping,
+                    scene,
+                    step,
+                    schedule.h,
+                );
+                let loads = ContactStats { load: contacts.stats().load, ..ContactStats::default() };
+                substeps.observe(loads, demand, &scene.model.settings, scene.seconds, h);
+                schedule = substeps.begin(demand, &scene.model.settings, scene.seconds);
+                h
+            }
         };
-        let last = std::mem::replace(&mut self.substeps.h, substep.h);
-        let start = WarmStart::Step { stretch: if last > 0.0 { substep.h / last } else { 1.0 } };
+        let substep = Substep { step, h: schedule.h, now: 0.0, is_static: false };
+        let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
-        self.upkeep().warm_start(scene, start, &substep);
+        self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
+        self.prepare_next_substep(scene, &mut pace)?;
+        Ok(pace)
+    }
 
-        self.update_lists(scene, &substep)?;
-        self.constraints.apply_forces(&mut self.bodies, scene.model, start.share(), &substep);
-        self.solve_constraints(scene, Iteration::Repeat, &substep)?;
-        if self.upkeep().wake_touched(scene, &substep) {
-            self.solve_constraints(scene, Iteration::Repeat, &substep)?;
+    /// Readies all for substeps of a new length, with a solve at the present positions.
+    fn start_substeps(&mut self, scene: &mut Scene, kind: WarmStart, substep: &Substep) -> Result<()> {
+        self.substeps.h = Some(substep.h);
+        self.upkeep().warm_start(scene, kind, substep);
+        self.update_lists(scene, substep)?;
+        self.constraints.apply_forces(&mut self.bodies, scene.model, kind.share(), substep);
+        self.solve_constraints(scene, Iteration::Repeat, substep)
+    }
+
+    /// Acts on what a solve has shown, before the bodies move: wakes what is about to be touched, and changes the
+    /// substep if that is needed.
+    fn prepare_next_substep(&mut self, scene: &mut Scene, pace: &mut Pace) -> Result<()> {
+        loop {
+            if pace.schedule.left() > 0 && self.upkeep().wake_touched(scene, &pace.substep) {
+                pace.demand.at_once = pace.demand.at_once.max(substeps::field_rate(&self.bodies, scene.model));
+                self.solve_constraints(scene, Iteration::Repeat, &pace.substep)?;
+            }
+            let settings = &scene.model.settings;
+            pace.stats = self.contacts.stats();
+            pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
+            let Some(schedule) = self.substeps.revise(&pace.schedule, settings, scene.seconds) else { return Ok(()) };
+            let stretch = schedule.h / pace.substep.h;
+            pace.schedule = schedule;
+            pace.substep.h = schedule.h;
+            self.start_substeps(scene, WarmStart::Resize { stretch }, &pace.substep)?;
         }
-        Ok(substep)
+    }
+
+    /// Moves the bodies and the obstacles on by a substep.
+    fn integrate(&mut self, scene: &mut Scene, Pace { schedule, substep, .. }: &mut Pace) {
+        schedule.advance();
+        substep.now = schedule.now();
+        if schedule.left() == 0 {
+            self.bodies.note_velocities(substep);
+        }
+        scene.scenery.move_to(scene.model, if schedule.left() == 0 { scene.end } else { substep.time() });
+        self.bodies.integrate(substep);
+        if schedule.taken + schedule.left() > MANY_SUBSTEPS && schedule.taken.is_multiple_of(RESUM_INTERVAL) {
+            self.upkeep().warm_start(scene, WarmStart::Again, substep);
+        }
+    }
+
+    fn relieve_overlap(&mut self, scene: &Scene, Pace { stats, substep, .. }: &Pace) {
+        if stats.misfit > RELIEF_ONSET * substep.step.overlap_target {
+            self.upkeep().relieve(scene, substep);
+            self.substeps.has_relieved = true;
+        }
+    }
+
+    /// Damps the long waves, and lets the rate of substeps follow slow changes.
+    fn end_cycle(&mut self, scene: &Scene, pace: &mut Pace) {
+        if self.damping.apply(&mut self.bodies, &mut self.contacts, scene, &pace.substep).has_released {
+            self.upkeep().warm_start(scene, WarmStart::Again, &pace.substep);
+        }
+        if !std::mem::take(&mut self.substeps.has_relieved) {
+            self.bodies.forget_reliefs();
+        }
+        if !scene.model.attractors.is_empty() {
+            self.bodies.measure_field(scene.model);
+            pace.demand = Demand::of(&self.bodies, &self.constraints, scene.model, &pace.substep.step);
+        }
+        self.substeps.end_cycle(pace.stats, pace.demand, &scene.model.settings);
     }
 
     /// Makes sure that the lists hold whatever may touch in the next substep.
@@ -194,7 +263,7 @@ impl<const D: usize> Solver<D> {
             self.bodies.check_margins(substep);
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
-        self.contacts.obstacles.solve(&mut self.bodies, scene, iteration, substep);
+        self.contacts.obstacles.solve(&mut self.bodies, &self.broad_phase.has_neighbors, scene, iteration, substep);
         if substep.step.reports_impacts {
             self.contacts.report_landings(&self.bodies, scene, substep);
         }
@@ -202,7 +271,11 @@ impl<const D: usize> Solver<D> {
     }
 
     /// Writes the step's results to the model, and lets quiet islands sleep.
-    fn write_model(&mut self, scene: &mut Scene, substep: &Substep) -> Result<StepReport> {
+    fn write_model(
+        &mut self,
+        scene: &mut Scene,
+        Pace { schedule, substep, stats, is_capped, .. }: &Pace,
+    ) -> Result<StepReport> {
         self.check_finite(scene)?;
         // This check is a second search, so it looks at one step in many.
         debug_assert!(
@@ -210,15 +283,15 @@ impl<const D: usize> Solver<D> {
                 || self.broad_phase.is_complete(&self.contacts.pairs, &self.bodies, scene.model, substep),
             "the neighbour list holds every pair that overlaps"
         );
-        let stats = self.contacts.finish_step(&self.bodies, scene, substep);
+        self.contacts.obstacles.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
-        islands::write_bodies(&mut self.bodies, scene, &substep.step);
-        self.islands.fall_asleep(&self.bodies, &self.contacts, &self.constraints, scene);
-        self.substeps.sag = stats.sag;
-        self.substeps.overlap = stats.overlap;
+        islands::write_bodies(&mut self.bodies, scene);
+        self.islands.fall_asleep(&self.bodies, &self.contacts, &self.constraints, scene, schedule.taken);
         self.broad_phase.list.policy.age = self.broad_phase.list.policy.age.saturating_add(1);
 
         let springs = self.constraints.springs.demand(scene.model, substep.h);
+        self.report.substeps = schedule.taken;
+        self.report.capped = *is_capped;
         self.report.overlap = stats.overlap;
         self.report.rigid_springs = springs.rigid;
         self.report.softened_springs = springs.softened;
@@ -233,7 +306,7 @@ impl<const D: usize> Solver<D> {
     /// The rest of the step, from `now` on.
     fn horizon(&self, scene: &Scene, now: f32) -> Horizon {
         let remaining = scene.seconds - now;
-        let longest_substep = self.substeps.longest_substep(&scene.model.settings, scene.seconds).min(remaining);
+        let longest_substep = self.substeps.expected_substep(&scene.model.settings, scene.seconds).min(remaining);
         Horizon { now, remaining, longest_substep }
     }
 

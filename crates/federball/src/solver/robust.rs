@@ -37,7 +37,7 @@ impl Robust {
     }
 
     pub fn contacts(&self, model: &Model) -> Vec<Contact<AnyDim>> {
-        either!(self, solver => solver.contacts.loaded(&solver.bodies, model, solver.substeps.h))
+        either!(self, solver => solver.contacts.loaded(&solver.bodies, model, solver.substeps.h.unwrap_or(f32::INFINITY)))
     }
 
     pub fn hand_over(&self, model: &Model, seconds: f32, workers: &Workers) -> Solving {

@@ -1,96 +1,106 @@
-//! Chooses the number of substeps. All rates here are substeps a second, so that the frame rate changes nothing.
+//! Chooses the substep. Rates are substeps a second.
+//!
+//! Contacts keep their forces when the substep changes, and a state of rest is one at any substep. So the rate may rise
+//! at once, also within a step. It falls by a share in each cycle.
 
 use super::bodies::SolverBodies;
-use super::broad_phase::BroadPhase;
 use super::constraints::Constraints;
-use super::contacts::Contacts;
-use super::context::Scene;
-use super::wedge::Wedge;
+use super::contacts::ContactStats;
+use super::context::StepContext;
+use super::tuning::*;
 use crate::Settings;
 use crate::math::Real;
+use crate::model::Model;
 
-const SLOWEST: f32 = 480.0;
-/// Balls that bounce at least this well have their landings resolved as impacts.
-const BOUNCY: f32 = 0.9;
-/// The most that is spent on softening landings.
-const LANDING: f32 = 1920.0;
-/// The share of the overlap target that the smoothed forces are allowed.
-const AIM: f32 = 0.8;
-/// Radii that a ball among others may move in a substep. A pile overlaps by about this much as it lands.
-const STRIDE: f32 = 0.125;
-/// How fast the rate rises and falls, per second. Quick changes of the contacts' stiffness pump energy into a pile.
-const RISE: f32 = 6.0;
-const RISE_TO_LAND: f32 = 30.0;
-/// A wedge that stands even without friction would take ever more substeps, for nothing.
-const RISE_IF_WEDGED: f32 = 0.05;
-const FALL: f32 = 1.2;
-/// Below a modest rate there is little to save, and softer contacts let the arches of a resting pile creep and collapse.
-const MODEST: f32 = 900.0;
-const FALL_IF_MODEST: f32 = 0.02;
-/// It falls only once the need has been below this share of it for some seconds.
-const SLACK: f32 = 0.85;
-const PATIENCE: f32 = 0.6;
-/// Radii a second that no ball exceeds in a world that is settling. What flows or is being poured is left alone.
-const CALM: f32 = 10.0;
-/// The share of the overlap target above which a calm world is still settling, and the most that this adds to its sag.
-const UNSETTLED: f32 = 0.9;
-const SETTLING_BOOST: f32 = 1.7;
-
-/// What the world asks of the coming step.
-#[derive(Clone, Copy)]
-pub(super) struct Need {
-    /// For the stability of springs.
+/// The rates that follow from where the bodies are, and not from how their contacts fare.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Demand {
+    /// For fields, drag and the stability of springs.
     pub at_once: f32,
-    /// For the loads on rigid springs.
+    /// For the loads on springs.
     pub in_time: f32,
-    /// The most radii a second of a ball that may land.
-    pub speed: f32,
-    /// The smallest ball's own weight, as a [sag](crate::laws::contact::History::sag).
-    pub own_sag: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+impl Demand {
+    pub fn of<const D: usize>(
+        bodies: &SolverBodies<D>,
+        constraints: &Constraints<D>,
+        model: &Model,
+        step: &StepContext,
+    ) -> Self {
+        let springs = constraints.springs.demand(model, 0.0);
+        let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
+        let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(step.accuracy_limit);
+        Self { at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(drag), in_time: springs.in_time }
+    }
+}
+
+/// The rate at which no ball falls too far in a substep, or goes too far round an attractor.
+pub(super) fn field_rate<const D: usize>(bodies: &SolverBodies<D>, model: &Model) -> f32 {
+    let mut falling = 0.0f32;
+    let mut orbiting = 0.0f32;
+    for body in bodies.indices().filter(|&body| bodies.activity(body).is_awake()) {
+        let radius = bodies.radius(body);
+        falling = falling.at_least((bodies.field_strength(body) / radius).only(radius > 0.0));
+        if !model.attractors.is_empty() {
+            orbiting = orbiting.at_least(model.orbital_rate(bodies.position(body).resize()));
+        }
+    }
+    (falling / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt().max(orbiting / ORBIT_PHASE)
+}
+
+/// What is left of a step, in equal substeps.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    pub h: f32,
+    /// Seconds into the step at which these substeps begin.
+    start: f32,
+    count: u32,
+    done: u32,
+    /// The substeps of the step so far, these and earlier ones.
+    pub taken: u32,
+}
+
+impl Schedule {
+    fn new(start: f32, seconds: f32, count: u32, taken: u32) -> Self {
+        Self { h: (seconds - start) / count as f32, start, count, done: 0, taken }
+    }
+
+    pub fn left(&self) -> u32 {
+        self.count - self.done
+    }
+
+    /// Counts a substep.
+    pub fn advance(&mut self) {
+        self.done += 1;
+        self.taken += 1;
+    }
+
+    /// Seconds into the step.
+    pub fn now(&self) -> f32 {
+        self.start + self.done as f32 * self.h
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SubstepController {
     pub rate: f32,
-    idle_seconds: f32,
-    /// The last substep, or zero before the first.
-    pub h: f32,
-    /// The worst sag at the end of the last step.
-    pub sag: f32,
-    /// The deepest overlap then.
-    pub overlap: f32,
-    pub wedge: Wedge,
+    /// The last substep, if there has been one.
+    pub h: Option<f32>,
+    /// The factor on the rate for loads, which rises while overlap persists.
+    boost: f32,
+    /// The substeps of this cycle so far.
+    phase: u32,
+    /// The highest rate that was needed in it.
+    need: f32,
+    /// Whether it has had a relief.
+    pub has_relieved: bool,
 }
 
-impl Need {
-    pub fn of<const D: usize>(
-        bodies: &SolverBodies<D>,
-        broad_phase: &BroadPhase<D>,
-        contacts: &Contacts<D>,
-        constraints: &Constraints<D>,
-        scene: &Scene,
-        h: f32,
-    ) -> Self {
-        let mut speed_squared = 0.0f32;
-        let mut smallest = f32::INFINITY;
-        for body in bodies.indices().filter(|&body| broad_phase.has_neighbors[body]) {
-            let (motion, radius) = (bodies.motion(body), bodies.radius(body));
-            if bodies.surface(body).restitution < BOUNCY && !motion.activity.is_pinned() {
-                speed_squared = speed_squared.at_least(motion.velocity.length_squared() / (radius * radius));
-                smallest = smallest.at_most(radius);
-            }
-        }
-        let moving = contacts.obstacles.contacts.iter().filter(|one| one.is_moving && one.surface.restitution < BOUNCY);
-        let pushing =
-            moving.map(|one| one.wall_velocity(bodies, scene, 0.0).dot(one.normal).abs() / bodies.radius(one.body));
-        let springs = constraints.springs.demand(scene.model, h);
-        Self {
-            at_once: springs.at_once.max(constraints.volumes.rate.min(constraints.springs.ringing_limit())),
-            in_time: springs.in_time,
-            speed: pushing.fold(speed_squared.sqrt(), f32::max),
-            own_sag: scene.model.gravity.length() / smallest,
-        }
+impl Default for SubstepController {
+    fn default() -> Self {
+        Self { rate: 0.0, h: None, boost: 1.0, phase: 0, need: 0.0, has_relieved: false }
     }
 }
 
@@ -104,48 +114,64 @@ fn count(rate: f32, seconds: f32) -> u32 {
 }
 
 impl SubstepController {
-    /// No substep of the coming step will be longer.
-    pub fn longest_substep(&self, settings: &Settings, seconds: f32) -> f32 {
-        seconds
-            / settings.substeps.unwrap_or(count(SLOWEST.max(0.9 * self.rate), seconds).min(settings.max_substeps))
-                as f32
+    /// The substeps that a step of `seconds` begins with.
+    pub fn begin(&mut self, demand: Demand, settings: &Settings, seconds: f32) -> Schedule {
+        let least = self.h.map_or(demand.in_time, |h| 1.0 / (LARGEST_STRETCH * h));
+        self.rate = self.rate.max(demand.at_once).max(least).min(most(settings) as f32 / seconds);
+        Schedule::new(0.0, seconds, self.count_for_step(settings, seconds), 0)
     }
 
-    /// The substeps for a step, and whether more were needed than the settings allow.
-    pub fn choose(&mut self, settings: &Settings, seconds: f32, need: Need) -> (u32, bool) {
-        let for_sag = |sag: f32| (sag / (AIM * settings.overlap)).sqrt();
-        let floor = SLOWEST.max(need.at_once).max(for_sag(need.own_sag));
-        let settling = self.settling_boost(settings, need.speed);
-        let for_contacts = for_sag(self.sag * settling.unwrap_or(1.0));
-        let resists = settling.is_some() && for_contacts > self.rate * (1.0 + RISE_IF_WEDGED * seconds);
-
-        self.follow(for_contacts.max(need.in_time).max(floor), (need.speed / STRIDE).min(LANDING), seconds);
-        self.rate = self.rate.max(floor).min(most(settings) as f32 / seconds);
-        let is_capped = count(for_sag(self.sag).max(need.in_time), seconds) > most(settings);
-        self.wedge.watch(resists && !is_capped && settings.substeps.is_none(), self.rate, seconds);
-        (settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps)), is_capped)
+    fn count_for_step(&self, settings: &Settings, seconds: f32) -> u32 {
+        settings.substeps.unwrap_or(count(self.rate, seconds).min(settings.max_substeps))
     }
 
-    /// While forces still build up the preload lags behind them, and contacts overlap more than their sag says: by this
-    /// factor, if the world is settling.
-    fn settling_boost(&self, settings: &Settings, speed: f32) -> Option<f32> {
-        (speed < CALM && self.overlap > UNSETTLED * settings.overlap)
-            .then(|| (self.overlap / (AIM * settings.overlap)).min(SETTLING_BOOST))
+    /// About the length of the coming substeps.
+    pub fn expected_substep(&self, settings: &Settings, seconds: f32) -> f32 {
+        seconds / self.count_for_step(settings, seconds) as f32
     }
 
-    /// Moves the rate towards what is needed for bearing loads and for landing.
-    fn follow(&mut self, bearing: f32, landing: f32, seconds: f32) {
-        let wanted = bearing.max(landing);
-        self.idle_seconds = if wanted < SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
-        if self.rate == 0.0 {
-            self.rate = wanted;
-        } else if wanted > self.rate {
-            let rise = if self.wedge.grip() > 0.0 { RISE } else { RISE_IF_WEDGED };
-            self.rate = bearing
-                .min(self.rate * (1.0 + rise * seconds))
-                .max(landing.min(self.rate * (1.0 + RISE_TO_LAND * seconds)));
-        } else if self.idle_seconds > PATIENCE {
-            self.rate *= (1.0 - seconds * if self.rate > MODEST { FALL } else { FALL_IF_MODEST }).max(0.9);
+    /// Raises the rate to what a solve with the substep `h` has shown. Returns whether the settings stand in its way.
+    pub fn observe(&mut self, stats: ContactStats, demand: Demand, settings: &Settings, seconds: f32, h: f32) -> bool {
+        let bearing = (stats.load / h).sqrt();
+        let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once);
+        self.need = self.need.max(need);
+        self.rate = self.rate.max(need).min(most(settings) as f32 / seconds);
+        let is_beyond_target = stats.misfit > settings.overlap;
+        let is_limited = |rate: f32| count(rate, seconds) > most(settings);
+        is_limited(bearing.max(demand.in_time)) || is_beyond_target && (is_limited(need) || self.boost == LARGEST_BOOST)
+    }
+
+    /// Counts a substep, and returns whether it ends a cycle.
+    pub fn advance(&mut self) -> bool {
+        self.phase = self.phase % CYCLE + 1;
+        self.phase == CYCLE
+    }
+
+    /// Lets the rate fall, or rise for what takes time.
+    pub fn end_cycle(&mut self, stats: ContactStats, demand: Demand, settings: &Settings) {
+        let factor = if stats.misfit > settings.overlap { BOOST_RISE } else { BOOST_FALL };
+        self.boost = (self.boost * factor).clamp(1.0, LARGEST_BOOST);
+        let need = std::mem::take(&mut self.need).max(demand.in_time);
+        if demand.in_time > self.rate {
+            self.rate = demand.in_time.min(self.rate * SPRING_RATE_RISE);
+        } else if need < FAR_BELOW * self.rate {
+            self.rate *= FAST_RATE_FALL;
+        } else if need < RATE_SLACK * self.rate {
+            self.rate *= RATE_FALL;
         }
+    }
+
+    /// Other substeps for the rest of a step of `seconds`, if the rate has moved far from those of `schedule`.
+    pub fn revise(&self, schedule: &Schedule, settings: &Settings, seconds: f32) -> Option<Schedule> {
+        let (left, excess) = (schedule.left(), self.rate * schedule.h);
+        if left == 0 || settings.substeps.is_some() {
+            return None;
+        }
+        let allowed = settings.max_substeps - schedule.taken;
+        let rate = self.rate.max(1.0 / (LARGEST_STRETCH * schedule.h));
+        let wanted = count(rate, left as f32 * schedule.h).min(allowed);
+        let shrinks = excess > RATE_TOLERANCE && wanted > left;
+        let grows = excess * RATE_TOLERANCE < 1.0 && wanted + CYCLE / 2 < left;
+        (shrinks || grows).then(|| Schedule::new(schedule.now(), seconds, wanted, schedule.taken))
     }
 }

@@ -20,12 +20,104 @@ constants! {
     PRESSED_OVERLAP: f32 = 0.005;
     /// Substeps for which a contact that has carried load has no impacts. Fewer make piles rattle.
     IMPACT_COOLDOWN: f32 = 4.0;
-    /// How deep a ball may be pressed into an obstacle or a face, in radii, before it is stopped dead.
-    DEEPEST_PENETRATION: f32 = 0.5;
+    /// The gap, in radii, at which a closed contact opens although it is loaded. Only an edit makes one so wide.
+    REOPENING_GAP: f32 = 0.125;
     /// How far a seam may stand out from the surface beside it and still be hidden, in radii. It covers rounding.
     SEAM_TOLERANCE: f32 = 2e-4;
-    /// The overlap of a new contact that is pushed against at once, in radii. A deeper one is eased out.
-    TOLERATED_OVERLAP: f32 = 0.02;
+
+    // Relief
+
+    /// The share of the overlap target beyond which a contact starts a relief.
+    RELIEF_ONSET: f32 = 0.8;
+    /// The share that relief brings contacts back to. The room between the two lets a pile rest without it.
+    RELIEF_BAND: f32 = 0.6;
+    /// The share of its last relief that a ball in a pile keeps. With less, relief takes longer to cross a deep pile.
+    RELIEF_RETENTION: f32 = 0.98;
+    /// Radii a substep at which relief parts balls that overlap without load, as those that were made so do.
+    EASING: f32 = 0.02;
+    /// The same for a loaded contact, which must keep up with a landing.
+    LOADED_EASING: f32 = 0.125;
+    /// A relief below this, in radii, is forgotten, so that a ball counts as at rest again.
+    NEGLIGIBLE_RELIEF: f32 = 1e-6;
+    /// The farthest that relief moves a ball in a substep, in radii, so that it passes through nothing.
+    LONGEST_RELIEF: f32 = 0.5;
+
+    // Coarse damping and the release of stress
+
+    /// Substeps from one coarse damping to the next. More let long waves ring; fewer cost more than they give.
+    CYCLE: u32 = 12;
+    /// The side of a cell of the damping's grid, in mean radii of the island. Shorter waves die in the solve.
+    DAMPING_CELL: f32 = 16.0;
+    /// The share of the best damping that is applied, since its matrix can be too small by a factor of 2.
+    DAMPING_SHARE: f32 = 0.5;
+    /// The most rounds of conjugate gradients for the damping. Waves of up to as many cells are reached.
+    DAMPING_ROUNDS: u32 = 30;
+    /// The share of the first squared residual at which those rounds end.
+    DAMPING_TOLERANCE: f32 = 1e-6;
+    /// An island releases stress while it has less than this share of its peak. Nearer 1, a resting bed would creep.
+    RELEASE_ONSET: f32 = 0.72;
+    /// The share of their forces that its contacts then keep in each cycle. With more, a floor carries over its weight.
+    RELEASE_KEPT: f32 = 0.87;
+    /// The share of the peak that is then kept. It is below [`RELEASE_KEPT`], so that the release ends.
+    PEAK_KEPT: f32 = 0.81;
+
+    // The first forces
+
+    /// How much shorter the substeps are that find a new world's forces. Balls move by the square of this.
+    STATIC_SUBSTEP: f32 = 1.0 / 1024.0;
+    /// The change of an island's stress in a cycle, over that stress, at which its forces count as found.
+    STATIC_TOLERANCE: f32 = 0.001;
+    /// The most cycles that are spent on them.
+    STATIC_CYCLES: u32 = 100;
+
+    // The substep
+
+    /// What a ball may fall from rest in a substep, `g·h²`, over the overlap target. More would start a relief at rest.
+    FALL_IN_A_SUBSTEP: f32 = 0.25;
+    /// The overlap that a landing may reach, in radii. A pair closes by at most what is left of it in a substep.
+    LANDING_OVERLAP: f32 = 0.1;
+    /// Radii that a pair may close by however deep it is, so that a crush does not ask for endless substeps.
+    LEAST_CLOSING: f32 = 0.01;
+    /// Pairs with at least this restitution land by impacts alone, which are exact at any substep.
+    ELASTIC: f32 = 0.9;
+    /// Radii that those may close by in a substep, so that a ball stays within its [`IMPACT_BUDGET`].
+    ELASTIC_CLOSING: f32 = 4.0;
+    /// The most substeps of a step that elastic pairs or drag may ask for, since neither is unstable without.
+    MOST_FOR_ACCURACY: f32 = 64.0;
+    /// The most that a contact's impulse times `h` may be, over its reduced mass and radius. Beyond it chains of force
+    /// buckle.
+    BUCKLING_LOAD: f32 = 0.5;
+    /// The share of that which a contact without friction may carry.
+    SLIPPERY_BUCKLING: f32 = 0.1;
+    /// What each unit of friction adds to that share, up to all of it.
+    BUCKLING_BY_FRICTION: f32 = 3.0;
+    /// Radians that an obstacle's surface may tilt by in a substep. A ball that it pushes is off by about this share.
+    OBSTACLE_TILT: f32 = 0.02;
+    /// Radians of an obstacle's turning or shaking in a substep, of a ball's way round a bowl, or `γ·h` of drag. Errors
+    /// go with its square.
+    SMOOTH_PHASE: f32 = 0.05;
+    /// Radians of an orbit about an attractor in a substep. Errors go with its square, and add up over many orbits.
+    ORBIT_PHASE: f32 = 0.01;
+    /// The factor on the rate for loads in each cycle that ends above the overlap target.
+    BOOST_RISE: f32 = 1.02;
+    /// The factor in each other cycle.
+    BOOST_FALL: f32 = 0.995;
+    /// The most that those make up. A row that is wedged between walls would otherwise raise the rate in vain.
+    LARGEST_BOOST: f32 = 4.0;
+    /// The rate falls once all needs of a cycle are below this share of it, so that it does not go up and down.
+    RATE_SLACK: f32 = 0.8;
+    /// The factor on the rate in such a cycle. Forces are kept, so a faster fall would magnify their noise.
+    RATE_FALL: f32 = 0.88;
+    /// The same once the needs are below [`FAR_BELOW`] of it, as after a bullet has stopped.
+    FAST_RATE_FALL: f32 = 0.7;
+    /// See [`FAST_RATE_FALL`].
+    FAR_BELOW: f32 = 0.1;
+    /// The most that a step's substep may be, over that of the step before, for the same reason.
+    LARGEST_STRETCH: f32 = 4.0;
+    /// The factor by which the rate may differ from `1/h` before `h` changes within a step, which costs a warm start.
+    RATE_TOLERANCE: f32 = 1.2;
+    /// The most that the rate rises in a cycle for the loads on springs. Stiffening under load adds energy.
+    SPRING_RATE_RISE: f32 = 1.07;
 
     // Impacts
 
@@ -123,6 +215,8 @@ constants! {
     CLEAN_RINGING_PHASE: f32 = 0.1;
     /// The most substeps a second that are spent on letting springs ring. Stiffer springs are rigid.
     RINGING_RATE: f32 = 3840.0;
+    /// The fewest substeps a second for ringing springs, so that slow ones keep their period at any frame rate.
+    SPRING_RATE: f32 = 480.0;
     /// The fewest substeps a second for rigid springs.
     RIGID_RATE: f32 = 960.0;
     /// The stretch that a rigid spring may add to its law's, over its length.
@@ -151,10 +245,20 @@ constants! {
 
     // Sleep
 
-    /// Seconds for which a whole island must have been quiet.
-    SLEEP_DELAY: f32 = 0.5;
-    /// Seconds between looks for such islands.
-    SLEEP_INTERVAL: f64 = 0.25;
+    /// The speed below which a ball is quiet, over `√(g·r)`, with `g` the field at the ball.
+    QUIET_SPEED: f32 = 0.002;
+    /// For how long all of an island must have been quiet, over `√(r/g)`. Together these keep awake whatever
+    /// accelerates by more than a two-thousandth of `g`.
+    SLEEP_DELAY: f32 = 8.0;
+    /// A ball that gathers no speed is quiet at this many times that speed, but must stay so this many times as long.
+    /// A loose ball can roll to and fro in its cage for minutes, and must not keep a pile awake.
+    RATTLING: f32 = 5.0;
+    /// The change of a speed or a spin in the time `√(r/g)`, over itself, that counts as none.
+    STEADY_CHANGE: f32 = 0.007;
+    /// The same for a spin that a sleeper keeps. It must be rounding, or the spin would have died down.
+    STEADY_SPIN_CHANGE: f32 = 1e-5;
+    /// Steps between looks for islands that may sleep, each of which costs about a substep.
+    SLEEP_INTERVAL: u64 = 8;
     /// A gap, over the contact distance, that still joins two balls into an island.
     ISLAND_GAP: f32 = 0.02;
 

@@ -7,7 +7,6 @@ use super::constraints::Constraints;
 use super::contacts::Contacts;
 use super::context::{Edits, Scene, StepContext, Substep, WarmStart};
 use super::islands::{Islands, Links};
-use super::tuning::TOLERATED_OVERLAP;
 use crate::Result;
 use crate::model::Model;
 
@@ -38,12 +37,14 @@ impl<const D: usize> Upkeep<'_, D> {
         } else {
             self.constraints.store();
         }
-        self.broad_phase.list.predict(self.bodies, horizon, step);
+        self.bodies.measure_field(scene.model);
+        self.broad_phase.list.predict(self.bodies, horizon);
         self.broad_phase.list.policy.ends_with_step |= !scene.scenery.moving.is_empty();
         scene.scenery.look_ahead(scene.model, horizon.remaining);
-        self.build_lists(scene, TOLERATED_OVERLAP, step.start + f64::from(horizon.now), step)?;
+        self.build_lists(scene, step.start + f64::from(horizon.now), step)?;
         if edits == Edits::Structure && self.islands.sleeper_count > 0 {
-            for ball in self.contacts.lost_supports() {
+            let misfits = self.contacts.misfits(self.bodies, step.overlap_target).map(|body| self.bodies.ids[body]);
+            for ball in self.contacts.lost_supports().chain(misfits) {
                 if let Some(index) = scene.model.balls.table.find(ball) {
                     scene.model.balls.rouse(index);
                 }
@@ -54,9 +55,9 @@ impl<const D: usize> Upkeep<'_, D> {
     }
 
     /// Sorts the bodies, and lists what their swept spheres bring together, at the world's `time`.
-    pub fn build_lists(&mut self, scene: &Scene, tolerated: f32, time: f64, step: &StepContext) -> Result<()> {
+    pub fn build_lists(&mut self, scene: &Scene, time: f64, step: &StepContext) -> Result<()> {
         self.broad_phase.sort(self.bodies, scene.model);
-        self.contacts.rebuild(self.bodies, self.broad_phase, scene, tolerated, step.executor)?;
+        self.contacts.rebuild(self.bodies, self.broad_phase, scene, step.executor)?;
         self.constraints.rebuild(self.bodies, self.broad_phase.block(), scene.model, time, step.executor);
         Ok(())
     }
@@ -68,6 +69,14 @@ impl<const D: usize> Upkeep<'_, D> {
         self.constraints.warm_start(self.bodies, substep);
         self.contacts.warm_start(self.bodies, scene, kind.stretch(), substep);
         self.bodies.end_warm_start(kind.share(), substep);
+    }
+
+    /// Moves overlapping bodies apart.
+    pub fn relieve(&mut self, scene: &Scene, substep: &Substep) {
+        self.constraints.relieve(self.bodies, substep);
+        self.contacts.relieve(self.bodies, scene, substep);
+        self.bodies.apply_reliefs();
+        self.bodies.check_margins(substep);
     }
 
     /// Grows the margins that the last pass over the bodies found too small.

@@ -71,7 +71,7 @@ impl Core {
         if std::mem::take(&mut self.disturbed) {
             self.model.balls.is_touched = true;
             for details in &mut self.model.balls.table.items {
-                (details.sleep, details.quiet_seconds) = (Sleep::Awake, 0.0);
+                (details.sleep, details.quiet_time) = (Sleep::Awake, 0.0);
             }
         }
         self.scenery.refresh(&self.model);

@@ -4,17 +4,38 @@ use serde::{Deserialize, Serialize};
 
 use super::Core;
 use crate::math::Vector;
-use crate::model::ball::Sleep;
+use crate::model::ball::{Details, Sleep};
 use crate::model::spring::Rigid;
 use crate::solver::{Edits, Robust, Saved, Scene};
 use crate::{StepReport, limits};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
+/// What the solver keeps in a ball's [`Details`].
+#[derive(Serialize, Deserialize)]
+struct SavedBall {
+    sleep: Sleep,
+    quiet_time: f32,
+    residual: [f32; 3],
+    relief: [f32; 3],
+    peak_stress: f32,
+}
+
+impl SavedBall {
+    fn of(&Details { sleep, quiet_time, residual, relief, peak_stress, .. }: &Details) -> Self {
+        Self { sleep, quiet_time, residual: residual.0, relief: relief.0, peak_stress }
+    }
+
+    fn restore(self, details: &mut Details) {
+        let Self { sleep, quiet_time, residual, relief, peak_stress } = self;
+        *details =
+            Details { sleep, quiet_time, residual: Vector(residual), relief: Vector(relief), peak_stress, ..*details };
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Section {
-    /// For each ball: its sleep, for how long it has been quiet, and the residual of its position.
-    balls: Vec<(Sleep, f32, [f32; 3])>,
+    balls: Vec<SavedBall>,
     springs: Vec<Option<Rigid>>,
     loads: Vec<[[f32; 3]; 2]>,
     report: (u32, f32, bool, [usize; 4]),
@@ -30,13 +51,7 @@ impl Core {
             (&self.model, self.report);
         let is_unlisted = self.edited || model.settings.method != crate::Method::Robust;
         let section = Section {
-            balls: model
-                .balls
-                .table
-                .items
-                .iter()
-                .map(|ball| (ball.sleep, ball.quiet_seconds, ball.residual.0))
-                .collect(),
+            balls: model.balls.table.items.iter().map(SavedBall::of).collect(),
             springs: model.springs.items.iter().map(|joined| joined.rigid).collect(),
             loads: model.obstacles.items.iter().map(|placed| placed.load.map(|load| load.0)).collect(),
             report: (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]),
@@ -54,13 +69,14 @@ impl Core {
         let mut model = self.model.clone();
         let counts = [section.balls.len(), section.springs.len(), section.loads.len()];
         if counts != [model.balls.len(), model.springs.len(), model.obstacles.len()]
-            || !section.balls.iter().all(|ball| limits::holds(Vector(ball.2)))
+            || !section
+                .balls
+                .iter()
+                .all(|ball| limits::holds(Vector(ball.residual)) && limits::holds(Vector(ball.relief)))
         {
             return false;
         }
-        for (details, (sleep, quiet_seconds, residual)) in model.balls.table.items.iter_mut().zip(section.balls) {
-            (details.sleep, details.quiet_seconds, details.residual) = (sleep, quiet_seconds, Vector(residual));
-        }
+        model.balls.table.items.iter_mut().zip(section.balls).for_each(|(details, ball)| ball.restore(details));
         model.springs.items.iter_mut().zip(section.springs).for_each(|(joined, rigid)| joined.rigid = rigid);
         model.obstacles.items.iter_mut().zip(section.loads).for_each(|(placed, load)| placed.load = load.map(Vector));
         let (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]) = section.report;

@@ -21,6 +21,7 @@ enum Pass {
     Integrate { has_drag: bool },
     CheckMargins,
     BeginWarmStart,
+    SwapWarmStart,
     EndWarmStart { share: f32 },
 }
 
@@ -74,6 +75,13 @@ impl<const D: usize> SolverBodies<D> {
         self.is_warm = true;
     }
 
+    /// Lets `change` alter the velocities once, and not again with each warm start.
+    pub fn change_once(&mut self, substep: &Substep, change: impl FnOnce(&mut Self)) {
+        self.pass(Pass::SwapWarmStart, substep);
+        change(self);
+        self.pass(Pass::SwapWarmStart, substep);
+    }
+
     fn pass(&mut self, pass: Pass, substep: &Substep) {
         let exceeds_margin = AtomicBool::new(false);
         let executor = substep.step.executor;
@@ -114,6 +122,12 @@ fn run<S: Simd, const D: usize>(
                 block.free_rim.set_spin(body.rim);
                 Motion { velocity: Vector([zero; D]), rim: Vector([zero; D]), ..body }
                     .scatter_velocity_and_rim(records, &IN_ORDER);
+            }
+            // The free velocity makes way for the warm start, or the other way round.
+            Pass::SwapWarmStart => {
+                let body = Motion::gather(simd, records, &IN_ORDER);
+                block.free_velocity.set(body.velocity - block.free_velocity.get(simd));
+                block.free_rim.set_spin(body.rim - block.free_rim.get_spin(simd));
             }
             Pass::EndWarmStart { share } => {
                 let mut body = Motion::gather(simd, records, &IN_ORDER);

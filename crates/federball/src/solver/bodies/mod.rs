@@ -3,8 +3,10 @@
 mod index;
 mod integrate;
 mod motion;
+mod relief;
 mod storage;
 
 pub(super) use index::{BodyIndex, ModelIndex, PerBody};
-pub(super) use motion::{Axis, Ends, Motion, RUN, Record};
-pub(super) use storage::{ANCHOR_ROW, Properties, SURFACE_ROW, SolverBodies};
+pub(super) use motion::{Activity, Axis, Ends, Motion, RUN, Record};
+pub(super) use relief::Relief;
+pub(super) use storage::{ANCHOR_ROW, Field, Properties, SURFACE_ROW, SolverBodies};

@@ -151,6 +151,7 @@ pub(in crate::solver) const RUN: usize = 16;
 pub(in crate::solver) struct Axis<S: Simd, const D: usize> {
     pub direction: Vector<Wide<S>, D>,
     pub distance: Wide<S>,
+    pub inverse_distance: Wide<S>,
     /// The last two numbers of each body's row of the shift, so that [`bodies`](Self::bodies) need not read it again.
     row_ends: [[Wide<S>; 2]; 2],
 }
@@ -159,7 +160,7 @@ impl<S: Simd, const D: usize> Axis<S, D> {
     #[inline(always)]
     pub fn blank(simd: S) -> Self {
         let zero = simd.splat_f32x8(0.0);
-        Self { direction: Vector([zero; D]), distance: zero, row_ends: [[zero; 2]; 2] }
+        Self { direction: Vector([zero; D]), distance: zero, inverse_distance: zero, row_ends: [[zero; 2]; 2] }
     }
 
     /// `offset` leads from the first body's anchor to the second's.
@@ -169,8 +170,13 @@ impl<S: Simd, const D: usize> Axis<S, D> {
         let b = lanes::gather(simd, records, &ends.b, SHIFT_ROW);
         let between = offset.get(simd) + (Vector::from_row(b) - Vector::from_row(a));
         let distance = between.length();
-        let direction = between * (distance.constant(1.0) / distance.at_least(distance.constant(1e-30)));
-        Self { direction, distance, row_ends: [[a[2], a[3]], [b[2], b[3]]] }
+        let inverse_distance = distance.constant(1.0) / distance.at_least(distance.constant(1e-30));
+        Self {
+            direction: between * inverse_distance,
+            distance,
+            inverse_distance,
+            row_ends: [[a[2], a[3]], [b[2], b[3]]],
+        }
     }
 
     /// Copies only what will be read, which leaves out the bodies' activity unless it is wanted.
@@ -178,6 +184,7 @@ impl<S: Simd, const D: usize> Axis<S, D> {
     pub fn store<const WITH_ACTIVITY: bool>(&mut self, axis: Self) {
         self.direction = axis.direction;
         self.distance = axis.distance;
+        self.inverse_distance = axis.inverse_distance;
         for end in 0..2 {
             if D == 2 {
                 self.row_ends[end][0] = axis.row_ends[end][0];
@@ -186,6 +193,11 @@ impl<S: Simd, const D: usize> Axis<S, D> {
                 self.row_ends[end][1] = axis.row_ends[end][1];
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn activities(&self) -> [Activity<Wide<S>>; 2] {
+        [Activity(self.row_ends[0][1]), Activity(self.row_ends[1][1])]
     }
 
     /// The bodies at both ends, without their shifts.

@@ -1,17 +1,14 @@
 //! The balls as the solver holds them: sorted by position, and laid out for SIMD.
 
 use super::index::{BodyIndex, ModelIndex, PerBody};
-use super::motion::{Activity, Motion, Record};
+use super::motion::{Activity, Ends, Motion, Record};
 use crate::BallId;
-use crate::laws::contact::{Softness, Surface};
+use crate::laws::contact::Surface;
 use crate::math::lanes::{LANES, LaneBits, Pack, Packs, Row};
 use crate::math::{Real, Spin, Vector};
 use crate::model::Model;
 use crate::model::ball::{Sleep, inertia_factor};
 use crate::solver::tuning::NEGLIGIBLE;
-
-/// An obstacle with less than this share of the balls' friction is slick.
-const SLICK: f32 = 0.01;
 
 /// What stays the same during a step: the anchor with the radius, and the surface.
 pub(in crate::solver) type Properties = [Row; 2];
@@ -35,12 +32,47 @@ pub(in crate::solver) struct Block<const D: usize> {
     pub exceeds_margin: LaneBits,
 }
 
+/// The size of the acceleration by gravity and attractors at each body.
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct Field<'a> {
+    gravity: f32,
+    strengths: Option<&'a PerBody<f32>>,
+}
+
+impl Field<'_> {
+    #[inline(always)]
+    pub fn at(self, body: BodyIndex) -> f32 {
+        self.strengths.map_or(self.gravity, |strengths| strengths[body])
+    }
+
+    /// The larger at the two ends of each lane, in a region that starts at the body `first`.
+    #[inline(always)]
+    pub fn at_ends(self, first: BodyIndex, ends: &Ends) -> Pack {
+        let mut larger = Pack([self.gravity; LANES]);
+        if let Some(strengths) = self.strengths {
+            for lane in 0..LANES {
+                let (a, b) = (BodyIndex(first.0 + ends.a[lane]), BodyIndex(first.0 + ends.b[lane]));
+                larger.0[lane] = strengths[a].max(strengths[b]);
+            }
+        }
+        larger
+    }
+}
+
 #[derive(Clone, Default)]
 pub(in crate::solver) struct SolverBodies<const D: usize> {
     /// Filled up with pinned bodies to a multiple of the lanes.
     pub records: PerBody<Record<D>>,
     pub properties: PerBody<Properties>,
     pub blocks: Vec<Block<D>>,
+    /// Each a [`Relief`](super::Relief).
+    pub reliefs: PerBody<[Row; 1]>,
+    /// See [`Details::peak_stress`](crate::model::ball::Details::peak_stress).
+    pub peak_stresses: PerBody<f32>,
+    /// The size of gravity.
+    gravity: f32,
+    /// The size of the field at each body, if there are attractors.
+    field_strengths: Option<PerBody<f32>>,
     pub model_indices: PerBody<ModelIndex>,
     pub ids: PerBody<BallId>,
     /// The body of each ball of the model.
@@ -51,8 +83,7 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     pub(super) is_any_margin_exceeded: bool,
     /// Whether the warm start has been summed since the bodies were last sorted, read or woken.
     pub(super) is_warm: bool,
-    pub softness: Softness,
-    spare: (Vec<Record<D>>, Vec<Properties>, Vec<ModelIndex>),
+    spare: (Vec<Record<D>>, Vec<Properties>, Vec<ModelIndex>, Vec<[Row; 1]>, Vec<f32>),
 }
 
 impl<const D: usize> SolverBodies<D> {
@@ -92,14 +123,8 @@ impl<const D: usize> SolverBodies<D> {
             let surface = if model.balls.bodies[index].is_some() { surface.without_bounce() } else { surface };
             [[0.0; 4], surface.to_row()]
         }));
-        let solid =
-            (0..count).filter(|&index| model.balls.radii[index] > 0.0 && !model.balls.table.items[index].pinned);
-        let masses = solid.map(|index| model.balls.masses[index]);
-        let (lightest, heaviest) = masses.fold((f32::MAX, 0.0f32), |(low, high), mass| (low.min(mass), high.max(mass)));
-        let roughest = (0..count).map(|index| model.ball_material(index).friction).fold(0.0, f32::max);
-        let mut walls = model.obstacles.items.iter().map(|one| &model.materials[one.obstacle.material.0 as usize]);
-        let has_slick_walls = walls.any(|wall| wall.friction < SLICK * roughest);
-        self.softness = Softness::suiting(count, heaviest / lightest, has_slick_walls);
+        self.reliefs.reset(self.records.len(), [[0.0; 4]]);
+        self.peak_stresses.reset(count, 0.0);
         self.index(model);
         self.read(model);
     }
@@ -128,8 +153,37 @@ impl<const D: usize> SolverBodies<D> {
             };
             self.set_motion(body, motion);
             self.properties[body][ANCHOR_ROW] = balls.positions.get(index).to_row(radius);
+            self.reliefs[body] = [details.relief.to_row(0.0)];
+            self.peak_stresses[body] = details.peak_stress;
         }
         self.is_warm = false;
+    }
+
+    /// Notes the size of the field at each body's present position.
+    pub fn measure_field(&mut self, model: &Model) {
+        self.gravity = model.gravity.length();
+        let mut strengths = self.field_strengths.take().unwrap_or_default();
+        if !model.attractors.is_empty() {
+            strengths.clear();
+            strengths.extend(self.indices().map(|body| model.field_strength(self.position(body).resize())));
+            self.field_strengths = Some(strengths);
+        }
+    }
+
+    /// The size of the field at a body, as last measured.
+    #[inline(always)]
+    pub fn field_strength(&self, body: BodyIndex) -> f32 {
+        self.field().at(body)
+    }
+
+    #[inline(always)]
+    pub fn field(&self) -> Field<'_> {
+        Field { gravity: self.gravity, strengths: self.field_strengths.as_ref() }
+    }
+
+    /// The records to write, beside what stays the same.
+    pub fn split(&mut self) -> (&mut PerBody<Record<D>>, &PerBody<Properties>, Field<'_>) {
+        (&mut self.records, &self.properties, Field { gravity: self.gravity, strengths: self.field_strengths.as_ref() })
     }
 
     /// Writes an awake body to the model at the end of a step, and leaves it as [`read`](Self::read) would find it.
@@ -147,7 +201,10 @@ impl<const D: usize> SolverBodies<D> {
         let shift = flushed(motion.shift - (position - anchor));
 
         let (balls, index) = (&mut model.balls, self.model_indices[body].get());
-        balls.table.items[index].residual = shift.resize();
+        let details = &mut balls.table.items[index];
+        details.residual = shift.resize();
+        details.relief = Vector::from_row(self.reliefs[body][0]);
+        details.peak_stress = self.peak_stresses[body];
         balls.positions.set(index, position.resize());
         balls.velocities.set(index, velocity.resize());
         balls.spins.set(index, spin.axial());
@@ -159,8 +216,11 @@ impl<const D: usize> SolverBodies<D> {
     pub fn sort(&mut self, model: &Model, order: impl ExactSizeIterator<Item = BodyIndex> + Clone) {
         self.records.permute(&mut self.spare.0, order.clone());
         self.properties.permute(&mut self.spare.1, order.clone());
+        self.reliefs.permute(&mut self.spare.3, order.clone());
+        self.peak_stresses.permute(&mut self.spare.4, order.clone());
         self.model_indices.permute(&mut self.spare.2, order);
         self.index(model);
+        self.measure_field(model);
         self.is_warm = false;
     }
 
@@ -191,8 +251,8 @@ impl<const D: usize> SolverBodies<D> {
         self.blocks[body.block()].margin.0[body.lane()] = margin;
     }
 
-    pub fn wake(&mut self, body: BodyIndex) {
-        self.set_motion(body, Motion { activity: Activity::AWAKE, ..self.motion(body) });
+    pub fn set_activity(&mut self, body: BodyIndex, activity: Activity<f32>) {
+        self.set_motion(body, Motion { activity, ..self.motion(body) });
         self.is_warm = false;
     }
 

@@ -8,7 +8,7 @@
 use crate::collide::Sphere;
 use crate::math::{Bounds, Real, Vector};
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
-use crate::solver::context::{StepContext, Substep};
+use crate::solver::context::Substep;
 use crate::solver::tuning::*;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -165,7 +165,7 @@ impl Liveliness {
 
 impl<const D: usize> NeighborList<D> {
     /// Gives each body its sphere and margin.
-    pub fn predict(&mut self, bodies: &SolverBodies<D>, horizon: Horizon, step: &StepContext) {
+    pub fn predict(&mut self, bodies: &SolverBodies<D>, horizon: Horizon) {
         let thickness = self.policy.thickness;
         let mut liveliness = Liveliness::STILL;
         self.spheres.clear();
@@ -186,7 +186,7 @@ impl<const D: usize> NeighborList<D> {
         self.growths.clear();
         self.start = horizon.now;
         if is_lively {
-            self.sweep(bodies, horizon, liveliness.top_speed, step);
+            self.sweep(bodies, horizon, liveliness.top_speed);
         } else {
             self.span = 0.0;
             self.mean_velocity = Vector::ZERO;
@@ -198,24 +198,25 @@ impl<const D: usize> NeighborList<D> {
     }
 
     /// Chooses for how long the spheres are swept, and widens their margins by what they may fall meanwhile.
-    fn sweep(&mut self, bodies: &SolverBodies<D>, horizon: Horizon, top_speed: f32, step: &StepContext) {
-        let solid = || self.spheres.iter().filter(|sphere| sphere.radius > 0.0);
-        let mean_velocity =
-            Vector(std::array::from_fn(|axis| exact_mean(solid().map(|sphere| sphere.velocity[axis]), top_speed)));
+    fn sweep(&mut self, bodies: &SolverBodies<D>, horizon: Horizon, top_speed: f32) {
+        let solid = || bodies.indices().filter(|&body| self.spheres[body].radius > 0.0);
+        let mean = |axis: usize| exact_mean(solid().map(|body| self.spheres[body].velocity[axis]), top_speed);
+        let mean_velocity = Vector(std::array::from_fn(mean));
         // One bullet must not shorten the sweep for all, so each body's say is limited.
         let most = VAST_MARGIN / horizon.longest_substep;
-        let radii_a_second = |sphere: &SweptSphere<D>| {
+        let radii_a_second = |body: BodyIndex| {
+            let sphere = &self.spheres[body];
             let relative = (sphere.velocity - mean_velocity).length() / sphere.radius;
-            (relative + (step.field_strength / sphere.radius).sqrt()).min(most)
+            (relative + (bodies.field_strength(body) / sphere.radius).sqrt()).min(most)
         };
         let span = (SWEEP_TRAVEL / exact_mean(solid().map(radii_a_second), most)).max(horizon.longest_substep);
         self.mean_velocity = mean_velocity;
         self.span = if span > SWEEP_TO_THE_END * horizon.remaining { horizon.remaining } else { span };
-        let fall = FALL_ALLOWANCE * step.field_strength * self.span * self.span;
+        let fall = FALL_ALLOWANCE * self.span * self.span;
         for body in bodies.indices() {
             let sphere = &mut self.spheres[body];
             if sphere.velocity != Vector::ZERO && bodies.activity(body).is_awake() {
-                sphere.margin += fall;
+                sphere.margin += fall * bodies.field_strength(body);
             }
         }
     }

@@ -21,8 +21,10 @@ pub(in crate::solver) struct BroadPhase<const D: usize> {
     bounding_spheres: Vec<Sphere<D>>,
     /// The batches of pairs before any margin had grown.
     built_batches: usize,
-    /// Whether a body has any contact listed.
+    /// Whether a body has another ball listed.
     pub has_neighbors: PerBody<bool>,
+    /// Whether it has an obstacle or a face listed.
+    pub is_near_surface: PerBody<bool>,
 }
 
 impl<const D: usize> BroadPhase<D> {
@@ -93,6 +95,7 @@ impl<const D: usize> BroadPhase<D> {
         graph.color(executor);
         self.built_batches = graph.batch_count();
         self.has_neighbors.reset(count, false);
+        self.is_near_surface.reset(count, false);
         for region in &graph.regions {
             let has_neighbors = &mut self.has_neighbors.0[region.first.get()..];
             for &offset in region.ends.iter().flat_map(|ends| ends.a.iter().chain(ends.b.iter())) {
@@ -112,7 +115,7 @@ impl<const D: usize> BroadPhase<D> {
     pub fn needs_rebuild(&self, bodies: &SolverBodies<D>, batches: usize, seconds: f32) -> bool {
         let is_fast = |body: BodyIndex| {
             let (sphere, travel) = (&self.list.spheres[body], bodies.motion(body).velocity * seconds);
-            self.has_neighbors[body]
+            (self.has_neighbors[body] || self.is_near_surface[body])
                 && (travel.length_squared() > 4.0 * sphere.radius * sphere.radius || sphere.is_vast())
         };
         let policy = &self.list.policy;

@@ -16,6 +16,16 @@ pub(in crate::solver) struct Constraints<const D: usize> {
     grab: Option<GrabSpring>,
 }
 
+/// Lets the attractors act for `seconds`.
+pub(in crate::solver) fn attract<const D: usize>(bodies: &mut SolverBodies<D>, model: &Model, seconds: f32) {
+    if !model.attractors.is_empty() {
+        for body in bodies.indices() {
+            let attraction = model.attraction(bodies.position(body).resize());
+            bodies.add_velocity(body, attraction.resize() * seconds, Vector::ZERO);
+        }
+    }
+}
+
 impl<const D: usize> Constraints<D> {
     /// Reads the model anew, after an edit.
     pub fn load(&mut self, model: &Model) {
@@ -59,12 +69,7 @@ impl<const D: usize> Constraints<D> {
     /// Applies `share` of a substep of the forces that have no warm start.
     pub fn apply_forces(&mut self, bodies: &mut SolverBodies<D>, model: &Model, share: f32, substep: &Substep) {
         let seconds = share * substep.h;
-        if !model.attractors.is_empty() {
-            for body in bodies.indices() {
-                let attraction = model.attraction(bodies.position(body).resize());
-                bodies.add_velocity(body, attraction.resize() * seconds, Vector::ZERO);
-            }
-        }
+        attract(bodies, model, seconds);
         for &(ball, force) in &model.forces {
             bodies.add_impulse(bodies.with_id(ball, model), force.resize() * seconds);
         }
@@ -81,6 +86,11 @@ impl<const D: usize> Constraints<D> {
     pub fn solve(&mut self, bodies: &mut SolverBodies<D>, scene: &mut Scene, substep: &Substep) {
         self.springs.solve(bodies, scene, substep, |jelly| self.volumes.mark_strained(jelly));
         self.volumes.solve(bodies, substep.h);
+    }
+
+    /// Corrects the bodies' reliefs so that they leave what is rigid as it is.
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        self.springs.relieve(bodies, substep);
     }
 
     /// Writes to the model what must outlast the step.

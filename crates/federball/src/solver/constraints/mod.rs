@@ -8,6 +8,6 @@ mod springs;
 mod volumes;
 
 pub(crate) use grab::GrabSpring;
-pub(super) use kinds::Constraints;
+pub(super) use kinds::{Constraints, attract};
 pub use springs::SpringPart;
 pub(crate) use springs::ringing_limit;

@@ -6,7 +6,10 @@ use super::ball_face::BallFace;
 use super::ball_obstacle::BallObstacle;
 use super::cache::ContactCache;
 use super::stats::ContactStats;
-use crate::solver::bodies::{BodyIndex, SolverBodies};
+use super::sums::LoadRows;
+use crate::laws::contact::misfit;
+use crate::math::lanes::Row;
+use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::context::{Scene, Substep};
 use crate::solver::graph::Edge;
@@ -58,16 +61,15 @@ impl<const D: usize> Contacts<D> {
         bodies: &SolverBodies<D>,
         broad_phase: &mut BroadPhase<D>,
         scene: &Scene,
-        tolerated: f32,
         executor: Executor,
     ) -> Result<()> {
         let cache = &self.cache;
         let place_in_cache = |pair: [BodyIndex; 2]| cache.find_pair(pair.map(|body| bodies.ids[body]));
         broad_phase.find_pairs(&mut self.pairs, bodies, scene.model, executor, place_in_cache)?;
-        self.pairs.fill(bodies, cache, tolerated, executor);
+        self.pairs.fill(bodies, cache, executor);
         self.adjacency.forget();
-        self.obstacles.rebuild(bodies, broad_phase, scene, cache, tolerated);
-        self.faces.rebuild(bodies, broad_phase, scene.model, cache, tolerated);
+        self.obstacles.rebuild(bodies, broad_phase, scene, cache);
+        self.faces.rebuild(bodies, broad_phase, scene.model, cache);
         Ok(())
     }
 
@@ -75,6 +77,18 @@ impl<const D: usize> Contacts<D> {
     pub fn lost_supports(&self) -> impl Iterator<Item = BallId> {
         let listed = self.pairs.regions.iter().flat_map(|region| &region.labels).flat_map(|label| label.tags);
         self.cache.lost_supports(listed).chain(self.faces.lost_supports(&self.cache))
+    }
+
+    /// The bodies of the contacts that are farther than `tolerance` radii from where they belong.
+    pub fn misfits(&self, bodies: &SolverBodies<D>, tolerance: f32) -> impl Iterator<Item = BodyIndex> {
+        let pairs = self.pairs.slots().filter(move |&(slot, [a, b])| {
+            let separation = bodies.between(a, b).length() - bodies.radius(a) - bodies.radius(b);
+            misfit(separation, self.pairs.impulse(slot).is_closed) > tolerance * bodies.radius(a).min(bodies.radius(b))
+        });
+        let faces = self.faces.contacts.iter().filter(move |contact| {
+            misfit(contact.separation(bodies), contact.cached.impulse.is_closed) > tolerance * contact.radius(bodies)
+        });
+        pairs.flat_map(|(_, pair)| pair).chain(faces.flat_map(|contact| contact.parties()))
     }
 
     /// Gives a body a larger margin, and lists the contacts that it reaches.
@@ -108,10 +122,33 @@ impl<const D: usize> Contacts<D> {
         self.obstacles.warm_start(bodies, scene, stretch, substep);
     }
 
-    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene, substep: &Substep) -> ContactStats {
-        let pairs = self.pairs.finish_step(scene.seconds, substep);
-        let obstacles = self.obstacles.finish_step(bodies, scene, substep);
-        self.obstacles.report_loads(bodies, scene);
-        pairs.with(obstacles).with(self.faces.finish_step(bodies, scene.seconds, substep))
+    /// The worst of the last solve.
+    pub fn stats(&self) -> ContactStats {
+        self.pairs.stats().with(self.obstacles.stats).with(self.faces.stats)
+    }
+
+    /// Corrects the bodies' reliefs, once for each contact. Obstacles come last, so that nothing is moved through them.
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, substep: &Substep) {
+        self.pairs.relieve(bodies, substep);
+        self.faces.relieve(bodies, substep);
+        self.obstacles.relieve(bodies, scene, substep);
+    }
+
+    /// The coarse damping's first pass. It leaves out faces, whose springs have their own damping.
+    pub fn sum_loads(
+        &mut self,
+        bodies: &SolverBodies<D>,
+        sums: &mut PerBody<LoadRows<D>>,
+        scene: &Scene,
+        substep: &Substep,
+    ) {
+        self.pairs.sum_loads(bodies, sums, substep);
+        self.obstacles.sum_loads(bodies, sums, scene, substep);
+    }
+
+    /// Its second pass, with a [`Correction`](super::Correction) for each body.
+    pub fn correct(&mut self, bodies: &mut SolverBodies<D>, corrections: &PerBody<[Row; 1]>, substep: &Substep) {
+        self.pairs.correct(bodies, corrections, substep);
+        self.obstacles.correct(bodies, corrections);
     }
 }

@@ -1,6 +1,6 @@
 //! Contacts of three kinds: ball with ball, ball with obstacle, and ball with the face of a skin.
 //!
-//! Each kind has `warm_start`, `solve`, `finish_step` and `store`, and [`Contacts`] calls them in turn.
+//! Each kind has `warm_start`, `solve`, `relieve` and `store`, and [`Contacts`] calls them in turn.
 
 mod adjacency;
 mod ball_ball;
@@ -11,8 +11,11 @@ mod lists;
 mod readout;
 mod reference;
 mod stats;
+mod sums;
 
 pub(super) use ball_face::FaceSearch;
 pub(super) use ball_obstacle::{ObstacleContact, covering};
 pub(super) use lists::Contacts;
 pub(super) use reference::{ContactRef, Other};
+pub(super) use stats::ContactStats;
+pub(super) use sums::{Correction, LoadRows, LoadSums};

@@ -93,7 +93,7 @@ impl<const D: usize> Contacts<D> {
             }
             Other::Obstacle(ordinal) => {
                 let contact = self.with_obstacle(contact.body, ordinal);
-                (contact.contact_distance(bodies), contact.impact_threshold, contact.cached.impulse)
+                (bodies.radius(contact.body), contact.impact_threshold, contact.cached.impulse)
             }
         };
         ContactState {

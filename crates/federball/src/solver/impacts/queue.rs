@@ -61,15 +61,9 @@ impl Schedule {
         narrow: NarrowPhase<D>,
         h: f32,
     ) {
-        // Most contacts are settled by the radii alone, without a look at the batches.
         let radii = contact.bodies().map(|body| narrow.bodies.radius(body)).sum();
-        let Some(mut next) = narrow.time_of_impact(contact, radii, from, h) else { return };
+        let Some(TimeOfImpact { time, approach }) = narrow.time_of_impact(contact, radii, from, h) else { return };
         let state = narrow.contacts.state(contact, narrow.bodies);
-        if state.contact_distance != radii {
-            let Some(later) = narrow.time_of_impact(contact, state.contact_distance, from, h) else { return };
-            next = later;
-        }
-        let TimeOfImpact { time, approach } = next;
         // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
         let would_tunnel = approach * h > TUNNELING_APPROACH * state.contact_distance;
         let passes_load = || {

@@ -98,8 +98,18 @@ impl<const D: usize> NarrowPhase<'_, D> {
             }
             Other::Obstacle(ordinal) => {
                 let then = self.advanced(*self.contacts.with_obstacle(contact.body, ordinal), time);
-                let wall_velocity = then.wall_velocity(self.bodies, self.scene, time);
-                Instant { normal: then.normal, separation: then.distance - contact_distance, wall_velocity }
+                let separation = then.distance - contact_distance;
+                if !then.is_moving {
+                    return Instant { normal: then.normal, separation, wall_velocity: Vector::ZERO };
+                }
+                // The wall has turned and changed its speed since the substep began.
+                let placed = &self.scene.model.obstacles.items[then.wall.obstacle as usize];
+                let frame = placed.frame(self.scene.scenery.time + f64::from(time));
+                let (ball, anchor) = (self.bodies.motion(contact.body), self.bodies.anchor(contact.body).resize());
+                let shift = (ball.shift + ball.velocity * time).resize();
+                let touch = frame.touch(then.wall.piece(self.scene.model), anchor, shift);
+                let wall_velocity = frame.velocity_at(anchor + shift + touch.normal * touch.distance).resize();
+                Instant { normal: touch.normal.resize(), separation, wall_velocity }
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What the solver has worked out and what it remembers, in the plain form that another back end takes and returns.
 
 use crate::collide::Wall;
-use crate::laws::contact::{Cached, CachedContact, CachedRows, History, Impulses};
+use crate::laws::contact::{CachedContact, CachedRows, ContactImpulse};
 use crate::math::{Spin, Vec3, Vector};
 use crate::model::Model;
 use crate::solver::Solver;
@@ -9,7 +9,6 @@ pub use crate::solver::constraints::SpringPart;
 use crate::solver::constraints::{self, Constraints};
 use crate::solver::contacts::FaceSearch;
 use crate::solver::contacts::cache::{CachedFace, ContactCache, Side};
-use crate::solver::context::StepContext;
 use crate::solver::substeps::SubstepController;
 use crate::solver::threads::Executor;
 use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
@@ -41,19 +40,17 @@ pub struct Carried {
     pub roll: [f32; 3],
     pub pressing: f32,
     pub cooling: f32,
-    pub load: [f32; 2],
-    pub forgiven: f32,
+    pub is_closed: bool,
 }
 
 /// What lets a resting pile pass from one back end to another without a jolt.
 #[derive(Clone, Default)]
 pub struct Momentum {
     pub contacts: Vec<Carried>,
-    /// Substeps a second, the last substep, and the worst sag and overlap after it.
+    /// Substeps a second.
     pub rate: f32,
-    pub h: f32,
-    pub sag: f32,
-    pub overlap: f32,
+    /// The last substep, if there has been one.
+    pub h: Option<f32>,
 }
 
 pub struct Balloon {
@@ -75,15 +72,11 @@ pub struct Solving {
     /// The substeps a second that springs and gas need at once, and that the loads on springs call for.
     pub ringing_rate: f32,
     pub spring_rate: f32,
-    /// `(ω·h)²`, push-out, give, and the preloads without and with friction.
-    pub softness: [f32; 5],
-    /// The strongest acceleration by gravity and attractors.
-    pub pull: f32,
 }
 
 impl Carried {
     fn new<const D: usize>(ball: u32, other: Party, rows: CachedRows) -> Self {
-        let Cached { impulse, history: History { load, forgiven }, rolling } = CachedContact::<f32, D>::from_rows(rows);
+        let CachedContact { impulse, rolling } = CachedContact::<f32, D>::from_rows(rows);
         Self {
             ball,
             other,
@@ -92,16 +85,21 @@ impl Carried {
             roll: rolling.axial().0,
             pressing: impulse.normal,
             cooling: impulse.impact_cooldown,
-            load,
-            forgiven,
+            is_closed: impulse.is_closed,
         }
     }
 
     fn rows<const D: usize>(&self) -> CachedRows {
         let [angular, rolling] = [self.twist, self.roll].map(|axial| Spin::<f32, D>::from_axial(Vector(axial)));
         let linear = Vector(self.impulse).resize();
-        let impulse = Impulses { linear, angular, normal: self.pressing, impact_cooldown: self.cooling };
-        Cached { impulse, history: History { load: self.load, forgiven: self.forgiven }, rolling }.to_rows()
+        let impulse = ContactImpulse {
+            linear,
+            angular,
+            normal: self.pressing,
+            impact_cooldown: self.cooling,
+            is_closed: self.is_closed,
+        };
+        CachedContact { impulse, rolling }.to_rows()
     }
 
     fn contact(&self, model: &Model, h: f32) -> Contact<AnyDim> {
@@ -160,13 +158,11 @@ pub(in crate::solver) fn hand_over<const D: usize>(
     constraints.load(model);
     let mut faces = FaceSearch::default();
     faces.load(model);
-    let mut bodies = crate::solver::bodies::SolverBodies::<D>::default();
-    bodies.load(model);
 
-    let SubstepController { rate, h, sag, overlap, .. } = solver.substeps;
+    let SubstepController { rate, h, .. } = solver.substeps;
     let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
     let (springs, drags) = constraints.springs.hand_over(model);
-    let demand = constraints.springs.demand(model, h);
+    let demand = constraints.springs.demand(model, 0.0);
     let index = |ball: BallId| model.index_of(ball) as u32;
     let cells = model.bodies.items.iter().flat_map(|body| &body.cells);
     let balloons =
@@ -176,7 +172,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(
             rest_volume: model.rest_volume(body),
         });
     Solving {
-        momentum: Momentum { contacts, rate, h, sag, overlap },
+        momentum: Momentum { contacts, rate, h },
         springs,
         drags,
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
@@ -184,8 +180,6 @@ pub(in crate::solver) fn hand_over<const D: usize>(
         balloons: balloons.collect(),
         ringing_rate: demand.at_once.max(constraints.volumes.rate.min(constraints.springs.ringing_limit())),
         spring_rate: demand.in_time,
-        softness: bodies.softness.parts(),
-        pull: StepContext::new(model, executor).field_strength,
     }
 }
 
@@ -193,8 +187,6 @@ pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Mome
     let mut solver = Solver::default();
     solver.substeps.rate = momentum.rate;
     solver.substeps.h = momentum.h;
-    solver.substeps.sag = momentum.sag;
-    solver.substeps.overlap = momentum.overlap;
     solver.contacts.is_cached = true;
     let (cache, id) = (&mut solver.contacts.cache, |index: u32| model.balls.table.ids[index as usize]);
     for contact in &momentum.contacts {
@@ -213,6 +205,7 @@ pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Mome
         }
     }
     let loaded = momentum.contacts.iter().filter(|contact| contact.pressing > 0.0);
-    solver.contacts.handed_over = loaded.map(|contact| contact.contact(model, momentum.h)).collect();
+    solver.contacts.handed_over =
+        loaded.map(|contact| contact.contact(model, momentum.h.unwrap_or(f32::INFINITY))).collect();
     solver
 }

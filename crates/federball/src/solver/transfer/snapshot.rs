@@ -82,22 +82,15 @@ pub(in crate::solver) fn restore<const D: usize>(
     executor: Executor,
 ) -> Result<bool> {
     let fits = list.as_ref().is_none_or(|list| list.fits(scene.model.balls.len()));
-    if !fits || !cache.is_whole() || !is_length(policy.thickness) || !is_length(substeps.h) {
+    if !fits || !cache.is_whole() || !is_length(policy.thickness) || !substeps.h.is_none_or(is_length) {
         return Ok(false);
     }
     solver.substeps = substeps;
     solver.contacts.cache = cache;
     solver.contacts.is_cached = list.is_none();
     solver.constraints.springs.set_ringing_limit(ringing_limit);
-    let step = StepContext::new(scene.model, executor);
-    let substep = Substep {
-        step,
-        h: substeps.h,
-        now: 0.0,
-        wedged_grip: 1.0,
-        softness: Default::default(),
-        is_undisturbed: false,
-    };
+    let step = StepContext::new(scene.model, scene.seconds, executor);
+    let substep = Substep { step, h: substeps.h.unwrap_or_default(), now: 0.0, is_static: false };
     let SavedList { spheres, growths } = list.unwrap_or_else(|| SavedList::provisional(scene));
 
     let mut upkeep = solver.upkeep();
@@ -110,7 +103,7 @@ pub(in crate::solver) fn restore<const D: usize>(
         margin: row[3],
     };
     upkeep.broad_phase.list.spheres.extend(spheres.into_iter().zip(&scene.model.balls.radii).map(sphere));
-    upkeep.build_lists(scene, f32::INFINITY, step.start, &step)?;
+    upkeep.build_lists(scene, step.start, &step)?;
     for (index, margin) in growths {
         let body = upkeep.bodies.at(ModelIndex(index));
         upkeep.contacts.grow_margin((body, margin), upkeep.bodies, upkeep.broad_phase, scene, &substep)?;

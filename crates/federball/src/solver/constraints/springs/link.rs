@@ -72,7 +72,7 @@ impl Link {
         self.is_rigid = frequency / RINGING_PHASE > ringing_limit;
         let is_alone = self.crowding < 1.01 && spring.damping == 0.0 && spring.drag == 0.0;
         let phase = if is_alone { CLEAN_RINGING_PHASE } else { RINGING_PHASE };
-        if self.is_rigid { RIGID_RATE } else { frequency / phase }.min(ringing_limit)
+        if self.is_rigid { RIGID_RATE } else { (frequency / phase).max(SPRING_RATE) }.min(ringing_limit)
     }
 
     /// Adds what a rigid or quadratic spring needs now, and how it fares with substeps of length `h`.

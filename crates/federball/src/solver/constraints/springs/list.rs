@@ -4,7 +4,7 @@ use super::link::{self, Demand, Link};
 use super::solve::{Batch, Batches, SpringGraph};
 use super::stabilization::Stabilization;
 use crate::Law;
-use crate::laws::contact;
+use crate::laws::spring;
 use crate::math::lanes::{LANES, lanes_of};
 use crate::model::Model;
 use crate::model::spring::Rigid;
@@ -31,6 +31,7 @@ pub(in crate::solver) struct Springs<const D: usize> {
     rate: f32,
     /// For each ball of the model, the rate at which drag slows it.
     pub(super) drags: Vec<f64>,
+    strongest_drag: f32,
     /// The bodies that the last solve may have sent out of their margins.
     pub jerked: Vec<BodyIndex>,
 }
@@ -65,6 +66,7 @@ impl<const D: usize> Springs<D> {
                 self.links.push(Link { spring, ends, mass: 1.0 / inverse_mass, braces, ..Link::default() });
             }
         }
+        self.strongest_drag = self.drags.iter().copied().fold(0.0, f64::max) as f32;
         self.rate = 0.0;
         self.watched.clear();
         self.muscles.clear();
@@ -198,15 +200,27 @@ impl<const D: usize> Springs<D> {
         }
     }
 
+    /// Corrects the bodies' reliefs so that they stretch no rigid spring.
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        if !self.watched.is_empty() {
+            self.graph.relieve(bodies, substep);
+        }
+    }
+
     /// Writes what the rigid springs carry to the model.
     pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene, h: f32) {
         for link in self.watched.iter().map(|&number| &self.links[number as usize]) {
             let tension = self.graph.tension(link.slot) * link.mass / h;
             let is_awake = link.ends.iter().any(|&end| bodies.activity(bodies.at(end)).is_awake());
             if is_awake && let Some(rigid) = &mut scene.model.springs.items[link.spring as usize].rigid {
-                *rigid = Rigid { tension, load: contact::smoothed(rigid.load, tension.abs(), scene.seconds) };
+                *rigid = Rigid { tension, load: spring::smoothed_load(rigid.load, tension, scene.seconds) };
             }
         }
+    }
+
+    /// The highest rate at which drag slows a ball.
+    pub fn strongest_drag(&self) -> f32 {
+        self.strongest_drag
     }
 
     /// What the springs need now, and how they fare with substeps of length `h`.

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::laws::spring::{implicit_damping, impulse, swing};
 use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask};
 use crate::math::{Real, Vector};
-use crate::solver::bodies::{ANCHOR_ROW, Axis, Ends, Motion, Properties, RUN, Record, SolverBodies};
+use crate::solver::bodies::{ANCHOR_ROW, Axis, Ends, Motion, Properties, RUN, Record, Relief, SolverBodies};
 use crate::solver::context::{Substep, WarmStart};
 use crate::solver::graph::{ConstraintGraph, Region, Slot};
 
@@ -78,6 +78,24 @@ impl<const D: usize> SpringGraph<D> {
             let first = region.first.get();
             let (records, properties) = (&bodies.records.0[first..], &bodies.properties.0[first..]);
             dispatch!(executor.level, simd => prepare(simd, region, records, properties, kind, substep.h));
+        });
+    }
+
+    pub(super) fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        let (executor, records) = (substep.step.executor, &bodies.records.0);
+        self.sweep(executor, &mut bodies.reliefs, |region, reliefs| {
+            let records = &records[region.first.get()..];
+            dispatch!(executor.level, simd => {
+                for (ends, batch) in region.ends.iter().zip(&region.contents.batches) {
+                    if batch.rigid != 0 {
+                        let axis = Axis::gather(simd, records, ends, &batch.offset);
+                        let is_taut = mask(simd, batch.rigid) & (mask(simd, !batch.pull_only) | batch.tension.get(simd).positive());
+                        let pair = Relief::gather_pair(simd, reliefs, ends);
+                        let change = (pair[0].shift - pair[1].shift).dot(axis.direction).only(is_taut);
+                        Relief::scatter_pair(pair, change, is_taut, &axis, reliefs, ends);
+                    }
+                }
+            });
         });
     }
 
@@ -220,6 +238,10 @@ fn prepare<S: Simd, const D: usize>(
             let impulse = next_impulse(simd, batch, &axis, &balls, elastic, h);
             batch.tension.merge(mask(simd, !batch.rigid), impulse.dot(along));
             batch.impulse.set(along * batch.tension.get(simd));
+        }
+        if let WarmStart::Resize { stretch } = kind {
+            batch.tension.set(batch.tension.get(simd) * stretch);
+            batch.impulse.set(batch.impulse.get(simd) * distance.constant(stretch));
         }
         region.has_awake |= bits(balls[0].activity.is_awake() | balls[1].activity.is_awake()) != 0;
         region.has_sleepers |= bits(balls[0].activity.is_asleep() | balls[1].activity.is_asleep()) != 0;

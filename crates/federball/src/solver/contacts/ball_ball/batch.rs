@@ -2,8 +2,10 @@
 
 use fearless_simd::Simd;
 
-use crate::laws::contact::{Cached, CachedContact, ContactImpulse, History, Impulses};
-use crate::math::lanes::{LaneBits, Pack, Packs, Wide, lanes_of};
+use crate::laws::contact::{CachedContact, ContactImpulse, ContactPoint};
+use crate::math::Vector;
+use crate::math::lanes::{LaneBits, Pack, Packs, Wide, bits, lanes_of, mask};
+use crate::solver::bodies::Axis;
 use crate::solver::contacts::stats::ContactStats;
 use crate::solver::graph::{ConstraintGraph, Slot};
 
@@ -12,31 +14,41 @@ use crate::solver::graph::{ConstraintGraph, Slot};
 pub(in crate::solver) struct Batch<const D: usize> {
     /// From the first ball's anchor to the second's.
     pub(super) offset: Packs<D>,
-    /// The sum of the radii, less the overlap that is forgiven.
+    /// The sum of the radii.
     pub contact_distance: Pack,
     pub impact_threshold: Pack,
-    pub(super) preload: Pack,
+    /// The smaller radius.
+    pub(super) radius: Pack,
     /// The reduced mass.
     pub mass: Pack,
     pub(super) tangent_mass: Pack,
     pub(super) friction: Pack,
-    pub(super) separation: Pack,
-    pub(super) impulse: Impulses<Pack, Packs<D>>,
+    pub(super) impulse: PackedImpulse<D>,
+    /// The lanes whose restitution is so high that impacts alone stop them.
+    pub(super) elastic: LaneBits,
+}
+
+/// A [`ContactImpulse`] in each lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PackedImpulse<const D: usize> {
+    linear: Packs<D>,
+    angular: Packs<D>,
+    pub normal: Pack,
+    impact_cooldown: Pack,
+    pub closed: LaneBits,
 }
 
 /// What is needed once a step, or only with rolling friction.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ColdBatch<const D: usize> {
-    pub load: [Pack; 2],
-    pub forgiven: Pack,
-    /// The smaller radius.
-    pub radius: Pack,
     pub restitution: Pack,
-    pub friction: Pack,
     pub rolling_friction: Pack,
     /// The reduced radius over the first ball's.
     pub lever: Pack,
     pub rolling: Packs<D>,
+    /// The lanes that the coarse damping acts on, and those that join two bodies into one of its islands.
+    pub steady: LaneBits,
+    pub linking: LaneBits,
 }
 
 /// A pair that met without an impact.
@@ -61,14 +73,15 @@ pub(in crate::solver) struct Batches<const D: usize> {
 
 pub(in crate::solver) type BallBall<const D: usize> = ConstraintGraph<Batches<D>>;
 
-impl<const D: usize> Impulses<Pack, Packs<D>> {
+impl<const D: usize> PackedImpulse<D> {
     #[inline(always)]
     pub(super) fn get<S: Simd>(&self, simd: S) -> ContactImpulse<Wide<S>, D> {
-        Impulses {
+        ContactImpulse {
             linear: self.linear.get(simd),
             angular: self.angular.get_spin(simd),
             normal: self.normal.get(simd),
             impact_cooldown: self.impact_cooldown.get(simd),
+            is_closed: mask(simd, self.closed),
         }
     }
 
@@ -78,6 +91,31 @@ impl<const D: usize> Impulses<Pack, Packs<D>> {
         self.angular.set_spin(impulse.angular);
         self.normal.set(impulse.normal);
         self.impact_cooldown.set(impulse.impact_cooldown);
+        self.closed = bits(impulse.is_closed);
+    }
+}
+
+impl<const D: usize> Batch<D> {
+    /// `velocity` is that of the second ball relative to the first.
+    #[inline(always)]
+    pub(super) fn point<S: Simd>(
+        &self,
+        simd: S,
+        axis: &Axis<S, D>,
+        velocity: Vector<Wide<S>, D>,
+        h: f32,
+    ) -> ContactPoint<Wide<S>, D> {
+        let contact_distance = self.contact_distance.get(simd);
+        let mut point = ContactPoint {
+            normal: axis.direction,
+            separation: axis.distance - contact_distance,
+            contact_distance,
+            radius: self.radius.get(simd),
+            velocity,
+            normal_velocity: velocity.dot(axis.direction),
+        };
+        point.curve(axis.inverse_distance, mask(simd, self.impulse.closed), h);
+        point
     }
 }
 
@@ -87,8 +125,7 @@ pub(super) fn cached<S: Simd, const D: usize>(
     hot: &Batch<D>,
     cold: &ColdBatch<D>,
 ) -> CachedContact<Wide<S>, D> {
-    let history = History { load: [cold.load[0].get(simd), cold.load[1].get(simd)], forgiven: cold.forgiven.get(simd) };
-    Cached { impulse: hot.impulse.get(simd), history, rolling: cold.rolling.get_spin(simd) }
+    CachedContact { impulse: hot.impulse.get(simd), rolling: cold.rolling.get_spin(simd) }
 }
 
 impl<const D: usize> BallBall<D> {
@@ -100,11 +137,12 @@ impl<const D: usize> BallBall<D> {
     #[inline]
     pub fn impulse(&self, slot: Slot) -> ContactImpulse<f32, D> {
         let (impulse, lane) = (&self.batch(slot).impulse, slot.lane());
-        Impulses {
+        ContactImpulse {
             linear: impulse.linear.lane(lane),
             angular: impulse.angular.lane(lane),
             normal: impulse.normal.0[lane],
             impact_cooldown: impulse.impact_cooldown.0[lane],
+            is_closed: impulse.closed >> lane & 1 != 0,
         }
     }
 
@@ -117,6 +155,11 @@ impl<const D: usize> BallBall<D> {
     pub fn set_impact_cooldown(&mut self, slot: Slot, substeps: f32) {
         let batch = &mut self.regions[slot.region as usize].contents.hot[slot.batch as usize];
         batch.impulse.impact_cooldown.0[slot.lane()] = substeps;
+    }
+
+    /// The worst of the last solve.
+    pub fn stats(&self) -> ContactStats {
+        self.regions.iter().fold(ContactStats::default(), |worst, region| worst.with(region.contents.stats))
     }
 
     pub fn flagged(&self) -> impl Iterator<Item = Slot> {

@@ -1,7 +1,9 @@
 //! Contacts between two balls, a batch of lanes at a time.
 
 mod batch;
+mod damp;
 mod prepare;
+mod relieve;
 mod solve;
 
 pub(in crate::solver) use batch::BallBall;

@@ -4,23 +4,23 @@ use fearless_simd::{Simd, dispatch};
 
 use super::batch::{BallBall, Batch, Batches, ColdBatch, cached};
 use crate::BallId;
-use crate::laws::contact::{Cached, CachedContact, CachedRows, Surface, impact_threshold};
+use crate::laws::contact::{CachedContact, CachedRows, ContactImpulse, Surface, impact_threshold};
 use crate::math::lanes::{self, LANES, LaneIndices, Pack, Wide, bits, lanes_of, mask};
 use crate::math::{Random, Real, Vector};
-use crate::solver::bodies::{ANCHOR_ROW, Ends, Motion, Properties, Record, SURFACE_ROW, SolverBodies};
+use crate::solver::bodies::{ANCHOR_ROW, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies};
 use crate::solver::contacts::cache::ContactCache;
 use crate::solver::contacts::stats::ContactStats;
 use crate::solver::context::Substep;
 use crate::solver::graph::{Label, Region, resize_snugly};
 use crate::solver::threads::Executor;
+use crate::solver::tuning::ELASTIC;
 
 /// The contact distance of spare lanes, at which nothing ever touches.
 const OUT_OF_REACH: f32 = -1e18;
 
 impl<const D: usize> BallBall<D> {
-    /// Fills in the lanes of newly coloured pairs, whose tags are places in the cache. A pair that is not there is
-    /// forgiven an overlap deeper than `tolerated`.
-    pub fn fill(&mut self, bodies: &SolverBodies<D>, cache: &ContactCache, tolerated: f32, executor: Executor) {
+    /// Fills in the lanes of newly coloured pairs, whose tags are places in the cache.
+    pub fn fill(&mut self, bodies: &SolverBodies<D>, cache: &ContactCache, executor: Executor) {
         executor.each(&mut self.regions, |_, region| {
             resize_snugly(&mut region.contents.hot, region.ends.len());
             resize_snugly(&mut region.contents.cold, region.ends.len());
@@ -28,7 +28,7 @@ impl<const D: usize> BallBall<D> {
             region.contents.landings.clear();
             dispatch!(executor.level, simd => {
                 for batch in 0..region.ends.len() {
-                    fill(simd, region, batch, bodies, cache, tolerated);
+                    fill(simd, region, batch, bodies, cache);
                 }
             });
         });
@@ -42,8 +42,8 @@ impl<const D: usize> BallBall<D> {
         dispatch!(substep.step.executor.level, simd => {
             for slot in &self.overflow_slots[known..] {
                 if overflow.labels[slot.batch as usize].fresh != 0 {
-                    fill(simd, overflow, slot.batch as usize, bodies, cache, f32::INFINITY);
-                    prepare(simd, overflow, slot.batch as usize, &bodies.records, &bodies.properties, substep);
+                    fill(simd, overflow, slot.batch as usize, bodies, cache);
+                    prepare(simd, overflow, slot.batch as usize, &bodies.records, &bodies.properties, bodies.field(), substep);
                 }
             }
         });
@@ -51,32 +51,26 @@ impl<const D: usize> BallBall<D> {
 
     /// Readies all pairs for substeps `stretch` times as long as the last, and adds their impulses to the velocities.
     pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: f32, substep: &Substep) {
-        let (executor, properties) = (substep.step.executor, &bodies.properties.0);
-        self.sweep(executor, &mut bodies.records, |region, records| {
+        let executor = substep.step.executor;
+        let (records, properties, field) = bodies.split();
+        self.sweep(executor, records, |region, records| {
             region.has_awake = false;
             region.has_sleepers = false;
-            region.contents.is_any_loaded = true;
-            let properties = &properties[region.first.get()..];
+            let properties = &properties.0[region.first.get()..];
             dispatch!(executor.level, simd => {
+                let mut overlap = simd.splat_f32x8(0.0);
+                let mut loaded = 0;
                 for batch in 0..region.ends.len() {
-                    let bodies = prepare(simd, region, batch, records, properties, substep);
+                    let (bodies, own_overlap) = prepare(simd, region, batch, records, properties, field, substep);
+                    overlap = overlap.at_least(own_overlap);
+                    loaded |= bits(region.contents.hot[batch].impulse.normal.get(simd).positive());
                     apply(simd, region, batch, bodies, records, stretch, substep);
                 }
+                // A region that sleeps is not solved, and reports this.
+                region.contents.stats = ContactStats { overlap: Pack(overlap.into()).largest(), ..Default::default() };
+                region.contents.is_any_loaded = loaded != 0;
             });
         });
-    }
-
-    /// Smooths the forces after a step of `seconds`.
-    pub fn finish_step(&mut self, seconds: f32, substep: &Substep) -> ContactStats {
-        let executor = substep.step.executor;
-        executor.each(&mut self.regions, |_, region| {
-            region.contents.stats = if region.has_awake || region.has_sleepers {
-                dispatch!(executor.level, simd => survey(simd, &mut region.contents, seconds, substep))
-            } else {
-                ContactStats::default()
-            };
-        });
-        self.regions.iter().fold(ContactStats::default(), |worst, region| worst.with(region.contents.stats))
     }
 
     pub fn store(&self, bodies: &SolverBodies<D>, cache: &mut ContactCache, executor: Executor) {
@@ -106,7 +100,6 @@ fn fill<S: Simd, const D: usize>(
     number: usize,
     bodies: &SolverBodies<D>,
     cache: &ContactCache,
-    tolerated: f32,
 ) {
     let (first, ends) = (region.first.get(), &region.ends[number]);
     let Label { mut tags, used, fresh } = region.labels[number];
@@ -125,8 +118,10 @@ fn fill<S: Simd, const D: usize>(
     let mass = one / (a.inverse_mass + b.inverse_mass);
     hot.mass.set(mass);
     hot.tangent_mass.set(one / (mass * (a.inverse_inertia + b.inverse_inertia) + 1.0));
-    cold.friction.set(surface.friction);
-    cold.radius.set(radius);
+    hot.friction.set(surface.friction);
+    hot.radius.set(radius);
+    hot.contact_distance.set(Real::select(mask(simd, used), radii, radii.constant(OUT_OF_REACH)));
+    hot.elastic = bits(!surface.restitution.below(one * ELASTIC));
     cold.restitution.set(surface.restitution);
     cold.rolling_friction.set(surface.rolling_friction);
     cold.lever.set(anchor_b[3] / radii);
@@ -136,29 +131,19 @@ fn fill<S: Simd, const D: usize>(
         tags[lane] = ContactCache::NEW_PAIR;
     }
     let (rows, tags) = (&cache.pair_rows, LaneIndices::new(tags));
-    let mut cached = Cached::from_rows([
+    let mut cached = CachedContact::from_rows([
         lanes::gather(simd, rows, &tags, 0),
         lanes::gather(simd, rows, &tags, 1),
         lanes::gather(simd, rows, &tags, 2),
-        lanes::gather(simd, rows, &tags, 3),
     ]);
     orient(simd, &mut cached, ends, &bodies.ids.0[first..]);
-    let depth = radii - (Vector::from_row(anchor_b) - Vector::from_row(anchor_a) + (b.shift - a.shift)).length();
-    let is_born_inside = !cached.matters() & (radius * tolerated).below(depth) & mask(simd, used);
-    let forgiven = Real::select(is_born_inside, depth, cached.history.forgiven);
 
     let new = mask(simd, fresh | !used);
-    hot.impulse.linear.merge(new, cached.impulse.linear);
-    hot.impulse.angular.merge(new, cached.impulse.angular);
-    hot.impulse.normal.merge(new, cached.impulse.normal);
-    hot.impulse.impact_cooldown.merge(new, cached.impulse.impact_cooldown);
-    cold.load[0].merge(new, cached.history.load[0]);
-    cold.load[1].merge(new, cached.history.load[1]);
-    cold.forgiven.merge(new, forgiven);
+    hot.impulse.set(ContactImpulse::select(new, cached.impulse, hot.impulse.get(simd)));
     cold.rolling.merge(new, cached.rolling);
 }
 
-/// Works out what depends on the anchors and the substep, and returns the bodies.
+/// Works out what depends on the anchors and the substep, and returns the bodies and their overlap.
 #[inline(always)]
 fn prepare<S: Simd, const D: usize>(
     simd: S,
@@ -166,9 +151,10 @@ fn prepare<S: Simd, const D: usize>(
     number: usize,
     records: &[Record<D>],
     properties: &[Properties],
+    field: Field,
     substep: &Substep,
-) -> [Motion<Wide<S>, D>; 2] {
-    let (ends, used) = (&region.ends[number], mask(simd, region.labels[number].used));
+) -> ([Motion<Wide<S>, D>; 2], Wide<S>) {
+    let ends = &region.ends[number];
     let (hot, cold) = (&mut region.contents.hot[number], &region.contents.cold[number]);
     let (a, b) = (Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b));
     let anchor_a = lanes::gather(simd, properties, &ends.a, ANCHOR_ROW);
@@ -176,15 +162,9 @@ fn prepare<S: Simd, const D: usize>(
     let offset = Vector::from_row(anchor_b) - Vector::from_row(anchor_a);
     let radii = anchor_a[3] + anchor_b[3];
     let distance = (offset + (b.shift - a.shift)).length();
-    let contact_distance = Real::select(used, radii - cold.forgiven.get(simd), radii.constant(OUT_OF_REACH));
     hot.offset.set(offset);
-    hot.contact_distance.set(contact_distance);
-    hot.separation.set(distance - contact_distance);
-    let (radius, restitution) = (cold.radius.get(simd), cold.restitution.get(simd));
-    hot.impact_threshold.set(impact_threshold(restitution, radius, radii, substep.step.field_strength, substep.h));
-    let (friction, history) = (cold.friction.get(simd), cached(simd, hot, cold).history);
-    hot.friction.set(substep.friction(friction, history, radius));
-    hot.preload.set(history.preload(friction, substep.softness, substep.h));
+    let (radius, field) = (hot.radius.get(simd), field.at_ends(region.first, ends).get(simd));
+    hot.impact_threshold.set(impact_threshold(cold.restitution.get(simd), radius, radii, field, substep.h));
     // Balls on one spot have no normal, so they are given one.
     for lane in lanes_of(bits(distance.below(radii * 1e-6))) {
         let [a, b] = region.bodies(number, lane);
@@ -194,7 +174,7 @@ fn prepare<S: Simd, const D: usize>(
     }
     region.has_awake |= bits(a.activity.is_awake() | b.activity.is_awake()) != 0;
     region.has_sleepers |= bits(a.activity.is_asleep() | b.activity.is_asleep()) != 0;
-    [a, b]
+    ([a, b], (radii - distance) / radius)
 }
 
 #[inline(always)]
@@ -224,22 +204,6 @@ fn apply<S: Simd, const D: usize>(
     b.apply_impulse(cached.impulse.linear, angular_b, mass);
     a.scatter_velocity_and_rim(records, &region.ends[number].a);
     b.scatter_velocity_and_rim(records, &region.ends[number].b);
-}
-
-#[inline(always)]
-fn survey<S: Simd, const D: usize>(simd: S, batches: &mut Batches<D>, seconds: f32, substep: &Substep) -> ContactStats {
-    let (mut overlap, mut sag) = (simd.splat_f32x8(0.0), simd.splat_f32x8(0.0));
-    for (hot, cold) in batches.hot.iter().zip(&mut batches.cold) {
-        let Cached { impulse, history, .. } = cached(simd, hot, cold);
-        let (separation, radius) = (hot.separation.get(simd), cold.radius.get(simd));
-        overlap = overlap.at_least((history.forgiven - separation) / radius);
-        let history = history.advanced(impulse.normal * (1.0 / substep.h), separation, radius, seconds);
-        sag = sag.at_least(history.sag(cold.friction.get(simd), radius, substep.softness).only(impulse.is_loaded()));
-        cold.load[0].set(history.load[0]);
-        cold.load[1].set(history.load[1]);
-        cold.forgiven.set(history.forgiven);
-    }
-    ContactStats { overlap: Pack(overlap.into()).largest(), sag: Pack(sag.into()).largest() }
 }
 
 #[inline(always)]

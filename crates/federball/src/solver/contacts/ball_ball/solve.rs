@@ -3,26 +3,28 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::batch::{BallBall, Batches, ColdBatch, Landing};
-use crate::laws::contact::{ContactImpulse, ContactPoint, Friction, settling_speed, solve_rolling};
-use crate::math::lanes::{Wide, bits, lanes_of, prefetch};
+use crate::laws::contact::{ContactImpulse, Friction, settling_speed, solve_rolling};
+use crate::math::lanes::{Wide, bits, lanes_of, mask, prefetch};
 use crate::math::{Real, Vector};
-use crate::solver::bodies::{Axis, Motion, RUN, Record, SolverBodies};
+use crate::solver::bodies::{Axis, Field, Motion, RUN, Record, SolverBodies};
+use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::context::Substep;
 use crate::solver::graph::Region;
 
 impl<const D: usize> BallBall<D> {
     pub fn solve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
         let step = &substep.step;
-        self.sweep(step.executor, &mut bodies.records, |region, records| {
+        let (records, _, field) = bodies.split();
+        self.sweep(step.executor, records, |region, records| {
             region.contents.flagged.clear();
             region.contents.landings.clear();
             if !region.has_awake {
                 return;
             }
             if region.has_sleepers || step.has_rolling_friction || step.reports_impacts {
-                dispatch!(step.executor.level, simd => solve::<_, D, true>(simd, region, records, substep));
+                dispatch!(step.executor.level, simd => solve::<_, D, true>(simd, region, records, field, substep));
             } else {
-                dispatch!(step.executor.level, simd => solve::<_, D, false>(simd, region, records, substep));
+                dispatch!(step.executor.level, simd => solve::<_, D, false>(simd, region, records, field, substep));
             }
         });
     }
@@ -34,10 +36,13 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
     simd: S,
     region: &mut Region<Batches<D>>,
     records: &mut [Record<D>],
+    field: Field,
     substep: &Substep,
 ) {
     let Batches { hot, cold, flagged, landings, .. } = &mut region.contents;
-    let Substep { h, softness, step, .. } = *substep;
+    let Substep { h, step, .. } = *substep;
+    let closing_gap = substep.closing_gap();
+    let mut stats = ContactStats::blank(simd);
     let mut loaded = 0;
     let mut axes = [Axis::blank(simd); RUN];
     for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(hot.chunks_mut(RUN)).enumerate() {
@@ -48,32 +53,28 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
             prefetch(ends);
             prefetch(&*batch);
             let [mut a, mut b] = axis.bodies(simd, records, ends);
-            let contact_distance = batch.contact_distance.get(simd);
-            let velocity = b.velocity - a.velocity;
-            let point = ContactPoint {
-                normal: axis.direction,
-                separation: axis.distance - contact_distance,
-                contact_distance,
-                velocity,
-                normal_velocity: velocity.dot(axis.direction),
-            };
+            let point = batch.point(simd, axis, b.velocity - a.velocity, h);
 
             let last = batch.impulse.get(simd);
             let (cooldown, is_impact) = point.classify(&last, batch.impact_threshold.get(simd));
-            let normal = point.solve_normal(&last, batch.preload.get(simd), softness, h).only(!is_impact);
+            let mut normal = point.solve_normal(&last, closing_gap, h);
+            normal.impulse = normal.impulse.only(!is_impact);
             let friction = Friction {
                 coefficient: batch.friction.get(simd),
                 rims: a.rim + b.rim,
                 tangent_mass: batch.tangent_mass.get(simd),
             };
             let mut impulse = point.solve_friction(&last, normal, cooldown, friction);
+            let closing = Closing { is_exact: mask(simd, batch.elastic), accuracy_limit: step.accuracy_limit };
+            let mut shown = ContactStats::of(&point, &impulse, friction.coefficient, closing);
             let mut is_flagged = is_impact;
             if EXTRAS {
                 let is_solved = a.activity.is_solved_with(b.activity);
                 is_flagged = (is_impact & is_solved) | a.activity.may_wake(b.activity);
                 impulse = ContactImpulse::select(is_solved, impulse, last);
+                shown = shown.only(is_solved);
                 if step.reports_impacts {
-                    let settling = settling_speed(cold[number].radius.get(simd), step.field_strength, h);
+                    let settling = settling_speed(point.radius, field.at_ends(region.first, ends).get(simd), h);
                     let is_new = impulse.is_loaded() & !last.is_cooling() & !last.is_loaded();
                     for lane in lanes_of(bits(is_new & point.normal_velocity.below(-settling))) {
                         let approach = -point.normal_velocity[lane];
@@ -82,7 +83,7 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
                 }
             }
             batch.impulse.set(impulse);
-            batch.separation.set(point.separation);
+            stats = stats.with(shown);
             loaded |= bits(impulse.is_loaded());
             let lanes = bits(is_flagged & point.will_touch(h));
             if lanes != 0 {
@@ -101,6 +102,7 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
         }
     }
     region.contents.is_any_loaded = loaded != 0;
+    region.contents.stats = stats.worst_lane();
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! One contact between a ball and a face: a triangle, or in 2D an edge.
 
-use crate::laws::contact::{Cached, CachedContact};
+use crate::laws::contact::CachedContact;
 use crate::laws::volume::face_push;
 use crate::math::{Spin, Vec3, Vector, nearest_on_segment, nearest_on_triangle};
 use crate::solver::bodies::{BodyIndex, SolverBodies};
@@ -52,18 +52,11 @@ impl<const D: usize> FaceContact<D> {
         corners: [BodyIndex; 3],
         bodies: &SolverBodies<D>,
         cache: &ContactCache,
-        tolerated: f32,
     ) -> Self {
         let key = [body, corners[0], corners[1], corners[2]].map(|party| bodies.ids[party].0);
         let friction = bodies.surface(body).mixed(bodies.surface(corners[0])).friction;
-        let known = cache.faces.get(&key);
-        let CachedFace { rows, weights, mass, side } = known.copied().unwrap_or_default();
-        let mut contact = Self { body, corners, key, friction, cached: Cached::from_rows(rows), weights, mass, side };
-        let separation = contact.separation(bodies);
-        if known.is_none() && -separation > tolerated * contact.radius(bodies) {
-            contact.cached.history.forgiven = -separation;
-        }
-        contact
+        let CachedFace { rows, weights, mass, side } = cache.faces.get(&key).copied().unwrap_or_default();
+        Self { body, corners, key, friction, cached: CachedContact::from_rows(rows), weights, mass, side }
     }
 
     #[inline]
@@ -85,15 +78,15 @@ impl<const D: usize> FaceContact<D> {
     }
 
     /// The smaller one.
-    pub(super) fn radius(&self, bodies: &SolverBodies<D>) -> f32 {
+    pub fn radius(&self, bodies: &SolverBodies<D>) -> f32 {
         bodies.radius(self.body).min(bodies.radius(self.corners[0]))
     }
 
     pub(super) fn contact_distance(&self, bodies: &SolverBodies<D>) -> f32 {
-        bodies.radius(self.body) + bodies.radius(self.corners[0]) - self.cached.history.forgiven
+        bodies.radius(self.body) + bodies.radius(self.corners[0])
     }
 
-    pub(super) fn separation(&self, bodies: &SolverBodies<D>) -> f32 {
+    pub fn separation(&self, bodies: &SolverBodies<D>) -> f32 {
         self.locate(bodies).distance - self.contact_distance(bodies)
     }
 

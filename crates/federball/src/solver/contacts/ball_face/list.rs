@@ -3,14 +3,15 @@
 use super::contact::{FaceContact, Nearest, blend};
 use super::search::{Candidate, FaceSearch, Surroundings};
 use crate::BallId;
-use crate::laws::contact::{ContactPoint, Friction};
+use crate::laws::contact::{ContactPoint, Friction, ReliefPoint, relief};
+use crate::math::Real;
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::{self, CachedFace, ContactCache, FaceKey, Side};
-use crate::solver::contacts::stats::ContactStats;
+use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::context::Substep;
-use crate::solver::tuning::{DEEPEST_PENETRATION, JERK};
+use crate::solver::tuning::JERK;
 
 #[derive(Clone, Default)]
 pub(in crate::solver) struct BallFace<const D: usize> {
@@ -21,6 +22,8 @@ pub(in crate::solver) struct BallFace<const D: usize> {
     pub touched_sleepers: Vec<BodyIndex>,
     /// Whether the last solve changed a velocity by more than margins allow for.
     pub has_jerked: bool,
+    /// The worst of the last solve.
+    pub stats: ContactStats,
     found: Vec<Candidate>,
 }
 
@@ -31,14 +34,13 @@ impl<const D: usize> BallFace<D> {
         broad_phase: &mut BroadPhase<D>,
         model: &Model,
         cache: &ContactCache,
-        tolerated: f32,
     ) {
         self.search.find_all(&Surroundings { bodies, broad_phase, model }, &mut self.found);
         self.found.sort_unstable();
         self.contacts.clear();
         for (body, corners) in self.found.drain(..) {
-            self.contacts.push(FaceContact::new(body, corners, bodies, cache, tolerated));
-            broad_phase.has_neighbors[body] = true;
+            self.contacts.push(FaceContact::new(body, corners, bodies, cache));
+            broad_phase.is_near_surface[body] = true;
         }
     }
 
@@ -55,8 +57,8 @@ impl<const D: usize> BallFace<D> {
         for (body, corners) in self.found.drain(..) {
             let known = self.contacts.binary_search_by_key(&(body, corners), |contact| (contact.body, contact.corners));
             if let Err(place) = known {
-                self.contacts.insert(place, FaceContact::new(body, corners, bodies, cache, f32::INFINITY));
-                broad_phase.has_neighbors[body] = true;
+                self.contacts.insert(place, FaceContact::new(body, corners, bodies, cache));
+                broad_phase.is_near_surface[body] = true;
             }
         }
     }
@@ -86,25 +88,38 @@ impl<const D: usize> BallFace<D> {
         }
     }
 
-    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, &Substep { h, softness, .. }: &Substep) {
+    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        let h = substep.h;
+        self.stats = ContactStats::default();
         self.has_jerked = false;
         self.touched_sleepers.clear();
         for contact in &mut self.contacts {
             let parties @ [ball, corners @ ..] = contact.parties().map(|party| bodies.motion(party));
             if !parties.iter().any(|party| party.activity.is_awake()) {
+                self.stats.overlap = self.stats.overlap.max(-contact.separation(bodies) / contact.radius(bodies));
                 continue;
             }
             let Nearest { weights, normal, distance, side } = contact.locate(bodies);
             let contact_distance = contact.contact_distance(bodies);
             let velocity = blend(corners.map(|corner| corner.velocity), weights) - ball.velocity;
             let separation = distance - contact_distance;
-            let point =
-                ContactPoint { normal, separation, contact_distance, velocity, normal_velocity: velocity.dot(normal) };
+            let point = ContactPoint {
+                normal,
+                separation,
+                contact_distance,
+                radius: contact.radius(bodies),
+                velocity,
+                normal_velocity: velocity.dot(normal),
+            };
             contact.side = side;
             let inverse_mass = (0..D).fold(ball.inverse_mass, |sum, corner| {
                 sum + weights[corner] * weights[corner] * corners[corner].inverse_mass
             });
             let can_move = inverse_mass > 0.0;
+            let closing = Closing { is_exact: false, accuracy_limit: substep.step.accuracy_limit };
+            self.stats = self
+                .stats
+                .with(ContactStats::of(&point, &contact.cached.impulse, contact.friction, closing).only(can_move));
             if !(contact.cached.impulse.is_loaded() || can_move && point.will_touch(h)) {
                 continue;
             }
@@ -118,23 +133,46 @@ impl<const D: usize> BallFace<D> {
             let mass = if can_move { 1.0 / inverse_mass } else { contact.mass };
             contact.cached.scale(contact.mass / mass);
             let last = contact.cached.impulse;
-            let stopping = point.stopping_impulse(&last, DEEPEST_PENETRATION * contact_distance, h);
-            let preload = contact.cached.history.preload(contact.friction, softness, h);
-            let normal = point.solve_normal(&last, preload, softness, h).max(stopping);
+            let mut normal = point.solve_normal(&last, substep.closing_gap(), h);
+            normal.impulse = normal.impulse.only(can_move);
             let tangent_mass = 1.0 / (1.0 + mass * ball.inverse_inertia);
             let friction = Friction { coefficient: contact.friction, rims: ball.rim, tangent_mass };
-            contact.cached.impulse = point.solve_friction(&last, if can_move { normal } else { 0.0 }, 0.0, friction);
+            contact.cached.impulse = point.solve_friction(&last, normal, 0.0, friction);
             contact.weights = weights;
             contact.mass = mass;
             contact.apply(bodies, 1.0);
-            self.has_jerked |= (normal - last.normal).abs() * h > JERK * contact_distance;
+            self.has_jerked |= (normal.impulse - last.normal).abs() * h > JERK * contact_distance;
         }
     }
 
-    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, seconds: f32, substep: &Substep) -> ContactStats {
-        self.contacts.iter_mut().fold(ContactStats::default(), |worst, contact| {
-            let (separation, radius) = (contact.separation(bodies), contact.radius(bodies));
-            worst.with(ContactStats::of(&mut contact.cached, separation, radius, contact.friction, seconds, substep))
-        })
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        for contact in &self.contacts {
+            let Nearest { weights, normal, distance, .. } = contact.locate(bodies);
+            // Each party with what its motion along the normal adds to the separation.
+            let levers = [-1.0, weights[0], weights[1], weights[2]];
+            let parties = contact.parties().into_iter().zip(levers).take(D + 1);
+            let moving = parties.clone().filter(|&(party, _)| bodies.activity(party).is_awake());
+            let mobility: f32 = moving.map(|(_, lever)| lever * lever).sum();
+            let point = ReliefPoint {
+                separation: distance - contact.contact_distance(bodies),
+                radius: contact.radius(bodies),
+                parting: parties
+                    .clone()
+                    .map(|(party, lever)| lever * bodies.relief(party).shift.dot(normal))
+                    .sum::<f32>(),
+                is_stirred: parties.clone().any(|(party, _)| bodies.relief(party).is_stirred()),
+                is_loaded: contact.cached.impulse.is_loaded(),
+                is_closed: contact.cached.impulse.is_closed,
+            };
+            // A corner with hardly any weight must not be sent far.
+            let push = normal * (relief(point, substep.step.overlap_target) / mobility.max(1.0 / D as f32));
+            for (party, lever) in parties {
+                if bodies.activity(party).is_awake() {
+                    let mut own = bodies.relief(party);
+                    own.shift += push * lever;
+                    bodies.set_relief(party, own);
+                }
+            }
+        }
     }
 }

@@ -2,20 +2,14 @@
 
 use crate::ObstacleId;
 use crate::collide::Wall;
-use crate::laws::contact::{Cached, CachedContact, ContactPoint, Friction, Surface};
-use crate::laws::contact::{impact_threshold, let_rise, solve_rolling};
-use crate::math::{Spin, Vector};
+use crate::laws::contact::{CachedContact, ContactPoint, Friction, Surface, impact_threshold, solve_rolling};
+use crate::math::{Real, Spin, Vec3, Vector};
 use crate::model::obstacle::Frame;
 use crate::model::piece::Piece;
 use crate::solver::bodies::{BodyIndex, Motion, SolverBodies};
 use crate::solver::contacts::cache::{ContactCache, ObstacleKey};
 use crate::solver::context::{Scene, Substep};
-use crate::solver::tuning::{DEEPEST_PENETRATION, SEAM_TOLERANCE};
-
-/// A ball that presses on a wall with this many times its weight, and moves less than this many radii a second, is part
-/// of a resting bed.
-const BURIED: f32 = 2.0;
-const RESTING: f32 = 1.0;
+use crate::solver::tuning::{OBSTACLE_TILT, SEAM_TOLERANCE, SMOOTH_PHASE};
 
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct ObstacleContact<const D: usize> {
@@ -25,11 +19,11 @@ pub(in crate::solver) struct ObstacleContact<const D: usize> {
     pub surface: Surface<f32>,
     pub cached: CachedContact<f32, D>,
     pub impact_threshold: f32,
-    pub(super) preload: f32,
-    friction: f32,
     pub is_moving: bool,
-    /// Whether the ball is a grain deep in a bed that nothing disturbs.
-    is_buried: bool,
+    /// In radians a second.
+    shake_rate: f32,
+    /// Whether the coarse damping acts on it.
+    pub(super) is_steady: bool,
     /// For a plane that stands still, whose normal never changes: its distance from the ball's anchor.
     fixed_plane: Option<f32>,
     /// From the ball into the wall.
@@ -48,11 +42,11 @@ impl<const D: usize> ObstacleContact<D> {
         bodies: &SolverBodies<D>,
         scene: &Scene,
         cache: &ContactCache,
-        tolerated: f32,
     ) -> Self {
         let obstacle = &scene.model.obstacles.items[wall.obstacle as usize].obstacle;
         let key = [bodies.ids[body].0, scene.model.obstacles.ids[wall.obstacle as usize].0, wall.piece];
-        let cached = cache.obstacles.get(&key).map_or_else(Cached::default, |&rows| Cached::from_rows(rows));
+        let cached =
+            cache.obstacles.get(&key).map_or_else(CachedContact::default, |&rows| CachedContact::from_rows(rows));
         let mut contact = Self {
             body,
             wall,
@@ -60,10 +54,9 @@ impl<const D: usize> ObstacleContact<D> {
             surface: Surface::of(&scene.model.materials[obstacle.material.0 as usize]).mixed(bodies.surface(body)),
             cached,
             impact_threshold: 0.0,
-            preload: 0.0,
-            friction: 0.0,
             is_moving: obstacle.moves(),
-            is_buried: false,
+            shake_rate: obstacle.shake_rate(),
+            is_steady: false,
             fixed_plane: None,
             normal: Vector::ZERO,
             distance: 0.0,
@@ -71,10 +64,6 @@ impl<const D: usize> ObstacleContact<D> {
             unreported: Vector::ZERO,
         };
         contact.locate(bodies.motion(body).shift, bodies, scene);
-        let depth = bodies.radius(body) - contact.distance;
-        if !cached.matters() && depth > tolerated * bodies.radius(body) {
-            contact.cached.history.forgiven = depth;
-        }
         contact
     }
 
@@ -85,10 +74,6 @@ impl<const D: usize> ObstacleContact<D> {
     #[inline(always)]
     pub fn frame<'a>(&self, scene: &'a Scene) -> &'a Frame {
         &scene.scenery.frames[self.wall.obstacle as usize]
-    }
-
-    pub fn contact_distance(&self, bodies: &SolverBodies<D>) -> f32 {
-        bodies.radius(self.body) - self.cached.history.forgiven
     }
 
     /// Finds the normal and the distance for a ball at `shift` from its anchor.
@@ -107,12 +92,8 @@ impl<const D: usize> ObstacleContact<D> {
 
     /// Works out what depends on the anchor and the substep.
     pub(super) fn prepare(&mut self, bodies: &SolverBodies<D>, scene: &Scene, substep: &Substep) {
-        let (radius, field_strength) = (bodies.radius(self.body), substep.step.field_strength);
+        let (radius, field_strength) = (bodies.radius(self.body), bodies.field_strength(self.body));
         self.impact_threshold = impact_threshold(self.surface.restitution, radius, radius, field_strength, substep.h);
-        self.friction = substep.friction(self.surface.friction, self.cached.history, radius);
-        self.preload = self.cached.history.preload(self.surface.friction, substep.softness, substep.h);
-        let is_grain = bodies.surface(self.body).bounce > 0.0;
-        self.is_buried = substep.is_undisturbed && is_grain && self.cached.history.load[0] > BURIED * field_strength;
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.fixed_plane = None;
             self.locate(Vector::ZERO, bodies, scene);
@@ -131,32 +112,82 @@ impl<const D: usize> ObstacleContact<D> {
         frame.velocity_at((center + self.normal * self.distance).resize() - frame.velocity * seconds).resize()
     }
 
+    /// The contact during the coming substep. Velocities belong to its middle, so the wall's must too.
     #[inline(always)]
     pub(super) fn point(
         &self,
         ball: &Motion<f32, D>,
         bodies: &SolverBodies<D>,
         scene: &Scene,
-        h: f32,
+        substep: &Substep,
     ) -> ContactPoint<f32, D> {
-        let (normal, contact_distance) = (self.normal, self.contact_distance(bodies));
-        let velocity = self.wall_velocity(bodies, scene, 0.0) - ball.velocity;
-        let mut normal_velocity = velocity.dot(normal);
-        if self.fixed_plane.is_none()
-            && let Piece::Bowl { radius, .. } = self.wall.piece(scene.model)
-        {
-            // A bowl curves towards a ball that moves along it, by `v²·h²/2R` in a substep.
-            let along = (ball.velocity - self.frame(scene).velocity.resize()).across(normal);
-            let orbit = (radius - self.distance).max(contact_distance).max(along.length() * h + 1e-30);
-            normal_velocity -= along.length_squared() * 0.5 * h / orbit;
-        }
-        ContactPoint {
+        let (normal, radius, h) = (self.normal, bodies.radius(self.body), substep.h);
+        let mut point = ContactPoint {
             normal,
-            separation: self.distance - contact_distance,
-            contact_distance,
-            velocity,
-            normal_velocity,
+            separation: self.distance - radius,
+            contact_distance: radius,
+            radius,
+            velocity: -ball.velocity,
+            normal_velocity: -ball.velocity.dot(normal),
+        };
+        if self.fixed_plane.is_some() {
+            return point;
         }
+        let curvature = self.center_of_curvature(scene);
+        // The ball's velocity relative to the centre of curvature.
+        let mut passing = ball.velocity;
+        if self.is_moving && !substep.is_static {
+            let frame = self.frame(scene);
+            // A shake that the substeps cannot follow must not be carried on in a straight line.
+            let shaking = frame.acceleration.resize() * (0.5 * h.min(1.0 / self.shake_rate));
+            let now = self.wall_velocity(bodies, scene, 0.0) + shaking - ball.velocity;
+            let carried = frame.spin.cross((ball.velocity.resize() - frame.velocity) * (0.5 * h)).resize();
+            point.velocity = now + carried;
+            point.normal_velocity = now.dot(normal);
+            if let Some((center, _)) = curvature {
+                passing -= frame.velocity_at(frame.point_to_world(center)).resize();
+            } else {
+                // A flat wall has tilted by then.
+                let tilting = frame.spin.cross(normal.resize()).resize();
+                point.normal_velocity += carried.dot(normal) + 0.5 * h * tilting.dot(now - tilting * self.distance);
+            }
+        }
+        // A round wall curves towards or away from a ball that passes along it, by `v²·h²/2R` in a substep.
+        if let Some((_, bend)) = curvature {
+            let along_squared = passing.across(normal).length_squared();
+            let orbit = (bend + self.distance).abs().max(radius).max(along_squared.sqrt() * h + 1e-30);
+            let gain = along_squared * 0.5 * h / orbit;
+            point.normal_velocity += if bend < 0.0 { -gain } else { gain.only(self.cached.impulse.is_closed) };
+        }
+        point
+    }
+
+    /// For a round wall, in its shape's coordinates, with its radius. That of a bowl is negative.
+    #[inline(always)]
+    fn center_of_curvature(&self, scene: &Scene) -> Option<(Vec3, f32)> {
+        match *self.wall.piece(scene.model) {
+            Piece::Bowl { center, radius } => Some((center, -radius)),
+            Piece::Capsule { from, to, radius } if from == to => Some((from, radius)),
+            _ => None,
+        }
+    }
+
+    /// The substeps a second that follow the wall's turning and shaking, and a loaded ball's way round a curve.
+    #[inline(always)]
+    pub(super) fn steering_rate(&self, ball: &Motion<f32, D>, radius: f32, scene: &Scene) -> f32 {
+        if self.fixed_plane.is_some() {
+            return 0.0;
+        }
+        let frame = self.frame(scene);
+        let rate = frame.spin.length().max(self.shake_rate) / SMOOTH_PHASE;
+        rate.max(match self.center_of_curvature(scene) {
+            Some((_, bend)) if self.cached.impulse.is_loaded() => {
+                let along = (ball.velocity - frame.velocity.resize()).across(self.normal);
+                along.length() / (bend + self.distance).abs().max(radius) / SMOOTH_PHASE
+            }
+            Some(_) => 0.0,
+            None => frame.spin.cross(self.normal.resize()).length() / OBSTACLE_TILT,
+        })
     }
 
     #[inline(always)]
@@ -165,28 +196,23 @@ impl<const D: usize> ObstacleContact<D> {
         point: &ContactPoint<f32, D>,
         cooldown: f32,
         ball: &mut Motion<f32, D>,
-        radius: f32,
         scene: &Scene,
-        &Substep { h, softness, step, .. }: &Substep,
+        substep: &Substep,
     ) {
         let last = self.cached.impulse;
         let spin_mobility = ball.inverse_inertia / ball.inverse_mass;
-        let stopping = point.stopping_impulse(&last, DEEPEST_PENETRATION * radius, h);
-        let normal = point.solve_normal(&last, self.preload, softness, h).max(stopping);
-        let friction =
-            Friction { coefficient: self.friction, rims: ball.rim, tangent_mass: 1.0 / (1.0 + spin_mobility) };
-        let mut impulse = point.solve_friction(&last, normal, cooldown, friction);
-        let is_resting = ball.velocity.length_squared() < RESTING * RESTING * radius * radius;
-        if self.is_buried && step.field_strength > 0.0 && is_resting {
-            impulse = let_rise(impulse, point.normal, step.gravity.resize() * (1.0 / step.field_strength));
-        }
+        let normal = point.solve_normal(&last, substep.closing_gap(), substep.h);
+        let tangent_mass = 1.0 / (1.0 + spin_mobility);
+        let friction = Friction { coefficient: self.surface.friction, rims: ball.rim, tangent_mass };
+        let impulse = point.solve_friction(&last, normal, cooldown, friction);
         self.cached.impulse = impulse;
         self.unreported += impulse.linear - last.linear;
         ball.velocity -= impulse.linear - last.linear;
         ball.rim -= (impulse.angular - last.angular) * spin_mobility;
         if self.surface.rolling_friction > 0.0 || self.cached.rolling != Spin::ZERO {
-            let (last, turning) = (self.cached.rolling, Spin::from_axial(self.frame(scene).spin) * radius);
-            let limit = self.surface.rolling_friction * normal;
+            let (last, turning) =
+                (self.cached.rolling, Spin::from_axial(self.frame(scene).spin) * point.radius.only(!substep.is_static));
+            let limit = self.surface.rolling_friction * impulse.normal;
             self.cached.rolling = solve_rolling(last, turning - ball.rim, spin_mobility, limit);
             ball.rim -= (self.cached.rolling - last) * spin_mobility;
         }

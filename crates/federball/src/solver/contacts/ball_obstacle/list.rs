@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::contact::{ObstacleContact, covering};
 use crate::collide::Wall;
-use crate::laws::contact::{Cached, settling_speed};
+use crate::laws::contact::{CachedContact, ReliefPoint, relief, settling_speed};
 use crate::math::Vector;
+use crate::math::lanes::Row;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::ContactCache;
-use crate::solver::contacts::stats::ContactStats;
+use crate::solver::contacts::stats::{Closing, ContactStats};
+use crate::solver::contacts::sums::{Correction, LoadRows, LoadSums};
 use crate::solver::context::{Iteration, Scene, Substep};
+use crate::solver::tuning::ELASTIC;
 
 #[derive(Clone, Default)]
 pub(in crate::solver) struct BallObstacle<const D: usize> {
@@ -20,6 +23,8 @@ pub(in crate::solver) struct BallObstacle<const D: usize> {
     pub flagged: Vec<(BodyIndex, u32)>,
     /// Contacts that began without an impact, with their speed of approach.
     pub landings: Vec<(usize, f32)>,
+    /// The worst of the last solve.
+    pub stats: ContactStats,
     has_any: PerBody<bool>,
     found: Vec<Wall>,
 }
@@ -58,7 +63,7 @@ impl<const D: usize> BallObstacle<D> {
         }
         self.found.sort_unstable();
         self.has_any[body] = true;
-        broad_phase.has_neighbors[body] = true;
+        broad_phase.is_near_surface[body] = true;
         true
     }
 
@@ -68,7 +73,6 @@ impl<const D: usize> BallObstacle<D> {
         broad_phase: &mut BroadPhase<D>,
         scene: &Scene,
         cache: &ContactCache,
-        tolerated: f32,
     ) {
         self.contacts.clear();
         self.flagged.clear();
@@ -79,7 +83,7 @@ impl<const D: usize> BallObstacle<D> {
         }
         for body in bodies.indices() {
             if self.find(body, bodies, broad_phase, scene) {
-                let contact = |&wall| ObstacleContact::new(body, wall, bodies, scene, cache, tolerated);
+                let contact = |&wall| ObstacleContact::new(body, wall, bodies, scene, cache);
                 self.contacts.extend(self.found.iter().map(contact));
             }
         }
@@ -102,7 +106,7 @@ impl<const D: usize> BallObstacle<D> {
         let known = &self.contacts[own.clone()];
         self.found.retain(|&wall| known.iter().all(|contact| contact.wall != wall));
         let added = self.found.iter().map(|&wall| {
-            let mut contact = ObstacleContact::new(body, wall, bodies, scene, cache, f32::INFINITY);
+            let mut contact = ObstacleContact::new(body, wall, bodies, scene, cache);
             contact.prepare(bodies, scene, substep);
             contact
         });
@@ -117,15 +121,25 @@ impl<const D: usize> BallObstacle<D> {
     pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: f32, substep: &Substep) {
         for contact in &mut self.contacts {
             contact.prepare(bodies, scene, substep);
+            contact.locate(bodies.motion(contact.body).shift, bodies, scene);
             contact.cached.scale(stretch);
-            let Cached { impulse, rolling, .. } = contact.cached;
+            let CachedContact { impulse, rolling, .. } = contact.cached;
             let mut ball = bodies.motion(contact.body);
             ball.apply_impulse(-impulse.linear, -impulse.angular - rolling, 1.0 / ball.inverse_mass);
             bodies.set_motion(contact.body, ball);
         }
     }
 
-    pub fn solve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, iteration: Iteration, substep: &Substep) {
+    /// `has_neighbors` says which bodies have other balls near. One that has none is stopped exactly at any speed.
+    pub fn solve(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        has_neighbors: &PerBody<bool>,
+        scene: &Scene,
+        iteration: Iteration,
+        substep: &Substep,
+    ) {
+        let mut stats = ContactStats::<f32>::default();
         self.flagged.clear();
         self.landings.clear();
         let Substep { h, step, .. } = *substep;
@@ -148,11 +162,18 @@ impl<const D: usize> BallObstacle<D> {
             for own in 0..contacts.len() {
                 let contact = &contacts[own];
                 if is_asleep && !contact.is_moving {
+                    stats.overlap = stats.overlap.max(1.0 - contact.distance / radius);
                     continue;
                 }
-                let (point, last) = (contact.point(&ball, bodies, scene, h), contact.cached.impulse);
+                let (point, last) = (contact.point(&ball, bodies, scene, substep), contact.cached.impulse);
                 let (cooldown, is_impact) = point.classify(&last, contact.impact_threshold);
-                let will_touch = point.will_touch(h);
+                let will_touch =
+                    point.will_touch(h) || point.separation < substep.closing_gap() * radius && substep.is_static;
+                let is_exact = !has_neighbors[body] || contact.surface.restitution >= ELASTIC;
+                let closing = Closing { is_exact, accuracy_limit: step.accuracy_limit };
+                let mut shown = ContactStats::of(&point, &last, contact.surface.friction, closing).only(!is_asleep);
+                shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, radius, scene));
+                stats = stats.with(shown);
                 if will_touch && (is_impact || is_asleep) {
                     self.flagged.push((body, own as u32));
                 }
@@ -163,16 +184,82 @@ impl<const D: usize> BallObstacle<D> {
                     contacts[own].cached.impulse.impact_cooldown = cooldown;
                     continue;
                 }
-                contacts[own].solve(&point, cooldown, &mut ball, radius, scene, substep);
+                contacts[own].solve(&point, cooldown, &mut ball, scene, substep);
                 let is_new = !last.is_loaded() && !last.is_cooling() && contacts[own].cached.impulse.is_loaded();
                 let approach = -point.normal_velocity;
-                if step.reports_impacts && is_new && approach > settling_speed(radius, step.field_strength, h) {
+                if step.reports_impacts && is_new && approach > settling_speed(radius, bodies.field_strength(body), h) {
                     self.landings.push((first + own, approach));
                 }
             }
             bodies.set_motion(body, ball);
             first += contacts.len();
         }
+        self.stats = stats;
+    }
+
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, substep: &Substep) {
+        for contact in &mut self.contacts {
+            let (ball, radius) = (bodies.motion(contact.body), bodies.radius(contact.body));
+            if ball.activity.is_awake() {
+                contact.locate(ball.shift, bodies, scene);
+                let mut own = bodies.relief(contact.body);
+                let point = ReliefPoint {
+                    separation: contact.distance - radius,
+                    radius,
+                    parting: -own.shift.dot(contact.normal),
+                    is_stirred: own.is_stirred(),
+                    is_loaded: contact.cached.impulse.is_loaded(),
+                    is_closed: contact.cached.impulse.is_closed,
+                };
+                own.shift -= contact.normal * relief(point, substep.step.overlap_target);
+                bodies.set_relief(contact.body, own);
+            }
+        }
+    }
+
+    /// Adds the steady contacts to their bodies' sums.
+    pub fn sum_loads(
+        &mut self,
+        bodies: &SolverBodies<D>,
+        sums: &mut PerBody<LoadRows<D>>,
+        scene: &Scene,
+        substep: &Substep,
+    ) {
+        for contact in &mut self.contacts {
+            let (ball, impulse) = (bodies.motion(contact.body), contact.cached.impulse);
+            contact.is_steady = false;
+            if !(ball.activity.is_awake() && impulse.is_loaded()) {
+                continue;
+            }
+            contact.locate(ball.shift, bodies, scene);
+            let point = contact.point(&ball, bodies, scene, substep);
+            contact.is_steady = point.is_steady(&impulse, substep.h);
+            if contact.is_steady {
+                let (mut own, mass) = (LoadSums::from_rows(sums[contact.body]), 1.0 / ball.inverse_mass);
+                own.force -= impulse.linear * mass;
+                own.power += point.power(&impulse, ball.rim, contact.surface.friction, substep.h) * mass;
+                sums[contact.body] = own.to_rows();
+            }
+        }
+    }
+
+    pub fn correct(&mut self, bodies: &mut SolverBodies<D>, corrections: &PerBody<[Row; 1]>) {
+        for contact in &mut self.contacts {
+            let Correction { extra, released } = Correction::from_row(corrections[contact.body][0]);
+            if contact.is_steady {
+                let (mut ball, impulse) = (bodies.motion(contact.body), contact.cached.impulse);
+                ball.apply_impulse(-impulse.linear, -impulse.angular, extra / ball.inverse_mass);
+                bodies.set_motion(contact.body, ball);
+                contact.unreported += impulse.linear * extra;
+            }
+            contact.unreported += contact.cached.impulse.linear * released;
+            contact.cached.impulse.scale(1.0 - released);
+        }
+    }
+
+    /// Drops what the obstacles have taken since it was last added to their loads.
+    pub fn forget_loads(&mut self) {
+        self.contacts.iter_mut().for_each(|contact| contact.unreported = Vector::ZERO);
     }
 
     /// Adds what the obstacles have taken to their loads, as a mean over the step.
@@ -186,15 +273,6 @@ impl<const D: usize> BallObstacle<D> {
             *load = [load[0] + force, load[1] + arm.cross(force)];
         }
     }
-
-    pub fn finish_step(&mut self, bodies: &SolverBodies<D>, scene: &Scene, substep: &Substep) -> ContactStats {
-        self.contacts.iter_mut().fold(ContactStats::default(), |worst, contact| {
-            contact.locate(bodies.motion(contact.body).shift, bodies, scene);
-            let (radius, friction) = (bodies.radius(contact.body), contact.surface.friction);
-            let separation = contact.distance - contact.contact_distance(bodies);
-            worst.with(ContactStats::of(&mut contact.cached, separation, radius, friction, scene.seconds, substep))
-        })
-    }
 }
 
 /// When a ball slides over a seam, the contact that it leaves passes all it carries to the one that takes over.
@@ -205,7 +283,6 @@ fn pass_on_hidden<const D: usize>(contacts: &mut [ObstacleContact<D>], radius: f
         {
             let carried = std::mem::take(&mut contacts[own].cached);
             contacts[heir].cached.absorb(carried);
-            contacts[heir].preload += std::mem::take(&mut contacts[own].preload);
         }
     }
 }

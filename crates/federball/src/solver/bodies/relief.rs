@@ -1,0 +1,100 @@
+//! The shifts by which a relief moves bodies, with no force and no change of velocity.
+//!
+//! A relief treats all masses as equal. A body in a pile keeps most of its last relief, so that a correction crosses the
+//! pile in about as many passes as it is deep, and not their square.
+
+use fearless_simd::{Simd, mask32x8};
+
+use super::index::BodyIndex;
+use super::motion::{Axis, Ends};
+use super::storage::SolverBodies;
+use crate::math::lanes::{self, Row, Wide};
+use crate::math::{Real, Vector};
+use crate::solver::tuning::{LONGEST_RELIEF, NEGLIGIBLE_RELIEF, RELIEF_RETENTION};
+
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct Relief<T: Real, const D: usize> {
+    pub shift: Vector<T, D>,
+    /// Whether another body holds it in this pass. A free one keeps nothing, or it would glide on.
+    pub is_held: T::Mask,
+}
+
+impl<T: Real, const D: usize> Relief<T, D> {
+    #[inline(always)]
+    fn from_row(row: [T; 4]) -> Self {
+        Self { shift: Vector::from_row(row), is_held: row[3].positive() }
+    }
+
+    #[inline(always)]
+    fn to_row(self) -> [T; 4] {
+        self.shift.to_row(self.shift[0].constant(1.0).only(self.is_held))
+    }
+
+    #[inline(always)]
+    pub fn is_stirred(&self) -> T::Mask {
+        self.shift.length_squared().positive()
+    }
+}
+
+impl<S: Simd, const D: usize> Relief<Wide<S>, D> {
+    #[inline(always)]
+    pub fn gather_pair(simd: S, reliefs: &[[Row; 1]], ends: &Ends) -> [Self; 2] {
+        [
+            Self::from_row(lanes::gather(simd, reliefs, &ends.a, 0)),
+            Self::from_row(lanes::gather(simd, reliefs, &ends.b, 0)),
+        ]
+    }
+
+    /// Parts the two bodies of each lane by `change`, which those that are awake share.
+    #[inline(always)]
+    pub fn scatter_pair(
+        [mut a, mut b]: [Self; 2],
+        change: Wide<S>,
+        holds: mask32x8<S>,
+        axis: &Axis<S, D>,
+        reliefs: &mut [[Row; 1]],
+        ends: &Ends,
+    ) {
+        let [activity_a, activity_b] = axis.activities();
+        let (a_moves, b_moves) = (activity_a.is_awake(), activity_b.is_awake());
+        let push = axis.direction * Wide::select(a_moves & b_moves, change * 0.5, change);
+        a.shift -= push.only(a_moves);
+        b.shift += push.only(b_moves);
+        a.is_held |= holds & b_moves;
+        b.is_held |= holds & a_moves;
+        lanes::scatter(reliefs, &ends.a, 0, a.to_row());
+        lanes::scatter(reliefs, &ends.b, 0, b.to_row());
+    }
+}
+
+impl<const D: usize> SolverBodies<D> {
+    #[inline(always)]
+    pub fn relief(&self, body: BodyIndex) -> Relief<f32, D> {
+        Relief::from_row(self.reliefs[body][0])
+    }
+
+    #[inline(always)]
+    pub fn set_relief(&mut self, body: BodyIndex, relief: Relief<f32, D>) {
+        self.reliefs[body] = [relief.to_row()];
+    }
+
+    /// Moves the bodies by their reliefs, and leaves each what it keeps for the next pass.
+    pub fn apply_reliefs(&mut self) {
+        for body in self.indices() {
+            let Relief { mut shift, is_held } = self.relief(body);
+            let (size_squared, radius) = (shift.length_squared(), self.radius(body));
+            if size_squared > LONGEST_RELIEF * LONGEST_RELIEF * radius * radius && radius > 0.0 {
+                shift = shift.limited(LONGEST_RELIEF * radius);
+            }
+            let mut motion = self.motion(body);
+            motion.shift += shift;
+            self.set_motion(body, motion);
+            let keeps = is_held & (size_squared > NEGLIGIBLE_RELIEF * NEGLIGIBLE_RELIEF * radius * radius);
+            self.set_relief(body, Relief { shift: (shift * RELIEF_RETENTION).only(keeps), is_held: false });
+        }
+    }
+
+    pub fn forget_reliefs(&mut self) {
+        self.reliefs.fill([[0.0; 4]]);
+    }
+}
