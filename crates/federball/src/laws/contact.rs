@@ -162,6 +162,15 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
             self.normal_velocity + swing(across_squared, self.contact_distance, inverse_distance, h).only(mask);
     }
 
+    /// Whether two balls that keep their velocities pass each other: whether their impact parameter, `d·v⊥/v`, is
+    /// beyond the contact distance.
+    #[inline(always)]
+    pub fn is_passing(&self) -> T::Mask {
+        let (distance, speed_squared) = (self.contact_distance + self.separation, self.velocity.length_squared());
+        let across_squared = speed_squared - self.normal_velocity * self.normal_velocity;
+        (self.contact_distance * self.contact_distance * speed_squared).below(distance * distance * across_squared)
+    }
+
     /// Whether the parties will touch within the next substep.
     #[inline(always)]
     pub fn will_touch(&self, h: f32) -> T::Mask {

@@ -3,7 +3,8 @@
 use super::threads::Executor;
 use super::tuning::{MARGIN_LOOK_AHEAD, MOST_FOR_ACCURACY, TOUCHING};
 use crate::collide::Scenery;
-use crate::math::Vec3;
+use crate::laws::contact::ContactImpulse;
+use crate::math::{Real, Vec3};
 use crate::model::Model;
 use crate::{AnyDim, Event};
 
@@ -111,11 +112,31 @@ pub(super) enum WarmStart {
     Again,
 }
 
+/// The factors on the contacts' impulses in a warm start.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stretch {
+    /// A closed contact keeps its force.
+    pub closed: f32,
+    /// An open one only brakes its parties for the coming substep. It keeps what the velocities hold of its impulse,
+    /// so that the next solve can take all of that back.
+    pub open: f32,
+}
+
+impl Stretch {
+    pub const NONE: Self = Self { closed: 1.0, open: 1.0 };
+
+    #[inline(always)]
+    pub fn of<T: Real, const D: usize>(self, impulse: &ContactImpulse<T, D>) -> T {
+        T::select(impulse.is_closed, impulse.normal.constant(self.closed), impulse.normal.constant(self.open))
+    }
+}
+
 impl WarmStart {
-    pub fn stretch(self) -> f32 {
+    pub fn stretch(self) -> Stretch {
         match self {
-            Self::Step { stretch } | Self::Resize { stretch } => stretch,
-            Self::Again => 1.0,
+            Self::Step { stretch } => Stretch { closed: stretch, open: 1.0 },
+            Self::Resize { stretch } => Stretch { closed: stretch, open: 1.0 / (1.0 - self.share()) },
+            Self::Again => Stretch::NONE,
         }
     }
 

@@ -6,7 +6,7 @@
 use super::bodies::{Activity, Motion, PerBody, SolverBodies};
 use super::constraints::attract;
 use super::contacts::Contacts;
-use super::context::{Iteration, Scene, StepContext, Substep};
+use super::context::{Iteration, Scene, StepContext, Stretch, Substep};
 use super::damping::CoarseDamping;
 use super::tuning::{CYCLE, STATIC_CYCLES, STATIC_SUBSTEP};
 use crate::laws::contact::settling_speed;
@@ -26,7 +26,7 @@ pub(super) fn find_forces<const D: usize>(
     let substep = Substep { step, h: STATIC_SUBSTEP * h, now: 0.0, is_static: true };
     hold_back_moving(bodies, contacts, scene, h);
     bodies.begin_warm_start(&substep);
-    contacts.warm_start(bodies, scene, 1.0, &substep);
+    contacts.warm_start(bodies, scene, Stretch::NONE, &substep);
     bodies.end_warm_start(0.0, &substep);
     let mut calm_cycles = 0;
     for _ in 0..STATIC_CYCLES {

@@ -4,7 +4,7 @@
 //! at once, also within a step. It falls by a share in each cycle.
 
 use super::bodies::SolverBodies;
-use super::constraints::Constraints;
+use super::constraints::{Constraints, GrabSpring};
 use super::contacts::ContactStats;
 use super::context::StepContext;
 use super::tuning::*;
@@ -30,8 +30,12 @@ impl Demand {
     ) -> Self {
         let springs = constraints.springs.demand(model, 0.0);
         let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
-        let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(step.accuracy_limit);
-        Self { at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(drag), in_time: springs.in_time }
+        let drag = constraints.springs.strongest_drag() / SMOOTH_PHASE;
+        let accuracy = drag.max(pushing_rate(model)).min(step.accuracy_limit);
+        Self {
+            at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(accuracy),
+            in_time: springs.in_time,
+        }
     }
 }
 
@@ -47,6 +51,25 @@ pub(super) fn field_rate<const D: usize>(bodies: &SolverBodies<D>, model: &Model
         }
     }
     (falling / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt().max(orbiting / ORBIT_PHASE)
+}
+
+/// The same for the balls that an applied force or the grab acts on.
+fn pushing_rate(model: &Model) -> f32 {
+    let rate = |index: usize, acceleration: f32| {
+        let radius = model.balls.radii[index];
+        (acceleration / (FALL_IN_A_SUBSTEP * model.settings.overlap * radius)).only(radius > 0.0).sqrt()
+    };
+    let forced = model.forces.iter().map(|&(ball, force)| {
+        let index = model.index_of(ball);
+        rate(index, force.length() * model.balls.inverse_mass(index))
+    });
+    let grabbed = model.grab.map(|grab| {
+        let index = model.index_of(grab.ball);
+        let distance = (grab.target - model.balls.positions.get(index)).length();
+        let [_, strongest] = GrabSpring::on(model, index).limits();
+        rate(index, (GRAB_FREQUENCY * GRAB_FREQUENCY * distance).min(strongest)).max(GRAB_FREQUENCY / SMOOTH_PHASE)
+    });
+    forced.chain(grabbed).fold(0.0, f32::max)
 }
 
 /// What is left of a step, in equal substeps.
@@ -133,7 +156,8 @@ impl SubstepController {
     /// Raises the rate to what a solve with the substep `h` has shown. Returns whether the settings stand in its way.
     pub fn observe(&mut self, stats: ContactStats, demand: Demand, settings: &Settings, seconds: f32, h: f32) -> bool {
         let bearing = (stats.load / h).sqrt();
-        let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once);
+        let easing = (EASING_SUBSTEPS / seconds).only(stats.misfit > settings.overlap.max(LANDING_OVERLAP));
+        let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once).max(easing);
         self.need = self.need.max(need);
         self.rate = self.rate.max(need).min(most(settings) as f32 / seconds);
         let is_beyond_target = stats.misfit > settings.overlap;

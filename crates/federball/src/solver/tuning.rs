@@ -35,7 +35,9 @@ constants! {
     RELIEF_RETENTION: f32 = 0.98;
     /// Radii a substep at which relief parts balls that overlap without load, as those that were made so do.
     EASING: f32 = 0.02;
-    /// The same for a loaded contact, which must keep up with a landing.
+    /// The fewest substeps of a step while an overlap is deeper than a landing leaves, so that it eases in a few steps.
+    EASING_SUBSTEPS: f32 = 8.0;
+    /// [`EASING`] for a loaded contact, which must keep up with a landing.
     LOADED_EASING: f32 = 0.125;
     /// A relief below this, in radii, is forgotten, so that a ball counts as at rest again.
     NEGLIGIBLE_RELIEF: f32 = 1e-6;

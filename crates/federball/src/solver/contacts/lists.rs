@@ -11,7 +11,7 @@ use crate::laws::contact::misfit;
 use crate::math::lanes::Row;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
-use crate::solver::context::{Scene, Substep};
+use crate::solver::context::{Scene, Stretch, Substep};
 use crate::solver::graph::Edge;
 use crate::solver::threads::Executor;
 use crate::{AnyDim, BallId, Contact, Result, limits};
@@ -115,8 +115,8 @@ impl<const D: usize> Contacts<D> {
         Ok(())
     }
 
-    /// Readies all contacts for substeps `stretch` times as long as the last, and adds their impulses to the velocities.
-    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: f32, substep: &Substep) {
+    /// Readies all contacts for a new substep, and adds their impulses to the velocities.
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: Stretch, substep: &Substep) {
         self.pairs.warm_start(bodies, stretch, substep);
         self.faces.warm_start(bodies, stretch);
         self.obstacles.warm_start(bodies, scene, stretch, substep);

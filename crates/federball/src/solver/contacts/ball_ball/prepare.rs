@@ -10,7 +10,7 @@ use crate::math::{Random, Real, Vector};
 use crate::solver::bodies::{ANCHOR_ROW, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies};
 use crate::solver::contacts::cache::ContactCache;
 use crate::solver::contacts::stats::ContactStats;
-use crate::solver::context::Substep;
+use crate::solver::context::{Stretch, Substep};
 use crate::solver::graph::{Label, Region, resize_snugly};
 use crate::solver::threads::Executor;
 use crate::solver::tuning::ELASTIC;
@@ -49,8 +49,8 @@ impl<const D: usize> BallBall<D> {
         });
     }
 
-    /// Readies all pairs for substeps `stretch` times as long as the last, and adds their impulses to the velocities.
-    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: f32, substep: &Substep) {
+    /// Readies all pairs for a new substep, and adds their impulses to the velocities.
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: Stretch, substep: &Substep) {
         let executor = substep.step.executor;
         let (records, properties, field) = bodies.split();
         self.sweep(executor, records, |region, records| {
@@ -184,14 +184,14 @@ fn apply<S: Simd, const D: usize>(
     number: usize,
     [mut a, mut b]: [Motion<Wide<S>, D>; 2],
     records: &mut [Record<D>],
-    stretch: f32,
+    stretch: Stretch,
     substep: &Substep,
 ) {
     let (hot, cold) = (&mut region.contents.hot[number], &mut region.contents.cold[number]);
     let mass = hot.mass.get(simd);
     let mut cached = cached(simd, hot, cold);
-    if stretch != 1.0 {
-        cached.scale(mass.constant(stretch));
+    if stretch != Stretch::NONE {
+        cached.scale(stretch.of(&cached.impulse));
         hot.impulse.set(cached.impulse);
         cold.rolling.set_spin(cached.rolling);
     }

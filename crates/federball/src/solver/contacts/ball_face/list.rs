@@ -10,7 +10,7 @@ use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::{self, CachedFace, ContactCache, FaceKey, Side};
 use crate::solver::contacts::stats::{Closing, ContactStats};
-use crate::solver::context::Substep;
+use crate::solver::context::{Stretch, Substep};
 use crate::solver::tuning::JERK;
 
 #[derive(Clone, Default)]
@@ -81,9 +81,9 @@ impl<const D: usize> BallFace<D> {
         lost.flat_map(|(key, _)| key.map(BallId))
     }
 
-    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: f32) {
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, stretch: Stretch) {
         for contact in self.contacts.iter_mut().filter(|contact| contact.cached.impulse.is_loaded()) {
-            contact.cached.scale(stretch);
+            contact.cached.scale(stretch.of(&contact.cached.impulse));
             contact.apply(bodies, 1.0);
         }
     }

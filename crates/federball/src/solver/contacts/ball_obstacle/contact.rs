@@ -5,11 +5,11 @@ use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ContactPoint, Friction, Surface, impact_threshold, solve_rolling};
 use crate::math::{Real, Spin, Vec3, Vector};
 use crate::model::obstacle::Frame;
-use crate::model::piece::Piece;
+use crate::model::piece::{Mover, Piece};
 use crate::solver::bodies::{BodyIndex, Motion, SolverBodies};
 use crate::solver::contacts::cache::{ContactCache, ObstacleKey};
 use crate::solver::context::{Scene, Substep};
-use crate::solver::tuning::{OBSTACLE_TILT, SEAM_TOLERANCE, SMOOTH_PHASE};
+use crate::solver::tuning::{OBSTACLE_TILT, SEAM_TOLERANCE, SMOOTH_PHASE, TOUCHING};
 
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct ObstacleContact<const D: usize> {
@@ -160,6 +160,19 @@ impl<const D: usize> ObstacleContact<D> {
             point.normal_velocity += if bend < 0.0 { -gain } else { gain.only(self.cached.impulse.is_closed) };
         }
         point
+    }
+
+    /// Whether a ball that keeps its velocity for `h` misses an edge that stands still, though it crosses its tangent.
+    pub(super) fn is_passing(&self, ball: &Motion<f32, D>, bodies: &SolverBodies<D>, scene: &Scene, h: f32) -> bool {
+        let (frame, radius) = (self.frame(scene), bodies.radius(self.body));
+        let mover = || Mover {
+            anchor: frame.point_to_shape(bodies.anchor(self.body).resize()),
+            shift: frame.vector_to_shape(ball.shift.resize()),
+            velocity: frame.vector_to_shape(ball.velocity.resize()),
+            radius,
+            tolerance: TOUCHING * radius,
+        };
+        self.on_edge && !self.is_moving && self.wall.piece(scene.model).first_touch(mover(), h).is_none()
     }
 
     /// For a round wall, in its shape's coordinates, with its radius. That of a bowl is negative.

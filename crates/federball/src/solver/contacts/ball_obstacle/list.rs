@@ -12,7 +12,7 @@ use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::ContactCache;
 use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::contacts::sums::{Correction, LoadRows, LoadSums};
-use crate::solver::context::{Iteration, Scene, Substep};
+use crate::solver::context::{Iteration, Scene, Stretch, Substep};
 use crate::solver::tuning::ELASTIC;
 
 #[derive(Clone, Default)]
@@ -118,11 +118,11 @@ impl<const D: usize> BallObstacle<D> {
         cache.obstacles.extend(worth_it.map(|contact| (contact.key, contact.cached.to_rows())));
     }
 
-    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: f32, substep: &Substep) {
+    pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: Stretch, substep: &Substep) {
         for contact in &mut self.contacts {
             contact.prepare(bodies, scene, substep);
             contact.locate(bodies.motion(contact.body).shift, bodies, scene);
-            contact.cached.scale(stretch);
+            contact.cached.scale(stretch.of(&contact.cached.impulse));
             let CachedContact { impulse, rolling, .. } = contact.cached;
             let mut ball = bodies.motion(contact.body);
             ball.apply_impulse(-impulse.linear, -impulse.angular - rolling, 1.0 / ball.inverse_mass);
@@ -180,7 +180,11 @@ impl<const D: usize> BallObstacle<D> {
                 if is_asleep {
                     continue;
                 }
-                if !last.is_loaded() && (!will_touch || is_impact || covering(contacts, own, radius).is_some()) {
+                let stays_idle = || {
+                    let is_passing = || !substep.is_static && contact.is_passing(&ball, bodies, scene, h);
+                    !will_touch || is_impact || covering(contacts, own, radius).is_some() || is_passing()
+                };
+                if !last.is_loaded() && stays_idle() {
                     contacts[own].cached.impulse.impact_cooldown = cooldown;
                     continue;
                 }
