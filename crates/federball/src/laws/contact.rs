@@ -278,8 +278,7 @@ pub(crate) struct ReliefPoint<T: Real> {
 pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
     let ReliefPoint { separation, radius, parting, is_stirred, is_loaded, is_closed } = point;
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
-    let easing = T::select(is_loaded, radius * LOADED_EASING, radius * EASING);
-    let least = (-band - separation).at_most(easing);
+    let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
     let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
     T::select(is_loaded, parting.at_most(most), parting).at_least(least) - parting
 }

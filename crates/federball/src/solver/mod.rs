@@ -133,6 +133,7 @@ impl<const D: usize> Solver<D> {
     /// Chooses the substep, and brings the velocities to its middle.
     fn begin_substeps(&mut self, scene: &mut Scene, step: StepContext) -> Result<Pace> {
         let demand = Demand::of(&self.bodies, &self.constraints, scene.model, &step);
+        self.substeps.springs.follow(demand, &scene.model.settings, scene.seconds);
         let mut schedule = self.substeps.begin(demand, &scene.model.settings, scene.seconds);
         let last = match self.substeps.h {
             Some(h) => h,
@@ -204,7 +205,7 @@ impl<const D: usize> Solver<D> {
     }
 
     fn relieve_overlap(&mut self, scene: &Scene, Pace { stats, substep, .. }: &Pace) {
-        if stats.misfit > RELIEF_ONSET * substep.step.overlap_target {
+        if stats.misfit > RELIEF_ONSET * substep.step.overlap_target || self.constraints.needs_relief() {
             self.upkeep().relieve(scene, substep);
             self.substeps.has_relieved = true;
         }
@@ -222,7 +223,7 @@ impl<const D: usize> Solver<D> {
             self.bodies.measure_field(scene.model);
             pace.demand = Demand::of(&self.bodies, &self.constraints, scene.model, &pace.substep.step);
         }
-        self.substeps.end_cycle(pace.stats, pace.demand, &scene.model.settings);
+        self.substeps.end_cycle(pace.stats, &scene.model.settings);
     }
 
     /// Makes sure that the lists hold whatever may touch in the next substep.

@@ -105,6 +105,30 @@ impl Schedule {
     }
 }
 
+/// The rate that springs get for their loads. A rigid spring is as stiff as the substep allows, so this must change slowly.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct SpringRate {
+    pub rate: f32,
+    /// For how long they have needed clearly less.
+    idle_seconds: f32,
+}
+
+impl SpringRate {
+    /// Moves towards what the springs need, before a step of `seconds`.
+    pub fn follow(&mut self, demand: Demand, settings: &Settings, seconds: f32) {
+        let need = demand.in_time.min(most(settings) as f32 / seconds);
+        self.idle_seconds = if need < RATE_SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
+        if self.rate == 0.0 {
+            self.rate = need;
+        } else if need > self.rate {
+            self.rate = need.min(self.rate.max(demand.at_once) * (1.0 + SPRING_RATE_RISE * seconds));
+        } else if self.idle_seconds > SPRING_PATIENCE {
+            self.rate = need.max(self.rate / (1.0 + SPRING_RATE_FALL * seconds));
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SubstepController {
@@ -119,11 +143,20 @@ pub(super) struct SubstepController {
     need: f32,
     /// Whether it has had a relief.
     pub has_relieved: bool,
+    pub springs: SpringRate,
 }
 
 impl Default for SubstepController {
     fn default() -> Self {
-        Self { rate: 0.0, h: None, boost: 1.0, phase: 0, need: 0.0, has_relieved: false }
+        Self {
+            rate: 0.0,
+            h: None,
+            boost: 1.0,
+            phase: 0,
+            need: 0.0,
+            has_relieved: false,
+            springs: SpringRate::default(),
+        }
     }
 }
 
@@ -139,7 +172,7 @@ fn count(rate: f32, seconds: f32) -> u32 {
 impl SubstepController {
     /// The substeps that a step of `seconds` begins with.
     pub fn begin(&mut self, demand: Demand, settings: &Settings, seconds: f32) -> Schedule {
-        let least = self.h.map_or(demand.in_time, |h| 1.0 / (LARGEST_STRETCH * h));
+        let least = self.h.map_or(0.0, |h| 1.0 / (LARGEST_STRETCH * h)).max(self.springs.rate);
         self.rate = self.rate.max(demand.at_once).max(least).min(most(settings) as f32 / seconds);
         Schedule::new(0.0, seconds, self.count_for_step(settings, seconds), 0)
     }
@@ -171,14 +204,12 @@ impl SubstepController {
         self.phase == CYCLE
     }
 
-    /// Lets the rate fall, or rise for what takes time.
-    pub fn end_cycle(&mut self, stats: ContactStats, demand: Demand, settings: &Settings) {
+    /// Lets the rate fall if it has not been needed.
+    pub fn end_cycle(&mut self, stats: ContactStats, settings: &Settings) {
         let factor = if stats.misfit > settings.overlap { BOOST_RISE } else { BOOST_FALL };
         self.boost = (self.boost * factor).clamp(1.0, LARGEST_BOOST);
-        let need = std::mem::take(&mut self.need).max(demand.in_time);
-        if demand.in_time > self.rate {
-            self.rate = demand.in_time.min(self.rate * SPRING_RATE_RISE);
-        } else if need < FAR_BELOW * self.rate {
+        let need = std::mem::take(&mut self.need).max(self.springs.rate);
+        if need < FAR_BELOW * self.rate {
             self.rate *= FAST_RATE_FALL;
         } else if need < RATE_SLACK * self.rate {
             self.rate *= RATE_FALL;

@@ -37,8 +37,6 @@ constants! {
     EASING: f32 = 0.02;
     /// The fewest substeps of a step while an overlap is deeper than a landing leaves, so that it eases in a few steps.
     EASING_SUBSTEPS: f32 = 8.0;
-    /// [`EASING`] for a loaded contact, which must keep up with a landing.
-    LOADED_EASING: f32 = 0.125;
     /// A relief below this, in radii, is forgotten, so that a ball counts as at rest again.
     NEGLIGIBLE_RELIEF: f32 = 1e-6;
     /// The farthest that relief moves a ball in a substep, in radii, so that it passes through nothing.
@@ -56,12 +54,14 @@ constants! {
     DAMPING_ROUNDS: u32 = 30;
     /// The share of the first squared residual at which those rounds end.
     DAMPING_TOLERANCE: f32 = 1e-6;
+    /// Stress beyond an island's peak raises the peak to this many times that stress, which starts a release.
+    PEAK_OVERSHOOT: f32 = 1.5;
     /// An island releases stress while it has less than this share of its peak. Nearer 1, a resting bed would creep.
-    RELEASE_ONSET: f32 = 0.72;
+    RELEASE_ONSET: f32 = 0.85;
     /// The share of their forces that its contacts then keep in each cycle. With more, a floor carries over its weight.
     RELEASE_KEPT: f32 = 0.87;
     /// The share of the peak that is then kept. It is below [`RELEASE_KEPT`], so that the release ends.
-    PEAK_KEPT: f32 = 0.81;
+    PEAK_KEPT: f32 = 0.85;
 
     // The first forces
 
@@ -118,8 +118,6 @@ constants! {
     LARGEST_STRETCH: f32 = 4.0;
     /// The factor by which the rate may differ from `1/h` before `h` changes within a step, which costs a warm start.
     RATE_TOLERANCE: f32 = 1.2;
-    /// The most that the rate rises in a cycle for the loads on springs. Stiffening under load adds energy.
-    SPRING_RATE_RISE: f32 = 1.07;
 
     // Impacts
 
@@ -221,6 +219,12 @@ constants! {
     SPRING_RATE: f32 = 480.0;
     /// The fewest substeps a second for rigid springs.
     RIGID_RATE: f32 = 960.0;
+    /// How fast the rate that springs get rises with their loads, per second. Stiffening under load adds energy.
+    SPRING_RATE_RISE: f32 = 6.0;
+    /// How fast it falls, per second.
+    SPRING_RATE_FALL: f32 = 1.2;
+    /// Seconds for which they must have needed less before it falls, so that it does not follow a swing.
+    SPRING_PATIENCE: f32 = 0.6;
     /// The stretch that a rigid spring may add to its law's, over its length.
     RIGID_STRETCH: f32 = 2e-4;
     /// The damping ratio of a rigid spring.
@@ -238,7 +242,9 @@ constants! {
     FOLDING_STRAIN: f32 = 0.15;
     /// The share of its volume at rest that a cell is kept above, since springs cannot tell it from its mirror image.
     FLATTEST_CELL: f32 = 0.3;
-    /// The share of its shortfall that a flatter cell makes up in a substep. More would add energy.
+    /// The shortfall, over its volume at rest, that starts a relief. Less would keep a loaded jelly from resting.
+    UNFOLDING_ONSET: f32 = 0.02;
+    /// The share of its shortfall that a relief makes up. More would strain its springs at a stroke.
     UNFOLDING: f32 = 0.1;
     /// The frequency of the grab's spring, in radians a second: about as quick as a hand.
     GRAB_FREQUENCY: f32 = 20.0;

@@ -78,6 +78,15 @@ impl<const D: usize> SolverBodies<D> {
         self.reliefs[body] = [relief.to_row()];
     }
 
+    /// Adds to the relief of a body, if it is awake.
+    #[inline]
+    pub fn add_relief(&mut self, body: BodyIndex, shift: Vector<f32, D>) {
+        if self.activity(body).is_awake() {
+            let own = self.relief(body);
+            self.set_relief(body, Relief { shift: own.shift + shift, ..own });
+        }
+    }
+
     /// Moves the bodies by their reliefs, and leaves each what it keeps for the next pass.
     pub fn apply_reliefs(&mut self) {
         for body in self.indices() {

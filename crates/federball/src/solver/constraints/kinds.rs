@@ -90,7 +90,13 @@ impl<const D: usize> Constraints<D> {
 
     /// Corrects the bodies' reliefs so that they leave what is rigid as it is.
     pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
+        self.volumes.relieve(bodies);
         self.springs.relieve(bodies, substep);
+    }
+
+    /// Whether the last solve found anything that only a relief can mend.
+    pub fn needs_relief(&self) -> bool {
+        self.volumes.is_any_flattened()
     }
 
     /// Writes to the model what must outlast the step.

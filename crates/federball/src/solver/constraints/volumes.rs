@@ -4,12 +4,31 @@ use crate::laws::volume;
 use crate::math::{Vec3, Vector};
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
-use crate::solver::tuning::{FLATTEST_CELL, UNFOLDING};
+use crate::solver::tuning::{FLATTEST_CELL, UNFOLDING, UNFOLDING_ONSET};
+
+/// A triangle or a tetrahedron of a jelly. In 2D the fourth corner is not used.
+#[derive(Clone, Copy)]
+struct Cell {
+    corners: [ModelIndex; 4],
+    rest_volume: f32,
+}
+
+/// The one-sided constraint `V/V₀ ≥ FLATTEST_CELL` on a cell, as it is now.
+struct Flatness<const D: usize> {
+    corners: [BodyIndex; 4],
+    /// `V/V₀ − FLATTEST_CELL`.
+    room: f32,
+    /// How that changes with each corner.
+    gradients: [Vector<f32, D>; 4],
+    /// A cell crushed to a line has hardly any gradient, and must not be answered with a huge push. Its square counts as
+    /// at least this.
+    least_gradient_squared: f32,
+}
 
 /// One soft body.
 #[derive(Clone, Default)]
 struct Inside {
-    cells: Vec<([ModelIndex; 4], f32)>,
+    cells: Vec<Cell>,
     /// Only if it holds gas.
     skin: Vec<[ModelIndex; 3]>,
     rest_volume: f32,
@@ -19,6 +38,8 @@ struct Inside {
 #[derive(Clone, Default)]
 pub(in crate::solver) struct Volumes {
     insides: Vec<Inside>,
+    /// The cells that the last solve found too flat.
+    flattened: Vec<Cell>,
     /// The substeps a second that the gas needs.
     pub rate: f32,
 }
@@ -27,10 +48,13 @@ impl Volumes {
     pub fn load(&mut self, model: &Model) {
         let index = |ball| ModelIndex::new(model.index_of(ball));
         self.insides.resize_with(model.bodies.len(), Inside::default);
+        self.flattened.clear();
         self.rate = 0.0;
         for (inside, body) in self.insides.iter_mut().zip(&model.bodies.items) {
             inside.cells.clear();
-            inside.cells.extend(body.cells.iter().map(|cell| (cell.balls.map(index), cell.rest_volume)));
+            inside.cells.extend(
+                body.cells.iter().map(|cell| Cell { corners: cell.balls.map(index), rest_volume: cell.rest_volume }),
+            );
             inside.skin.clear();
             inside.is_strained = false;
             if body.gas > 0.0 {
@@ -67,45 +91,77 @@ impl Volumes {
         }
     }
 
+    /// Keeps the cells of strained jellies from getting flatter than they may.
     pub fn solve<const D: usize>(&mut self, bodies: &mut SolverBodies<D>, h: f32) {
+        self.flattened.clear();
         for inside in &mut self.insides {
             if std::mem::take(&mut inside.is_strained) {
-                for &(corners, rest_volume) in &inside.cells {
-                    unfold(bodies, corners.map(|index| bodies.at(index)), rest_volume, h);
+                for &cell in &inside.cells {
+                    let Some(flatness) = Flatness::of(cell, bodies) else { continue };
+                    flatness.solve(bodies, h);
+                    if flatness.room < -UNFOLDING_ONSET {
+                        self.flattened.push(cell);
+                    }
                 }
+            }
+        }
+    }
+
+    pub fn is_any_flattened(&self) -> bool {
+        !self.flattened.is_empty()
+    }
+
+    /// Unfolds the cells that are too flat, by a share of their shortfall.
+    pub fn relieve<const D: usize>(&self, bodies: &mut SolverBodies<D>) {
+        for &cell in &self.flattened {
+            if let Some(flatness) = Flatness::of(cell, bodies) {
+                flatness.relieve(bodies);
             }
         }
     }
 }
 
-/// The one-sided constraint `V/V₀ ≥ FLATTEST_CELL` on a cell, solved for the velocities.
-#[inline]
-fn unfold<const D: usize>(bodies: &mut SolverBodies<D>, corners: [BodyIndex; 4], rest_volume: f32, h: f32) {
-    let (size, [b, c, d]) =
-        volume::simplex([1, 2, 3].map(|corner| bodies.between(corners[0], corners[corner]).resize()), D);
-    let room = size / rest_volume - FLATTEST_CELL;
-    if !(f32::MIN..0.5).contains(&room) {
-        return;
+impl<const D: usize> Flatness<D> {
+    /// Only for a cell that is anywhere near too flat.
+    #[inline]
+    fn of(Cell { corners, rest_volume }: Cell, bodies: &SolverBodies<D>) -> Option<Self> {
+        let corners = corners.map(|corner| bodies.at(corner));
+        let edges = [1, 2, 3].map(|corner| bodies.between(corners[0], corners[corner]).resize());
+        let (size, [b, c, d]) = volume::simplex(edges, D);
+        let room = size / rest_volume - FLATTEST_CELL;
+        (f32::MIN..0.5).contains(&room).then(|| {
+            let gradients = [Vec3::ZERO - b - c - d, b, c, d].map(|gradient| gradient.resize() * (1.0 / rest_volume));
+            let side = if D == 2 { rest_volume.abs().sqrt() } else { libm::cbrtf(rest_volume.abs()) };
+            Self { corners, room, gradients, least_gradient_squared: 0.01 / (side * side) }
+        })
     }
-    let gradients: [Vector<f32, D>; 4] =
-        [Vec3::ZERO - b - c - d, b, c, d].map(|gradient| gradient.resize() * (1.0 / rest_volume));
-    let mut growth = room / h * if room > 0.0 { 1.0 } else { UNFOLDING };
-    let mut mobility = 0.0;
-    let mut lightest = 0.0f32;
-    for (&corner, gradient) in corners.iter().zip(gradients).take(D + 1) {
-        let ball = bodies.motion(corner);
-        growth += gradient.dot(ball.velocity);
-        mobility += gradient.length_squared() * ball.inverse_mass;
-        lightest = lightest.max(if ball.activity.is_awake() { ball.inverse_mass } else { 0.0 });
+
+    fn corners(&self) -> impl Iterator<Item = (BodyIndex, Vector<f32, D>)> + use<D> {
+        self.corners.into_iter().zip(self.gradients).take(D + 1)
     }
-    if growth < 0.0 && lightest > 0.0 {
-        // A cell crushed to a line has hardly any gradient, and must not be answered with a huge impulse.
-        let side = if D == 2 { rest_volume.abs().sqrt() } else { libm::cbrtf(rest_volume.abs()) };
-        let impulse = -growth / mobility.max(0.01 * lightest / (side * side));
-        corners
-            .iter()
-            .zip(gradients)
-            .take(D + 1)
-            .for_each(|(&corner, gradient)| bodies.add_impulse(corner, gradient * impulse));
+
+    /// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative.
+    fn solve(&self, bodies: &mut SolverBodies<D>, h: f32) {
+        let mut growth = self.room.max(0.0) / h;
+        let mut mobility = 0.0;
+        let mut lightest = 0.0f32;
+        for (corner, gradient) in self.corners() {
+            let ball = bodies.motion(corner);
+            growth += gradient.dot(ball.velocity);
+            mobility += gradient.length_squared() * ball.inverse_mass;
+            lightest = lightest.max(if ball.activity.is_awake() { ball.inverse_mass } else { 0.0 });
+        }
+        if growth < 0.0 && lightest > 0.0 {
+            let impulse = -growth / mobility.max(lightest * self.least_gradient_squared);
+            self.corners().for_each(|(corner, gradient)| bodies.add_impulse(corner, gradient * impulse));
+        }
+    }
+
+    fn relieve(&self, bodies: &mut SolverBodies<D>) {
+        let growth: f32 = self.corners().map(|(corner, gradient)| gradient.dot(bodies.relief(corner).shift)).sum();
+        let free = self.corners().filter(|&(corner, _)| bodies.activity(corner).is_awake());
+        let mobility: f32 = free.map(|(_, gradient)| gradient.length_squared()).sum();
+        let push = (-UNFOLDING * self.room - growth).max(0.0) / mobility.max(self.least_gradient_squared);
+        self.corners().for_each(|(corner, gradient)| bodies.add_relief(corner, gradient * push));
     }
 }

@@ -102,7 +102,8 @@ impl<const D: usize> CoarseDamping<D> {
                 let peak = match is_released {
                     _ if substep.is_static => extent.stress,
                     true => PEAK_KEPT * extent.peak_stress,
-                    false => extent.peak_stress.max(extent.stress),
+                    false if extent.stress > extent.peak_stress => (PEAK_OVERSHOOT * extent.stress).min(f32::MAX),
+                    false => extent.peak_stress,
                 };
                 island.iter().for_each(|&body| bodies.peak_stresses[body] = peak);
                 self.correct_island(island, &extent, if is_released { 1.0 - RELEASE_KEPT } else { 0.0 }, bodies);

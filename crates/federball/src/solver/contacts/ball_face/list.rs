@@ -166,13 +166,7 @@ impl<const D: usize> BallFace<D> {
             };
             // A corner with hardly any weight must not be sent far.
             let push = normal * (relief(point, substep.step.overlap_target) / mobility.max(1.0 / D as f32));
-            for (party, lever) in parties {
-                if bodies.activity(party).is_awake() {
-                    let mut own = bodies.relief(party);
-                    own.shift += push * lever;
-                    bodies.set_relief(party, own);
-                }
-            }
+            parties.for_each(|(party, lever)| bodies.add_relief(party, push * lever));
         }
     }
 }

@@ -206,7 +206,7 @@ impl<const D: usize> BallObstacle<D> {
             let (ball, radius) = (bodies.motion(contact.body), bodies.radius(contact.body));
             if ball.activity.is_awake() {
                 contact.locate(ball.shift, bodies, scene);
-                let mut own = bodies.relief(contact.body);
+                let own = bodies.relief(contact.body);
                 let point = ReliefPoint {
                     separation: contact.distance - radius,
                     radius,
@@ -215,8 +215,7 @@ impl<const D: usize> BallObstacle<D> {
                     is_loaded: contact.cached.impulse.is_loaded(),
                     is_closed: contact.cached.impulse.is_closed,
                 };
-                own.shift -= contact.normal * relief(point, substep.step.overlap_target);
-                bodies.set_relief(contact.body, own);
+                bodies.add_relief(contact.body, contact.normal * -relief(point, substep.step.overlap_target));
             }
         }
     }
