@@ -194,10 +194,11 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
         let stays_closed = last.is_closed & self.separation.below(self.radius * REOPENING_GAP);
         let is_closed = stays_closed | self.separation.below(self.radius * closing_gap);
         let room = (self.separation * (1.0 / h)).only(!is_closed);
-        NormalImpulse {
-            impulse: (last.linear.dot(self.normal) - self.normal_velocity - room).at_least(room.zero()),
-            is_closed,
-        }
+        let applied = last.linear.dot(self.normal);
+        let impulse = (applied - self.normal_velocity - room).at_least(room.zero());
+        // Where the substeps cannot follow a crush, a closed contact gives way. Its impulse would grow without end.
+        let most = self.radius * (CRUSHING_LOAD / h) + (-self.normal_velocity).at_least(room.zero());
+        NormalImpulse { impulse: T::select(last.is_closed, impulse.at_most(most), impulse), is_closed }
     }
 
     /// Adds Coulomb friction to the normal impulse: `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λₙ`.

@@ -8,7 +8,7 @@ use super::constraints::attract;
 use super::contacts::Contacts;
 use super::context::{Iteration, Scene, StepContext, Stretch, Substep};
 use super::damping::CoarseDamping;
-use super::tuning::{CYCLE, RELEASE_ONSET, STATIC_CYCLES, STATIC_SUBSTEP};
+use super::tuning::{CYCLE, STATIC_CYCLES, STATIC_SUBSTEP};
 use crate::laws::contact::settling_speed;
 use crate::math::Vector;
 
@@ -49,10 +49,7 @@ pub(super) fn find_forces<const D: usize>(
         }
     }
     contacts.obstacles.forget_loads();
-    // A peak just above the stress that was found starts no release.
-    let peaks = Vec::from_iter(bodies.peak_stresses.iter().map(|stress| stress * 2.0 / (1.0 + RELEASE_ONSET)));
     bodies.read(scene.model);
-    bodies.peak_stresses.0 = peaks;
     substep.h
 }
 

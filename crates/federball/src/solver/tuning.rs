@@ -54,14 +54,17 @@ constants! {
     DAMPING_ROUNDS: u32 = 30;
     /// The share of the first squared residual at which those rounds end.
     DAMPING_TOLERANCE: f32 = 1e-6;
-    /// Stress beyond an island's peak raises the peak to this many times that stress, which starts a release.
-    PEAK_OVERSHOOT: f32 = 1.5;
-    /// An island releases stress while it has less than this share of its peak. Nearer 1, a resting bed would creep.
-    RELEASE_ONSET: f32 = 0.85;
+    /// An island is agitated, as in a landing or a flow, while its contacts close or part faster than this share of
+    /// `√(F·r/m)`, in the root mean square. What a release stirs up must stay well below it.
+    AGITATION: f32 = 0.01;
+    /// The peak stress of an agitated island, over its stress. It sets how much is released once the island calms down.
+    AGITATED_PEAK: f32 = 2.5;
+    /// A calm island releases stress while it has less than this share of its peak. Nearer 1, a resting bed would creep.
+    RELEASE_ONSET: f32 = 0.72;
     /// The share of their forces that its contacts then keep in each cycle. With more, a floor carries over its weight.
     RELEASE_KEPT: f32 = 0.87;
     /// The share of the peak that is then kept. It is below [`RELEASE_KEPT`], so that the release ends.
-    PEAK_KEPT: f32 = 0.85;
+    PEAK_KEPT: f32 = 0.83;
 
     // The first forces
 
@@ -89,7 +92,9 @@ constants! {
     /// The most that a contact's impulse times `h` may be, over its reduced mass and radius. Beyond it chains of force
     /// buckle.
     BUCKLING_LOAD: f32 = 0.5;
-    /// The share of that which a contact without friction may carry.
+    /// The same measure of the most that a contact carries on from one substep to the next.
+    CRUSHING_LOAD: f32 = 1.0;
+    /// The share of [`BUCKLING_LOAD`] that a contact without friction may carry.
     SLIPPERY_BUCKLING: f32 = 0.1;
     /// What each unit of friction adds to that share, up to all of it.
     BUCKLING_BY_FRICTION: f32 = 3.0;

@@ -10,6 +10,8 @@ pub(in crate::solver) struct LoadSums<T, const D: usize> {
     pub force: Vector<T, D>,
     /// Its share of the contacts' power.
     pub power: T,
+    /// `Σ m·vₙ²`, over all its loaded contacts with free balls.
+    pub agitation: T,
     /// The diagonal of `σ = Σ λ·n⊗n·d/2`, over contacts with free balls at the distance `d`.
     pub pressure: Vector<T, D>,
     /// The rest of it: `xy`, and in 3D `yz` and `zx`.
@@ -36,6 +38,7 @@ impl<T: Real, const D: usize> LoadSums<T, D> {
         Self {
             force: Vector::from_row(rows[0]),
             power: rows[0][3],
+            agitation: if D == 2 { rows[0][2] } else { rows[D - 1][3] },
             pressure: Vector::from_row(rows[1]),
             shear: Vector::from_row(shear),
         }
@@ -43,9 +46,12 @@ impl<T: Real, const D: usize> LoadSums<T, D> {
 
     #[inline(always)]
     pub(super) fn to_rows(self) -> [[T; 4]; D] {
-        let mut rows = [self.shear.to_row(self.power.zero()); D];
+        let mut rows = [self.shear.to_row(self.agitation); D];
         rows[0] = self.force.to_row(self.power);
         rows[1] = self.pressure.to_row(self.shear[0]);
+        if D == 2 {
+            rows[0][2] = self.agitation;
+        }
         rows
     }
 

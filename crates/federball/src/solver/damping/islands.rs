@@ -39,19 +39,22 @@ struct Extent<const D: usize> {
     /// The mean contact force over `m·r`, per second squared.
     stress: f32,
     peak_stress: f32,
+    is_agitated: bool,
 }
 
 impl<const D: usize> Extent<D> {
     fn of(island: &[BodyIndex], sums: &PerBody<LoadRows<D>>, bodies: &SolverBodies<D>, h: f32) -> Self {
         let mut bounds = [bodies.anchor(island[0]); 2];
-        let [mut radii, mut masses, mut inertia, mut moment, mut peak] = [0.0f64; 5];
+        let [mut radii, mut masses, mut inertia, mut moment, mut agitation, mut peak] = [0.0f64; 6];
         for &body in island {
             bounds = [bounds[0].min(bodies.anchor(body)), bounds[1].max(bodies.anchor(body))];
             let (radius, mass) = (f64::from(bodies.radius(body)), f64::from(1.0 / bodies.motion(body).inverse_mass));
             radii += radius * radius;
             masses += mass;
             inertia += mass * radius * radius;
-            moment += f64::from(LoadSums::from_rows(sums[body]).pressure.0.iter().sum::<f32>());
+            let own = LoadSums::from_rows(sums[body]);
+            moment += f64::from(own.pressure.0.iter().sum::<f32>());
+            agitation += f64::from(own.agitation);
             peak += mass * radius * radius * f64::from(bodies.peak_stresses[body]);
         }
         let count = island.len() as f64;
@@ -61,6 +64,7 @@ impl<const D: usize> Extent<D> {
             mean_mass: (masses / count) as f32,
             stress: ((moment / inertia / f64::from(h)) as f32).min(f32::MAX),
             peak_stress: (peak / inertia) as f32,
+            is_agitated: agitation > f64::from(AGITATION * AGITATION) * moment / f64::from(h),
         }
     }
 }
@@ -95,15 +99,16 @@ impl<const D: usize> CoarseDamping<D> {
             start += island.len();
             if island.len() > 1 {
                 let extent = Extent::of(island, &self.sums, bodies, substep.h);
-                let is_released = !substep.is_static && extent.stress < RELEASE_ONSET * extent.peak_stress;
+                let is_released =
+                    !substep.is_static && !extent.is_agitated && extent.stress < RELEASE_ONSET * extent.peak_stress;
                 outcome.has_released |= is_released;
                 outcome.is_stress_changing |=
                     (extent.stress - extent.peak_stress).abs() > STATIC_TOLERANCE * extent.stress;
                 let peak = match is_released {
                     _ if substep.is_static => extent.stress,
                     true => PEAK_KEPT * extent.peak_stress,
-                    false if extent.stress > extent.peak_stress => (PEAK_OVERSHOOT * extent.stress).min(f32::MAX),
-                    false => extent.peak_stress,
+                    false if extent.is_agitated => extent.peak_stress.max(AGITATED_PEAK * extent.stress).min(f32::MAX),
+                    false => extent.peak_stress.max(extent.stress),
                 };
                 island.iter().for_each(|&body| bodies.peak_stresses[body] = peak);
                 self.correct_island(island, &extent, if is_released { 1.0 - RELEASE_KEPT } else { 0.0 }, bodies);

@@ -11,8 +11,8 @@
 //! for each ball's net contact impulse `f` and stress `σ`. It is a Galerkin coarse correction, as in multigrid.
 //!
 //! Hard balls can also hold any stress that needs no outside force, such as that of a row between two walls, and they
-//! keep what a landing gave them. Elastic grains would shed it by giving way a little. So while an island's stress is
-//! well below its recent peak, its contacts lose a share of their forces, and only what carries a load comes back.
+//! keep what a landing gave them. Elastic grains would shed it by giving way a little. So once an agitated island
+//! has calmed down, its contacts lose a share of their forces for some cycles, and only what carries a load comes back.
 
 mod grid;
 mod islands;

@@ -79,16 +79,18 @@ fn sum_loads<S: Simd, const D: usize>(
         let is_steady = point.is_steady(&impulse, h) & a.activity.is_solved_with(b.activity);
         let are_free = a.activity.is_awake() & b.activity.is_awake();
         cold.steady = bits(is_steady);
-        cold.linking = bits(are_free & impulse.is_loaded());
+        let is_link = are_free & impulse.is_loaded();
+        cold.linking = bits(is_link);
 
         let mass = batch.mass.get(simd).only(is_steady);
         let power = point.power(&impulse, a.rim + b.rim, batch.friction.get(simd), h).only(is_steady) * mass;
         let power = Wide::select(are_free, power * 0.5, power);
         let moment = (impulse.normal * mass * point.contact_distance * 0.5).only(are_free);
         let [pressure, shear] = LoadSums::stress(point.normal, moment);
+        let agitation = (point.normal_velocity * point.normal_velocity * batch.mass.get(simd)).only(is_link);
         let force = impulse.linear * mass;
-        add(simd, sums, &ends.a, LoadSums { force: -force, power, pressure, shear });
-        add(simd, sums, &ends.b, LoadSums { force, power, pressure, shear });
+        add(simd, sums, &ends.a, LoadSums { force: -force, power, agitation, pressure, shear });
+        add(simd, sums, &ends.b, LoadSums { force, power, agitation, pressure, shear });
     }
 }
 
