@@ -281,7 +281,7 @@ pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
     let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
     let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
-    T::select(is_loaded, parting.at_most(most), parting).at_least(least) - parting
+    ((most - parting) * RELIEF_HOLD).at_most(band.zero()).only(is_loaded) + (least - parting).at_least(band.zero())
 }
 
 /// Rolling friction, as a constant torque (model A of Ai and others 2011): the angular impulse that stops `rolling`, but

@@ -166,6 +166,11 @@ pub(crate) struct Joined {
 }
 
 impl Joined {
+    /// Force per length. A quadratic spring is judged at half its length's stretch.
+    pub fn typical_stiffness(&self) -> f32 {
+        self.spring.stiffness * if self.spring.law == Law::Hooke { 1.0 } else { self.original_length }
+    }
+
     pub fn new(spring: Spring) -> Self {
         let original_length = spring.length.unwrap_or(0.0);
         Self { spring, original_length, rigid: None, broken: false }

@@ -45,7 +45,7 @@ fn quiet_time([before, after]: [Moment; 2], radius: f32, rate: f32, seconds: f32
     let elapsed = rate * seconds;
     // A spin that nothing brakes would go on for ever, so the ball may sleep with it.
     let is_spin_kept =
-        (after.spin - before.spin).length() <= spin * (STEADY_SPIN_CHANGE * elapsed).max(4.0 * f32::EPSILON);
+        (after.spin - before.spin).length() <= STEADY_SPIN_CHANGE * rate * elapsed + 4.0 * f32::EPSILON * spin;
     let motion = speed.max(travel / seconds).max(if is_spin_kept { 0.0 } else { spin * radius });
     if radius == 0.0 || rate == 0.0 {
         // With no scale to go by, only what does not move at all is at rest.

@@ -33,6 +33,9 @@ constants! {
     RELIEF_BAND: f32 = 0.6;
     /// The share of its last relief that a ball in a pile keeps. With less, relief takes longer to cross a deep pile.
     RELIEF_RETENTION: f32 = 0.98;
+    /// The share of its correction that holds a loaded contact from opening. Below 1, overlap wins where both cannot be
+    /// had, so that a row that is wedged between walls can buckle.
+    RELIEF_HOLD: f32 = 0.5;
     /// Radii a substep at which relief parts balls that overlap without load, as those that were made so do.
     EASING: f32 = 0.02;
     /// The fewest substeps of a step while an overlap is deeper than a landing leaves, so that it eases in a few steps.
@@ -56,9 +59,9 @@ constants! {
     DAMPING_TOLERANCE: f32 = 1e-6;
     /// An island is agitated, as in a landing or a flow, while its contacts close or part faster than this share of
     /// `√(F·r/m)`, in the root mean square. What a release stirs up must stay well below it.
-    AGITATION: f32 = 0.01;
+    AGITATION: f32 = 0.007;
     /// The peak stress of an agitated island, over its stress. It sets how much is released once the island calms down.
-    AGITATED_PEAK: f32 = 2.5;
+    AGITATED_PEAK: f32 = 2.2;
     /// A calm island releases stress while it has less than this share of its peak. Nearer 1, a resting bed would creep.
     RELEASE_ONSET: f32 = 0.72;
     /// The share of their forces that its contacts then keep in each cycle. With more, a floor carries over its weight.
@@ -247,6 +250,9 @@ constants! {
     FOLDING_STRAIN: f32 = 0.15;
     /// The share of its volume at rest that a cell is kept above, since springs cannot tell it from its mirror image.
     FLATTEST_CELL: f32 = 0.3;
+    /// The most force with which a cell resists, over that of a spring of its jelly squeezed to nothing. Beyond it the
+    /// cell gives way, since an obstacle can crush anything.
+    CELL_STRENGTH: f32 = 4.0;
     /// The shortfall, over its volume at rest, that starts a relief. Less would keep a loaded jelly from resting.
     UNFOLDING_ONSET: f32 = 0.02;
     /// The share of its shortfall that a relief makes up. More would strain its springs at a stroke.
@@ -266,10 +272,10 @@ constants! {
     /// A ball that gathers no speed is quiet at this many times that speed, but must stay so this many times as long.
     /// A loose ball can roll to and fro in its cage for minutes, and must not keep a pile awake.
     RATTLING: f32 = 5.0;
-    /// The change of a speed or a spin in the time `√(r/g)`, over itself, that counts as none.
+    /// The change of a speed in the time `√(r/g)`, over itself, that counts as none.
     STEADY_CHANGE: f32 = 0.007;
-    /// The same for a spin that a sleeper keeps. It must be rounding, or the spin would have died down.
-    STEADY_SPIN_CHANGE: f32 = 1e-5;
+    /// The change of a rim speed, over `g·t`, that a spin counts as steady with. A sleeper keeps such a spin.
+    STEADY_SPIN_CHANGE: f32 = 2e-5;
     /// Steps between looks for islands that may sleep, each of which costs about a substep.
     SLEEP_INTERVAL: u64 = 8;
     /// A gap, over the contact distance, that still joins two balls into an island.

@@ -90,6 +90,9 @@ impl<const D: usize> SolverBodies<D> {
     /// Moves the bodies by their reliefs, and leaves each what it keeps for the next pass.
     pub fn apply_reliefs(&mut self) {
         for body in self.indices() {
+            if self.reliefs[body] == [[0.0; 4]] {
+                continue;
+            }
             let Relief { mut shift, is_held } = self.relief(body);
             let (size_squared, radius) = (shift.length_squared(), self.radius(body));
             if size_squared > LONGEST_RELIEF * LONGEST_RELIEF * radius * radius && radius > 0.0 {

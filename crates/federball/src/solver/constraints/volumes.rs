@@ -4,7 +4,7 @@ use crate::laws::volume;
 use crate::math::{Vec3, Vector};
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
-use crate::solver::tuning::{FLATTEST_CELL, UNFOLDING, UNFOLDING_ONSET};
+use crate::solver::tuning::{CELL_STRENGTH, FLATTEST_CELL, UNFOLDING, UNFOLDING_ONSET};
 
 /// A triangle or a tetrahedron of a jelly. In 2D the fourth corner is not used.
 #[derive(Clone, Copy)]
@@ -20,9 +20,8 @@ struct Flatness<const D: usize> {
     room: f32,
     /// How that changes with each corner.
     gradients: [Vector<f32, D>; 4],
-    /// A cell crushed to a line has hardly any gradient, and must not be answered with a huge push. Its square counts as
-    /// at least this.
-    least_gradient_squared: f32,
+    /// About the length of an edge at rest.
+    side: f32,
 }
 
 /// One soft body.
@@ -32,6 +31,8 @@ struct Inside {
     /// Only if it holds gas.
     skin: Vec<[ModelIndex; 3]>,
     rest_volume: f32,
+    /// That of its stiffest spring.
+    stiffness: f32,
     is_strained: bool,
 }
 
@@ -56,6 +57,7 @@ impl Volumes {
                 body.cells.iter().map(|cell| Cell { corners: cell.balls.map(index), rest_volume: cell.rest_volume }),
             );
             inside.skin.clear();
+            inside.stiffness = 0.0;
             inside.is_strained = false;
             if body.gas > 0.0 {
                 inside.skin.extend(body.skin.iter().map(|face| face.map(index)));
@@ -65,6 +67,12 @@ impl Volumes {
                 let size = libm::powf(inside.rest_volume.abs(), 1.0 / model.dimensions as f32);
                 let across = libm::powf(body.balls.len() as f32, 1.0 / (model.dimensions - 1) as f32);
                 self.rate = self.rate.max((body.gas / mass).sqrt() / size * (8.0 + across));
+            }
+        }
+        for joined in &model.springs.items {
+            let body = model.balls.bodies[model.index_of(joined.spring.balls[0])];
+            if let Some(inside) = body.and_then(|body| model.bodies.find(body)).map(|index| &mut self.insides[index]) {
+                inside.stiffness = inside.stiffness.max(joined.typical_stiffness());
             }
         }
     }
@@ -98,8 +106,8 @@ impl Volumes {
             if std::mem::take(&mut inside.is_strained) {
                 for &cell in &inside.cells {
                     let Some(flatness) = Flatness::of(cell, bodies) else { continue };
-                    flatness.solve(bodies, h);
-                    if flatness.room < -UNFOLDING_ONSET {
+                    let holds = flatness.solve(bodies, inside.stiffness, h);
+                    if holds && flatness.room < -UNFOLDING_ONSET {
                         self.flattened.push(cell);
                     }
                 }
@@ -132,16 +140,22 @@ impl<const D: usize> Flatness<D> {
         (f32::MIN..0.5).contains(&room).then(|| {
             let gradients = [Vec3::ZERO - b - c - d, b, c, d].map(|gradient| gradient.resize() * (1.0 / rest_volume));
             let side = if D == 2 { rest_volume.abs().sqrt() } else { libm::cbrtf(rest_volume.abs()) };
-            Self { corners, room, gradients, least_gradient_squared: 0.01 / (side * side) }
+            Self { corners, room, gradients, side }
         })
+    }
+
+    /// A cell crushed to a line has hardly any gradient, and must not be answered with a huge push.
+    fn least_gradient_squared(&self) -> f32 {
+        0.01 / (self.side * self.side)
     }
 
     fn corners(&self) -> impl Iterator<Item = (BodyIndex, Vector<f32, D>)> + use<D> {
         self.corners.into_iter().zip(self.gradients).take(D + 1)
     }
 
-    /// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative.
-    fn solve(&self, bodies: &mut SolverBodies<D>, h: f32) {
+    /// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative. Returns whether
+    /// the cell is strong enough for that, with springs of the given stiffness.
+    fn solve(&self, bodies: &mut SolverBodies<D>, stiffness: f32, h: f32) -> bool {
         let mut growth = self.room.max(0.0) / h;
         let mut mobility = 0.0;
         let mut lightest = 0.0f32;
@@ -151,17 +165,20 @@ impl<const D: usize> Flatness<D> {
             mobility += gradient.length_squared() * ball.inverse_mass;
             lightest = lightest.max(if ball.activity.is_awake() { ball.inverse_mass } else { 0.0 });
         }
-        if growth < 0.0 && lightest > 0.0 {
-            let impulse = -growth / mobility.max(lightest * self.least_gradient_squared);
-            self.corners().for_each(|(corner, gradient)| bodies.add_impulse(corner, gradient * impulse));
+        if growth >= 0.0 || lightest == 0.0 {
+            return true;
         }
+        let needed = -growth / mobility.max(lightest * self.least_gradient_squared());
+        let strongest = CELL_STRENGTH * stiffness * self.side * self.side * h;
+        self.corners().for_each(|(corner, gradient)| bodies.add_impulse(corner, gradient * needed.min(strongest)));
+        needed <= strongest
     }
 
     fn relieve(&self, bodies: &mut SolverBodies<D>) {
         let growth: f32 = self.corners().map(|(corner, gradient)| gradient.dot(bodies.relief(corner).shift)).sum();
         let free = self.corners().filter(|&(corner, _)| bodies.activity(corner).is_awake());
         let mobility: f32 = free.map(|(_, gradient)| gradient.length_squared()).sum();
-        let push = (-UNFOLDING * self.room - growth).max(0.0) / mobility.max(self.least_gradient_squared);
+        let push = (-UNFOLDING * self.room - growth).max(0.0) / mobility.max(self.least_gradient_squared());
         self.corners().for_each(|(corner, gradient)| bodies.add_relief(corner, gradient * push));
     }
 }

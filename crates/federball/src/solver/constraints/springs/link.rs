@@ -61,13 +61,12 @@ impl Link {
 
     /// Decides whether it is rigid, and returns the substeps a second that it needs. `degrees` are its ends' springs.
     pub fn classify(&mut self, degrees: [u32; 2], ringing_limit: f32, model: &Model) -> f32 {
-        let Joined { spring, original_length, .. } = *self.joined(model);
+        let spring = &self.joined(model).spring;
         // Springs beyond a ball's first two mostly point other ways. Even if they do not, `ω·h` stays below 2.
         let aligned = |degree: f32| degree.min((degree + 4.0) / 3.0);
         let [a, b] = [0, 1].map(|end| aligned(degrees[end] as f32) * model.balls.inverse_mass(self.ends[end].get()));
         self.crowding = (a + b) * self.mass;
-        // A quadratic spring is judged at half its length's stretch.
-        let stiffness = spring.stiffness * if spring.law == Law::Hooke { 1.0 } else { original_length };
+        let stiffness = self.joined(model).typical_stiffness();
         let frequency = (per_mass(stiffness, self.mass) * self.crowding).sqrt();
         self.is_rigid = frequency / RINGING_PHASE > ringing_limit;
         let is_alone = self.crowding < 1.01 && spring.damping == 0.0 && spring.drag == 0.0;
