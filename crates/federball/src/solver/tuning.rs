@@ -83,7 +83,7 @@ constants! {
     /// What a ball may fall from rest in a substep, `g·h²`, over the overlap target. More would start a relief at rest.
     FALL_IN_A_SUBSTEP: f32 = 0.25;
     /// The overlap that a landing may reach, in radii. A pair closes by at most what is left of it in a substep.
-    LANDING_OVERLAP: f32 = 0.1;
+    LANDING_OVERLAP: f32 = 0.16;
     /// Radii that a pair may close by however deep it is, so that a crush does not ask for endless substeps.
     LEAST_CLOSING: f32 = 0.01;
     /// Pairs with at least this restitution land by impacts alone, which are exact at any substep.
@@ -109,9 +109,9 @@ constants! {
     /// Radians of an orbit about an attractor in a substep. Errors go with its square, and add up over many orbits.
     ORBIT_PHASE: f32 = 0.01;
     /// The factor on the rate for loads in each cycle that ends above the overlap target.
-    BOOST_RISE: f32 = 1.02;
+    BOOST_RISE: f32 = 1.01;
     /// The factor in each other cycle.
-    BOOST_FALL: f32 = 0.995;
+    BOOST_FALL: f32 = 0.98;
     /// The most that those make up. A row that is wedged between walls would otherwise raise the rate in vain.
     LARGEST_BOOST: f32 = 4.0;
     /// The rate falls once all needs of a cycle are below this share of it, so that it does not go up and down.
@@ -252,7 +252,7 @@ constants! {
     FLATTEST_CELL: f32 = 0.3;
     /// The most force with which a cell resists, over that of a spring of its jelly squeezed to nothing. Beyond it the
     /// cell gives way, since an obstacle can crush anything.
-    CELL_STRENGTH: f32 = 4.0;
+    CELL_STRENGTH: f32 = 0.5;
     /// The shortfall, over its volume at rest, that starts a relief. Less would keep a loaded jelly from resting.
     UNFOLDING_ONSET: f32 = 0.02;
     /// The share of its shortfall that a relief makes up. More would strain its springs at a stroke.

@@ -151,3 +151,57 @@ fn a_steered_obstacle_goes_on_from_where_it_is() {
     assert_near(world.obstacle_pose(lift).unwrap().translation[1], 8.0 / PI, 1e-3, "lift");
     assert_near(world.x(id).y, 8.0 / PI + 0.1, 3e-3, "ball");
 }
+
+#[test]
+fn a_fast_flipper_strikes_square_to_where_it_has_turned_to() {
+    let (turn, restitution, angle, reach) = (45.0, 0.5, 0.5f32, 0.006 + 0.0135);
+    let (along, normal) = (vec3(angle.cos(), angle.sin(), 0.0), vec3(-angle.sin(), angle.cos(), 0.0));
+    for (distance, fps) in [(0.02, 60.0), (0.07, 60.0), (0.045, 25.0)] {
+        let mut world = space(2, restitution);
+        let bat = Shape::Segment { from: [0.0; 3], to: [0.08, 0.0, 0.0], radius: 0.006 };
+        world.wall(Obstacle::new(bat).pivot([0.0; 3]).angular_velocity([0.0, 0.0, turn]));
+        let id = world.put(ball(distance * along + reach * normal, 0.0135));
+        world.step(1.0 / fps).unwrap();
+        assert_close(world.v(id), (1.0 + restitution) * turn * distance * normal, 0.005, distance);
+    }
+}
+
+#[test]
+fn a_fast_shaker_throws_a_dead_grain_on_a_parabola() {
+    for (frequency, strength, radius) in [(30.0, 2.5f32, 0.002), (100.0, 3.0, 0.05)] {
+        let (mut world, rate) = (earth(2, 0.0, 0.0), TAU * frequency);
+        let amplitude = strength * G / (rate * rate);
+        world.wall(Obstacle::new(floor()).shake(Shake { amplitude: [0.0, amplitude, 0.0], frequency }));
+        let id = world.put(ball(radius * Vec3::Y, radius));
+        // The grain leaves when the plate falls faster than gravity.
+        let phase = (1.0 / strength).asin();
+        let expected = amplitude * phase.sin() + (amplitude * rate * phase.cos()).powi(2) / (2.0 * G);
+        let mut top = 0.0f32;
+        world.watch_at(1.0, 59.0, |world| top = top.max(world.x(id).y - radius));
+        assert_close(top, expected, 0.02, frequency);
+    }
+}
+
+#[test]
+fn a_ball_on_a_fast_turntable_keeps_its_speed() {
+    let (mut world, turn, radius) = (earth(3, 0.0, 2.0), 60.0, 0.03);
+    world.wall(Obstacle::new(floor()).pivot([0.0; 3]).angular_velocity([0.0, turn, 0.0]));
+    let rolling = [(turn * 0.1 - 0.2) / radius, 0.0, 0.0];
+    let id = world.put(moving([0.1, radius, 0.0], radius, -0.2 * Vec3::Z).angular_velocity(rolling));
+    world.watch(10.0, |world| assert_close(world.v(id).length(), 0.2, 0.01, world.time()));
+}
+
+#[test]
+fn a_ball_that_is_crushed_out_of_its_container_is_put_back_and_counted() {
+    let mut world = earth(2, 0.0, 0.3);
+    world.configure(|settings| settings.max_substeps(16));
+    world.wall(container(2, Vec3::ZERO, Vec3::ONE));
+    world.wall(Obstacle::new(plane(0.3 * Vec3::Y, -Vec3::Y)).velocity([0.0, -3.0, 0.0]));
+    let id = world.put(ball([0.5, 0.1, 0.0], 0.1));
+    let mut rescued = 0;
+    world.watch(0.5, |world| {
+        assert_above(world.x(id).y, 0.0, world.time());
+        rescued += world.report().rescued;
+    });
+    assert_above(rescued, 1, "rescues");
+}

@@ -156,7 +156,6 @@ fn rough_balls_between_slick_walls_come_to_rest_on_the_floor() {
 
 #[test]
 fn a_pile_rests_while_its_world_grows_large_and_shrinks_again() {
-    // Beyond 12,000 balls contacts are of a calmer kind.
     let pit = Pit::new(2, 400);
     let mut world = assert_settles(pit, 6.0);
     let far = |k: u32| point([-1.0 - k as f32, 0.0, 0.0], 1.0).pinned(true);

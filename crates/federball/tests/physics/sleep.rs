@@ -228,3 +228,39 @@ fn a_muscle_keeps_its_balls_awake() {
     world.run(25.0);
     assert_near(world.x(ends[1]).y, -0.98 - G / (20.0 * std::f32::consts::PI).powi(2), 1e-3, "height");
 }
+
+#[test]
+fn a_slow_pendulum_does_not_freeze_at_its_turning_point() {
+    let (mut world, length, angle) = (sleepy(2), 2.0, 0.05f32);
+    world.set_gravity([0.0, -0.1, 0.0]).unwrap();
+    let bob = ball(length * vec3(angle.sin(), -angle.cos(), 0.0), 0.25).mass(1.0);
+    let ends = [world.put(ball(Vec3::ZERO, 0.02).pinned(true)), world.put(bob)];
+    world.join(Spring::new(ends, 1e9));
+    world.watch(60.0, |world| assert_eq!(world.report().sleeping, 0, "at {}", world.time()));
+}
+
+#[test]
+fn a_spin_that_is_being_braked_dies_down_as_without_sleep() {
+    let [asleep, awake] = [true, false].map(|sleep| {
+        let mut world = sleepy(3);
+        world.configure(|settings| settings.sleep(sleep));
+        world.set_material(MaterialId::DEFAULT, Material::default().rolling_friction(0.002)).unwrap();
+        world.wall(floor());
+        let id = world.put(ball(0.03 * Vec3::Y, 0.03).angular_velocity([0.0, 60.0, 0.0]));
+        world.run(5.0);
+        world.spin(id).y
+    });
+    assert_below(awake, 55.0, "it is braked");
+    assert_near(asleep, awake, 1e-3, "spin");
+}
+
+#[test]
+fn a_pinned_ball_that_is_put_into_a_sleeper_wakes_it() {
+    for dimensions in BOTH {
+        let (mut world, ids) = sleeping_stack(dimensions);
+        world.put(ball([0.12, 0.5, 0.0], 0.1).pinned(true));
+        world.run(1.0);
+        assert_below(world.overlap(), 0.02, dimensions);
+        assert_below(world.x(ids[2]).x, -0.05, dimensions);
+    }
+}

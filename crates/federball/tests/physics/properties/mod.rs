@@ -2,6 +2,7 @@
 
 mod dice;
 mod edits;
+mod piles;
 
 use dice::Dice;
 use federball::internals::State;
