@@ -1,6 +1,7 @@
 //! The device's buffers. Each is bound whole, so none may be larger than the device's largest binding.
 
-use crate::layout::{self, Detail, Fact, Params, Shown, Sighting, Spring, Turn};
+use crate::layout::{Detail, Fact, Params, Shown, Sighting, Spring, Turn};
+use crate::tuning::MOST_WIDE;
 use crate::{Error, Gpu, Result};
 
 /// A buffer, by its binding number.
@@ -19,12 +20,12 @@ pub enum Slot {
     Nodes,
     Found,
     Links,
-    Holds,
-    Notes,
+    Impulses,
+    Histories,
     Walls,
     Skins,
     Springs,
-    Memory,
+    Cache,
     Sightings,
     Buckets,
     /// The same buffer, for the kernel that only reads it.
@@ -62,12 +63,12 @@ pub const SLOTS: [Description; 22] = [
     describe(Slot::Nodes, "nodes", "array<Node>", [24, 32]),
     describe(Slot::Found, "found", "array<Found>", [16; 2]),
     describe(Slot::Links, "links", "array<Link>", [32; 2]),
-    describe(Slot::Holds, "holds", "array<Hold>", [16, 32]),
-    describe(Slot::Notes, "notes", "array<Note>", [16, 32]),
+    describe(Slot::Impulses, "impulses", "array<ContactImpulse>", [16, 32]),
+    describe(Slot::Histories, "histories", "array<ContactHistory>", [16, 32]),
     describe(Slot::Walls, "walls", "array<Wall>", [112, 144]),
     describe(Slot::Skins, "skins", "array<Skin>", [80, 112]),
     describe(Slot::Springs, "springs", "array<Spring>", [size_of::<Spring>(); 2]),
-    describe(Slot::Memory, "memory", "array<Memory>", [48, 80]),
+    describe(Slot::Cache, "cache", "array<CachedContact>", [48, 80]),
     describe(Slot::Sightings, "sightings", "array<Sighting>", [size_of::<Sighting>(); 2]),
     describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
     describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
@@ -98,7 +99,7 @@ impl Slot {
         match self {
             Self::Scenery => "obstacles and soft bodies",
             Self::Springs => "springs",
-            Self::Found | Self::Links | Self::Holds | Self::Notes | Self::Walls | Self::Skins | Self::Memory => {
+            Self::Found | Self::Links | Self::Impulses | Self::Histories | Self::Walls | Self::Skins | Self::Cache => {
                 "contacts"
             }
             _ => "balls",
@@ -192,7 +193,7 @@ impl Buffers {
 
     pub fn fill_turns(&mut self) -> Result<()> {
         let padded = |number| std::iter::once(Turn { number }).chain([Turn::default(); TURN_STRIDE as usize / 4 - 1]);
-        self.fill(Slot::Turns, &(0..layout::MOST_WIDE).flat_map(padded).collect::<Vec<_>>())
+        self.fill(Slot::Turns, &(0..MOST_WIDE).flat_map(padded).collect::<Vec<_>>())
     }
 
     pub fn binding(&self, slot: Slot) -> wgpu::BindGroupEntry<'_> {

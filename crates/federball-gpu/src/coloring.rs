@@ -1,6 +1,6 @@
 //! Colours springs and cells, which change only by edits, so that those of one colour share no free ball.
 
-use crate::layout::{COLORS, MOST_WIDE, WIDE};
+use crate::tuning::{COLORS, MOST_WIDE, WIDE};
 
 #[derive(Default)]
 pub struct Coloring {

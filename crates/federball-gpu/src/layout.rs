@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::tuning::COLORS;
+
 // Each of these is a WGSL alias too. A `Triple` or a `Four` must begin at a multiple of 16 bytes.
 type Triple = [f32; 3];
 type Four = [u32; 4];
@@ -12,15 +14,18 @@ type FiveAtomics = [u32; 5];
 const ALIASES: &str = "alias Triple = vec3f;\nalias Four = vec4u;\nalias Atomic = atomic<u32>;\n\
     alias TwoAtomics = array<Atomic, 2>;\nalias FiveAtomics = array<Atomic, 5>;\n";
 
+/// Declares constants for the host, and a function `declarations` that gives their WGSL.
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
         $($(#[$doc])* pub const $name: $kind = $value;)*
 
-        fn constants() -> String {
+        fn declarations() -> String {
             [$(format!("const {}: {} = {:?};\n", stringify!($name), stringify!($kind), $name)),*].concat()
         }
     };
 }
+
+pub(crate) use constants;
 
 macro_rules! records {
     ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty,)* $(..$rest:literal)? })*) => {
@@ -43,7 +48,7 @@ macro_rules! records {
 }
 
 pub fn wgsl() -> String {
-    [ALIASES, &constants(), RECORDS].concat()
+    [ALIASES, &declarations(), RECORDS].concat()
 }
 
 /// Those of the bits that are set.
@@ -56,23 +61,15 @@ constants! {
     MAGNITUDE: f32 = federball::limits::MAGNITUDE;
     /// The inverse mass of a ball that a sink has taken.
     GONE: f32 = -1.0;
-    /// Threads in a workgroup.
-    GROUP: u32 = 128;
-    COLORS: u32 = 1024;
-    /// A colour with more members than this has a dispatch of its own, if it is among the first `MOST_WIDE`.
-    WIDE: u32 = 4 * GROUP;
-    MOST_WIDE: u32 = 64;
-    /// A round of impacts with more balls than this is worth dispatches of its own.
-    BUSY: u32 = 4 * GROUP;
 
     /// The kinds of things that have colours.
     PAIRS: u32 = 0;
     SKINS: u32 = 1;
     SPRINGS: u32 = 2;
     CELLS: u32 = 3;
-    /// The kinds of memories, after the first two above.
+    /// The kinds of cached contacts, after the first two above.
     WALLS: u32 = 2;
-    GRASPS: u32 = 3;
+    FACE_POINTS: u32 = 3;
 
     /// After the [`Control`] lies where each colour of each kind starts, and after that the heap.
     START_COUNT: u32 = 4 * (COLORS + 1);
@@ -80,7 +77,7 @@ constants! {
     COUNTS: u32 = 0;
     LOADS: u32 = COUNTS + 2 * COLORS;
 
-    /// The phases of a step. `REPEAT` is a kick without a drift.
+    /// The phases of a step. `REPEAT` solves the constraints without moving the balls.
     OPEN: u32 = 0;
     WARM: u32 = 1;
     REPEAT: u32 = 2;
@@ -94,8 +91,6 @@ constants! {
     NARROW: u32 = 9;
     TANGLED: u32 = 10;
     DIVERGED: u32 = 11;
-    /// The most contacts in the last colour. One thread takes them, and a driver stops one that runs for too long.
-    LONGEST_SERIAL: u32 = 30_000;
 
     /// Places in [`Control::worst`].
     OVERLAP: u32 = 0;
@@ -141,7 +136,7 @@ records! {
     /// What the host tells the device.
     Params {
         gravity: Triple,
-        pull: f32,
+        field_strength: f32,
         grab_target: Triple,
         grabbed: u32,
         /// For each kind, the colours that have a dispatch of their own.
@@ -172,7 +167,7 @@ records! {
         balloon_count: u32,
         searched_obstacles: u32,
         /// How many things the growing buffers hold.
-        memory_room: u32,
+        cache_room: u32,
         found_room: u32,
         skin_room: u32,
         wall_room: u32,
@@ -227,7 +222,7 @@ records! {
         worst: FiveAtomics,
 
         /// The margin over the radius, and the share of all margins that there is room for.
-        thickness: f32,
+        margin: f32,
         thrift: f32,
         span: f32,
         cell_size: f32,
@@ -239,20 +234,20 @@ records! {
         searches: u32,
         repeats: u32,
         /// Whether a ball has left its margin. Any thread may set the first, and only later dispatches read it.
-        has_outrun_kick: u32,
-        has_outrun_impact: Atomic,
+        is_overrun_by_solve: u32,
+        is_overrun_by_impact: Atomic,
         is_loose: u32,
         has_lists: u32,
-        is_remembered: u32,
+        is_cached: u32,
         is_filling: u32,
-        memories: Atomic,
+        cached: Atomic,
         found: Atomic,
         found_skins: Atomic,
         found_walls: Atomic,
         found_colors: TwoAtomics,
 
         queued: TwoAtomics,
-        foreseen: TwoAtomics,
+        scheduled: TwoAtomics,
         rounds: u32,
         busy_rounds: u32,
         most_busy_rounds: u32,

@@ -33,6 +33,7 @@ mod records;
 mod resident;
 mod scenery;
 mod transfer;
+mod tuning;
 mod watchdog;
 mod world;
 

@@ -10,7 +10,7 @@ pub enum Stage {
     Search,
     Coloring,
     Opening,
-    Drift,
+    Integration,
     Springs,
     Contacts,
     Walls,
@@ -22,7 +22,7 @@ impl Stage {
     /// In the order of [`Profile::seconds`].
     pub const ALL: [Self; 9] = {
         use Stage::*;
-        [Search, Coloring, Opening, Drift, Springs, Contacts, Walls, Impacts, Closing]
+        [Search, Coloring, Opening, Integration, Springs, Contacts, Walls, Impacts, Closing]
     };
 }
 
@@ -49,7 +49,7 @@ impl Profile {
             u64::from(count) * slots.iter().map(|slot| slot.stride(dimensions) as u64).sum::<u64>()
         };
         let substep = bytes(params.balls, &[Slot::Balls, Slot::Balls, Slot::Courses])
-            + bytes(control.listed[PAIRS as usize], &[Slot::Links, Slot::Holds])
+            + bytes(control.listed[PAIRS as usize], &[Slot::Links, Slot::Impulses])
             + bytes(control.listed[SPRINGS as usize], &[Slot::Springs]);
         self.bytes_moved += u64::from(control.substeps) * substep;
         self.searches += u64::from(control.searches);

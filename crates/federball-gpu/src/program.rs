@@ -4,18 +4,13 @@
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
 use crate::kernels::{self as work, Kernel, Work};
-use crate::layout::{
-    CELLS, CONTAINERS, Control, GROUP, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION,
-};
+use crate::layout::{CELLS, CONTAINERS, Control, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
 use crate::profile::Stage;
+use crate::tuning::{self, GROUP, MOST_ROUNDS};
 use crate::watchdog::Allowance;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
 const MOST_GROUPS: u32 = 65_535;
-const MOST_ROUNDS: u32 = 32;
-/// In very short substeps the changes to a fast ball's warm start are lost to rounding, so it is summed afresh.
-const MANY_SUBSTEPS: u32 = 128;
-const RESUM_EVERY: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub struct Call {
@@ -68,37 +63,39 @@ impl<'a> Program<'a> {
         }
         // A search that is offered in vain costs about as much as a substep that is, and this spacing wastes the least.
         let spacing = (2 * forecast.substeps).checked_div(forecast.searches).map(|life| life.isqrt().max(1));
-        let ticks = forecast.substeps + 1 + spacing.map_or(0, |spacing| forecast.searches * (1 + spacing / 2));
-        let ticks = ticks.min(self.allowance.substeps(self.params.balls));
+        let substeps = forecast.substeps + 1 + spacing.map_or(0, |spacing| forecast.searches * (1 + spacing / 2));
+        let substeps = substeps.min(self.allowance.substeps(self.params.balls));
         let taken = if is_start { 0 } else { self.control.substep };
-        for tick in 1..=ticks {
-            self.tick(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
-            if (taken + tick) % RESUM_EVERY == 0 && self.control.substeps > MANY_SUBSTEPS {
+        let resum_interval = tuning::of_engine("RESUM_INTERVAL") as u32;
+        let has_many_substeps = self.control.substeps > tuning::of_engine("MANY_SUBSTEPS") as u32;
+        for substep in 1..=substeps {
+            self.substep(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
+            if (taken + substep) % resum_interval == 0 && has_many_substeps {
                 self.stage = Stage::Opening;
-                self.each_ball(work::CLEAR_WARMTH);
+                self.each_ball(work::CLEAR_WARM_START);
                 self.warm_start();
             }
-            if tick < ticks && spacing.is_some_and(|spacing| tick % spacing == 0) {
+            if substep < substeps && spacing.is_some_and(|spacing| substep % spacing == 0) {
                 self.search();
             }
         }
         self.close();
     }
 
-    pub fn remember(&mut self) {
+    pub fn cache_contacts(&mut self) {
         self.stage = Stage::Search;
-        self.each(work::REMEMBER_PAIRS, self.expected(PAIRS));
-        self.each(work::REMEMBER_WALLS, self.expected_walls());
-        self.each(work::REMEMBER_SKINS, self.expected(SKINS));
+        self.each(work::CACHE_PAIRS, self.expected(PAIRS));
+        self.each(work::CACHE_WALLS, self.expected_walls());
+        self.each(work::CACHE_SKINS, self.expected(SKINS));
     }
 
     fn search(&mut self) {
         let (items, found) = (self.params.balls + self.params.face_count, self.expected(PAIRS) + self.expected(SKINS));
-        self.remember();
+        self.cache_contacts();
         self.each(work::SUM_LOADS, self.expected_walls());
-        self.each(work::CHOOSE_PLAN, 1);
-        self.each_ball(work::PLAN_WAYS);
-        self.each(work::CHAIN_MEMORY, found);
+        self.each(work::CHOOSE_SWEEPS, 1);
+        self.each_ball(work::SWEEP_BALLS);
+        self.each(work::CHAIN_CACHED, found);
         self.each(work::ENTER_GRID, items);
         self.each(work::FIND_NEIGHBORS, items);
         self.each(work::FIND_WALLS, self.params.balls * self.params.searched_obstacles.min(1));
@@ -119,31 +116,31 @@ impl<'a> Program<'a> {
         self.each(work::CHOOSE_SUBSTEPS, 1);
         self.warm_start();
         self.inner_forces();
-        self.each(work::BEGIN_KICKING, 1);
+        self.each(work::BEGIN_SOLVING, 1);
     }
 
     fn warm_start(&mut self) {
-        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.sweep(work));
-        self.each_ball(work::RECOMBINE);
+        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.by_color(work));
+        self.each_ball(work::END_WARM_START);
     }
 
-    fn tick(&mut self, rounds: u32) {
-        self.stage = Stage::Drift;
-        self.each_ball(work::DRIFT);
+    fn substep(&mut self, rounds: u32) {
+        self.stage = Stage::Integration;
+        self.each_ball(work::INTEGRATE);
         self.stage = Stage::Springs;
         self.inner_forces();
-        self.sweep(work::KICK_SPRINGS);
-        self.sweep(work::UNFOLD_CELLS);
+        self.by_color(work::SOLVE_SPRINGS);
+        self.by_color(work::UNFOLD_CELLS);
         self.stage = Stage::Contacts;
-        self.sweep(work::KICK_PAIRS);
-        self.sweep(work::KICK_SKINS);
+        self.by_color(work::SOLVE_PAIRS);
+        self.by_color(work::SOLVE_SKINS);
         self.stage = Stage::Walls;
-        self.each(work::KICK_WALLS, self.expected_walls());
-        self.stage = Stage::Drift;
+        self.each(work::SOLVE_WALLS, self.expected_walls());
+        self.stage = Stage::Integration;
         self.each_ball(work::WATCH_BALLS);
         self.stage = Stage::Impacts;
         for round in 0..rounds {
-            self.call(work::FORESEE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
+            self.call(work::SCHEDULE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
             self.call(work::FIRE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
         }
         self.each(work::ADVANCE, 1);
@@ -202,7 +199,7 @@ impl<'a> Program<'a> {
         self.each(work, self.params.balls);
     }
 
-    fn sweep(&mut self, work: &'static Work) {
+    fn by_color(&mut self, work: &'static Work) {
         let Some((kind, tail)) = work.tail(self.traits).filter(|&(kind, _)| self.expected(kind as u32) > 0) else {
             return;
         };

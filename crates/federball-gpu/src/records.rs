@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use federball::Law;
 use federball::internals::handover::{BallMotion, BallPart, Carried, Party, SpringPart};
 
-use crate::layout::{BRACE, BROKEN, GRASPS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS};
+use crate::layout::{BRACE, BROKEN, FACE_POINTS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS};
 use crate::layout::{Detail, Fact, Shown, Spring};
 use crate::materials::Materials;
 use crate::scenery::Obstacles;
@@ -73,9 +73,9 @@ pub fn changed_spring((&before, now): (&SpringPart, &Spring)) -> SpringPart {
     SpringPart { spring, is_broken, tension: now.tension, load: now.load, ..before }
 }
 
-/// The shaders' `Memory`, with three components in every vector and spin.
+/// The shaders' `CachedContact`, with three components in every vector and spin.
 #[derive(Clone, Copy, Default)]
-struct Memory {
+struct CachedContact {
     key: [u32; 3],
     impulse: [f32; 3],
     pressing: f32,
@@ -85,7 +85,7 @@ struct Memory {
     history: [f32; 3],
 }
 
-impl Memory {
+impl CachedContact {
     fn push(self, words: &mut Vec<u32>, dimensions: usize) {
         let Self { impulse: [x, y, z], pressing, twist, roll, history, .. } = self;
         words.extend(self.key.into_iter().chain([NONE]));
@@ -108,7 +108,7 @@ impl Memory {
     }
 }
 
-/// What the numbers in memories stand for.
+/// What the numbers in cached contacts stand for.
 pub struct Names<'a> {
     pub dimensions: usize,
     pub obstacles: &'a Obstacles,
@@ -117,7 +117,7 @@ pub struct Names<'a> {
 
 impl Names<'_> {
     /// Leaves out contacts with a piece or a face that is no more.
-    pub fn memories(&self, contacts: &[Carried]) -> Vec<u32> {
+    pub fn cached(&self, contacts: &[Carried]) -> Vec<u32> {
         let faces: HashMap<[u32; 3], u32> = self.faces.iter().copied().zip(0..).collect();
         let mut words = Vec::new();
         for &Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven } in contacts {
@@ -128,22 +128,28 @@ impl Names<'_> {
             };
             let Some(number) = number else { continue };
             let (pressing, history) = (if pressing > 0.0 { pressing } else { -cooling }, [load[0], load[1], forgiven]);
-            Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }
+            CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, history }
                 .push(&mut words, self.dimensions);
             if let Party::Face { weights, mass, side, .. } = other {
-                let key = [ball, number, GRASPS];
-                let grasp = Memory { key, impulse: weights, pressing: side, twist: [mass; 3], ..Memory::default() };
-                grasp.push(&mut words, self.dimensions);
+                let key = [ball, number, FACE_POINTS];
+                let point = CachedContact {
+                    key,
+                    impulse: weights,
+                    pressing: side,
+                    twist: [mass; 3],
+                    ..CachedContact::default()
+                };
+                point.push(&mut words, self.dimensions);
             }
         }
         words
     }
 
     pub fn contacts(&self, words: &[u32], stride: usize) -> Vec<Carried> {
-        let memories = || words.chunks_exact(stride / 4).map(|words| Memory::read(words, self.dimensions));
-        let grasps = memories().filter(|memory| memory.key[2] == GRASPS);
-        let grasps: HashMap<[u32; 3], Memory> = grasps.map(|grasp| (grasp.key, grasp)).collect();
-        let contact = |Memory { key: [ball, number, kind], impulse, pressing, twist, roll, history }| {
+        let cached = || words.chunks_exact(stride / 4).map(|words| CachedContact::read(words, self.dimensions));
+        let points = cached().filter(|entry| entry.key[2] == FACE_POINTS);
+        let points: HashMap<[u32; 3], CachedContact> = points.map(|point| (point.key, point)).collect();
+        let contact = |CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, history }| {
             let other = match kind {
                 PAIRS => Party::Ball(number),
                 WALLS => {
@@ -151,8 +157,8 @@ impl Names<'_> {
                     Party::Wall { obstacle, piece }
                 }
                 SKINS => {
-                    let Memory { impulse: weights, pressing: side, twist, .. } =
-                        *grasps.get(&[ball, number, GRASPS])?;
+                    let CachedContact { impulse: weights, pressing: side, twist, .. } =
+                        *points.get(&[ball, number, FACE_POINTS])?;
                     Party::Face { corners: self.faces[number as usize], weights, mass: twist[2], side }
                 }
                 _ => return None,
@@ -161,6 +167,6 @@ impl Names<'_> {
             let (load, forgiven) = ([history[0], history[1]], history[2]);
             Some(Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven })
         };
-        memories().filter_map(contact).collect()
+        cached().filter_map(contact).collect()
     }
 }

@@ -1,11 +1,6 @@
 //! Keeps submissions short. A system that finds its screen's GPU busy for long ends the work, or resets the device.
 
-/// Far below what any system tolerates, and long enough that the round trips cost little.
-const LONGEST_SECONDS: f32 = 0.05;
-/// Substeps in one submission, however quick they are.
-const MOST_SUBSTEPS: u32 = 192;
-/// Substeps times balls in a submission, until one has been timed: 50 ms on a laptop's GPU.
-const FIRST_GUESS: u32 = 8_000_000;
+use crate::tuning::{FIRST_SUBMISSION, SUBMISSION_SECONDS, SUBMISSION_SUBSTEPS};
 
 /// How many substeps one submission may hold.
 #[derive(Clone, Copy, Default)]
@@ -16,15 +11,15 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn substeps(self, balls: u32) -> u32 {
-        let work = self.work.unwrap_or(FIRST_GUESS as f32);
-        ((work / balls as f32) as u32).clamp(1, MOST_SUBSTEPS)
+        let work = self.work.unwrap_or(FIRST_SUBMISSION);
+        ((work / balls as f32) as u32).clamp(1, SUBMISSION_SUBSTEPS)
     }
 
     /// A short submission is mostly the round trip, so it can only raise the allowance.
     pub fn learn(&mut self, balls: u32, substeps: u32, seconds: f32) {
-        let fitting = balls as f32 * substeps.max(1) as f32 * LONGEST_SECONDS / seconds.max(1e-4);
-        let known = self.work.unwrap_or(FIRST_GUESS as f32);
-        self.work = Some(if seconds > LONGEST_SECONDS { fitting } else { fitting.max(known) });
+        let fitting = balls as f32 * substeps.max(1) as f32 * SUBMISSION_SECONDS / seconds.max(1e-4);
+        let known = self.work.unwrap_or(FIRST_SUBMISSION);
+        self.work = Some(if seconds > SUBMISSION_SECONDS { fitting } else { fitting.max(known) });
     }
 }
 
@@ -44,7 +39,7 @@ mod tests {
                 seconds = ROUND_TRIP + substeps as f32 * seconds_a_substep;
                 allowance.learn(BALLS, substeps, seconds);
             }
-            assert!((0.5..=1.05).contains(&(seconds / LONGEST_SECONDS)), "{seconds} s at {seconds_a_substep}");
+            assert!((0.5..=1.05).contains(&(seconds / SUBMISSION_SECONDS)), "{seconds} s at {seconds_a_substep}");
             let settled = allowance.substeps(BALLS);
             allowance.learn(BALLS, 0, ROUND_TRIP + seconds_a_substep);
             assert_eq!(allowance.substeps(BALLS), settled, "the short end of a step must not lower it");

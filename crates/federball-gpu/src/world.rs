@@ -1,7 +1,7 @@
 use federball::{BallId, Dimension, Method, StepReport, World};
 
-use crate::layout::LONGEST_SERIAL;
 use crate::profile::Profile;
+use crate::tuning::LONGEST_SERIAL;
 use crate::{Error, Gpu, Resident, Result};
 
 /// Refuses a world that uses a feature which the GPU lacks, by the feature's name.

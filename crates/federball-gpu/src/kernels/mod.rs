@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::buffers::{self, Slot, Slot::*};
 use crate::layout::{self, BOUNCES, CHANGES, FACES, FIELDS, FILTERS, MOTION, ROLLING, SHAPES};
-use crate::materials;
+use crate::{materials, tuning};
 
 macro_rules! shaders {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../shaders/", $name, ".wgsl"))),*) };
@@ -21,22 +21,22 @@ const COMMON: &str = shaders!(
     "laws/fields",
     "laws/volume",
     "obstacles",
-    "plan",
-    "search",
-    "color",
-    "memory",
-    "pairs",
-    "walls",
-    "loads",
+    "broad_phase/neighbor_list",
+    "broad_phase/search",
+    "graph",
+    "contacts/cache",
+    "contacts/ball_ball",
+    "contacts/ball_obstacle",
+    "contacts/ball_face",
+    "contacts/loads",
     "containers",
-    "skins",
-    "springs",
-    "soft",
-    "sites",
-    "impacts",
-    "cluster",
-    "pace",
-    "frame"
+    "constraints/springs",
+    "constraints/volumes",
+    "impacts/time_of_impact",
+    "impacts/queue",
+    "impacts/cluster",
+    "substeps",
+    "step"
 );
 
 /// How the entry points of a WGSL function come about. The texts are WGSL expressions.
@@ -49,7 +49,7 @@ enum Form {
     /// The same, where `due` or `count` reads atomics, or where the function collects what `gather` hands on.
     Together { due: &'static str, count: &'static str, gather: &'static str },
     /// It is called for all things of a kind, colour by colour.
-    Sweep { due: &'static str, kind: u32 },
+    ByColor { due: &'static str, kind: u32 },
 }
 
 /// A function of the shaders that the host dispatches. All bind the parameters, the turn and the control.
@@ -92,8 +92,8 @@ const fn survey(due: &'static str, count: &'static str) -> Form {
     Form::Together { due, count, gather: "gather_worst(lane);" }
 }
 
-const fn sweep(due: &'static str, kind: u32) -> Form {
-    Form::Sweep { due, kind }
+const fn by_color(due: &'static str, kind: u32) -> Form {
+    Form::ByColor { due, kind }
 }
 
 const BALLS: &str = "params.balls";
@@ -103,66 +103,66 @@ const SKINS: &str = "control.listed[SKINS]";
 const WALLS: &str = "control.walls";
 const FOUND: &str = "control.listed[PAIRS] + control.listed[SKINS]";
 const SEARCHING: &str = "is_searching()";
-const REMEMBERING: &str = "is_remembering()";
+const CACHING: &str = "is_caching()";
 const FILLING: &str = "control.is_filling != 0u";
 const OPENING: &str = "control.phase == OPEN";
 const WARMING: &str = "are_forces_due()";
-const KICKING: &str = "is_kicking()";
-const UNFOLDING: &str = "is_kicking() && control.is_strained != 0u";
+const SOLVING: &str = "is_solving()";
+const UNFOLDING: &str = "is_solving() && control.is_strained != 0u";
 const CLOSING: &str = "control.phase == CLOSE";
-const SITES: [Slot; 7] = [Balls, Courses, Marks, Links, Holds, Walls, Scenery];
+const CONTACTS: [Slot; 7] = [Balls, Courses, Marks, Links, Impulses, Walls, Scenery];
 
 works! {
     LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses];
 
-    REMEMBER_PAIRS = remember_pair, each(REMEMBERING, PAIRS), [Links, Holds, Notes, Memory];
-    REMEMBER_WALLS = remember_wall, each(REMEMBERING, WALLS), [Walls, Memory];
+    CACHE_PAIRS = cache_pair, each(CACHING, PAIRS), [Links, Impulses, Histories, Cache];
+    CACHE_WALLS = cache_wall, each(CACHING, WALLS), [Walls, Cache];
     SUM_LOADS = sum_loads, Form::Whole, [Walls, Balls, Scenery];
-    REMEMBER_SKINS = remember_skin, each(REMEMBERING, SKINS), [Skins, Memory];
-    CHOOSE_PLAN = choose_plan, Form::Whole, [Balls, Marks];
-    PLAN_WAYS = plan_way, together(SEARCHING, BALLS), [Balls, Courses, Marks, Links, Buckets];
-    CHAIN_MEMORY = chain_memory, together(SEARCHING, "atomicLoad(&control.memories)"), [Marks, Memory];
+    CACHE_SKINS = cache_skin, each(CACHING, SKINS), [Skins, Cache];
+    CHOOSE_SWEEPS = choose_sweeps, Form::Whole, [Balls, Marks];
+    SWEEP_BALLS = sweep_ball, together(SEARCHING, BALLS), [Balls, Courses, Marks, Links, Buckets];
+    CHAIN_CACHED = chain_cached, together(SEARCHING, "atomicLoad(&control.cached)"), [Marks, Cache];
     ENTER_GRID = enter_grid, Form::Together { due: SEARCHING, count: ITEMS, gather: "gather_levels(lane);" }, [Facts, Courses, Scenery, Nodes, Buckets], FACES;
     FIND_NEIGHBORS = find_neighbors, Form::Whole, [Nodes, FullBuckets, Courses, Facts, Scenery, Marks, Found], FACES | FILTERS;
     FIND_WALLS = find_walls, together(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls], SHAPES | MOTION;
     COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks], FACES;
     ARRANGE_COLORS = arrange_colors, Form::Whole, [];
-    FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Links, Holds, Notes];
+    FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Cache, Links, Impulses, Histories];
     CLOSE_CHAINS = close_chain, each(FILLING, BALLS), [Marks];
-    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Scenery, Links, Notes];
-    FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Memory, Skins, Facts, Scenery];
-    FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Memory, Facts, Scenery];
+    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Scenery, Links, Histories];
+    FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Cache, Skins, Facts, Scenery];
+    FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Cache, Facts, Scenery];
 
     MEASURE_BALLS = measure_ball, survey(OPENING, BALLS), [Balls, Marks, Courses, Facts, Scenery];
     MEASURE_WALLS = measure_wall, survey(OPENING, WALLS), [Balls, Walls, Scenery];
     CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
-    WARM_SPRINGS = warm_spring, sweep(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
-    WARM_PAIRS = warm_pair, sweep(WARMING, layout::PAIRS), [Balls, Courses, Facts, Scenery, Links, Holds, Notes];
-    WARM_SKINS = warm_skin, sweep(WARMING, layout::SKINS), [Balls, Courses, Skins];
-    CLEAR_WARMTH = clear_warmth, each(WARMING, BALLS), [Courses];
-    RECOMBINE = recombine, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
-    BEGIN_KICKING = begin_kicking, Form::Whole, [];
+    WARM_SPRINGS = warm_spring, by_color(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
+    WARM_PAIRS = warm_pair, by_color(WARMING, layout::PAIRS), [Balls, Courses, Facts, Scenery, Links, Impulses, Histories];
+    WARM_SKINS = warm_skin, by_color(WARMING, layout::SKINS), [Balls, Courses, Skins];
+    CLEAR_WARM_START = clear_warm_start, each(WARMING, BALLS), [Courses];
+    END_WARM_START = end_warm_start, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
+    BEGIN_SOLVING = begin_solving, Form::Whole, [];
 
-    DRIFT = drift, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
+    INTEGRATE = integrate, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
     INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
     STABILIZE = stabilize, each(WARMING, BALLS), [Balls, Courses, Facts, Springs, Scenery];
-    KICK_SPRINGS = kick_spring, sweep(KICKING, layout::SPRINGS), [Balls, Springs], CHANGES;
-    UNFOLD_CELLS = unfold_cell, sweep(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
-    KICK_PAIRS = kick_pair, sweep(KICKING, layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Holds, Notes], ROLLING;
-    KICK_SKINS = kick_skin, sweep(KICKING, layout::SKINS), [Balls, Skins];
-    KICK_WALLS = kick_walls, each(KICKING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
-    WATCH_BALLS = watch_ball, each(KICKING, BALLS), [Balls, Courses];
-    FORESEE_IMPACTS = foresee_impacts, Form::Whole, SITES, SHAPES | MOTION;
-    FIRE_IMPACTS = fire_impact, together("are_impacts_due()", "atomicLoad(&control.foreseen[turn.number])"), SITES, SHAPES | MOTION;
-    ADVANCE = advance, Form::Whole, SITES, SHAPES | MOTION | BOUNCES;
+    SOLVE_SPRINGS = solve_spring, by_color(SOLVING, layout::SPRINGS), [Balls, Springs], CHANGES;
+    UNFOLD_CELLS = unfold_cell, by_color(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
+    SOLVE_PAIRS = solve_pair, by_color(SOLVING, layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Impulses, Histories], ROLLING;
+    SOLVE_SKINS = solve_skin, by_color(SOLVING, layout::SKINS), [Balls, Skins];
+    SOLVE_WALLS = solve_walls, each(SOLVING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
+    WATCH_BALLS = watch_ball, each(SOLVING, BALLS), [Balls, Courses];
+    SCHEDULE_IMPACTS = schedule_impacts, Form::Whole, CONTACTS, SHAPES | MOTION;
+    FIRE_IMPACTS = fire_impact, together("are_impacts_due()", "atomicLoad(&control.scheduled[turn.number])"), CONTACTS, SHAPES | MOTION;
+    ADVANCE = advance, Form::Whole, CONTACTS, SHAPES | MOTION | BOUNCES;
 
-    SURVEY_PAIRS = survey_pair, survey(CLOSING, PAIRS), [Balls, Facts, Scenery, Links, Holds, Notes];
+    SURVEY_PAIRS = survey_pair, survey(CLOSING, PAIRS), [Balls, Facts, Scenery, Links, Impulses, Histories];
     SURVEY_SKINS = survey_skin, survey(CLOSING, SKINS), [Balls, Skins];
     SURVEY_SPRINGS = survey_spring, survey(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
     SURVEY_WALLS = survey_wall, survey(CLOSING, WALLS), [Balls, Walls, Scenery];
     SUM_WALLS = sum_walls, each(CLOSING, BALLS), [Balls, Courses, Walls, Shown];
     CONFINE_BALLS = confine, each(CLOSING, BALLS), [Balls, Courses, Facts, Scenery], SHAPES | MOTION;
-    FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Holds, Shown, Details];
+    FINISH_BALLS = finish_ball, each(CLOSING, BALLS), [Balls, Courses, Marks, Links, Impulses, Shown, Details];
     SIGHT_BALLS = sight_ball, each(CLOSING, BALLS), [Shown, Facts, Scenery, Sightings];
     ECHO = echo, Form::Whole, [];
 }
@@ -172,20 +172,22 @@ impl Work {
         Kernel { work: self, is_tail: false, traits: traits | !self.minds }
     }
 
-    /// For a sweep: its kind, and the kernel that takes the small colours.
+    /// For work by colour: its kind, and the kernel that takes the small colours.
     pub fn tail(&'static self, traits: u32) -> Option<(usize, Kernel)> {
-        let Form::Sweep { kind, .. } = self.form else { return None };
+        let Form::ByColor { kind, .. } = self.form else { return None };
         Some((kind as usize, Kernel { is_tail: true, ..self.kernel(traits) }))
     }
 
     fn entry_points(&self) -> String {
         let text = match self.form {
             Form::Whole => String::new(),
-            Form::Each { due, count } => shaders!("each").replace("$due", due).replace("$count", count),
+            Form::Each { due, count } => shaders!("templates/each").replace("$due", due).replace("$count", count),
             Form::Together { due, count, gather } => {
-                shaders!("together").replace("$due", due).replace("$count", count).replace("$gather", gather)
+                shaders!("templates/together").replace("$due", due).replace("$count", count).replace("$gather", gather)
             }
-            Form::Sweep { due, kind } => shaders!("sweep").replace("$due", due).replace("$kind", &format!("{kind}u")),
+            Form::ByColor { due, kind } => {
+                shaders!("templates/by_color").replace("$due", due).replace("$kind", &format!("{kind}u"))
+            }
         };
         text.replace("$work", self.name)
     }
@@ -201,8 +203,8 @@ impl Kernel {
             Form::Whole => "",
             Form::Each { .. } => "_each",
             Form::Together { .. } => "_together",
-            Form::Sweep { .. } if self.is_tail => "_tail",
-            Form::Sweep { .. } => "_wide",
+            Form::ByColor { .. } if self.is_tail => "_tail",
+            Form::ByColor { .. } => "_wide",
         };
         format!("{}{ending}", self.work.name)
     }
@@ -215,7 +217,7 @@ impl Kernel {
 pub fn source(dimensions: usize) -> String {
     let special = if dimensions == 2 { shaders!("flat") } else { shaders!("solid") };
     let entry_points: String = WORKS.iter().map(|work| work.entry_points()).collect();
-    [&layout::wgsl(), &buffers::wgsl(), &materials::wgsl(), special, COMMON, &entry_points].concat()
+    [&tuning::wgsl(), &layout::wgsl(), &buffers::wgsl(), &materials::wgsl(), special, COMMON, &entry_points].concat()
 }
 
 #[derive(Clone)]

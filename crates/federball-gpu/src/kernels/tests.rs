@@ -145,7 +145,7 @@ fn no_kernel_that_takes_every_ball_or_contact_in_every_substep_loads_an_atomic()
             if matches!(module.types[base].inner, TypeInner::Atomic(_)))
     });
     assert!(loading.iter().any(|name| name == "has_overflowed"), "the search for loads is blind");
-    let is_in_substep = |work: &&&Work| matches!(work.form, Form::Each { .. } | Form::Sweep { .. });
+    let is_in_substep = |work: &&&Work| matches!(work.form, Form::Each { .. } | Form::ByColor { .. });
     let is_in_search = |work: &&&Work| matches!(work.form, Form::Each { due: FILLING, .. });
     let (module, _) = checked(3);
     for work in WORKS.iter().filter(|work| is_in_substep(work) && !is_in_search(work)) {

@@ -18,12 +18,12 @@ impl Machine {
 
     /// All that steps have changed. The device can go on afterwards.
     pub async fn download(&mut self) -> Result<Returned> {
-        let memories = self.remember().await?;
+        let cached = self.cache_contacts().await?;
         let counts = [
             (Slot::Shown, self.ball_count()),
             (Slot::Details, self.ball_count()),
             (Slot::Springs, self.loaded.springs.len()),
-            (Slot::Memory, memories),
+            (Slot::Cache, cached),
         ];
         let reads = counts.into_iter().map(|(slot, count)| self.span(slot, count)).chain([self.loads_span()]).collect();
         let contents = self.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await?;
@@ -40,7 +40,7 @@ impl Machine {
         loads.retain(|&(place, _)| place != NONE);
         loads.sort_unstable_by_key(|&(place, _)| place);
         let [sag, overlap] = [SAG, OVERLAP].map(|which| f32::from_bits(self.control.worst[which as usize]));
-        let contacts = self.names().contacts(&contents[3], Slot::Memory.stride(self.buffers.dimensions));
+        let contacts = self.names().contacts(&contents[3], Slot::Cache.stride(self.buffers.dimensions));
         Ok(Returned {
             springs: springs.map(records::changed_spring).collect(),
             loads: loads.into_iter().map(|(_, load)| load).collect(),
@@ -49,19 +49,19 @@ impl Machine {
         })
     }
 
-    /// Has the contacts write what they keep into the memory, and returns how many did.
-    async fn remember(&mut self) -> Result<usize> {
+    /// Has the contacts write what they keep into the cache, and returns how many did.
+    async fn cache_contacts(&mut self) -> Result<usize> {
         self.control.phase = READ;
         loop {
             let list = |machine: &mut Self| {
-                machine.make_room_for_memories()?;
-                Ok(machine.errand(|program| program.remember()))
+                machine.make_room_in_cache()?;
+                Ok(machine.errand(|program| program.cache_contacts()))
             };
-            let memories = bytemuck::cast_slice::<_, Control>(&self.exchange(list).await?[0])[0].memories;
-            if memories <= self.params.memory_room {
-                return Ok(memories as usize);
+            let cached = bytemuck::cast_slice::<_, Control>(&self.exchange(list).await?[0])[0].cached;
+            if cached <= self.params.cache_room {
+                return Ok(cached as usize);
             }
-            self.control.memories = memories;
+            self.control.cached = cached;
         }
     }
 }

@@ -9,12 +9,13 @@ mod upload;
 use federball::internals::handover::SpringPart;
 
 use crate::buffers::{Buffers, Slot};
-use crate::layout::{COLORS, Control, Params, START_COUNT};
+use crate::layout::{Control, Params, START_COUNT};
 use crate::materials::Materials;
 use crate::program::{Call, Forecast};
 use crate::records::Names;
 use crate::scenery::Obstacles;
 use crate::transfer::{Courier, Errand, Span};
+use crate::tuning::COLORS;
 use crate::watchdog::Allowance;
 use crate::{Error, Gpu, Result};
 
@@ -124,14 +125,14 @@ impl Machine {
 
     fn note_rooms(&mut self) {
         let room = |slot| self.buffers.room(slot) as u32;
-        (self.params.memory_room, self.params.found_room) = (room(Slot::Memory), room(Slot::Links));
+        (self.params.cache_room, self.params.found_room) = (room(Slot::Cache), room(Slot::Links));
         (self.params.skin_room, self.params.wall_room) = (room(Slot::Skins), room(Slot::Walls));
         self.params.sighting_room = room(Slot::Sightings);
     }
 
     fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
         let count = wanted.min(self.buffers.most(Slot::Links));
-        let slots = [Slot::Found, Slot::Holds, Slot::Notes, Slot::Links];
+        let slots = [Slot::Found, Slot::Impulses, Slot::Histories, Slot::Links];
         slots.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
     }
 }

@@ -11,13 +11,8 @@ use crate::layout::{
 use crate::program::{Forecast, Program};
 use crate::scenery::{self, Row};
 use crate::transfer::Errand;
+use crate::tuning::{BOUNCY_STEPS, LEAST_THRIFT, THRIFT};
 use crate::{Result, world::tangled};
-
-/// The least share of their margins that balls are left with when the pairs do not fit.
-const MEANEST: f32 = 0.03;
-
-/// Steps after an impact for which more are expected.
-const BOUNCY_STEPS: u32 = 10;
 
 pub struct Stepped {
     pub report: StepReport,
@@ -123,8 +118,8 @@ impl Machine {
 
     /// Enlarges what a search has found full, and has it start again. Its counts are at least what it needs.
     fn make_room(&mut self) -> Result<()> {
-        if self.control.is_remembered == 0 {
-            self.make_room_for_memories()?;
+        if self.control.is_cached == 0 {
+            self.make_room_in_cache()?;
         } else {
             self.control.has_lists = 0;
         }
@@ -151,19 +146,19 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn make_room_for_memories(&mut self) -> Result<()> {
-        let count = std::mem::take(&mut self.control.memories) as usize;
-        self.buffers.reserve(Slot::Memory, count, count + count / 2 + 64)?;
+    pub(super) fn make_room_in_cache(&mut self) -> Result<()> {
+        let count = std::mem::take(&mut self.control.cached) as usize;
+        self.buffers.reserve(Slot::Cache, count, count + count / 2 + 64)?;
         self.note_rooms();
         Ok(())
     }
 
     /// Thinner margins list fewer contacts, for the price of more searches.
     fn thin_margins(&mut self, otherwise: crate::Error) -> Result<()> {
-        if self.control.thrift < MEANEST {
+        if self.control.thrift < LEAST_THRIFT {
             return Err(otherwise);
         }
-        self.control.thrift *= 0.6;
+        self.control.thrift *= THRIFT;
         Ok(())
     }
 }

@@ -94,7 +94,7 @@ fn a_search_lists_every_touching_pair_once_and_no_colour_has_a_ball_twice() {
     }
     assert!(starts.len() > 100, "the boulders should take many colours, not {}", starts.len());
     assert!(machine.control.wide[PAIRS as usize] > 0, "some colours should be wide");
-    for ends in starts.windows(2).take(crate::layout::COLORS as usize - 1) {
+    for ends in starts.windows(2).take(COLORS as usize - 1) {
         let balls = pairs[ends[0] as usize..ends[1] as usize].as_flattened();
         assert_eq!(balls.iter().collect::<HashSet<_>>().len(), balls.len());
     }

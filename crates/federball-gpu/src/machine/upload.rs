@@ -8,15 +8,14 @@ use crate::Result;
 use crate::buffers::Slot;
 use crate::coloring::Coloring;
 use crate::layout::{self, Control, Detail, Fact, Params, Shown};
-use crate::layout::{CELLS, COLORS, GONE, LOADS, LONGEST_SERIAL, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS};
+use crate::layout::{CELLS, GONE, LOADS, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS};
 use crate::materials::Materials;
 use crate::program::Forecast;
 use crate::scenery::{self, Obstacles, Row};
 use crate::transfer::Errand;
+use crate::tuning::{COLORS, LONGEST_SERIAL, STARTING_MARGIN};
 use crate::{records, world::tangled};
 
-/// The margin over the radius that a world starts with.
-const THICKNESS: f32 = 0.15;
 const PER_BALL: [Slot; 6] = [Slot::Courses, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
 
 impl Machine {
@@ -84,9 +83,9 @@ impl Machine {
             ringing_limit: world.ringing_limit(seconds),
         };
         self.write_balls(0, &shown, &details, &facts);
-        let memories = self.names().memories(&solving.momentum.contacts);
-        self.control.memories = (4 * memories.len() / Slot::Memory.stride(self.buffers.dimensions)) as u32;
-        self.buffers.fill(Slot::Memory, &memories)?;
+        let cached = self.names().cached(&solving.momentum.contacts);
+        self.control.cached = (4 * cached.len() / Slot::Cache.stride(self.buffers.dimensions)) as u32;
+        self.buffers.fill(Slot::Cache, &cached)?;
         self.reserve_pairs(self.buffers.dimensions * count + 64)?;
         self.note_rooms();
         self.usual = Forecast { substeps: (solving.momentum.rate * seconds).ceil() as u32, ..self.usual };
@@ -96,11 +95,11 @@ impl Machine {
 
     /// The sizes of the last lists stay, as the best guess for the dispatches.
     fn first_control(&self, solving: &Solving) -> Control {
-        let Control { wide, widest, thickness, thrift, .. } = self.control;
-        let (thickness, thrift) = if thickness > 0.0 { (thickness, thrift) } else { (THICKNESS, 1.0) };
+        let Control { wide, widest, margin, thrift, .. } = self.control;
+        let (margin, thrift) = if margin > 0.0 { (margin, thrift) } else { (STARTING_MARGIN, 1.0) };
         let (rate, h) = (solving.momentum.rate, solving.momentum.h);
-        let mut control = Control { wide, widest, thickness, thrift, rate, h, ..Control::default() };
-        (control.stamp, control.is_remembered, control.lost) = (1, 1, NONE);
+        let mut control = Control { wide, widest, margin, thrift, rate, h, ..Control::default() };
+        (control.stamp, control.is_cached, control.lost) = (1, 1, NONE);
         for (which, value) in
             [(OVERLAP, solving.momentum.overlap), (SAG, solving.momentum.sag), (SPRING_RATE, solving.spring_rate)]
         {
@@ -198,7 +197,7 @@ fn first_params(world: View, solving: &Solving) -> Params {
     let is_any_moving = (0..world.obstacle_count()).any(|place| world.obstacle(place).moves);
     let mut params = Params {
         gravity: world.gravity(),
-        pull: solving.pull,
+        field_strength: solving.pull,
         overlap,
         stiffness,
         push_out,

@@ -136,11 +136,8 @@ fn touch_wall(piece: u32, pose: Pose, anchor: Vector, shift: Vector) -> Touch {
     return Touch(rotated(pose.rotation, touch.normal), touch.distance, touch.on_edge);
 }
 
-// How far, in radii, a seam may stand out from the surface beside it and still be hidden.
-const SEAM = 2e-4;
-
 fn seam_rank(touch: Touch, radius: f32) -> f32 {
-    return touch.distance - select(SEAM * radius, 0.0, touch.on_edge != 0u);
+    return touch.distance - select(SEAM_TOLERANCE * radius, 0.0, touch.on_edge != 0u);
 }
 
 // Whether a touch on an edge is hidden by a nearer one, whose tangent plane that edge does not stand out from.
@@ -149,5 +146,5 @@ fn hides(other: Touch, is_earlier: bool, edge: Touch, radius: f32) -> bool {
     let aligned = dot(edge.normal, other.normal);
     return (lead > 0.0 || (lead == 0.0 && is_earlier))
         && aligned > 0.0
-        && edge.distance * aligned >= other.distance - SEAM * radius;
+        && edge.distance * aligned >= other.distance - SEAM_TOLERANCE * radius;
 }

@@ -15,7 +15,7 @@ struct Course {
     travel: Vector,
     first_wall: u32,
     end_wall: u32,
-    // Before the step's last kick.
+    // Before the step's last solve.
     before: Vector,
     before_rim: Spin,
 }
@@ -29,22 +29,22 @@ struct Mark {
     newest_link: atomic<u32>,
     first_link: u32,
     degree: u32,
-    first_memory: atomic<u32>,
+    first_cached: atomic<u32>,
     claims: atomic<u32>,
     // One more than the bits of the time of its next impact, or 0.
-    due: u32,
-    site: u32,
-    strike: Strike,
+    impact_time: u32,
+    contact: u32,
+    history: ImpactHistory,
 }
 
 // A ball's impacts in the substep that has this stamp.
-struct Strike {
+struct ImpactHistory {
     stamp: u32,
     impacts: u32,
     since: f32,
     // The loaded contacts that the last one has come through.
     depth: u32,
-    // A site whose impact turned out to be none.
+    // A contact whose impact turned out to be none.
     spent: u32,
 }
 
@@ -54,15 +54,15 @@ struct Link {
     b: u32,
     next_of_a: u32,
     next_of_b: u32,
-    reach: f32,
+    contact_distance: f32,
     restitution: f32,
     friction: f32,
     preload: f32,
 }
 
 struct Wall {
-    hold: Hold,
-    note: Note,
+    impulse: ContactImpulse,
+    history: ContactHistory,
     touch: Touch,
     // The impulses per mass that the obstacle has taken since they were last handed over.
     total: Vector,
@@ -77,8 +77,8 @@ struct Wall {
 }
 
 struct Skin {
-    hold: Hold,
-    note: Note,
+    impulse: ContactImpulse,
+    history: ContactHistory,
     corners: vec3u,
     ball: u32,
     // The corners' shares of the impulse, and the reduced mass that it is given per.
@@ -90,7 +90,7 @@ struct Skin {
     face: u32,
 }
 
-// A sphere in the grid, around the way of a ball or of a face.
+// A sphere in the grid, around the sweep of a ball or of a face.
 struct Node {
     center: Vector,
     radius: f32,
@@ -108,13 +108,13 @@ struct Found {
 }
 
 // What a contact keeps while the lists are made anew.
-struct Memory {
+struct CachedContact {
     ball: u32,
     other: u32,
     kind: u32,
     next: u32,
-    hold: Hold,
-    note: Note,
+    impulse: ContactImpulse,
+    history: ContactHistory,
 }
 
 const HUGE = 1e37;
@@ -151,7 +151,7 @@ fn way_to(ball: Ball, point: vec3f) -> Vector {
     return from_space(offset(to_space(ball.anchor), point)) - ball.shift;
 }
 
-fn separation(a: Ball, b: Ball) -> Vector {
+fn between(a: Ball, b: Ball) -> Vector {
     return way_to(a, to_space(b.anchor)) + b.shift;
 }
 
@@ -216,7 +216,7 @@ fn is_last_substep() -> bool {
     return control.substep == control.substeps;
 }
 
-fn is_kicking() -> bool {
+fn is_solving() -> bool {
     return control.phase == SUBSTEP || control.phase == REPEAT;
 }
 

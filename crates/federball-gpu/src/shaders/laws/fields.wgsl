@@ -1,7 +1,4 @@
-// What acts on a ball without touching it, as in the engine's laws/fields.rs and solve/grab.rs.
-
-// In radians a second.
-const GRAB_FREQUENCY = 20.0;
+// What acts on a ball without touching it, as in the engine's laws/fields.rs and solver/constraints/grab.rs.
 
 // Under `dv/dt = −γ·v`, the distance covered in a substep per speed, and the share of speed left.
 fn glide(rate: f32) -> vec2f {

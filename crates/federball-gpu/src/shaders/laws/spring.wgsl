@@ -1,8 +1,5 @@
 // Springs, as in the engine's laws/spring.rs. Stiffness, damping and impulses are per reduced mass.
 
-const RIGID_DAMPING_RATIO = 10.0;
-const SOFTENED_DAMPING_RATIO = 140.0;
-
 fn is_kind(spring: Spring, kind: u32) -> bool {
     return (spring.kinds & kind) != 0u;
 }
@@ -35,5 +32,5 @@ fn implicit_damping(damping: f32, stiffness: f32) -> f32 {
 
 // What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.
 fn swing(across_squared: f32, span: f32) -> f32 {
-    return min(0.5 * across_squared * control.h / span, 0.1 * span / control.h);
+    return min(0.5 * across_squared * control.h / span, LARGEST_SWING * span / control.h);
 }

@@ -50,7 +50,7 @@ fn sum_loads(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let count = agreed(select(0u, control.walls, is_remembering() || control.phase == CLOSE), lane);
+    let count = agreed(select(0u, control.walls, is_caching() || control.phase == CLOSE), lane);
     for (var first = group.x * GROUP; first < count; first += groups.x * GROUP) {
         group_loads[lane].obstacle = NONE;
         if first + lane < count {

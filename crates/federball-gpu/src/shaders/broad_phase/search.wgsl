@@ -1,4 +1,4 @@
-// Finds the balls and faces whose ways meet. Each lies in one cell of the finest hashed grid that it fits, and looks
+// Finds the balls and faces whose sweeps meet. Each lies in one cell of the finest hashed grid that it fits, and looks
 // around in that grid and the coarser ones, so that neither empty space nor mixed sizes need a setting.
 
 const USUAL_LEVEL = 10;
@@ -36,16 +36,16 @@ fn face_corners(face: u32) -> vec3u {
     return row_bits(params.faces + face).xyz;
 }
 
-fn way_middle(index: u32) -> Vector {
+fn sweep_center(index: u32) -> Vector {
     return courses[index].origin + 0.5 * courses[index].travel;
 }
 
-fn way_reach(index: u32) -> f32 {
+fn sweep_radius(index: u32) -> f32 {
     return facts[index].radius + courses[index].margin;
 }
 
-fn way_radius(index: u32) -> f32 {
-    return way_reach(index) + 0.5 * length(courses[index].travel);
+fn bounding_radius(index: u32) -> f32 {
+    return sweep_radius(index) + 0.5 * length(courses[index].travel);
 }
 
 var<workgroup> group_levels: atomic<u32>;
@@ -63,15 +63,15 @@ fn enter_grid(item: u32) {
     if has(FACES) && item >= params.balls {
         let corners = face_corners(item - params.balls);
         for (var corner = 0u; corner < D; corner++) {
-            node.center += way_middle(corners[corner]) / f32(D);
+            node.center += sweep_center(corners[corner]) / f32(D);
         }
         for (var corner = 0u; corner < D; corner++) {
             let index = corners[corner];
-            node.radius = max(node.radius, distance(way_middle(index), node.center) + way_radius(index));
+            node.radius = max(node.radius, distance(sweep_center(index), node.center) + bounding_radius(index));
         }
     } else if facts[item].inverse_mass != GONE && facts[item].radius > 0.0 {
-        node.center = way_middle(item);
-        node.radius = way_radius(item);
+        node.center = sweep_center(item);
+        node.radius = bounding_radius(item);
     }
     if node.radius > 0.0 {
         node.level = level_of(node.radius);
@@ -116,24 +116,24 @@ fn can_move(index: u32) -> bool {
 }
 
 fn may_pair(a: u32, b: u32) -> bool {
-    let reach = way_reach(a) + way_reach(b);
+    let reach = sweep_radius(a) + sweep_radius(b);
     let apart = lines_apart_squared(courses[a].travel, courses[b].origin - courses[a].origin, courses[b].travel);
     return apart < reach * reach && (can_move(a) || can_move(b)) && may_collide(a, b);
 }
 
 // Only a ball that could slip between a face's corners needs a contact with the face.
 fn may_touch_face(index: u32, corners: vec3u) -> bool {
-    let middle = way_middle(index);
+    let middle = sweep_center(index);
     let seen = mat3x3f(
-        to_space(way_middle(corners.x) - middle),
-        to_space(way_middle(corners.y) - middle),
-        to_space(way_middle(corners.z) - middle),
+        to_space(sweep_center(corners.x) - middle),
+        to_space(sweep_center(corners.y) - middle),
+        to_space(sweep_center(corners.z) - middle),
     );
     let longest = max(max(distance(seen[0], seen[1]), distance(seen[1], seen[2])), distance(seen[2], seen[0]));
-    let thickest = max(max(way_radius(corners.x), way_radius(corners.y)), way_radius(corners.z));
+    let thickest = max(max(bounding_radius(corners.x), bounding_radius(corners.y)), bounding_radius(corners.z));
     var may = all(corners != vec3u(index))
         && facts[index].radius + facts[corners.x].radius <= longest
-        && length(seen * nearest_on_face(seen)) < way_radius(index) + thickest;
+        && length(seen * nearest_on_face(seen)) < bounding_radius(index) + thickest;
     var moves = can_move(index);
     for (var corner = 0u; corner < D && may; corner++) {
         may = may_collide(index, corners[corner]);
@@ -166,8 +166,6 @@ fn consider(low: u32, high: u32) -> bool {
     return place < params.found_room;
 }
 
-// Collecting a few items before judging them keeps the threads of a group in step.
-const NEAR = 16u;
 const UNOPENED = NONE - 1u;
 var<private> near: array<u32, NEAR>;
 

@@ -1,9 +1,5 @@
 // What soft bodies need beyond springs: gas in balloons, and cells that keep jellies from folding.
 
-// A cell is kept above this share of its volume at rest, and a flatter one makes up this share of the rest a substep.
-const FLATTEST = 0.3;
-const UNFOLDING = 0.1;
-
 // One group takes a balloon: it sums the volume, and then each thread pushes corners by the faces around them.
 @compute @workgroup_size(GROUP)
 fn inflate(
@@ -37,7 +33,7 @@ fn unfold_cell(slot: u32) {
     let corners = row_bits(params.cells + 2u * slot);
     let rest_volume = row(params.cells + 2u * slot + 1u).x;
     let seen = corners_from(balls[corners.x], corners.yzw);
-    let room = simplex_size(seen) / rest_volume - FLATTEST;
+    let room = simplex_size(seen) / rest_volume - FLATTEST_CELL;
     if !(room < 0.5) {
         return;
     }

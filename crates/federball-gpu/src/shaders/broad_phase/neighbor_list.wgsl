@@ -1,16 +1,4 @@
-// Where each ball may go before the lists must be made anew: a line along its velocity, and a margin around that.
-
-// The margin over the radius, at its least and at its most.
-const THINNEST = 0.04;
-const THICKEST = select(0.35, 0.5, D == 2u);
-// The most, in radii, that speed nearby adds to it.
-const LIVELIEST = select(0.4, 0.6, D == 2u);
-// The radii that the mean ball's line is long.
-const MEAN_TRAVEL = 2.0;
-// Plans that last fewer or more substeps than these thicken or thin the margins.
-const BRIEF = 8u;
-const LASTING = 32u;
-const SAMPLES = 4u * GROUP;
+// Where each ball may go before the lists must be made anew: a sphere swept along its velocity, with a margin.
 
 var<workgroup> sums: array<vec2f, GROUP>;
 
@@ -37,7 +25,7 @@ fn is_group_searching(lane: u32) -> bool {
 }
 
 fn has_overflowed() -> bool {
-    return atomicLoad(&control.memories) > params.memory_room
+    return atomicLoad(&control.cached) > params.cache_room
         || atomicLoad(&control.found) > params.found_room
         || atomicLoad(&control.found_skins) > params.skin_room
         || atomicLoad(&control.found_walls) > params.wall_room;
@@ -49,18 +37,20 @@ fn call_search(resume: u32) {
     control.resume = resume;
     control.searches += 1u;
     if resume != OPEN {
-        let factor = select(select(1.0, 0.85, control.age > LASTING), 1.2, control.age < BRIEF);
-        control.thickness = clamp(control.thickness * factor, THINNEST, THICKEST);
+        var factor = select(1.0, MARGIN_AFTER_FEW_STRAYED, control.age > LASTING_LIST_SUBSTEPS);
+        factor = select(factor, MARGIN_AFTER_OVERRUN, control.age < BRIEF_LIST_SUBSTEPS);
+        let thickest = select(THICKEST_SPHERE_MARGIN, THICKEST_DISC_MARGIN, D == 2u);
+        control.margin = clamp(control.margin * factor, THINNEST_MARGIN, thickest);
     } else if control.is_loose != 0u {
-        control.thickness = max(0.7 * control.thickness, THINNEST);
+        control.margin = max(MARGIN_AFTER_LONG_LIFE * control.margin, THINNEST_MARGIN);
     }
     control.age = 0u;
     control.age_in_steps = 0u;
 }
 
-// Whether a plan that still holds could be replaced by a tighter one.
+// Whether lists that still hold could be replaced by tighter ones.
 fn is_loose() -> bool {
-    return control.age_in_steps > 20u && control.thickness > THINNEST;
+    return f32(control.age_in_steps) > LONGEST_LIST_LIFE && control.margin > THINNEST_MARGIN;
 }
 
 fn substep_at_most() -> f32 {
@@ -68,16 +58,17 @@ fn substep_at_most() -> f32 {
 }
 
 fn margin_for(radius: f32, speed: f32, span: f32) -> f32 {
-    return control.thrift * (control.thickness * radius + min(0.5 * speed * span, LIVELIEST * radius));
+    let liveliest = select(LIVELIEST_SPHERE_MARGIN, LIVELIEST_DISC_MARGIN, D == 2u);
+    return control.thrift * (control.margin * radius + min(0.5 * speed * span, liveliest * radius));
 }
 
 fn sampled(number: u32) -> u32 {
     return select(scrambled(number) % params.balls, number, params.balls <= SAMPLES);
 }
 
-// Chooses from a sample of the balls for how long the lines run, and the size of the grid's cells.
+// Chooses from a sample of the balls for how long the sweeps run, and the size of the grid's cells.
 @compute @workgroup_size(GROUP)
-fn choose_plan(@builtin(local_invocation_index) lane: u32) {
+fn choose_sweeps(@builtin(local_invocation_index) lane: u32) {
     if lane == 0u {
         control.is_filling = 0u;
     }
@@ -90,12 +81,13 @@ fn choose_plan(@builtin(local_invocation_index) lane: u32) {
     for (var number = lane; number < count; number += GROUP) {
         let ball = balls[sampled(number)];
         if ball.radius > 0.0 && (control.has_lists == 0u || first_link(sampled(number)) != NONE) {
-            // One bullet must not shorten the plan for all, so each ball's say is limited.
-            paces += vec2f(min(length(ball.velocity) / ball.radius + sqrt(params.pull / ball.radius), 8.0 / h), 1.0);
+            // One bullet must not shorten the sweeps for all, so each ball's say is limited.
+            let pace = length(ball.velocity) / ball.radius + sqrt(params.field_strength / ball.radius);
+            paces += vec2f(min(pace, 8.0 / h), 1.0);
         }
     }
     let pace = group_sum(paces, lane);
-    let span = max(control.thrift * min(MEAN_TRAVEL * max(pace.y, 1.0) / max(pace.x, 1e-9), params.seconds), 1.5 * h);
+    let span = max(control.thrift * min(MEAN_SWEEP * max(pace.y, 1.0) / max(pace.x, 1e-9), params.seconds), 1.5 * h);
     var sizes = vec2f();
     for (var number = lane; number < count; number += GROUP) {
         let ball = balls[sampled(number)];
@@ -111,18 +103,18 @@ fn choose_plan(@builtin(local_invocation_index) lane: u32) {
     if lane == 0u {
         control.span = span;
         control.cell_size = 1.35 * exp2(size.x / max(size.y, 1.0));
-        control.is_remembered = 1u;
+        control.is_cached = 1u;
         atomicStore(&control.levels, 0u);
         atomicStore(&control.found_colors[0], 0u);
         atomicStore(&control.found_colors[1], 0u);
     }
 }
 
-fn plan_way(index: u32) {
+fn sweep_ball(index: u32) {
     let ball = balls[index];
-    let origin = ball.anchor + (ball.shift + ball.velocity * strike_of(index).since);
+    let origin = ball.anchor + (ball.shift + ball.velocity * impact_history(index).since);
     var fastest = squared(ball.velocity);
-    var fall = params.pull * control.span * control.span * control.thrift;
+    var fall = params.field_strength * control.span * control.span * control.thrift;
     if control.has_lists != 0u && index < control.listed_balls {
         for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
             fastest = max(fastest, squared(balls[partner(index, slot)].velocity));
@@ -141,14 +133,14 @@ fn plan_way(index: u32) {
         atomicStore(&marks[index].tickets[kind], 0u);
     }
     atomicStore(&marks[index].newest_link, NONE);
-    atomicStore(&marks[index].first_memory, NONE);
+    atomicStore(&marks[index].first_cached, NONE);
     for (var bucket = index; bucket <= params.bucket_mask; bucket += params.balls) {
         atomicStore(&buckets[bucket], NONE);
     }
 }
 
 // Whether the ball will have left its margin by the end of the coming substep.
-fn is_outrunning(index: u32, ball: Ball) -> bool {
+fn exceeds_margin(index: u32, ball: Ball) -> bool {
     let travel = courses[index].travel;
     let margin = courses[index].margin;
     let end = ball.velocity * control.h - way_to(ball, to_space(courses[index].origin));

@@ -1,12 +1,5 @@
 // Springs. The host has decided which ring and which are rigid, and has sorted them by colour.
 
-// The stretch that a rigid spring may add to its law's, over its length.
-const RIGID_STRETCH = 2e-4;
-// More strain than a shock gives a rigid spring.
-const GROSS_STRAIN = 0.1;
-// A strain at which the cells of jellies are checked for folding.
-const FOLDING = 0.15;
-
 // A spring at one instant.
 struct Stretch {
     along: Vector,
@@ -23,7 +16,7 @@ fn joint_of(joint: u32) -> vec2u {
 }
 
 fn stretch_of(spring: Spring, a: Ball, b: Ball) -> Stretch {
-    let line = separation(a, b);
+    let line = between(a, b);
     let span = length(line);
     // Ends on one spot have no direction to part in, so they are given one.
     var stretch = Stretch(select(from_space(vec3f(1.0, 0.0, 0.0)), line / span, span > 0.0), span, 1.0, 0.0);
@@ -36,7 +29,7 @@ fn stretch_of(spring: Spring, a: Ball, b: Ball) -> Stretch {
 }
 
 // The impulse on the first ball that follows on `last`.
-fn solve_spring(spring: Spring, stretch: Stretch, velocity: Vector, last: Vector) -> Vector {
+fn next_spring_impulse(spring: Spring, stretch: Stretch, velocity: Vector, last: Vector) -> Vector {
     let h = control.h;
     let along = stretch.along;
     let is_rigid = is_kind(spring, RIGID);
@@ -84,7 +77,8 @@ fn warm_spring(slot: u32) {
         let elongation = stretch.span - spring.length * stretch.contraction;
         let bent = min(spring.stiffness * abs(elongation), 1.0 / (spring.crowding * control.h * control.h));
         let elastic = select(spring.stiffness, bent, is_kind(spring, QUADRATIC)) * elongation * control.h;
-        tension = dot(solve_spring(spring, stretch, b.velocity - a.velocity, stretch.along * elastic), stretch.along);
+        let next = next_spring_impulse(spring, stretch, b.velocity - a.velocity, stretch.along * elastic);
+        tension = dot(next, stretch.along);
     }
     let impulse = select(from_space(spring.impulse), stretch.along * tension, control.phase == WARM);
     springs[slot].impulse = to_space(impulse);
@@ -115,20 +109,20 @@ fn strain_spring(slot: u32, spring: Spring, stretch: Stretch, tension: f32) {
     }
 }
 
-fn kick_spring(slot: u32) {
+fn solve_spring(slot: u32) {
     let spring = springs[slot];
     let a = balls[spring.a];
     let b = balls[spring.b];
     let stretch = stretch_of(spring, a, b);
     let last = from_space(spring.impulse);
-    let impulse = solve_spring(spring, stretch, b.velocity - a.velocity, last);
+    let impulse = next_spring_impulse(spring, stretch, b.velocity - a.velocity, last);
     let tension = dot(impulse, stretch.along) / control.h;
     springs[slot].impulse = to_space(impulse);
     springs[slot].tension = tension;
     receive(spring.a, a, impulse - last, Spin(0.0), spring.mass);
     receive(spring.b, b, last - impulse, Spin(0.0), spring.mass);
     let original = spring.original_length * stretch.contraction;
-    if is_kind(spring, BRACE) && abs(stretch.span - original) > FOLDING * original {
+    if is_kind(spring, BRACE) && abs(stretch.span - original) > FOLDING_STRAIN * original {
         control.is_strained = 1u;
     }
     if has(CHANGES) && spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {

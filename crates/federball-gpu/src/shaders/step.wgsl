@@ -1,10 +1,8 @@
-// The passes over all balls, and the choice of what comes after a kick. The stages are those of the engine's
-// solve/frame.rs, and `control.phase` says which is due: a dispatch for any other does nothing.
+// The passes over all balls, and the choice of what comes after a solve. The stages are those of the engine's
+// solver/mod.rs, and `control.phase` says which is due: a dispatch for any other does nothing.
 
 // Balls that bounce at least this well have their landings resolved as impacts.
 const BOUNCY = 0.9;
-// Searches that one kick may cause before the step goes on regardless.
-const MOST_REPEATS = 4u;
 
 // A step starts from what the last one left for the host, so a failed step changes nothing there.
 fn load_ball(index: u32) {
@@ -22,7 +20,7 @@ fn load_ball(index: u32) {
         }
     }
     balls[index] = ball;
-    clear_warmth(index);
+    clear_warm_start(index);
     courses[index].drag = facts[index].drag;
     if index == 0u {
         control.phase = OPEN;
@@ -47,31 +45,31 @@ fn measure_ball(index: u32) {
     }
 }
 
-fn clear_warmth(index: u32) {
+fn clear_warm_start(index: u32) {
     courses[index].base = Vector(0.0);
     courses[index].base_rim = Spin(0.0);
 }
 
-// Completes the warm start, and gives the half kick if the step has just opened.
-fn recombine(index: u32) {
+// Completes the warm start, and applies half a substep's impulses if the step has just opened.
+fn end_warm_start(index: u32) {
     var ball = balls[index];
     if ball.inverse_mass > 0.0 {
         warm_walls(index, ball);
-        let warmth = courses[index].base;
+        let warm_start = courses[index].base;
         let warm_rim = courses[index].base_rim;
         if control.phase == WARM {
-            ball.velocity += 0.5 * (warmth + from_space(params.gravity) * control.h);
+            ball.velocity += 0.5 * (warm_start + from_space(params.gravity) * control.h);
             ball.velocity += 0.5 * field_change(index, ball);
             ball.rim += 0.5 * warm_rim;
             balls[index] = ball;
         }
-        courses[index].base = ball.velocity - warmth;
+        courses[index].base = ball.velocity - warm_start;
         courses[index].base_rim = ball.rim - warm_rim;
     }
 }
 
 @compute @workgroup_size(1)
-fn begin_kicking() {
+fn begin_solving() {
     if control.phase == WARM {
         control.phase = REPEAT;
         control.stretch = 1.0;
@@ -87,12 +85,12 @@ fn forces_seconds() -> f32 {
 }
 
 // Moves a ball on by a substep, and gives it the fields and the warm start.
-fn drift(index: u32) {
+fn integrate(index: u32) {
     var ball = balls[index];
     if ball.inverse_mass == 0.0 {
         return;
     }
-    let warmth = ball.velocity - courses[index].base;
+    let warm_start = ball.velocity - courses[index].base;
     let warm_rim = ball.rim - courses[index].base_rim;
     let gliding = glide(courses[index].drag);
     ball.shift += ball.velocity * gliding.x;
@@ -102,12 +100,12 @@ fn drift(index: u32) {
         courses[index].before_rim = ball.rim;
     }
     let fallen = ball.velocity + from_space(params.gravity) * control.h;
-    ball.velocity = fallen + warmth;
+    ball.velocity = fallen + warm_start;
     let base = fallen + field_change(index, ball);
     courses[index].base = base;
     courses[index].base_rim = ball.rim;
     balls[index].shift = ball.shift;
-    balls[index].velocity = base + warmth;
+    balls[index].velocity = base + warm_start;
     balls[index].rim = ball.rim + warm_rim;
 }
 
@@ -116,14 +114,14 @@ fn are_within_limits(parts: vec3f) -> bool {
     return all((bitcast<vec3u>(parts) & vec3u(0x7fffffffu)) <= vec3u(bitcast<u32>(MAGNITUDE)));
 }
 
-// After a kick, a ball's way through the next substep is known.
+// After a solve, a ball's path through the next substep is known.
 fn watch_ball(index: u32) {
     let ball = balls[index];
     let motion = to_space(ball.velocity) + to_axial(ball.rim);
     if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
         atomicMin(&control.lost, index);
-    } else if !is_last_substep() && is_outrunning(index, ball) {
-        control.has_outrun_kick = 1u;
+    } else if !is_last_substep() && exceeds_margin(index, ball) {
+        control.is_overrun_by_solve = 1u;
     }
 }
 
@@ -134,7 +132,7 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
             finish_rounds(lane);
         }
     }
-    if lane != 0u || !(is_kicking() || control.phase == IMPACTS) {
+    if lane != 0u || !(is_solving() || control.phase == IMPACTS) {
         return;
     }
     control.is_strained = 0u;
@@ -145,10 +143,10 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
         control.phase = CLOSE;
         control.age_in_steps += 1u;
         control.is_loose = u32(is_loose());
-    } else if control.has_outrun_kick != 0u {
+    } else if control.is_overrun_by_solve != 0u {
         control.repeats += 1u;
         call_search(select(REPEAT, IMPACTS, control.repeats > MOST_REPEATS));
-    } else if atomicLoad(&control.has_outrun_impact) != 0u {
+    } else if atomicLoad(&control.is_overrun_by_impact) != 0u {
         call_search(IMPACTS);
     } else if atomicLoad(&control.queued[0]) > 0u {
         control.phase = IMPACTS;
@@ -165,30 +163,31 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
 
 // What has decayed to nothing becomes zero, as on the CPU.
 fn flushed(parts: vec3f) -> vec3f {
-    return select(vec3f(), parts, abs(parts) > vec3f(1e-18));
+    return select(vec3f(), parts, abs(parts) > vec3f(NEGLIGIBLE));
 }
 
-// The reported velocity is the mean of those before and after the last kick.
+// The reported velocity is the mean of those before and after the last solve.
 fn finish_ball(index: u32) {
     let ball = balls[index];
     shown[index].radius = ball.radius;
     if ball.inverse_mass == 0.0 {
         return;
     }
-    var pressing = shown[index].pressure;
+    var normal_impulse = shown[index].pressure;
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
-        pressing += max(holds[slot].pressing, 0.0) / (ball.inverse_mass + balls[partner(index, slot)].inverse_mass);
+        let mass = 1.0 / (ball.inverse_mass + balls[partner(index, slot)].inverse_mass);
+        normal_impulse += max(impulses[slot].normal, 0.0) * mass;
     }
     let per_radius = select(0.0, 1.0 / ball.radius, ball.radius > 0.0);
     let per_surface = per_radius / TAU * select(0.5 * per_radius, 1.0, D == 2u);
     let position = rounded(to_space(ball.anchor + ball.shift));
     let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity)));
-    shown[index] = Shown(position, ball.radius, velocity, pressing / control.h * per_surface);
+    shown[index] = Shown(position, ball.radius, velocity, normal_impulse / control.h * per_surface);
     details[index].residual = flushed(-to_space(way_to(ball, position)));
     details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
 }
 
-// Tells the host of a ball whose way through the step meets the box of a sink or of an emitter's mouth.
+// Tells the host of a ball whose path through the step meets the box of a sink or of an emitter's mouth.
 fn sight_ball(index: u32) {
     let ball = shown[index];
     let back = ball.position - ball.velocity * params.seconds;

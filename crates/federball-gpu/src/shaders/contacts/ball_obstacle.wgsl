@@ -1,13 +1,11 @@
 // Contacts between balls and obstacles. One thread takes all those of a ball.
 
-// A ball is stopped dead this many radii deep in a wall, whatever presses on it.
-const DEEPEST_IN_WALL = 0.5;
 // A grain that presses on a wall with this many times its weight, and moves less than this many radii a second, is
 // part of a resting bed.
 const BURIED = 2.0;
 const RESTING = 1.0;
 
-// Counts the pieces that may come near a ball's way in the rest of the step. With a `first` slot it lists them too.
+// Counts the pieces that may come near a ball's sweep in the rest of the step. With a `first` slot it lists them too.
 fn visit_walls(index: u32, first: u32) -> u32 {
     let remaining = params.seconds - now() + substep_at_most();
     var count = 0u;
@@ -16,17 +14,17 @@ fn visit_walls(index: u32, first: u32) -> u32 {
         let pose = pose_of(obstacle);
         let start = point_to_shape(pose, courses[index].origin);
         let along = vector_to_shape(pose, courses[index].travel);
-        var reach = way_reach(index) + row(at + 1u).w * remaining;
-        reach += min(length(pose.spin) * remaining, 2.0) * (distance(start, pose.pivot) + length(along) + reach);
-        let low = min(start, start + along) - reach;
-        let high = max(start, start + along) + reach;
+        var radius = sweep_radius(index) + row(at + 1u).w * remaining;
+        radius += min(length(pose.spin) * remaining, 2.0) * (distance(start, pose.pivot) + length(along) + radius);
+        let low = min(start, start + along) - radius;
+        let high = max(start, start + along) + radius;
         var node = row_bits(at + 7u).z;
         let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * balls[index].radius));
         while node < end {
             let is_near = all(row(node).xyz <= high) && all(row(node + 1u).xyz >= low);
             let piece = row_bits(node + 1u).w;
             node = select(row_bits(node).w, node + 2u, is_near);
-            if is_near && piece != NONE && is_in_way(piece, start, along, reach) {
+            if is_near && piece != NONE && meets_sweep(piece, start, along, radius) {
                 let owner = row_bits(piece_at(piece) + 2u).w;
                 if groups_meet(groups_of(index), row_bits(obstacle_at(owner) + 7u).xy) {
                     if first != NONE {
@@ -42,14 +40,14 @@ fn visit_walls(index: u32, first: u32) -> u32 {
     return count;
 }
 
-// No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a way.
-fn is_in_way(piece: u32, start: vec3f, along: vec3f, reach: f32) -> bool {
+// No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a sweep.
+fn meets_sweep(piece: u32, start: vec3f, along: vec3f, radius: f32) -> bool {
     let touch = touch_piece(piece, start, vec3f());
     var at_end = touch.distance - dot(along, touch.normal);
     if piece_kind(piece) == BOWL {
         at_end = bowl_radius(piece) - distance(start + along, row(piece_at(piece)).xyz);
     }
-    return min(touch.distance, at_end) < reach;
+    return min(touch.distance, at_end) < radius;
 }
 
 fn find_walls(index: u32) {
@@ -71,39 +69,40 @@ fn wall_surface(slot: u32) -> Surface {
 }
 
 fn prepare_wall(slot: u32, radius: f32) {
-    walls[slot].friction = kept_friction(wall_surface(slot).friction, walls[slot].note, radius);
-    walls[slot].preload = preload_of(walls[slot].note, wall_surface(slot).friction);
-    let is_undisturbed = params.is_stirred + params.has_forces == 0u && params.pull > 0.0;
+    walls[slot].friction = kept_friction(wall_surface(slot).friction, walls[slot].history, radius);
+    walls[slot].preload = preload_of(walls[slot].history, wall_surface(slot).friction);
+    let is_undisturbed = params.is_stirred + params.has_forces == 0u && params.field_strength > 0.0;
     let is_grain = facts[walls[slot].ball].body == NONE;
-    walls[slot].is_buried = u32(is_undisturbed && is_grain && walls[slot].note.load > BURIED * params.pull);
+    let is_buried = walls[slot].history.load > BURIED * params.field_strength;
+    walls[slot].is_buried = u32(is_undisturbed && is_grain && is_buried);
 }
 
 fn fill_wall(slot: u32) {
     var wall = walls[slot];
     let ball = balls[wall.ball];
-    let known = recall(wall.ball, wall.piece, WALLS);
+    let known = find_cached(wall.ball, wall.piece, WALLS);
     wall.touch = touch_wall(wall.piece, pose_of(wall.obstacle), ball.anchor, ball.shift);
-    wall.hold = known.hold;
-    wall.note = welcomed(known, ball.radius - wall.touch.distance, ball.radius);
+    wall.impulse = known.impulse;
+    wall.history = welcomed(known, ball.radius - wall.touch.distance, ball.radius);
     wall.material = facts[wall.ball].material;
     wall.total = Vector(0.0);
     walls[slot] = wall;
     prepare_wall(slot, ball.radius);
 }
 
-fn remember_wall(slot: u32) {
-    if matters(walls[slot].hold, walls[slot].note) {
-        keep(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].hold, walls[slot].note);
+fn cache_wall(slot: u32) {
+    if matters(walls[slot].impulse, walls[slot].history) {
+        cache_contact(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].impulse, walls[slot].history);
     }
 }
 
 fn warm_walls(index: u32, ball: Ball) {
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
         prepare_wall(slot, ball.radius);
-        walls[slot].hold = scaled(walls[slot].hold, control.stretch);
-        walls[slot].note.roll *= control.stretch;
-        let twist = -walls[slot].hold.twist - walls[slot].note.roll;
-        warm(index, ball, -walls[slot].hold.impulse, twist, 1.0 / ball.inverse_mass);
+        walls[slot].impulse = scaled(walls[slot].impulse, control.stretch);
+        walls[slot].history.roll *= control.stretch;
+        let twist = -walls[slot].impulse.angular - walls[slot].history.roll;
+        warm(index, ball, -walls[slot].impulse.linear, twist, 1.0 / ball.inverse_mass);
     }
 }
 
@@ -131,72 +130,75 @@ fn cover_of(own: u32, slots: vec2u, radius: f32) -> u32 {
 // When a ball slides over a seam, the contact that it leaves passes all it carries to the one that takes over.
 fn pass_on(own: u32, heir: u32) {
     let left = walls[own];
-    let hold = walls[heir].hold;
-    let note = walls[heir].note;
-    let pressing = max(hold.pressing, 0.0) + left.hold.pressing;
-    walls[heir].hold = Hold(hold.impulse + left.hold.impulse, pressing, hold.twist + left.hold.twist);
-    walls[heir].note = Note(
-        note.roll + left.note.roll,
-        note.load + left.note.load,
-        note.steady_load + left.note.steady_load,
-        max(note.forgiven, left.note.forgiven),
+    let impulse = walls[heir].impulse;
+    let history = walls[heir].history;
+    let normal_impulse = max(impulse.normal, 0.0) + left.impulse.normal;
+    let linear = impulse.linear + left.impulse.linear;
+    walls[heir].impulse = ContactImpulse(linear, normal_impulse, impulse.angular + left.impulse.angular);
+    walls[heir].history = ContactHistory(
+        history.roll + left.history.roll,
+        history.load + left.history.load,
+        history.steady_load + left.history.steady_load,
+        max(history.forgiven, left.history.forgiven),
     );
     walls[heir].preload += left.preload;
-    walls[own].hold = Hold();
-    walls[own].note = Note();
+    walls[own].impulse = ContactImpulse();
+    walls[own].history = ContactHistory();
     walls[own].preload = 0.0;
 }
 
-fn meet_wall(wall: Wall, pose: Pose, ball: Ball) -> Meeting {
+fn wall_point(wall: Wall, pose: Pose, ball: Ball) -> ContactPoint {
     let normal = from_space(wall.touch.normal);
-    let reach = ball.radius - wall.note.forgiven;
+    let contact_distance = ball.radius - wall.history.forgiven;
     let velocity = wall_velocity(pose, wall.touch, ball, 0.0) - ball.velocity;
-    var parting = dot(velocity, normal);
+    var normal_velocity = dot(velocity, normal);
     if piece_kind(wall.piece) == BOWL {
         // The wall curves towards a ball that moves along it.
         let along = length(across(ball.velocity - from_space(pose.velocity), normal));
-        let curve = max(max(bowl_radius(wall.piece) - wall.touch.distance, reach), along * control.h + 1e-30);
-        parting -= 0.5 * along * along * control.h / curve;
+        let orbit = bowl_radius(wall.piece) - wall.touch.distance;
+        let curve = max(max(orbit, contact_distance), along * control.h + 1e-30);
+        normal_velocity -= 0.5 * along * along * control.h / curve;
     }
-    return Meeting(normal, wall.touch.distance - reach, reach, velocity, parting);
+    return ContactPoint(normal, wall.touch.distance - contact_distance, contact_distance, velocity, normal_velocity);
 }
 
-fn kick_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
+fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     var ball = struck;
     let wall = walls[slot];
     let pose = pose_of(wall.obstacle);
-    let meeting = meet_wall(wall, pose, ball);
+    let point = wall_point(wall, pose, ball);
     let surface = wall_surface(slot);
-    let last = wall.hold;
-    let cooling = cooling_after(meeting, last);
+    let last = wall.impulse;
+    let cooldown = cooldown_after(point, last);
     let threshold = impact_threshold(surface.restitution, ball.radius, ball.radius);
-    let is_impact = is_left_to_impacts(meeting, cooling, threshold);
-    if is_impact && is_closing(meeting) {
+    let is_impact = is_left_to_impacts(point, cooldown, threshold);
+    if is_impact && is_closing(point) {
         flag(wall.ball);
     }
-    if last.pressing <= 0.0 && (!is_closing(meeting) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
-        walls[slot].hold.pressing = -cooling;
+    if last.normal <= 0.0 && (!is_closing(point) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
+        walls[slot].impulse.normal = -cooldown;
         return ball;
     }
     let give = ball.inverse_inertia / ball.inverse_mass;
-    let pressing = max(press(meeting, last, wall.preload), stopping(meeting, last, DEEPEST_IN_WALL * ball.radius));
-    var hold = rub(meeting, last, pressing, cooling, ball.rim, 1.0 / (1.0 + give), wall.friction);
+    let least = stopping(point, last, DEEPEST_PENETRATION * ball.radius);
+    let normal_impulse = max(solve_normal(point, last, wall.preload), least);
+    var impulse = solve_friction(point, last, normal_impulse, cooldown, ball.rim, 1.0 / (1.0 + give), wall.friction);
     if wall.is_buried != 0u && length(ball.velocity) < RESTING * ball.radius {
-        hold = let_rise(hold, meeting.normal, from_space(params.gravity) / params.pull);
+        impulse = let_rise(impulse, point.normal, from_space(params.gravity) / params.field_strength);
     }
-    walls[slot].hold = hold;
-    walls[slot].total += hold.impulse - last.impulse;
-    ball.velocity -= hold.impulse - last.impulse;
-    ball.rim -= (hold.twist - last.twist) * give;
+    walls[slot].impulse = impulse;
+    walls[slot].total += impulse.linear - last.linear;
+    ball.velocity -= impulse.linear - last.linear;
+    ball.rim -= (impulse.angular - last.angular) * give;
     let rolling = from_axial(pose.spin) * ball.radius - ball.rim;
-    let roll = resist_rolling(wall.note.roll, rolling, give, surface.rolling_friction * pressing);
-    walls[slot].note.roll = roll;
-    ball.rim -= (roll - wall.note.roll) * give;
+    let roll = resist_rolling(wall.history.roll, rolling, give, surface.rolling_friction * normal_impulse);
+    walls[slot].history.roll = roll;
+    ball.rim -= (roll - wall.history.roll) * give;
     return ball;
 }
 
-// Walls come last in a kick, so that nothing can push a ball through them.
-fn kick_walls(own: u32) {
+// Walls come last in a solve, so that nothing can push a ball through them.
+fn solve_walls(own: u32) {
     let index = walls[own].ball;
     var ball = balls[index];
     let slots = vec2u(courses[index].first_wall, courses[index].end_wall);
@@ -205,12 +207,12 @@ fn kick_walls(own: u32) {
     }
     for (var slot = slots.x; slot < slots.y; slot++) {
         if control.phase == SUBSTEP {
-            walls[slot].total += walls[slot].hold.impulse;
+            walls[slot].total += walls[slot].impulse.linear;
         }
         walls[slot].touch = touch_wall(walls[slot].piece, pose_of(walls[slot].obstacle), ball.anchor, ball.shift);
     }
     for (var slot = slots.x; has(SHAPES) && slot < slots.y; slot++) {
-        if walls[slot].hold.pressing > 0.0 {
+        if walls[slot].impulse.normal > 0.0 {
             let heir = cover_of(slot, slots, ball.radius);
             if heir != NONE {
                 pass_on(slot, heir);
@@ -218,7 +220,7 @@ fn kick_walls(own: u32) {
         }
     }
     for (var slot = slots.x; slot < slots.y; slot++) {
-        ball = kick_wall(slot, slots, ball);
+        ball = solve_wall(slot, slots, ball);
     }
     balls[index].velocity = ball.velocity;
     balls[index].rim = ball.rim;
@@ -236,15 +238,15 @@ fn measure_wall(slot: u32) {
 fn survey_wall(slot: u32) {
     let wall = walls[slot];
     let radius = balls[wall.ball].radius;
-    let gap = wall.touch.distance - radius + wall.note.forgiven;
-    walls[slot].note = surveyed(wall.note, wall.hold, gap, radius, wall_surface(slot).friction);
+    let separation = wall.touch.distance - radius + wall.history.forgiven;
+    walls[slot].history = surveyed(wall.history, wall.impulse, separation, radius, wall_surface(slot).friction);
 }
 
 // Leaves the walls' part of a ball's pressure where `finish_ball` completes it.
 fn sum_walls(index: u32) {
-    var pressing = 0.0;
+    var normal_impulse = 0.0;
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        pressing += max(walls[slot].hold.pressing, 0.0) / balls[index].inverse_mass;
+        normal_impulse += max(walls[slot].impulse.normal, 0.0) / balls[index].inverse_mass;
     }
-    shown[index].pressure = pressing;
+    shown[index].pressure = normal_impulse;
 }

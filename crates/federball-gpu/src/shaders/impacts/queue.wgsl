@@ -1,18 +1,14 @@
-// Collisions during the coming substep, in rounds. First each queued ball foresees its next impact. Then an impact
+// Collisions during the coming substep, in rounds. First each queued ball schedules its next impact. Then an impact
 // fires if no ball next to its two has an earlier one. The lists have two counters each, which rounds use in turn.
 
-// Impacts of one ball in one substep. Any more are left to the contact solver.
-const BUDGET = 16u;
-// Loaded contacts in a row that an impact passes through.
-const DEEPEST_PASSAGE = 4u;
 const QUEUED = 1u;
 const LOCKED = 2u;
 
-fn strike_of(index: u32) -> Strike {
-    if marks[index].strike.stamp == control.stamp {
-        return marks[index].strike;
+fn impact_history(index: u32) -> ImpactHistory {
+    if marks[index].history.stamp == control.stamp {
+        return marks[index].history;
     }
-    return Strike(control.stamp, 0u, 0.0, 0u, NONE);
+    return ImpactHistory(control.stamp, 0u, 0.0, 0u, NONE);
 }
 
 fn enqueue(index: u32, parity: u32) {
@@ -21,7 +17,7 @@ fn enqueue(index: u32, parity: u32) {
     }
 }
 
-// For a kick that leaves a meeting to the impacts.
+// For a solve that leaves a contact to the impacts.
 fn flag(index: u32) {
     if !is_last_substep() {
         enqueue(index, 0u);
@@ -29,76 +25,79 @@ fn flag(index: u32) {
 }
 
 fn are_impacts_due() -> bool {
-    let is_kick_final = is_kicking() && !is_last_substep() && control.has_outrun_kick == 0u;
-    return (control.phase == IMPACTS || is_kick_final) && atomicLoad(&control.lost) == NONE;
+    let is_solve_final = is_solving() && !is_last_substep() && control.is_overrun_by_solve == 0u;
+    return (control.phase == IMPACTS || is_solve_final) && atomicLoad(&control.lost) == NONE;
 }
 
-fn passes_loads(index: u32, own: Strike) -> bool {
-    if own.impacts == 0u || own.depth >= DEEPEST_PASSAGE {
+fn passes_loads(index: u32, own: ImpactHistory) -> bool {
+    if own.impacts == 0u || f32(own.depth) >= IMPACT_DEPTH {
         return false;
     }
     var loads = 0u;
-    for (var site = first_site(index); site != NONE; site = next_site(index, site)) {
-        loads += u32(pressing_at(site) > 0.0);
+    for (var contact = first_contact(index); contact != NONE; contact = next_contact(index, contact)) {
+        loads += u32(normal_impulse_at(contact) > 0.0);
     }
     // A ball that is wedged in a pile passes nothing on: it would only make the pile rattle.
     return loads <= D;
 }
 
-fn foresee(place: u32, parity: u32) {
+fn schedule(place: u32, parity: u32) {
     let index = atomicLoad(&control.heap[params.queue + place]);
-    let own = strike_of(index);
+    let own = impact_history(index);
     var earliest = HUGE;
     var chosen = NONE;
-    var site = first_site(index);
-    if own.impacts > 0u && is_outrunning(index, balls[index]) {
+    var contact = first_contact(index);
+    if own.impacts > 0u && exceeds_margin(index, balls[index]) {
         // It waits for new lists, and holds up its neighbours meanwhile.
-        atomicStore(&control.has_outrun_impact, 1u);
+        atomicStore(&control.is_overrun_by_impact, 1u);
         earliest = own.since;
-        site = NONE;
+        contact = NONE;
     }
     let is_passing = passes_loads(index, own);
-    for (; site != NONE; site = next_site(index, site)) {
-        let terms = terms_of(index, site);
+    for (; contact != NONE; contact = next_contact(index, contact)) {
+        let terms = terms_of(index, contact);
         var other = own;
         if terms.other != NONE {
-            other = strike_of(terms.other);
+            other = impact_history(terms.other);
         }
-        let touch = next_touch(index, site, terms, max(own.since, other.since));
-        if touch.x > control.h || touch.x >= earliest || touch.y <= terms.threshold || site == own.spent {
+        let touch = next_touch(index, contact, terms, max(own.since, other.since));
+        if touch.x > control.h || touch.x >= earliest || touch.y <= terms.threshold || contact == own.spent {
             continue;
         }
         // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
-        let would_tunnel = touch.y * control.h > 0.5 * terms.reach;
-        let passes = is_passing && terms.pressing > 0.0 && terms.restitution > 0.0;
-        if !is_unheld(terms.pressing) && !(would_tunnel && own.impacts > 0u) && !passes {
+        let would_tunnel = touch.y * control.h > TUNNELING_APPROACH * terms.contact_distance;
+        let passes = is_passing && terms.normal_impulse > 0.0 && terms.restitution > 0.0;
+        if !is_unloaded(terms.normal_impulse) && !(would_tunnel && own.impacts > 0u) && !passes {
             continue;
         }
-        if site >= AT_WALL && wall_instant(index, site - AT_WALL, terms.reach, touch.x).gap == HUGE {
-            continue;
+        if contact >= AT_WALL {
+            if wall_instant(index, contact - AT_WALL, terms.contact_distance, touch.x).separation == HUGE {
+                continue;
+            }
         }
-        if max(own.impacts, other.impacts) >= BUDGET * select(1u, select(8u, 16u, site >= AT_WALL), would_tunnel) {
-            cool(site);
+        let tunneling_budget = select(TUNNELING_BALL_BUDGET, TUNNELING_OBSTACLE_BUDGET, contact >= AT_WALL);
+        if f32(max(own.impacts, other.impacts)) >= select(IMPACT_BUDGET, tunneling_budget, would_tunnel) {
+            start_cooldown(contact);
         } else {
             earliest = touch.x;
-            chosen = site;
+            chosen = contact;
         }
     }
     atomicStore(&marks[index].claims, 0u);
-    marks[index].due = select(0u, rank_of(earliest) + 1u, earliest < HUGE);
-    marks[index].site = chosen;
+    marks[index].impact_time = select(0u, rank_of(earliest) + 1u, earliest < HUGE);
+    marks[index].contact = chosen;
     if earliest < HUGE {
-        atomicStore(&control.heap[params.agenda + atomicAdd(&control.foreseen[parity], 1u)], index);
+        atomicStore(&control.heap[params.agenda + atomicAdd(&control.scheduled[parity], 1u)], index);
     }
 }
 
 // Whether a neighbour of `index` has its impact before that of `leader`.
 fn is_preceded(index: u32, leader: u32) -> bool {
-    let due = marks[leader].due;
+    let impact_time = marks[leader].impact_time;
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
         let other = partner(index, slot);
-        let theirs = marks[other].due;
-        if theirs != 0u && (theirs < due || (theirs == due && scrambled(other) < scrambled(leader))) {
+        let theirs = marks[other].impact_time;
+        if theirs != 0u && (theirs < impact_time || (theirs == impact_time && scrambled(other) < scrambled(leader))) {
             return true;
         }
     }
@@ -113,14 +112,14 @@ fn lock(index: u32, parity: u32) -> bool {
 
 fn fire(place: u32, parity: u32) {
     let index = atomicLoad(&control.heap[params.agenda + place]);
-    let site = marks[index].site;
+    let contact = marks[index].contact;
     enqueue(index, 1u - parity);
-    if site == NONE || is_preceded(index, index) {
+    if contact == NONE || is_preceded(index, index) {
         return;
     }
     var other = NONE;
-    if site < AT_WALL && is_free(partner(index, site)) {
-        other = partner(index, site);
+    if contact < AT_WALL && is_free(partner(index, contact)) {
+        other = partner(index, contact);
     }
     if other != NONE {
         if is_preceded(other, index) || !lock(other, parity) {
@@ -128,13 +127,13 @@ fn fire(place: u32, parity: u32) {
         }
     }
     if lock(index, parity) {
-        collide(index, other, site, bitcast<f32>(marks[index].due - 1u), parity);
+        collide(index, other, contact, bitcast<f32>(marks[index].impact_time - 1u), parity);
     }
 }
 
-fn begin_foreseeing(parity: u32) {
+fn begin_scheduling(parity: u32) {
     atomicStore(&control.queued[1u - parity], 0u);
-    atomicStore(&control.foreseen[1u - parity], 0u);
+    atomicStore(&control.scheduled[1u - parity], 0u);
     control.rounds += u32(atomicLoad(&control.queued[parity]) > 0u);
     control.busy_rounds += u32(atomicLoad(&control.queued[parity]) > BUSY);
 }
@@ -145,13 +144,13 @@ fn begin_round(parity: u32, is_first_group: bool) -> u32 {
         return 0u;
     }
     if is_first_group {
-        begin_foreseeing(parity);
+        begin_scheduling(parity);
     }
     return atomicLoad(&control.queued[parity]);
 }
 
 @compute @workgroup_size(GROUP)
-fn foresee_impacts(
+fn schedule_impacts(
     @builtin(local_invocation_index) lane: u32,
     @builtin(global_invocation_id) thread: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -161,7 +160,7 @@ fn foresee_impacts(
     }
     let count = workgroupUniformLoad(&broadcast);
     for (var place = thread.x; place < count; place += groups.x * GROUP) {
-        foresee(place, turn.number);
+        schedule(place, turn.number);
     }
 }
 
@@ -177,19 +176,19 @@ fn finish_rounds(lane: u32) {
         let count = agreed(atomicLoad(&control.queued[parity]), lane);
         visits += count / GROUP + 1u;
         if parity == 0u {
-            let is_outrun = agreed(atomicLoad(&control.has_outrun_impact), lane) != 0u;
-            if count == 0u || is_outrun || visits > 96u {
+            let is_outrun = agreed(atomicLoad(&control.is_overrun_by_impact), lane) != 0u;
+            if count == 0u || is_outrun || visits > MOST_VISITS {
                 break;
             }
         }
         if lane == 0u {
-            begin_foreseeing(parity);
+            begin_scheduling(parity);
         }
         for (var place = lane; place < count; place += GROUP) {
-            foresee(place, parity);
+            schedule(place, parity);
         }
         storageBarrier();
-        for (var place = lane; place < atomicLoad(&control.foreseen[parity]); place += GROUP) {
+        for (var place = lane; place < atomicLoad(&control.scheduled[parity]); place += GROUP) {
             fire(place, parity);
         }
     }

@@ -1,4 +1,4 @@
-// Chooses the number of substeps, by the rules of the engine's solve/pace.rs. Rates are substeps a second.
+// Chooses the number of substeps, by the rules of the engine's solver/substeps.rs. Rates are substeps a second.
 
 const SLOWEST = 480.0;
 const LANDING = 1920.0;
@@ -31,8 +31,8 @@ fn wedged_grip() -> f32 {
 }
 
 // What a contact keeps of its friction. Those that carry the most lose it while the world is wedged.
-fn kept_friction(friction: f32, note: Note, radius: f32) -> f32 {
-    let is_wedged = sag_of(note, friction, radius) * control.h * control.h > 0.15 * params.overlap;
+fn kept_friction(friction: f32, history: ContactHistory, radius: f32) -> f32 {
+    let is_wedged = sag_of(history, friction, radius) * control.h * control.h > 0.15 * params.overlap;
     return friction * select(1.0, wedged_grip(), is_wedged);
 }
 

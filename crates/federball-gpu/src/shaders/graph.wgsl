@@ -1,9 +1,8 @@
 // Gives the contacts colours so that those of one colour share no free ball, and sorts them by colour. It takes one
 // pass without locks: a contact claims a colour at each of its balls, and tries another if one has it already.
 
+// The colours that a ball keeps as the bits of one word.
 const MASKED = 32u;
-// A tail of more contacts than this makes the step wait for wider dispatches.
-const LONGEST_TAIL = 16384u;
 
 fn kind_of(entry: Found) -> u32 {
     return select(PAIRS, SKINS, has(FACES) && entry.other >= FACE);
@@ -69,7 +68,7 @@ fn claim_color(entry: Found) -> u32 {
         }
     }
     var random = scrambled(entry.ball) ^ entry.other;
-    for (var attempt = 0u; attempt < 64u; attempt++) {
+    for (var attempt = 0u; attempt < COLOR_ATTEMPTS; attempt++) {
         var unused = NONE;
         for (var party = 0u; party < count; party++) {
             unused &= ~atomicLoad(&marks[parties[party]].colors[kind]);
@@ -178,10 +177,10 @@ fn arrange_colors() {
         control.thrift = min(1.05 * control.thrift, 1.0);
     }
     atomicStore(&control.found_skins, 0u);
-    atomicStore(&control.memories, 0u);
-    control.has_outrun_kick = 0u;
-    atomicStore(&control.has_outrun_impact, 0u);
-    control.is_remembered = 0u;
+    atomicStore(&control.cached, 0u);
+    control.is_overrun_by_solve = 0u;
+    atomicStore(&control.is_overrun_by_impact, 0u);
+    control.is_cached = 0u;
     control.has_lists = 1u;
     control.listed_balls = params.balls;
 }
