@@ -54,3 +54,11 @@ pub(super) const MATERIAL: &[Key] = &{
     }
     keys
 };
+
+#[test]
+fn every_field_of_a_material_has_a_key_of_its_own() {
+    assert_eq!(size_of::<Material>(), MATERIAL_KEYS.len() * size_of::<f32>());
+    let mut material = Material::default();
+    MATERIAL_KEYS.iter().zip(0u8..).for_each(|(key, number)| key.set(&mut material, number.into()));
+    assert!(MATERIAL_KEYS.iter().zip(0u8..).all(|(key, number)| key.get(material) == f32::from(number)));
+}
