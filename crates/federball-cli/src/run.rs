@@ -32,6 +32,9 @@ pub fn run(args: &Run) -> Outcome {
     }
     let seconds = args.seconds.or(scene.seconds).unwrap_or(DEFAULT_SECONDS);
     let frames = args.frames.unwrap_or((seconds * args.fps).round() as u64);
+    if let Some(path) = &args.results.save {
+        scene.check_size_after(frames as f64 / args.fps, path)?;
+    }
 
     let interrupted = listen_for_interruption();
     let mut outputs = Outputs::open(args, &scene)?;

@@ -106,3 +106,10 @@ fn a_run_outlives_failed_checkpoints_and_names_what_it_keeps() {
         assert!(kept.len() == 1 && kept[0].ends_with(ending) && message.contains(&kept[0]), "{kept:?}\n{message}");
     }
 }
+
+#[test]
+fn a_scene_file_that_would_be_too_large_is_refused_before_the_run() {
+    let folder = Folder::with_scene("[[emitter]]\nposition = [0, 0]\nradius = 0.01\nrate = 1000\ncount = 2e6");
+    folder.fail("run scene.toml --seconds 2000 --save end.toml", 2, "limit of 64 MiB");
+    folder.succeed("run scene.toml --frames 2 --save end.toml");
+}
