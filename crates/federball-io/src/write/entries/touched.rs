@@ -213,8 +213,10 @@ fn radii(emitter: Emitter<AnyDim>, first: u64, last: u64) -> federball::Result<V
     let mut radii = Vec::new();
     for _ in 0..last.wrapping_sub(first).min(MOST_EMITTED) {
         world.step(1.0)?;
-        radii.extend(world.radii());
-        world.remove_balls(&world.ball_ids().to_owned())?;
+        if let (&[ball], &[radius]) = (world.ball_ids(), world.radii()) {
+            radii.push(radius);
+            world.remove_ball(ball)?;
+        }
     }
     Ok(radii)
 }
