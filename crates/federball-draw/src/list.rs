@@ -115,7 +115,7 @@ pub struct DrawList {
     /// Emitters, and in 3D sinks, the edges of containers and see-through obstacles. Blended, and hidden by nearer
     /// solids, but hiding nothing.
     pub glass: Layer,
-    /// Force chains and the springs inside bodies. Blended over everything, unlit.
+    /// Force chains, and springs where balls or bodies would hide them. Blended over everything, unlit.
     pub overlay: Layer,
     /// The speed, pressure or strain at the top of the colour ramp; 0 when colouring by ball.
     pub color_max: f32,

@@ -85,6 +85,17 @@ fn a_stretched_spring_is_red_and_a_squeezed_one_blue() {
 }
 
 #[test]
+fn a_spring_shows_in_front_of_a_ball_that_it_passes() {
+    for (dimensions, stiffness) in [(2, 1.0), (2, 1e9), (3, 1.0), (3, 1e9)] {
+        let mut world = world(dimensions);
+        let [left, _, right] = [0.0, 0.5, 1.0].map(|x| world.add_ball(Ball::new([x, 0.0, 0.0], 0.2)).unwrap());
+        world.add_spring(Spring::new([left, right], stiffness)).unwrap();
+        let lines = DrawList::new(&world, &View::default()).overlay.lines;
+        assert!(lines.iter().any(|line| line.from[0] <= 0.5 && line.to[0] > 0.5), "{dimensions}D, {stiffness}");
+    }
+}
+
+#[test]
 fn a_jelly_is_one_shape_around_its_balls_and_parts_when_cut() {
     let mut world = world(2);
     world.add_jelly(Jelly::new(Region::Block { min: [0.0; 3], max: [1.0, 1.0, 0.0] }).spacing(0.1)).unwrap();

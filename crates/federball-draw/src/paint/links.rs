@@ -8,13 +8,18 @@ use glam::{Vec2, Vec3};
 use super::coloring::typical_top;
 use super::{Painter, faded, index_of};
 use crate::palette::mix;
-use crate::{ColorBy, Layer, Rgba};
+use crate::{ColorBy, Rgba};
 
 /// The strain at the end of the ramp, for springs that cannot break.
 const FULL_STRAIN: f32 = 0.2;
 /// Springs that ring faster than this many radians a second look rigid, and are drawn as rods.
 const RIGID_FROM: f32 = 100.0;
+/// Up to this many springs outside bodies are drawn with care: as coils, and in front of the balls that they pass.
 const MOST_COILED_SPRINGS: usize = 200;
+/// The radius of a long coil, as a share of the region on show.
+const WIDEST_COIL: f32 = 0.015;
+/// The opacity with which a spring shows through what hides it in 3D.
+const GHOST: f32 = 0.45;
 
 /// A spring as a picture needs it.
 pub(super) struct Link {
@@ -58,8 +63,9 @@ impl Link {
 impl Painter<'_> {
     pub(super) fn springs(&mut self) {
         let mut degrees = vec![0_u32; self.colors.len()];
-        self.links.iter().flat_map(|link| link.ends).for_each(|end| degrees[end] += 1);
-        let few = self.links.iter().filter(|link| link.body.is_none()).count() <= MOST_COILED_SPRINGS;
+        let free = || self.links.iter().filter(|link| link.body.is_none());
+        free().flat_map(|link| link.ends).for_each(|end| degrees[end] += 1);
+        let few = free().count() <= MOST_COILED_SPRINGS;
         let point_radius = self.point_radius();
         for link in self.links.iter().filter(|link| link.body.is_none() || self.view.springs) {
             let [from, to] = link.ends.map(|end| self.position(end));
@@ -69,15 +75,31 @@ impl Painter<'_> {
                 self.list.overlay.line(from, to, radius, color);
                 continue;
             }
-            // Asked for, springs show in front of the balls.
-            let in_front = self.view.springs && !self.list.is_3d;
-            let layer = if in_front { &mut self.list.overlay } else { &mut self.list.solids };
+            let is_3d = self.list.is_3d;
             let radius = 0.45 * point_radius;
-            match link.look {
-                // In a mesh of springs, coils would be a tangle.
-                Look::Coil if few && link.length > 0.0 && link.ends.iter().all(|&end| degrees[end] <= 2) => {
-                    coil(layer, [from, to], (0.1 * link.length).min(2.5 * point_radius), color, self.list.is_3d);
+            // In a mesh of springs, coils would be a tangle.
+            if link.look == Look::Coil && few && link.length > 0.0 && link.ends.iter().all(|&end| degrees[end] <= 2) {
+                let width = (0.1 * link.length).min(WIDEST_COIL * self.stage);
+                let (points, wire) = (coil([from, to], width, is_3d), 0.13 * width);
+                // Among balls a coil would be lost: in 2D it lies on them with a dark edge, and in 3D it shows through.
+                if is_3d {
+                    self.list.solids.chain(&points, wire, color);
+                    self.list.overlay.chain(&points, 0.6 * wire, faded(color, GHOST));
+                } else {
+                    self.list.glass.chain(&points, 2.6 * wire, self.palette.interior);
+                    self.list.overlay.chain(&points, wire, color);
                 }
+                continue;
+            }
+            let [before, after] = link.ends.map(|end| self.world.radii()[end] / from.distance(to));
+            if few && matches!(link.look, Look::Coil | Look::Rod) && before + after < 1.0 {
+                let inset = radius / from.distance(to);
+                let color = if is_3d { faded(color, GHOST) } else { color };
+                self.list.overlay.line(from.lerp(to, before + inset), to.lerp(from, after + inset), radius, color);
+            }
+            // Asked for, springs show in front of the balls.
+            let layer = if self.view.springs && !is_3d { &mut self.list.overlay } else { &mut self.list.solids };
+            match link.look {
                 Look::Coil | Look::Rod => layer.line(from, to, radius, color),
                 Look::String => layer.line(from, to, 0.4 * radius, color),
                 Look::Muscle => {
@@ -119,7 +141,7 @@ impl Painter<'_> {
 }
 
 /// A helix between two straight ends; in 2D, its side view.
-fn coil(layer: &mut Layer, [from, to]: [Vec3; 2], radius: f32, color: Rgba, is_3d: bool) {
+fn coil([from, to]: [Vec3; 2], radius: f32, is_3d: bool) -> Vec<Vec3> {
     const TURNS: usize = 8;
     let steps_per_turn = if is_3d { 12 } else { 4 };
     let axis = (to - from).normalize_or(Vec3::Y);
@@ -130,6 +152,5 @@ fn coil(layer: &mut Layer, [from, to]: [Vec3; 2], radius: f32, color: Rgba, is_3
         let around = radius * Vec2::from_angle(TAU * step as f32 / steps_per_turn as f32);
         from.lerp(to, 0.12 + 0.68 * step as f32 / steps as f32) + across * around.y + out * around.x
     });
-    let points: Vec<Vec3> = [from].into_iter().chain(turns).chain([to]).collect();
-    layer.chain(&points, 0.13 * radius, color);
+    [from].into_iter().chain(turns).chain([to]).collect()
 }
