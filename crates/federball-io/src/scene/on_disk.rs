@@ -68,7 +68,12 @@ impl Scene {
         if import::extension(path) != "toml" {
             return AtomicFile::write(path, &self.to_snapshot());
         }
-        let text = self.to_text();
+        Self::save_text(&self.to_text(), path)
+    }
+
+    /// Writes scene text as [`Scene::save`] does. It is outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn save_text(text: &str, path: &Path) -> Result<()> {
         limits::check(text.len() as u64, limits::SCENE_BYTES, AS_TEXT)?;
         AtomicFile::write(path, text.as_bytes())
     }

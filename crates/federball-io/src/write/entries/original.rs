@@ -46,19 +46,21 @@ impl Original {
         contents.fields.retain(|field| !keys::SETTINGS.iter().any(|key| key.name == field.key));
         let empty = Scene::parse(head).ok()?.world;
         let mut world = empty.clone();
-        tree::add_to(&mut world, &contents).ok().filter(|()| contents.get("body").is_none())?;
+        tree::add_to(&mut world, &contents).ok()?;
 
         let root = Entry::root(&contents, Origin::Tree);
         let of_kind = |kind: &'static str| root.tables(kind).map(move |entry| (kind, entry));
         let tables = |kind| root.tables(kind).map(|entry| entry.keys_and_values().clone()).collect();
         let balls = numbered(0, of_kind("ball"));
         let first_spring = world.springs().len() - root.tables("spring").count();
-        let body_balls: usize = world.bodies().map(|(_, body)| body.balls.len()).sum();
+        let bodies = numbered(0, ["jelly", "cloth", "balloon", "rope"].into_iter().flat_map(of_kind));
+        // The balls of a `[[body]]`, which comes after these, are `[[ball]]` entries.
+        let body_balls: usize = world.bodies().take(bodies.len()).map(|(_, body)| body.balls.len()).sum();
         let first_fill_ball = balls.last().map_or(0, |made| made.ids.end) + body_balls as u32;
         Some(Self {
             obstacles: numbered(0, read::obstacle_entries(&root)),
             balls,
-            bodies: numbered(0, ["jelly", "cloth", "balloon", "rope"].into_iter().flat_map(of_kind)),
+            bodies,
             springs: numbered(first_spring as u32, of_kind("spring")),
             fills: tables("fill"),
             fill_balls: first_fill_ball..world.ball_ids().len() as u32,

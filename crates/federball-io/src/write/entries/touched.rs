@@ -167,7 +167,7 @@ impl<'a> Touched<'a> {
     fn changed(&self) -> Vec<BallId> {
         let Self { original, present, .. } = *self;
         let changed = original.state.balls.items.iter().filter(|(id, record)| match record.body {
-            Some(BodyId(body)) => self.bodies[body as usize].is_none(),
+            Some(BodyId(body)) => self.bodies.get(body as usize).is_none_or(Option::is_none),
             None if *id < original.fill_balls.start => !present.has_ball(BallId(*id), record.ball),
             None if present.world.ball(BallId(*id)).is_err() => false,
             None => self.partners.contains_key(&BallId(*id)) || !present.has_ball(BallId(*id), record.ball),
