@@ -25,4 +25,4 @@ cd crates/federball-playground
 npm ci --no-audit --no-fund
 npx eslint .
 npx tsc
-node --test --test-reporter=spec e2e/browser.test.js
+node --test --test-concurrency=1 --test-reporter=spec e2e/*.test.js

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { after, before, describe, test } from "node:test";
-import { Playground, launch, linkTo } from "./driver.js";
+import { describe } from "node:test";
+import { ROOM, linkTo, says, scenariosWith, titled } from "./driver.js";
 
-const ROOM = "[[container]]\nmin = [0, 0]\nmax = [4, 4]\n";
 // Its weight is 1 and it hardly falls, so the potential energy is its height.
 const FLOATER = "[[ball]]\nposition = [2, 2]\nradius = 0.3\nmass = 1e5\n";
 const LONE_BALL = `title = "Lone ball"\ngravity = [0, -1e-5]\n${ROOM}${FLOATER}`;
@@ -15,9 +13,8 @@ const SHOWER = `title = "Shower"\ngravity = [0, -200]\n[material]\nrestitution =
 const BROKEN = `${ROOM}[[ball]]\nposition = [1, 1]\nradios = 0.1\n`;
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
+const height = ([, top, , bottom]) => bottom - top;
 const isLifted = (status) => status.lane.energy[3] > 2.5;
-const titled = (title) => (status) => status.scene?.title === title;
-const says = (words) => (status) => status.messages.some((message) => message.includes(words));
 
 async function outlastsTheGraphics(app) {
   const paused = await app.pause();
@@ -32,19 +29,7 @@ async function outlastsTheGraphics(app) {
 
 for (const backend of ["WebGL2", "WebGPU"]) {
   describe(backend, () => {
-    let browser;
-    before(async () => (browser = await launch(backend)));
-    after(() => browser.close());
-
-    const scenario = (name, fragment, play, options) =>
-      test(name, async () => {
-        const app = await Playground.open(browser, fragment, options);
-        try {
-          await play(app, await app.until("a scene is open", (status) => status.lane));
-        } finally {
-          await app.close();
-        }
-      });
+    const scenario = scenariosWith(backend);
 
     scenario("it opens on a colourful pit with jellies, and draws 3D", "", async (app, first) => {
       assert.equal(first.graphics, backend);
@@ -123,20 +108,16 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       await app.click("Share");
       await app.click("Close");
       const isBuilt = (status) => status.lane?.balls === built.balls && status.lane.springs === built.springs;
-      await app.page.reload();
+      const link = app.page.url();
+      await app.visit(link);
       await app.until("the link opens", isBuilt);
 
       await app.click("Save");
       await app.click("Snapshot");
-      const [download] = await Promise.all([app.page.waitForEvent("download"), app.click("Save file")]);
+      const { name, content } = await app.saveFile();
       await app.follow(linkTo(SPHERE));
       await app.until("another scene shows", titled("Sphere"));
-      const dataTransfer = await app.page.evaluateHandle((bytes) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], "saved.federball"));
-        return transfer;
-      }, [...(await readFile(await download.path()))]);
-      await app.page.dispatchEvent("canvas", "drop", { dataTransfer });
+      await app.dropFile(name, content);
       await app.until("the file opens", isBuilt);
     });
 
@@ -188,8 +169,24 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       const pinch = [[[0.45, 0.5], [0.2, 0.5]], [[0.55, 0.5], [0.8, 0.5]]];
       const zoomed = await app.touch(pinch, (status) => status.camera?.[0] < 4);
       assert.equal(zoomed.lane.balls, lane.balls);
-      assert.equal((await app.tap("Compare")).lanes.length, 2);
+
+      const { controls: compared } = await app.tap("Compare");
+      for (const index of [0, 1]) {
+        const [figures, world] = [compared[`Figures ${index}`], compared[`Lane ${index}`]];
+        assert.ok(figures[3] <= world[1] && height(figures) < 0.2 * height(world), "the figures cover the world");
+      }
+      const { controls: rope } = await app.tap("Rope");
+      assert.ok(height(rope.Hint) > 20 && rope.Hint[2] <= rope.Size[0] && rope.Hint[3] <= rope.Rope[1], "cut off");
+      await app.tap("Help");
+      await app.click("Close");
+
+      const { status, controls: sheet } = await app.tap("Panel");
+      const hasScrolled = (status) => status.controls.Restitution?.[1] < sheet["Air drag"][3];
+      const swiped = await app.touch([[[0.7, 0.5], [0.72, -5]]], hasScrolled, "Air drag");
+      assert.deepEqual(swiped.status.physics, status.physics);
+      const isBouncy = (status) => status.status.physics.materials[0].values[0] > 0.8;
+      await app.touch([[[0.3, 0.5], [0.95, 0.7]]], isBouncy, "Restitution");
     };
-    scenario("fingers drag, pour and pinch at a phone's width", linkTo(LONE_BALL), onAPhone, PHONE);
+    scenario("fingers drag, pour, pinch and scroll at a phone's width", linkTo(LONE_BALL), onAPhone, PHONE);
   });
 }

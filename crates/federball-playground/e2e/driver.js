@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
@@ -19,7 +21,7 @@ const FLAGS = {
   ],
 };
 
-export function launch(backend) {
+function launch(backend) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-quic", ...FLAGS[backend]] });
 }
@@ -35,6 +37,26 @@ function keepDevice() {
 }
 
 export const linkTo = (text) => `v1=${deflateRawSync(text).toString("base64url")}`;
+
+export const ROOM = "[[container]]\nmin = [0, 0]\nmax = [4, 4]\n";
+export const titled = (title) => (status) => status.scene?.title === title;
+export const says = (words) => (status) => status.messages.some((message) => message.includes(words));
+
+/** Starts a browser for the tests of this suite, and returns the function that declares one. */
+export function scenariosWith(backend) {
+  let browser;
+  before(async () => (browser = await launch(backend)));
+  after(() => browser.close());
+  return (name, fragment, play, options) =>
+    test(name, async () => {
+      const app = await Playground.open(browser, fragment, options);
+      try {
+        await play(app, await app.until("a scene is open", (status) => status.lane));
+      } finally {
+        await app.close();
+      }
+    });
+}
 
 export class Playground {
   errors = [];
@@ -110,8 +132,12 @@ export class Playground {
   }
 
   /** Drags across the picture, and holds on until `isDone(status)`. */
-  async drag(from, to, isDone = () => true) {
-    const [start, end] = [await this.locate("Lane 0", from), await this.locate("Lane 0", to)];
+  drag(from, to, isDone) {
+    return this.dragOn("Lane 0", from, to, isDone);
+  }
+
+  async dragOn(name, from, to, isDone = () => true) {
+    const [start, end] = [await this.locate(name, from), await this.locate(name, to)];
     await this.page.mouse.move(start.x, start.y);
     await this.page.mouse.down();
     await this.settle();
@@ -121,12 +147,13 @@ export class Playground {
     return this.settle();
   }
 
-  /** Moves fingers over the picture, each from one place to another, and holds on until `isDone(status)`. */
-  async touch(fingers, isDone) {
+  /** Moves fingers over a control, each from one place to another, and holds on until `isDone(status)`. */
+  async touch(fingers, isDone, name = "Lane 0") {
+    const paths = await Promise.all(fingers.map((finger) => Promise.all(finger.map((at) => this.locate(name, at)))));
     const input = await this.page.context().newCDPSession(this.page);
     for (const share of [0, 0.3, 0.6, 1]) {
-      const between = ([from, to]) => from.map((start, axis) => start + share * (to[axis] - start));
-      const touchPoints = await Promise.all(fingers.map((finger) => this.locate("Lane 0", between(finger))));
+      const between = ([from, to]) => ({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) });
+      const touchPoints = paths.map(between);
       await input.send("Input.dispatchTouchEvent", { type: share ? "touchMove" : "touchStart", touchPoints });
       await this.settle();
     }
@@ -152,20 +179,64 @@ export class Playground {
     });
   }
 
+  async press(key) {
+    await this.page.keyboard.press(key);
+    return this.settle();
+  }
+
+  async paste(text) {
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
+    return this.settle();
+  }
+
+  async dropFile(name, content) {
+    const dataTransfer = await this.page.evaluateHandle(([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    }, [name, [...Buffer.from(content)]]);
+    await this.page.dispatchEvent("canvas", "drop", { dataTransfer });
+  }
+
+  /** Finishes the Save dialog, and returns the name and the content of the download. */
+  async saveFile() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click("Save file")]);
+    return { name: download.suggestedFilename(), content: await readFile(await download.path()) };
+  }
+
+  /** Waits until the browser has stored the work as it stands. */
+  async waitUntilKept() {
+    await this.until("the work is kept", (status) => status.isKept);
+    await this.page.waitForFunction(() => !globalThis.playground.isWriting());
+  }
+
+  /** Loads an address as a new page, and waits for its scene. */
+  async visit(address) {
+    await this.page.goto("about:blank");
+    await this.page.goto(address);
+    return this.until("a scene is open", (status) => status.lane);
+  }
+
   async follow(fragment) {
     await this.page.evaluate((hash) => (location.hash = hash), fragment);
   }
 
   /** The share of a band of the picture that is strongly coloured, as balls are and backgrounds are not. */
-  async colorfulShare([top, bottom] = [0, 1]) {
-    const [corner, far] = [await this.locate("Lane 0", [0, top]), await this.locate("Lane 0", [1, bottom])];
+  colorfulShare([top, bottom] = [0, 1]) {
+    return this.shareOfPixels("Lane 0", [0, top], [1, bottom], (rgb) => Math.max(...rgb) - Math.min(...rgb) > 80);
+  }
+
+  /** The share of the pixels between two corners in a control that pass a test of their red, green and blue. */
+  async shareOfPixels(name, from, to, passes) {
+    const [corner, far] = [await this.locate(name, from), await this.locate(name, to)];
     const clip = { ...corner, width: far.x - corner.x, height: far.y - corner.y };
     const { data } = PNG.sync.read(await this.page.screenshot({ clip }));
-    let colorful = 0;
-    for (let at = 0; at < data.length; at += 4) {
-      const [red, green, blue] = data.subarray(at, at + 3);
-      colorful += Math.max(red, green, blue) - Math.min(red, green, blue) > 80;
-    }
-    return colorful / (data.length / 4);
+    let passed = 0;
+    for (let at = 0; at < data.length; at += 4) passed += passes(data.subarray(at, at + 3));
+    return passed / (data.length / 4);
   }
 }

@@ -4,18 +4,20 @@ use eframe::egui::{self, Color32};
 use eframe::egui_wgpu::RenderState;
 use web_time::Instant;
 
-use crate::OPENING_SCENE;
 use crate::client::Client;
 use crate::gpu::{self, Gpu};
 use crate::helper::Helper;
+use crate::keeper::{Chore, Keeper, Work};
 use crate::platform::{Arrival, Crashed, Platform};
-use crate::protocol::{Command, Event, Problem, SceneInfo, Source, Status};
+use crate::protocol::{Command, Event, Opening, Problem, SceneInfo, Setup, Source, Status};
 use crate::render::Renderer;
 use crate::ui::dialogs::Dialog;
 use crate::ui::inspector::Tab;
 use crate::ui::notices::Notice;
 use crate::ui::pace::Pace;
+use crate::ui::save::SaveForm;
 use crate::ui::{Action, Facts, GpuKind, Interface, theme};
+use crate::{IS_BROWSER, OPENING_SCENE};
 
 pub struct App {
     pub platform: Platform,
@@ -27,8 +29,17 @@ pub struct App {
     /// The back end on the device that draws, or why there is none.
     gpu: Result<Gpu, String>,
     helper: Helper,
+    keeper: Keeper,
+    /// What is to follow once the scene that was last asked for is open.
+    awaited: Option<Sequel>,
     pace: Pace,
     hidden_since: Option<Instant>,
+}
+
+struct Sequel {
+    setup: Setup,
+    draft: Option<String>,
+    is_kept_work: bool,
 }
 
 impl App {
@@ -45,6 +56,8 @@ impl App {
             gpu,
             platform,
             helper: Helper::default(),
+            keeper: Keeper::default(),
+            awaited: None,
             pace: Pace::default(),
             hidden_since: None,
         }
@@ -80,7 +93,8 @@ impl App {
 
     pub fn open(&mut self, arrival: Arrival) {
         match arrival {
-            Ok(source) => {
+            Ok(Opening { source, setup, draft }) => {
+                self.awaited = Some(Sequel { setup, draft, is_kept_work: matches!(source, Source::Kept(_)) });
                 self.interface.notices.latest = None;
                 self.client.push(Command::Open(source));
             }
@@ -119,6 +133,9 @@ impl App {
     /// Starts a new simulation on the opening scene, as the last scene would only crash it again.
     fn recover(&mut self) {
         self.client = Client::new(&self.platform, self.gpu.clone().ok());
+        // What was kept stays, for a reload to bring back.
+        self.keeper = Keeper::default();
+        self.awaited = None;
         let had_scene = self.scene.take().is_some();
         if had_scene || self.interface.notices.latest.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
@@ -150,14 +167,17 @@ impl App {
             Event::Download { name, bytes } => self.platform.download(&name, &bytes),
             #[cfg(target_arch = "wasm32")]
             Event::Shared(fragment) => {
-                self.interface.dialog = Some(Dialog::Share(self.platform.set_fragment(&fragment)))
+                let setup = self.scene.as_ref().map(|scene| self.interface.setup(scene, &self.status));
+                self.interface.dialog = Some(Dialog::Share(self.show_address(setup.unwrap_or_default(), &fragment)));
             }
             #[cfg(not(target_arch = "wasm32"))]
             Event::Download { .. } | Event::Shared(_) => {}
-            Event::Described(Some(text)) => self.interface.inspector.editor.propose(text),
-            Event::Described(None) => {
-                self.notify("This world's text is too long to edit here. Save it instead.", theme::WARNING)
+            Event::Kept(world) => {
+                if let Some(record) = self.keeper.record(*world) {
+                    self.platform.keep(Some(&record));
+                }
             }
+            Event::Described { design, text } => self.interface.inspector.editor.described(design, text),
             Event::Missed(gesture) => {
                 self.interface.stage.grab_missed(gesture, self.scene.as_ref().is_some_and(|scene| scene.framing.is_3d));
             }
@@ -168,19 +188,35 @@ impl App {
 
     fn opened(&mut self, scene: SceneInfo) {
         let old = self.scene.take();
+        let sequel = self.awaited.take();
         self.interface.begin_scene(old.as_ref(), &scene);
+        let editor = &mut self.interface.inspector.editor;
         // The scene that stands in for a broken first one leaves that one's text and address in place.
-        if old.is_some() || self.interface.inspector.editor.problem.is_none() {
-            self.interface.inspector.editor.load(scene.text.clone(), scene.path.clone());
+        if old.is_some() || editor.problem.is_none() {
+            editor.load(scene.text.clone(), scene.path.clone());
             self.platform.watch(scene.path.as_deref());
             #[cfg(target_arch = "wasm32")]
             if old.is_some() {
-                self.platform.set_fragment(&scene.fragment);
+                self.show_address(sequel.as_ref().map(|sequel| sequel.setup).unwrap_or_default(), &scene.fragment);
+            }
+        }
+        if let Some(Sequel { setup, draft, is_kept_work }) = sequel {
+            draft.into_iter().for_each(|draft| self.interface.inspector.editor.propose(draft));
+            self.interface.apply(setup, &scene).into_iter().for_each(|command| self.client.push(command));
+            if is_kept_work {
+                self.notify("Your work is back as you left it. Scenes opens another.", theme::GOOD);
             }
         }
         self.scene = Some(scene);
         self.pace = Pace::default();
         self.show_title();
+    }
+
+    /// Puts a link in the address bar, and returns it. It never opens paused.
+    #[cfg(target_arch = "wasm32")]
+    fn show_address(&self, setup: Setup, scene: &str) -> String {
+        let setup = if scene.is_empty() { Setup::default() } else { Setup { is_paused: false, ..setup } };
+        self.platform.set_fragment(&(crate::link::to_setup(&setup) + scene))
     }
 
     fn show_title(&self) {
@@ -190,14 +226,19 @@ impl App {
     }
 
     fn refused(&mut self, problem: Problem) {
-        if problem.path.is_some() {
-            self.platform.watch(problem.path.as_deref());
-        }
+        self.awaited = None;
         let place = problem.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
         self.notify(format!("The scene was not opened. {place}{}", problem.message), theme::ERROR);
-        if problem.text.is_some() {
-            self.interface.inspector.tab = Some(Tab::Text);
-            self.interface.inspector.editor.show_refusal(problem);
+        // A scene file opens once it is mended. Any other file leaves the open one watched.
+        if problem.path.as_ref().and_then(|path| path.extension()).is_some_and(|extension| extension == "toml") {
+            self.platform.watch(problem.path.as_deref());
+        }
+        let inspector = &mut self.interface.inspector;
+        if problem.text.is_some() && (self.scene.is_none() || inspector.editor.is_about(&problem)) {
+            inspector.tab = Some(Tab::Text);
+            inspector.editor.show_refusal(problem);
+        } else {
+            inspector.editor.offer(problem);
         }
         if self.scene.is_none() {
             self.client.push(Command::Open(Source::BuiltIn(OPENING_SCENE.to_owned())));
@@ -214,6 +255,32 @@ impl App {
         for event in self.helper.exchange(&self.platform) {
             self.handle(context, event);
             context.request_repaint();
+        }
+    }
+
+    fn work(&self) -> Option<Work> {
+        Work::of(&self.interface, self.scene.as_ref()?, &self.status)
+    }
+
+    pub fn is_work_kept(&self) -> bool {
+        self.keeper.has(self.work().as_ref())
+    }
+
+    fn keep_work(&mut self, context: &egui::Context) {
+        if self.is_work_kept() {
+            return;
+        }
+        context.request_repaint_after_secs(0.2);
+        if context.input(|input| input.pointer.any_down()) || !self.client.is_settled() {
+            return;
+        }
+        match self.keeper.next_chore(self.work(), &self.status) {
+            Some(Chore::Ask) => self.client.push(Command::Keep),
+            Some(Chore::Forget) => self.platform.keep(None),
+            Some(Chore::Warn) => {
+                self.notify("This world is too large to be kept over a reload, so save it.", theme::WARNING)
+            }
+            None => {}
         }
     }
 
@@ -252,7 +319,8 @@ impl App {
         }
         match action {
             Action::Send(command) => self.client.push(command),
-            Action::Open(source) => self.open(Ok(source)),
+            Action::Open(source) => self.open(Ok(source.into())),
+            Action::ConfirmRun(source) => self.interface.dialog = Some(Dialog::ConfirmRun(source)),
             Action::UseGpu(wanted) => self.use_gpu(wanted),
             Action::ChooseFile => {
                 if !self.platform.choose_file() {
@@ -261,8 +329,10 @@ impl App {
             }
             #[cfg(not(target_arch = "wasm32"))]
             Action::ChooseFolder => {
-                if let Some((dialog, folder)) = self.interface.dialog.as_mut().zip(self.platform.choose_folder()) {
-                    dialog.set_folder(&folder);
+                if let Some(Dialog::Save(form)) = &mut self.interface.dialog
+                    && let Some(folder) = self.platform.choose_folder()
+                {
+                    form.set_folder(&folder);
                 }
             }
             #[cfg(target_arch = "wasm32")]
@@ -273,7 +343,7 @@ impl App {
             Action::ShowGallery => self.interface.dialog = Some(Dialog::Gallery),
             Action::ShowHelp => self.interface.dialog = Some(Dialog::Help),
             Action::AskWhereToSave => {
-                self.interface.dialog = self.scene.as_ref().map(|scene| Dialog::save(&scene.title))
+                self.interface.dialog = self.scene.as_ref().map(|scene| Dialog::Save(SaveForm::new(&scene.title)))
             }
             Action::TogglePanel => self.interface.inspector.tab = self.interface.inspector.tab.xor(Some(Tab::Physics)),
             Action::ShowText => self.interface.inspector.tab = Some(Tab::Text),
@@ -301,6 +371,9 @@ impl App {
         self.receive(&context);
         self.show(ui);
         self.tend_helper(&context);
+        if IS_BROWSER {
+            self.keep_work(&context);
+        }
 
         // The gallery covers the world, and needs the time for its pictures.
         let is_covered = matches!(self.interface.dialog, Some(Dialog::Gallery));

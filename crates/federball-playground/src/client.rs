@@ -83,7 +83,11 @@ impl Client {
         // Of a slider's many values only the last matters.
         match (self.queued.last_mut(), command) {
             (Some(Command::Seek(old)), Command::Seek(new)) => *old = new,
-            (Some(Command::Set(old)), Command::Set(new)) if old.is_like(new) => *old = new,
+            (Some(Command::Set { knob: old, stroke: old_stroke }), Command::Set { knob, stroke })
+                if old.is_like(knob) && *old_stroke == stroke =>
+            {
+                *old = knob
+            }
             (_, command) => self.queued.push(command),
         }
     }

@@ -3,11 +3,12 @@
 //! On the desktop, [`run`] opens it. `cargo xtask playground` builds the browser version.
 
 // Each module uses only those that come before it in this order:
-// words, protocol, link, gpu, render, sim, platform, client, ui, helper, app, launch.
+// words, protocol, link, gpu, render, sim, platform, client, ui, helper, keeper, app, launch.
 mod app;
 mod client;
 mod gpu;
 mod helper;
+mod keeper;
 mod launch;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only a browser follows links"))]
 mod link;

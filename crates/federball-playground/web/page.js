@@ -1,6 +1,7 @@
-// Starts the playground and lends it what only the page can do: workers, files and the address.
+// Starts the playground and lends it what only the page can do: workers, files, storage and the address.
 
-import init, { openFile, openLink, start, status, wake } from "./playground.js";
+import init, { openAddress, openFile, start, status, wake, warn } from "./playground.js";
+import { isWriting, keep, recall } from "./shelf.js";
 
 /** A worker whose answers wait until the playground's next frame takes them. */
 class Channel {
@@ -41,6 +42,11 @@ class Channel {
   }
 }
 
+let hasKeepingFailed = false;
+
+/** Storage that is switched off has nothing, and is complained of when there is work to keep. */
+const keptWork = () => recall().catch(() => undefined);
+
 /** @param {File | undefined} file */
 function read(file) {
   if (file) openFile(file);
@@ -68,8 +74,16 @@ function hostFor(program) {
     setFragment(fragment) {
       const address = new URL(location.href);
       address.hash = fragment;
-      history.replaceState(null, "", address);
+      history.replaceState(history.state, "", address);
       return address.href;
+    },
+    /** @param {Uint8Array | undefined} record A view of the program's memory, hence the copy. */
+    keep(record) {
+      keep(record?.slice()).catch((error) => {
+        if (hasKeepingFailed) return;
+        hasKeepingFailed = true;
+        warn(`This browser does not keep your work over a reload, so save it. (${error})`);
+      });
     },
     /** @param {string} title */
     setTitle(title) {
@@ -93,14 +107,15 @@ function giveUp(error) {
 /**
  * Starts the playground on a new canvas. Doing so again keeps its world, and replaces graphics that were lost.
  * @param {WebAssembly.Module} program
+ * @param {Uint8Array} [kept]
  */
-async function show(program) {
+async function show(program, kept) {
   const old = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
   const canvas = /** @type {HTMLCanvasElement} */ (old.cloneNode());
   old.replaceWith(canvas);
   const host = hostFor(program);
   canvas.addEventListener("webglcontextlost", () => canvas.isConnected && host.restart());
-  await start(canvas, host, location.hash.slice(1));
+  await start(canvas, host, location.hash.slice(1), kept);
 }
 
 try {
@@ -108,10 +123,10 @@ try {
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const program = await WebAssembly.compile(await response.arrayBuffer());
   await init({ module_or_path: program });
-  await show(program);
-  addEventListener("hashchange", () => openLink(location.hash.slice(1)));
+  await show(program, await keptWork());
+  addEventListener("hashchange", async () => openAddress(location.hash.slice(1), await keptWork()));
   addEventListener("drop", (event) => read(event.dataTransfer?.files[0]), { capture: true });
-  Object.assign(globalThis, { playground: { status: () => JSON.parse(status()), wake } });
+  Object.assign(globalThis, { playground: { status: () => JSON.parse(status()), wake, isWriting } });
   showCurtain();
 } catch (error) {
   giveUp(error);

@@ -31,7 +31,9 @@ fn open(scene: Option<&Path>, starts_on_gpu: bool) -> Result<(), Error> {
         }
     };
     check_display()?;
-    rescue::outlast_lost_devices(|window| show(window.creator(Platform::default(), Ok(source.clone()), starts_on_gpu)))
+    rescue::outlast_lost_devices(|window| {
+        show(window.creator(Platform::default(), Ok(source.clone().into()), starts_on_gpu))
+    })
 }
 
 fn show(creator: eframe::AppCreator<'_>) -> Result<(), Error> {

@@ -25,6 +25,8 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setTitle)]
     fn set_title(this: &Host, title: &str);
     #[wasm_bindgen(method)]
+    fn keep(this: &Host, record: Option<&[u8]>);
+    #[wasm_bindgen(method)]
     fn restart(this: &Host);
 
     type Channel;
@@ -150,6 +152,11 @@ impl Platform {
 
     /// A page cannot follow changes to a file.
     pub fn watch(&mut self, _path: Option<&Path>) {}
+
+    /// Stores the work on this page, or forgets it.
+    pub fn keep(&self, record: Option<&[u8]>) {
+        self.host.keep(record);
+    }
 
     pub fn set_title(&self, title: &str) {
         self.host.set_title(title);

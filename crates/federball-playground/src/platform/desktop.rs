@@ -82,7 +82,7 @@ impl Platform {
             self.context().request_repaint_after(WATCH_INTERVAL);
         }
         let path = self.chosen.take().or(dropped).or_else(|| self.watched.as_mut()?.changed_path())?;
-        Some(Ok(Source::File(path)))
+        Some(Ok(Source::File(path).into()))
     }
 
     /// Returns whether a file was chosen.
@@ -99,6 +99,9 @@ impl Platform {
     pub fn watch(&mut self, path: Option<&Path>) {
         self.watched = path.map(Watch::new);
     }
+
+    /// A window is never reloaded, so it keeps nothing.
+    pub fn keep(&self, _record: Option<&[u8]>) {}
 
     pub fn set_title(&self, title: &str) {
         self.context().send_viewport_cmd(egui::ViewportCommand::Title(title.to_owned()));

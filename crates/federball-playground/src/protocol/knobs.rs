@@ -63,7 +63,10 @@ pub enum Knob {
         value: f32,
     },
     Quadratic(bool),
+    /// The springs' geometric mean.
     Stiffness(f32),
+    /// A factor on every stiffness. `Stiffness` is remembered as this, since a mean depends on which springs there are.
+    Stiffen(f32),
     DampingRatio(f32),
     SpringDrag(f32),
     Stabilization(f32),

@@ -3,10 +3,12 @@
 
 mod handover;
 mod knobs;
+mod opening;
 mod report;
 mod request;
 
 pub use handover::*;
 pub use knobs::*;
+pub use opening::*;
 pub use report::*;
 pub use request::*;

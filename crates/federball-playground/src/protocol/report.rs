@@ -7,7 +7,7 @@ use federball_draw::{Bounds, Camera, ColorBy, Rgba};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Handover, Look, PackedScene, Physics};
+use super::{Handover, KeptWorld, Look, PackedScene, Physics};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -43,7 +43,12 @@ pub enum Event {
     },
     /// The fragment of a link to the scene.
     Shared(String),
-    Described(Option<String>),
+    Kept(Box<KeptWorld>),
+    /// The world of this [`Status::design`] as text, if that is short enough to edit.
+    Described {
+        design: u32,
+        text: Option<String>,
+    },
     /// The gesture with this number found nothing to grab.
     Missed(u32),
     Notice(String),
@@ -114,6 +119,9 @@ impl Framing {
 pub struct Status {
     /// Changes when the past is replaced by another: on opening, resetting or comparing.
     pub run: u32,
+    /// As in [`Edits`](super::Edits).
+    pub revision: u32,
+    pub design: u32,
     pub time: f64,
     /// The earliest and the latest time that the timeline holds.
     pub timeline: [f64; 2],

@@ -6,7 +6,7 @@ use federball_draw::{Camera, ColorBy, Theme, View};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Handover, Knob, PackedScene};
+use super::{Handover, Knob, PackedScene, Source};
 
 /// Carry out `commands`, let time pass, and answer with a [`Report`](super::Report).
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -60,21 +60,6 @@ impl Look {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Source {
-    BuiltIn(String),
-    /// A scene file or a snapshot on disk.
-    #[cfg(not(target_arch = "wasm32"))]
-    File(PathBuf),
-    /// Scene text. It can read other files only where it has a `path`.
-    Text {
-        text: String,
-        path: Option<PathBuf>,
-    },
-    /// The content of a scene file or a snapshot.
-    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     Open(Source),
     /// Reads a scene for the GPU's simulation, which shares the interface's thread and must not be held up.
@@ -90,15 +75,21 @@ pub enum Command {
     /// Saves as scene text if the name ends in `.toml`, and otherwise as a snapshot.
     Save(PathBuf),
     Share,
-    /// Asks for the world as it stands as scene text.
-    Describe,
+    /// Asks for the world in the form that the browser keeps.
+    Keep,
+    /// Asks for the world as scene text.
+    Describe(Subject),
     Reset,
     Undo,
     Redo,
     Step,
     Seek(f64),
     Compare(bool),
-    Set(Knob),
+    /// The changes of a knob that have the same `stroke` are undone as one.
+    Set {
+        knob: Knob,
+        stroke: u32,
+    },
     Press {
         gesture: u32,
         tool: Tool,
@@ -109,6 +100,14 @@ pub enum Command {
     Release,
     /// Ends a gesture that turned out to be the start of a pinch.
     Cancel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject {
+    /// The world as it stands, as far as that is short enough to edit.
+    Present,
+    /// The scene with the edits. What only time has changed starts over.
+    Design,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Live changes of the physics, and where their sliders stand.
 
-use federball::{AnyWorld, Law, Material, MaterialId, Spring};
+use federball::{AnyWorld, Law, Material, MaterialId, Spring, SpringId};
 
 use super::Outcome;
 use crate::protocol::{Knob, MATERIAL_KNOBS, MaterialValues, Physics, SpringValues};
@@ -11,6 +11,34 @@ const MATCHED_STRAIN: f32 = 0.1;
 const SAMPLED_SPRINGS: usize = 256;
 const LISTED_MATERIALS: usize = 24;
 
+/// The form of `knob` that has the same effect on a world with other springs.
+pub fn relative(world: &AnyWorld, knob: Knob) -> Outcome<Knob> {
+    match knob {
+        Knob::Stiffness(mean) if mean <= 0.0 => Err("Stiffness must be above 0.".into()),
+        Knob::Stiffness(mean) => Ok(Knob::Stiffen(spring_values(world).map_or(1.0, |values| mean / values.stiffness))),
+        _ => Ok(knob),
+    }
+}
+
+/// Only neighbours are merged, since the order matters: a damping ratio means other dampings after a change of density.
+pub fn remember(knobs: &mut Vec<Knob>, knob: Knob) {
+    match (knobs.last_mut(), knob) {
+        (Some(Knob::Stiffen(total)), Knob::Stiffen(factor)) => *total *= factor,
+        (Some(last), _) if last.is_like(knob) => *last = knob,
+        _ => knobs.push(knob),
+    }
+}
+
+/// Lets `add` add to the world, and gives its new springs the law of the others and what `knobs` did to those.
+pub fn adopting<T>(world: &mut AnyWorld, knobs: &[Knob], add: impl FnOnce(&mut AnyWorld) -> Outcome<T>) -> Outcome<T> {
+    let first_new = world.springs().last().map_or(SpringId(0), |(id, _)| SpringId(id.0 + 1));
+    let is_quadratic = world.springs().len() > 0 && world.springs().all(|(_, spring)| spring.law == Law::Quadratic);
+    let added = add(world)?;
+    let law = is_quadratic.then_some(Knob::Quadratic(true));
+    knobs.iter().chain(&law).try_for_each(|&knob| change_springs(world, first_new, knob))?;
+    Ok(added)
+}
+
 pub fn apply(world: &mut AnyWorld, knob: Knob) -> Outcome {
     match knob {
         Knob::Gravity(gravity) => world.set_gravity(gravity)?,
@@ -19,27 +47,10 @@ pub fn apply(world: &mut AnyWorld, knob: Knob) -> Outcome {
         Knob::Textbook(_) | Knob::TextbookSubsteps(_) => unreachable!("the method depends on the lane"),
         Knob::Material { material, row, value } => {
             let mut changed = world.material(MaterialId(material))?;
-            *(MATERIAL_KNOBS[row].field)(&mut changed) = value;
+            *(MATERIAL_KNOBS.get(row).ok_or("There is no such knob.")?.field)(&mut changed) = value;
             set_material(world, MaterialId(material), changed)?;
         }
-        Knob::Quadratic(is_quadratic) => change_springs(world, |spring, _| {
-            let linear = linear_stiffness(spring);
-            spring.law = if is_quadratic { Law::Quadratic } else { Law::Hooke };
-            spring.stiffness = linear / matching_factor(spring);
-        })?,
-        Knob::Stiffness(mean) => {
-            if mean <= 0.0 {
-                return Err("Stiffness must be above 0.".into());
-            }
-            let factor = spring_values(world).map_or(1.0, |values| mean / values.stiffness);
-            change_springs(world, |spring, _| {
-                spring.stiffness *= factor;
-                spring.damping *= factor.sqrt();
-            })?;
-        }
-        Knob::DampingRatio(ratio) => change_springs(world, |spring, critical| spring.damping = ratio * critical)?,
-        Knob::SpringDrag(drag) => change_springs(world, |spring, _| spring.drag = drag)?,
-        Knob::Stabilization(value) => change_springs(world, |spring, _| spring.stabilization = value)?,
+        _ => change_springs(world, SpringId(0), knob)?,
     }
     Ok(())
 }
@@ -74,11 +85,25 @@ fn set_material(world: &mut AnyWorld, id: MaterialId, material: Material) -> fed
     Ok(())
 }
 
-/// `change` is also given the spring's critical damping.
-fn change_springs(world: &mut AnyWorld, change: impl Fn(&mut Spring, f32)) -> federball::Result<()> {
-    for (id, mut spring) in world.springs().map(|(id, spring)| (id, *spring)).collect::<Vec<_>>() {
-        let critical = critical_damping(world, &spring);
-        change(&mut spring, critical);
+/// Turns `knob` for the springs from `first` on, if it is one of theirs.
+fn change_springs(world: &mut AnyWorld, first: SpringId, knob: Knob) -> federball::Result<()> {
+    let springs = world.springs().filter(|(id, _)| *id >= first).map(|(id, spring)| (id, *spring));
+    for (id, mut spring) in springs.collect::<Vec<_>>() {
+        match knob {
+            Knob::Quadratic(is_quadratic) => {
+                let linear = linear_stiffness(&spring);
+                spring.law = if is_quadratic { Law::Quadratic } else { Law::Hooke };
+                spring.stiffness = linear / matching_factor(&spring);
+            }
+            Knob::Stiffen(factor) => {
+                spring.stiffness *= factor;
+                spring.damping *= factor.sqrt();
+            }
+            Knob::DampingRatio(ratio) => spring.damping = ratio * critical_damping(world, &spring),
+            Knob::SpringDrag(drag) => spring.drag = drag,
+            Knob::Stabilization(value) => spring.stabilization = value,
+            _ => break,
+        }
         world.set_spring(id, spring)?;
     }
     Ok(())

@@ -43,6 +43,10 @@ impl Lane {
         self.exploding_for > 0 && self.is_textbook()
     }
 
+    pub fn is_wrecked(&self) -> bool {
+        self.failure.is_some() || self.is_exploding()
+    }
+
     /// `extent` is the size of the scene.
     pub fn step(&mut self, seconds: f64, extent: f32) {
         if self.failure.is_some() {

@@ -1,6 +1,7 @@
 //! The running simulation, which answers the interface's requests. It knows nothing of windows.
 
 mod clock;
+mod export;
 mod gpu_lane;
 mod history;
 mod knobs;
@@ -8,6 +9,7 @@ mod lane;
 mod moment;
 mod opening;
 mod picture;
+mod recipes;
 mod session;
 mod showing;
 mod speeds;
@@ -15,11 +17,13 @@ mod speeds;
 mod tests;
 mod tools;
 
+use std::rc::Rc;
+
 use federball_draw::{Canvas, DrawList};
 use web_time::Instant;
 
 use crate::gpu::Gpu;
-use crate::protocol::{Command, Event, Look, Report, Request, Source, THUMBNAIL_SIZE};
+use crate::protocol::{Command, Event, Look, Problem, Report, Request, Source, THUMBNAIL_SIZE};
 use moment::Moment;
 use opening::Opened;
 use session::Session;
@@ -75,14 +79,16 @@ impl Simulation {
                 let prepared = Opened::from(source).map(|opened| Event::Prepared(Box::new(opened.pack())));
                 return Ok(Some(prepared.unwrap_or_else(Event::Refused)));
             }
-            (Command::Open(source), _) => match Opened::from(source) {
-                Ok(opened) => self.open(opened).await,
+            (Command::Open(source), _) => match first_moment(source) {
+                Ok((start, serial)) => self.open(start, serial).await,
                 Err(problem) => return Ok(Some(Event::Refused(problem))),
             },
-            (Command::OpenPrepared(packed), _) => self.open(Opened::unpack(&packed)?).await,
+            (Command::OpenPrepared(packed), _) => {
+                self.open(Moment::start_of(Rc::new(Opened::unpack(&packed)?)), 0).await
+            }
             (Command::TakeOver(handover), session) => match (Moment::unpack(&handover), session) {
-                (Ok(now), Some(session)) => session.take_over(now),
-                (Ok(now), none) => *none = Some(Session::taking_over(now, look, self.gpu.clone())),
+                (Ok(now), Some(session)) => session.take_over(now, handover.serial),
+                (Ok(now), none) => *none = Some(Session::taking_over(now, handover.serial, look, self.gpu.clone())),
                 // The CPU's simulation still has the world, and will say what is wrong.
                 (Err(_), None) if self.gpu.is_some() => return Ok(Some(Event::HandedOver(handover))),
                 (Err(error), _) => return Err(format!("The world could not change sides: {error}.").into()),
@@ -93,12 +99,23 @@ impl Simulation {
         Ok(None)
     }
 
-    async fn open(&mut self, opened: Opened) {
+    async fn open(&mut self, start: Moment, serial: u32) {
         match &mut self.session {
-            Some(session) => session.open(opened).await,
-            none => *none = Some(Session::new(opened)),
+            Some(session) => session.open(start, serial).await,
+            none => *none = Some(Session::new(start, serial)),
         }
     }
+}
+
+/// With the last number that it may have been given.
+fn first_moment(source: Source) -> Result<(Moment, u32), Problem> {
+    if let Source::Kept(kept) = &source
+        && let Some(handover) = export::resume(kept)
+        && let Ok(moment) = Moment::unpack(&handover)
+    {
+        return Ok((moment, handover.serial));
+    }
+    Ok((Moment::start_of(Rc::new(Opened::from(source)?)), 0))
 }
 
 fn thumbnail(name: String) -> Outcome<Event> {

@@ -109,6 +109,7 @@ fn read(source: Source) -> Reading {
             Ok(scene) => read(Source::Text { text: scene.text.to_owned(), path: None }),
             Err(error) => Reading { scene: Err(error), text: None, path: None },
         },
+        Source::Kept(kept) => Reading { scene: Scene::from_snapshot(&kept.snapshot), text: None, path: None },
         Source::Bytes(bytes) => Reading { scene: Scene::from_bytes(&bytes), text: as_text(bytes), path: None },
         #[cfg(not(target_arch = "wasm32"))]
         Source::File(path) => {

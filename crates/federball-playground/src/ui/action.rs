@@ -27,6 +27,8 @@ pub enum GpuKind<'a> {
 pub enum Action {
     Send(Command),
     Open(Source),
+    /// Asks before it opens text that lacks what was built.
+    ConfirmRun(Source),
     UseGpu(bool),
     ChooseFile,
     #[cfg(not(target_arch = "wasm32"))]

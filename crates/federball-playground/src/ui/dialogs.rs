@@ -1,24 +1,22 @@
 //! The boxes that open over the window.
 
-use std::path::{Path, PathBuf};
-
-use eframe::egui::{self, Key, RichText, Ui};
-use federball_io::SNAPSHOT_EXTENSION;
+use eframe::egui::{self, RichText, Ui};
 
 use super::action::{Action, Facts};
 use super::gallery::Gallery;
 use super::keys::KEYS;
+use super::save::SaveForm;
 use super::theme;
 use super::tools::TOOLS;
 use super::widgets::{self, button, dialog, heading, note};
-use crate::IS_BROWSER;
-use crate::protocol::{Command, Source};
+use crate::protocol::Source;
 
 pub enum Dialog {
     Gallery,
     Help,
-    /// With the file's name or path.
-    Save(String),
+    Save(SaveForm),
+    /// With the text that would replace the world.
+    ConfirmRun(Source),
     /// With the link.
     #[cfg(target_arch = "wasm32")]
     Share(String),
@@ -32,23 +30,6 @@ const GESTURES: [(&str, &str); 4] = [
 ];
 
 impl Dialog {
-    /// Proposes a name after the scene's `title`.
-    pub fn save(title: &str) -> Self {
-        let title = title.to_lowercase();
-        let words: Vec<&str> =
-            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(6).collect();
-        let name = format!("my-{}.toml", words.join("-"));
-        let folder = std::env::current_dir().unwrap_or_default();
-        Self::Save(folder.join(name).display().to_string())
-    }
-
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn set_folder(&mut self, folder: &Path) {
-        if let Self::Save(name) = self {
-            *name = folder.join(Path::new(name.trim()).file_name().unwrap_or_default()).display().to_string();
-        }
-    }
-
     /// Returns whether it stays open.
     pub fn show(
         &mut self,
@@ -58,65 +39,48 @@ impl Dialog {
         actions: &mut Vec<Action>,
     ) -> bool {
         let mut answer = None;
+        let mut is_done = false;
         let stays = match self {
             Self::Gallery => dialog(context, "Scenes", 1140.0, |ui| {
                 let current = facts.scene.and_then(|scene| scene.built_in.as_deref());
                 answer = gallery.show(ui, current).map(|name| Action::Open(Source::BuiltIn(name.to_owned())));
             }),
             Self::Help => dialog(context, "How to play", 600.0, show_help),
-            Self::Save(path) => dialog(context, "Save", 460.0, |ui| answer = show_save(ui, path, actions)),
+            Self::Save(form) => dialog(context, "Save", 460.0, |ui| is_done = !form.show(ui, actions)),
+            Self::ConfirmRun(source) => dialog(context, "Run this text?", 460.0, |ui| match show_confirm_run(ui) {
+                Some(true) => answer = Some(Action::Open(source.clone())),
+                Some(false) => is_done = true,
+                None => {}
+            }),
             #[cfg(target_arch = "wasm32")]
             Self::Share(link) => dialog(context, "Share", 460.0, |ui| answer = show_share(ui, link)),
         };
-        let is_answered = answer.is_some();
+        is_done |= answer.is_some();
         actions.extend(answer);
-        stays && !is_answered
+        stays && !is_done
     }
 }
 
-#[cfg_attr(target_arch = "wasm32", expect(unused_variables, clippy::ptr_arg, reason = "a page has no folders"))]
-fn show_save(ui: &mut Ui, name: &mut String, actions: &mut Vec<Action>) -> Option<Action> {
-    let is_text = Path::new(name).extension().is_some_and(|extension| extension == "toml");
-    ui.horizontal(|ui| {
-        for (kind, extension, is_chosen) in [("Scene", "toml", is_text), ("Snapshot", SNAPSHOT_EXTENSION, !is_text)] {
-            if button(ui, kind, is_chosen) {
-                *name = Path::new(name).with_extension(extension).display().to_string();
-            }
-        }
+/// Returns whether to run the text, once that is answered.
+fn show_confirm_run(ui: &mut Ui) -> Option<bool> {
+    ui.label("This text lacks what you have done with tools or sliders, and running it leaves that out.");
+    note(ui, "\"Text of the world now\" writes it into the editor, and keeps what you typed as a draft.");
+    let row = ui.horizontal_wrapped(|ui| {
+        [button(ui, "Keep the world", true).then_some(false), button(ui, "Run without it", false).then_some(true)]
     });
-    note(
-        ui,
-        match is_text {
-            true => "The world as it stands, as text that you can edit.",
-            false => "The world to the last bit, to be continued here or with the command, Python or JavaScript.",
-        },
-    );
-    let field = ui.add(egui::TextEdit::singleline(name).margin(6).desired_width(f32::INFINITY));
-    let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
-    // A phone's keyboard would cover the buttons.
-    if !IS_BROWSER && ui.memory(|memory| memory.focused().is_none()) {
-        field.request_focus();
-    }
-    let path = PathBuf::from(name.trim());
-    let exists = !IS_BROWSER && path.is_file();
-    if exists {
-        ui.colored_label(theme::WARNING, "This file exists and will be replaced.");
-    }
-    let row = ui.horizontal(|ui| {
-        let is_clicked = button(ui, if exists { "Replace file" } else { "Save file" }, true);
-        #[cfg(not(target_arch = "wasm32"))]
-        if button(ui, "Choose a folder…", false) {
-            actions.push(Action::ChooseFolder);
-        }
-        is_clicked
-    });
-    let should_save = (row.inner || is_entered) && path.file_name().is_some();
-    should_save.then_some(Action::Send(Command::Save(path)))
+    row.inner.into_iter().flatten().next()
 }
 
 #[cfg(target_arch = "wasm32")]
 fn show_share(ui: &mut Ui, link: &str) -> Option<Action> {
-    note(ui, "The link holds the whole scene, and nothing is uploaded. It is in the address bar too.");
+    note(
+        ui,
+        "The link holds the scene with what you built, Compare and the view, but not the timeline or text that you have not run.",
+    );
+    note(
+        ui,
+        "In a large world, what only time has changed starts over. Nothing is uploaded. The link is in the address bar too.",
+    );
     let start: String = link.chars().take(200).collect();
     ui.add(egui::Label::new(RichText::new(start).monospace().color(theme::ACCENT)).truncate());
     if link.len() > 8000 {

@@ -45,7 +45,7 @@ impl Inspector {
             Tab::Physics => drop(scroll.show(ui, |ui| self.physics.show(ui, facts, actions))),
             Tab::View => drop(scroll.show(ui, |ui| show_view(ui, look, facts.graphics))),
             Tab::Plots => drop(scroll.show(ui, |ui| self.plots.show(ui, facts.status))),
-            Tab::Text => self.editor.show(ui, actions),
+            Tab::Text => self.editor.show(ui, facts.status.design, actions),
         }
     }
 }

@@ -4,6 +4,7 @@ mod action;
 pub mod dialogs;
 mod editor;
 mod gallery;
+mod highlight;
 pub mod icons;
 pub mod inspector;
 mod keys;
@@ -12,6 +13,7 @@ mod overlay;
 pub mod pace;
 mod physics;
 mod plots;
+pub mod save;
 mod slider;
 mod stage;
 pub mod theme;
@@ -21,9 +23,10 @@ mod transport;
 pub mod widgets;
 
 use eframe::egui::{self, Frame, Margin, Panel, Ui};
+use federball_draw::Camera;
 
 use crate::OPENING_SCENE;
-use crate::protocol::{Look, Playback, SceneInfo};
+use crate::protocol::{Command, Knob, Look, Playback, SceneInfo, Setup, Status, Viewpoint};
 use crate::render::Renderer;
 pub use action::{Action, Facts, GpuKind};
 use dialogs::Dialog;
@@ -83,7 +86,41 @@ impl Interface {
             self.playback.is_paused = false;
         }
         self.inspector.plots = Default::default();
+        self.inspector.physics.begin_scene();
         self.overlay = Overlay::new();
+    }
+
+    /// How `scene` is shown, where that differs from how it opens.
+    pub fn setup(&self, scene: &SceneInfo, status: &Status) -> Setup {
+        Setup {
+            compare: status.is_comparing().then_some(status.physics.textbook_substeps),
+            look: Some(self.look).filter(|&look| look != scene.look),
+            camera: self.stage.camera.map(|Camera { center, height, yaw, pitch, .. }| Viewpoint {
+                center,
+                height,
+                yaw,
+                pitch,
+            }),
+            speed: Some(self.playback.speed).filter(|&speed| speed != 1.0),
+            is_paused: self.playback.is_paused,
+        }
+    }
+
+    /// Shows a scene that has just opened in this way. Returns the simulation's part in that.
+    pub fn apply(&mut self, setup: Setup, scene: &SceneInfo) -> Vec<Command> {
+        self.look = setup.look.unwrap_or(self.look);
+        self.playback.speed = setup.speed.unwrap_or(self.playback.speed);
+        self.playback.is_paused |= setup.is_paused;
+        if let Some(Viewpoint { center, height, yaw, pitch }) = setup.camera {
+            let mut camera = scene.framing.camera([1.0; 2]);
+            camera.orbit(yaw - camera.yaw, pitch - camera.pitch);
+            camera.center = center;
+            camera.height = height;
+            self.stage.camera = Some(camera);
+        }
+        let compare =
+            |substeps| vec![Command::Set { knob: Knob::TextbookSubsteps(substeps), stroke: 0 }, Command::Compare(true)];
+        setup.compare.map(compare).unwrap_or_default()
     }
 
     pub fn show(&mut self, ui: &mut Ui, facts: Facts, renderer: &mut Renderer) -> Vec<Action> {

@@ -6,7 +6,7 @@ use web_time::Instant;
 
 use super::action::{Action, Facts};
 use super::notices::Notices;
-use super::widgets::{IconButton, plate, wrapped};
+use super::widgets::{IconButton, mark, plate, wrapped};
 use super::{icons, theme};
 use crate::protocol::{LaneStatus, Look, Playback};
 use crate::words::{count, number};
@@ -15,11 +15,13 @@ const MARGIN: f32 = 8.0;
 const DESCRIPTION_SECONDS: f32 = 12.0;
 /// From this width on, the figures stand in one line with the colour scale beside them.
 const WIDE_PANE: f32 = 760.0;
-const LEGEND_SIZE: egui::Vec2 = vec2(180.0, 38.0);
+/// Below this height, a pane gets only the figures that matter most, in one line.
+const LOW_PANE: f32 = 400.0;
+const LEGEND_SIZE: egui::Vec2 = vec2(164.0, 36.0);
 
 /// The room that the figures take at the top of a pane of this size.
 pub(super) fn header_height(pane: egui::Vec2) -> f32 {
-    f32::min(if pane.x >= WIDE_PANE { 36.0 } else { 60.0 }, 0.15 * pane.y)
+    f32::min(if pane.x >= WIDE_PANE || pane.y < LOW_PANE { 36.0 } else { 60.0 }, 0.25 * pane.y)
 }
 
 pub struct Overlay {
@@ -49,13 +51,19 @@ pub fn show_figures(ui: &Ui, facts: Facts, panes: &[Rect], look: Look, playback:
     let area = ui.max_rect().shrink(MARGIN);
     let color_by = ColorBy::ALL[look.color_by];
     let mut top = area.top();
-    for (lane, pane) in facts.status.lanes.iter().zip(panes) {
-        let (is_wide, painter, pane) = (pane.width() >= WIDE_PANE, ui.painter_at(*pane), pane.shrink(MARGIN));
+    for (index, (lane, whole_pane)) in facts.status.lanes.iter().zip(panes).enumerate() {
+        let painter = ui.painter_at(*whole_pane);
+        let pane = whole_pane.shrink(MARGIN);
         let shortfall = facts.pace.shortfall().filter(|_| !playback.is_paused);
-        let figures = figures(facts, lane, shortfall, if is_wide { " · " } else { "\n" });
-        let mut below = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures).bottom();
+        let figures = match whole_pane.size() {
+            size if size.y < LOW_PANE => brief_figures(facts, lane, shortfall),
+            size => figures(facts, lane, shortfall, if size.x >= WIDE_PANE { " · " } else { "\n" }),
+        };
+        let figures = plate(&painter, pane.left_top(), Align2::LEFT_TOP, figures);
+        mark(ui, &format!("Figures {index}"), figures);
+        let mut below = figures.bottom();
         if color_by != ColorBy::Ball {
-            let corner = match pane.width() > 400.0 {
+            let corner = match figures.width() + LEGEND_SIZE.x < pane.width() {
                 true => pane.right_top() - vec2(LEGEND_SIZE.x, 0.0),
                 false => pos2(pane.left(), below + 6.0),
             };
@@ -101,6 +109,25 @@ fn text_width(ui: &Ui) -> f32 {
     (ui.max_rect().width() - 2.0 * MARGIN - 20.0).min(560.0)
 }
 
+fn brief_figures(facts: Facts, lane: &LaneStatus, shortfall: Option<f32>) -> egui::text::LayoutJob {
+    let (name, color) = match lane.is_textbook {
+        true => ("Textbook".to_owned(), theme::WARNING),
+        false if facts.status.is_comparing() => ("Robust".to_owned(), theme::GOOD),
+        false if facts.uses_gpu => (format!("GPU · {}", count(lane.balls, "ball")), theme::TEXT),
+        false => (count(lane.balls, "ball"), theme::TEXT),
+    };
+    let mut job = wrapped(name, 12.0, color, f32::INFINITY);
+    let mut add = |text: &str, color| job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.0), color));
+    add(&format!(" · overlap {}%", percent(lane.overlap)), theme::MUTED);
+    if lane.is_capped {
+        add(" · capped", theme::WARNING);
+    }
+    if let Some(share) = shortfall {
+        add(&format!(" · {}% speed", percent(share)), theme::WARNING);
+    }
+    job
+}
+
 fn figures(facts: Facts, lane: &LaneStatus, shortfall: Option<f32>, gap: &str) -> egui::text::LayoutJob {
     let mut job = egui::text::LayoutJob::default();
     let mut add =
@@ -143,7 +170,7 @@ fn legend(painter: &Painter, corner: egui::Pos2, color_by: ColorBy, color_max: f
     const STEPS: u8 = 32;
     let rect = Rect::from_min_size(corner, LEGEND_SIZE);
     painter.rect_filled(rect, 8, theme::PANEL.gamma_multiply(0.88));
-    let bar = Rect::from_min_size(corner + vec2(10.0, 8.0), vec2(160.0, 7.0));
+    let bar = Rect::from_min_size(corner + vec2(10.0, 8.0), vec2(LEGEND_SIZE.x - 20.0, 7.0));
     let lowest = if color_by == ColorBy::Strain { -1.0 } else { 0.0 };
     let mut mesh = egui::Mesh::default();
     for step in 0..STEPS {

@@ -1,11 +1,13 @@
 //! The side panel's knobs.
 
+use std::collections::BTreeMap;
+
 use eframe::egui::Ui;
 use glam::{Vec2, Vec3};
 
 use super::action::{Action, Facts, GpuKind};
-use super::slider::Scale::{Linear, Logarithmic};
-use super::slider::{range_around, slider};
+use super::slider::Span::{Linear, Logarithmic};
+use super::slider::{Center, Sliders};
 use super::widgets::{button, heading, note};
 use crate::protocol::{Command, Knob, LaneStatus, MATERIAL_KNOBS, Physics, Range};
 
@@ -14,20 +16,28 @@ pub struct PhysicsPanel {
     /// Where the sliders stand. It runs ahead of the simulation while a change is on its way.
     pub values: Physics,
     material: usize,
-    /// The values on which the sliders with a relative range are centred.
-    material_centers: [f32; MATERIAL_KNOBS.len()],
-    stiffness_center: f32,
+    sliders: Sliders,
+    /// By material and row.
+    material_centers: BTreeMap<(usize, usize), Center>,
+    /// For Hooke's law and the quadratic one, whose stiffnesses have other units.
+    stiffness_centers: [Center; 2],
 }
 
 impl PhysicsPanel {
+    pub fn begin_scene(&mut self) {
+        self.material_centers.clear();
+        self.stiffness_centers = Default::default();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, facts: Facts, actions: &mut Vec<Action>) {
         let Some(scene) = facts.scene else { return };
+        self.sliders.follow_input(ui);
         let mut knobs = Vec::new();
-        world_knobs(ui, &mut self.values, scene.typical_gravity, &mut knobs);
+        world_knobs(ui, &mut self.sliders, &mut self.values, scene.typical_gravity, &mut knobs);
         self.material_knobs(ui, &mut knobs);
         self.spring_knobs(ui, &mut knobs);
-        method_knobs(ui, &mut self.values, &facts.status.lanes, &mut knobs);
-        actions.extend(knobs.into_iter().map(|knob| Action::Send(Command::Set(knob))));
+        method_knobs(ui, &mut self.sliders, &mut self.values, &facts.status.lanes, &mut knobs);
+        actions.extend(knobs.into_iter().map(|knob| Action::Send(Command::Set { knob, stroke: self.sliders.stroke })));
         actions.extend(show_backend(ui, facts));
     }
 
@@ -48,11 +58,11 @@ impl PhysicsPanel {
         }
         let Some(material) = materials.get_mut(self.material) else { return };
         for (row, (knob, value)) in MATERIAL_KNOBS.iter().zip(&mut material.values).enumerate() {
-            let (range, scale) = match knob.range {
-                Range::UpTo(most) => (0.0..=most, Linear),
-                Range::Relative => (range_around(ui, &mut self.material_centers[row], *value, 100.0), Logarithmic),
+            let span = match knob.range {
+                Range::UpTo(most) => Linear(0.0..=most),
+                Range::Relative => self.material_centers.entry((self.material, row)).or_default().span(*value),
             };
-            if slider(ui, knob.name, knob.hint, value, range, scale) {
+            if self.sliders.show(ui, knob.name, knob.hint, value, span) {
                 knobs.push(Knob::Material { material: self.material as u32, row, value: *value });
             }
         }
@@ -64,64 +74,78 @@ impl PhysicsPanel {
             return note(ui, "None yet. Place a jelly, a rope or a spring.");
         };
         knobs.extend(either(ui, ["Hooke", "Quadratic"], springs.quadratic).map(Knob::Quadratic));
-        let range = range_around(ui, &mut self.stiffness_center, springs.stiffness, 100.0);
+        let sliders = &mut self.sliders;
+        let span = self.stiffness_centers[usize::from(springs.quadratic == 1.0)].span(springs.stiffness);
         let hint = "The springs' geometric mean; all change in proportion";
-        if slider(ui, "Stiffness", hint, &mut springs.stiffness, range, Logarithmic) {
+        if sliders.show(ui, "Stiffness", hint, &mut springs.stiffness, span) {
             knobs.push(Knob::Stiffness(springs.stiffness));
         }
         let hint = "Inner friction, as a ratio: at 1 a lone spring just stops ringing";
-        if slider(ui, "Damping", hint, &mut springs.damping_ratio, 0.0..=3.0, Linear) {
+        if sliders.show(ui, "Damping", hint, &mut springs.damping_ratio, Linear(0.0..=3.0)) {
             knobs.push(Knob::DampingRatio(springs.damping_ratio));
         }
         let hint = "A surrounding medium that brakes each end of a spring";
-        if slider(ui, "Drag", hint, &mut springs.drag, 0.0..=10.0, Logarithmic) {
+        if sliders.show(ui, "Drag", hint, &mut springs.drag, Logarithmic(0.0..=10.0)) {
             knobs.push(Knob::SpringDrag(springs.drag));
         }
         let hint = "A rule of thumb that damps large forces most; it is not physical";
-        if slider(ui, "Stabilization", hint, &mut springs.stabilization, 0.0..=100.0, Logarithmic) {
+        if sliders.show(ui, "Stabilization", hint, &mut springs.stabilization, Logarithmic(0.0..=100.0)) {
             knobs.push(Knob::Stabilization(springs.stabilization));
         }
     }
 }
 
-fn world_knobs(ui: &mut Ui, physics: &mut Physics, typical_gravity: f32, knobs: &mut Vec<Knob>) {
+fn world_knobs(ui: &mut Ui, sliders: &mut Sliders, physics: &mut Physics, typical_gravity: f32, knobs: &mut Vec<Knob>) {
     heading(ui, "World");
     let gravity = Vec3::from(physics.gravity);
     let (mut strength, direction) = (gravity.length(), gravity.normalize_or(Vec3::NEG_Y));
-    if slider(ui, "Gravity", "The acceleration of a falling ball", &mut strength, 0.0..=3.0 * typical_gravity, Linear) {
+    if sliders.show(
+        ui,
+        "Gravity",
+        "The acceleration of a falling ball",
+        &mut strength,
+        Linear(0.0..=3.0 * typical_gravity),
+    ) {
         physics.gravity = (direction * strength).into();
         knobs.push(Knob::Gravity(physics.gravity));
     }
     let mut tilt = direction.x.atan2(-direction.y).to_degrees();
-    if slider(ui, "Tilt", "Gravity's angle from straight down, in degrees", &mut tilt, -180.0..=180.0, Linear) {
+    if sliders.show(ui, "Tilt", "Gravity's angle from straight down, in degrees", &mut tilt, Linear(-180.0..=180.0)) {
         let turned = Vec2::from_angle(tilt.to_radians()).rotate(Vec2::NEG_Y) * gravity.truncate().length();
         physics.gravity = turned.extend(gravity.z).into();
         knobs.push(Knob::Gravity(physics.gravity));
     }
-    if slider(
+    if sliders.show(
         ui,
         "Air drag",
         "The rate at which every ball slows, per second",
         &mut physics.air_drag,
-        0.0..=5.0,
-        Linear,
+        Linear(0.0..=5.0),
     ) {
         knobs.push(Knob::AirDrag(physics.air_drag));
     }
 }
 
-fn method_knobs(ui: &mut Ui, physics: &mut Physics, lanes: &[LaneStatus], knobs: &mut Vec<Knob>) {
+fn method_knobs(
+    ui: &mut Ui,
+    sliders: &mut Sliders,
+    physics: &mut Physics,
+    lanes: &[LaneStatus],
+    knobs: &mut Vec<Knob>,
+) {
     heading(ui, "Method");
     if let [lane] = lanes {
         knobs.extend(either(ui, ["Robust", "Textbook"], f32::from(lane.is_textbook)).map(Knob::Textbook));
     }
     if lanes.iter().any(|lane| lane.is_textbook) {
         let hint = "The textbook method's substeps in a frame; stiff springs need many";
-        knobs.extend(count_slider(ui, "Substeps", hint, &mut physics.textbook_substeps).map(Knob::TextbookSubsteps));
+        knobs.extend(
+            count_slider(ui, sliders, "Substeps", hint, &mut physics.textbook_substeps).map(Knob::TextbookSubsteps),
+        );
     }
     if lanes.iter().any(|lane| !lane.is_textbook) {
         let hint = "The most substeps that the robust method may take; more hold heavier loads and cost time";
-        knobs.extend(count_slider(ui, "Substep cap", hint, &mut physics.max_substeps).map(Knob::MaxSubsteps));
+        knobs.extend(count_slider(ui, sliders, "Substep cap", hint, &mut physics.max_substeps).map(Knob::MaxSubsteps));
     }
 }
 
@@ -143,9 +167,9 @@ fn either(ui: &mut Ui, names: [&str; 2], share: f32) -> Option<bool> {
 }
 
 /// Returns the count if it changed.
-fn count_slider(ui: &mut Ui, name: &str, hint: &str, count: &mut u32) -> Option<u32> {
+fn count_slider(ui: &mut Ui, sliders: &mut Sliders, name: &'static str, hint: &str, count: &mut u32) -> Option<u32> {
     let mut value = *count as f32;
-    slider(ui, name, hint, &mut value, 1.0..=2048.0, Logarithmic).then(|| {
+    sliders.show(ui, name, hint, &mut value, Logarithmic(1.0..=2048.0)).then(|| {
         *count = value.round() as u32;
         *count
     })

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use eframe::egui::{Color32, RichText, Ui};
-use egui_plot::{AxisHints, Bar, BarChart, Line, Plot};
+use eframe::egui::{Color32, FontId, RichText, Ui};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot};
 
 use super::theme;
 use super::widgets::{heading, mark, note};
@@ -58,12 +58,13 @@ impl Plots {
             heading(ui, &format!("Speeds{method}"));
             show_speeds(ui, index, &lane.speeds);
         }
+        note(ui, "The units are those of a scene in metres and kilograms.");
     }
 
     fn show_energy(&self, ui: &mut Ui, lane: usize, now: f64) {
         let start = (now - WINDOW_SECONDS).max(0.0);
         let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
-        let plot = still_plot("time in s", lane).include_x(start).include_x(now.max(start + 2.0));
+        let plot = still_plot(["time in s", "energy in J"], lane).include_x(start).include_x(now.max(start + 2.0));
         let response = plot.show(ui, |plot| {
             // The total lies wide beneath the rest, since it often equals one of them.
             for (kind, width) in [(0, 4.5), (4, 1.6), (3, 1.6), (2, 1.6), (1, 1.6)] {
@@ -86,7 +87,7 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
     let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * width).fill(theme::SELECTED);
     // Headroom tied to the curve keeps the axis from jumping with the noise in the bars.
     let peak = speeds.maxwell.iter().copied().fold(0.0, f32::max);
-    let plot = still_plot("speed", lane).include_x(0.0).include_y(1.5 * peak);
+    let plot = still_plot(["speed in m/s", "share of balls per m/s"], lane).include_x(0.0).include_y(1.5 * peak);
     plot.show(ui, |plot| {
         plot.bar_chart(
             BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED),
@@ -97,9 +98,20 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
 }
 
 /// A plot that leaves dragging and scrolling to the panel.
-fn still_plot(x_label: &'static str, lane: usize) -> Plot<'static> {
+fn still_plot([x_label, y_label]: [&'static str; 2], lane: usize) -> Plot<'static> {
+    let labelled = |axis: AxisHints<'static>, label: &str| {
+        axis.label(RichText::new(label).small())
+            .label_spacing(8.0..=9.0)
+            .tick_label_font(FontId::proportional(12.0))
+            .tick_label_color(theme::MUTED)
+            .formatter(|mark, _| tick_label(mark))
+    };
     Plot::new((x_label, lane))
-        .custom_x_axes(vec![AxisHints::new_x().label(x_label).label_spacing(22.0..=26.0)])
+        .custom_x_axes(vec![labelled(AxisHints::new_x(), x_label)])
+        .custom_y_axes(vec![labelled(AxisHints::new_y(), y_label).min_thickness(40.0)])
+        .x_grid_spacer(ticks)
+        .y_grid_spacer(ticks)
+        .grid_spacing(4.0..=40.0)
         .height(175.0)
         .allow_zoom(false)
         .allow_drag(false)
@@ -108,6 +120,42 @@ fn still_plot(x_label: &'static str, lane: usize) -> Plot<'static> {
         .allow_axis_zoom_drag(false)
         .grid_color(theme::HOVERED)
         .include_y(0.0)
-        .y_axis_min_width(34.0)
-        .y_axis_formatter(|mark, _| number(mark.value))
+}
+
+/// Two to five round numbers, whatever the range.
+fn ticks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = (high - low) / 5.0;
+    let decade = 10f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * decade).into_iter().find(|&step| step > least);
+    let Some(step_size) = step.filter(|step| step.is_normal()) else { return Vec::new() };
+    let marks =
+        (0..6).map(|index| GridMark { value: ((low / step_size).ceil() + f64::from(index)) * step_size, step_size });
+    marks.take_while(|mark| mark.value <= high).collect()
+}
+
+/// With the digits that tell it from its neighbours.
+fn tick_label(mark: GridMark) -> String {
+    let decimals = -mark.step_size.log10().floor();
+    if mark.value.abs() < 100.0 * mark.step_size {
+        number(mark.value)
+    } else {
+        format!("{:.*}", decimals.max(0.0) as usize, mark.value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_of_any_range_has_a_few_ticks_that_read_differently() {
+        for size in (-120..120).map(|power| 1.27f64.powi(power)) {
+            for start in [0.0, -0.4 * size, 1e3 * size] {
+                let marks = ticks(GridInput { bounds: (start, start + size), base_step_size: size / 100.0 });
+                let mut labels: Vec<String> = marks.iter().copied().map(tick_label).collect();
+                labels.dedup();
+                assert!((2..=5).contains(&marks.len()) && labels.len() == marks.len(), "{start} + {size}: {labels:?}");
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The bar of tools.
 
-use eframe::egui::{self, Align, Key, Layout, RichText, Ui, vec2};
+use eframe::egui::{self, Align, Key, Layout, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::theme;
@@ -30,7 +30,7 @@ pub const TOOLS: [ToolCard; 11] = [
     card(Tool::Spring, "Spring", icons::SPRING, Key::L, "Drag from a ball to another, or to a spot to hang it from"),
     card(Tool::Pin, "Pin", icons::PIN, Key::N, "Tap a ball to pin it or to free it"),
     card(Tool::Cut, "Cut", icons::CUT, Key::C, "Drag across springs, ropes and bodies to cut them"),
-    card(Tool::Erase, "Erase", icons::ERASE, Key::E, "Drag over balls, bodies and walls to remove them"),
+    card(Tool::Erase, "Erase", icons::ERASE, Key::E, "Drag over balls, springs, bodies and walls to remove them"),
 ];
 
 #[derive(Clone, Copy)]
@@ -74,6 +74,8 @@ impl ToolChoice {
     pub fn show_options(&mut self, ui: &mut Ui) {
         let card = &TOOLS[self.tool as usize];
         ui.horizontal(|ui| {
+            // There is always room for two lines, or the picture would jump when the tool changes.
+            ui.set_height(30.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if !matches!(card.tool, Tool::Grab | Tool::Spring | Tool::Pin | Tool::Cut) {
                     ui.spacing_mut().slider_width = 84.0;
@@ -83,8 +85,15 @@ impl ToolChoice {
                     widgets::note(ui, "Size");
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.label(RichText::new(card.name).small().color(theme::ACCENT));
-                    ui.add(egui::Label::new(RichText::new(card.hint).small().weak()).truncate());
+                    let mut job =
+                        widgets::wrapped(format!("{}  ", card.name), 12.0, theme::ACCENT, ui.available_width());
+                    job.append(
+                        card.hint,
+                        0.0,
+                        egui::TextFormat::simple(egui::FontId::proportional(12.0), theme::MUTED),
+                    );
+                    let rect = ui.label(ui.painter().layout_job(job)).rect;
+                    widgets::mark(ui, "Hint", rect);
                 });
             });
         });

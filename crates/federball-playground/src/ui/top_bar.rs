@@ -11,7 +11,9 @@ use crate::protocol::{Command, SceneInfo};
 
 /// `tab` is what the side panel shows, if it is open.
 pub fn show(ui: &mut Ui, facts: Facts, form: Form, tab: Option<Tab>, actions: &mut Vec<Action>) {
-    let caption = if ui.available_width() < 940.0 { Caption::Hidden } else { Caption::Beside };
+    let width = ui.available_width();
+    let caption_from = |least: f32| if width < least { Caption::Hidden } else { Caption::Beside };
+    let caption = caption_from(940.0);
     let mut offer = |ui: &mut Ui, button: IconButton, action: Action| {
         if ui.add(button).clicked() {
             actions.push(action);
@@ -19,12 +21,12 @@ pub fn show(ui: &mut Ui, facts: Facts, form: Form, tab: Option<Tab>, actions: &m
     };
     ui.horizontal(|ui| {
         ui.set_height(34.0);
-        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().item_spacing.x = if form == Form::Compact { 0.0 } else { 3.0 };
         if form == Form::Wide {
             show_logo(ui);
         }
         let gallery = IconButton::new(icons::GALLERY, "Scenes", "Choose a scene from the gallery (O)");
-        offer(ui, gallery.caption(Caption::Beside), Action::ShowGallery);
+        offer(ui, gallery.caption(caption_from(385.0)), Action::ShowGallery);
         let is_comparing = facts.status.is_comparing();
         let hint = "Run the textbook and the robust method side by side (V)";
         let compare = IconButton::new(icons::COMPARE, "Compare", hint).selected(is_comparing);
@@ -36,9 +38,7 @@ pub fn show(ui: &mut Ui, facts: Facts, form: Form, tab: Option<Tab>, actions: &m
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let panel = IconButton::new(icons::SLIDERS, "Panel", "Show or hide physics, view, plots and text");
             offer(ui, panel.selected(tab.is_some()), Action::TogglePanel);
-            if form == Form::Wide {
-                offer(ui, IconButton::new(icons::HELP, "Help", "Gestures and keys (H)"), Action::ShowHelp);
-            }
+            offer(ui, IconButton::new(icons::HELP, "Help", "Gestures and keys (H)"), Action::ShowHelp);
             if IS_BROWSER {
                 let share = IconButton::new(icons::SHARE, "Share", "Make a link to this scene");
                 offer(ui, share.caption(caption), Action::Send(Command::Share));

@@ -76,5 +76,5 @@ fn show_timeline(ui: &mut Ui, status: &Status) -> Option<f64> {
     ui.painter().rect_filled(rail.with_max_x(handle.x), 3, theme::SELECTED);
     ui.painter().circle_filled(handle, if response.hovered() { 8.0 } else { 6.5 }, theme::TEXT);
     response.on_hover_text("Drag to go back in time");
-    sought.map(|share| start + f64::from(share) * (end - start))
+    sought.filter(|_| !widgets::is_held_still(ui)).map(|share| start + f64::from(share) * (end - start))
 }

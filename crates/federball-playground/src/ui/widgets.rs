@@ -97,6 +97,11 @@ pub fn button(ui: &mut Ui, name: &str, is_selected: bool) -> bool {
     response.clicked()
 }
 
+/// Whether a button is held down and nothing else happens, so that a control under the pointer has nothing new to say.
+pub fn is_held_still(ui: &Ui) -> bool {
+    ui.input(|input| input.pointer.any_down() && input.events.is_empty())
+}
+
 pub fn checkbox(ui: &mut Ui, name: &str, value: &mut bool) {
     let rect = ui.checkbox(value, name).rect;
     mark(ui, name, rect);

@@ -1,5 +1,7 @@
 //! The tools that move, pin and remove what is there.
 
+use std::collections::BTreeSet;
+
 use federball::{AnyWorld, BallId, ObstacleId, Shape};
 use glam::Vec3;
 
@@ -25,7 +27,8 @@ impl Stroke {
         } else {
             world.grab(id, target)?;
         }
-        Ok(true)
+        // Holding a ball for the length of a click is nothing to undo.
+        Ok(self.has_moved)
     }
 
     /// `from` is where the hand was `seconds` ago.
@@ -56,6 +59,7 @@ impl Stroke {
     pub(super) fn erase(&self, world: &mut AnyWorld, from: Pointer) -> Outcome<bool> {
         let mut has_erased = false;
         for pointer in from.stroke_to(self.last, self.center, self.reach()) {
+            has_erased |= self.erase_springs(world, &pointer)?;
             let touched = pointer.balls_within(world, self.reach());
             let touched: Vec<_> =
                 touched.map(|(index, _)| (world.ball_ids()[index], world.ball_bodies()[index])).collect();
@@ -77,6 +81,33 @@ impl Stroke {
         Ok(has_erased)
     }
 
+    /// A spring of a body takes the body with it, and any other the bare anchors that only it hung on.
+    fn erase_springs(&self, world: &mut AnyWorld, pointer: &Pointer) -> Outcome<bool> {
+        let mut bodies = BTreeSet::new();
+        let mut springs = Vec::new();
+        let mut anchors = BTreeSet::new();
+        for (id, spring) in world.springs() {
+            let ends = [world.ball_index(spring.balls[0])?, world.ball_index(spring.balls[1])?];
+            if pointer.gap_to_line(ends.map(|end| world.positions()[end].into())) > self.reach() {
+                continue;
+            }
+            match ends.map(|end| world.ball_bodies()[end]) {
+                [Some(body), Some(other)] if body == other => drop(bodies.insert(body)),
+                _ => {
+                    springs.push(id);
+                    anchors.extend(spring.balls.into_iter().filter(|&ball| is_anchor(world, ball)));
+                }
+            }
+        }
+        if !springs.is_empty() {
+            world.remove_springs(&springs)?;
+            anchors.retain(|anchor| world.springs().all(|(_, spring)| !spring.balls.contains(anchor)));
+            world.remove_balls(&Vec::from_iter(anchors))?;
+        }
+        bodies.iter().try_for_each(|&body| world.remove_body(body))?;
+        Ok(!springs.is_empty() || !bodies.is_empty())
+    }
+
     /// Containers and floors are spared: without them everything would be gone at a touch.
     fn wall_under(&self, world: &AnyWorld, pointer: &Pointer) -> Option<ObstacleId> {
         let (place, reach) = (self.place(pointer), 0.5 * self.reach() * pointer.scale_at(self.center));
@@ -88,6 +119,10 @@ impl Stroke {
             world.obstacle(id).is_ok_and(|obstacle| !is_spared(&obstacle.shape))
         })
     }
+}
+
+fn is_anchor(world: &AnyWorld, id: BallId) -> bool {
+    world.ball(id).is_ok_and(|ball| ball.pinned && ball.radius == 0.0)
 }
 
 pub(super) fn toggle_pin(world: &mut AnyWorld, grip: &Grip) -> Outcome<bool> {

@@ -1,16 +1,17 @@
-//! The tools that add things. Sizes follow the screen and forces follow the scene, so they suit any units.
+//! The tools that add balls, walls and bodies. Sizes follow the screen, so they suit any units.
 
-use federball::{AnyWorld, Ball, BallId, Balloon, Jelly, Obstacle, Region, Rope, Shape, Spring};
+use federball::{AnyWorld, Ball, Balloon, Jelly, Obstacle, Region, Shape};
 use glam::Vec3;
 
+use super::room::{JELLY_CORE, Room, check_no_wall, distance_to_segment};
 use super::sight::indoors;
 use super::{Grip, Outcome, Stroke};
+use crate::protocol::{Outline, Recipe};
 
 /// Balls side by side in the stream.
 const STREAM_WIDTH: u32 = 4;
-/// The share of the scene's size by which a new spring stretches under its load.
-const SAG: f32 = 0.04;
-const ROPE_BALLS: f32 = 150.0;
+/// In points on the screen.
+const WALL_RADIUS: f32 = 3.5;
 
 impl Stroke {
     pub(super) fn pour(&self, world: &mut AnyWorld, grip: &mut Grip) -> Outcome<bool> {
@@ -48,6 +49,14 @@ impl Stroke {
         if grip.wall_points.last().is_some_and(|last| last.distance(at) < self.points(8.0) / self.size) {
             return Ok(false);
         }
+        let half_width = Vec3::from(self.first.facing) * 0.2 * self.extent * self.size;
+        if let Some(&last) = grip.wall_points.last()
+            && self.crosses_body(world, [last, at], half_width)?
+        {
+            // The wall leaves a gap, and goes on as another behind the body.
+            grip.wall_points.clear();
+            grip.wall = None;
+        }
         grip.wall_points.push(at);
         if grip.wall_points.len() < 2 {
             return Ok(false);
@@ -55,9 +64,9 @@ impl Stroke {
         let wall = Obstacle::new(match world.dimensions() {
             2 => Shape::Polyline {
                 points: grip.wall_points.iter().map(|&at| at.into()).collect(),
-                radius: self.points(3.5),
+                radius: self.points(WALL_RADIUS),
             },
-            _ => ribbon(&grip.wall_points, Vec3::from(self.first.facing) * 0.2 * self.extent * self.size),
+            _ => ribbon(&grip.wall_points, half_width),
         });
         match grip.wall {
             Some(id) => world.set_obstacle(id, wall)?,
@@ -66,7 +75,15 @@ impl Stroke {
         Ok(true)
     }
 
-    pub(super) fn place_jelly(&self, world: &mut AnyWorld) -> Outcome<bool> {
+    /// In 3D, the piece of wall reaches `half_width` to either side.
+    fn crosses_body(&self, world: &AnyWorld, ends: [Vec3; 2], half_width: Vec3) -> Outcome<bool> {
+        Ok(Room::of(world)?.fixtures.iter().filter(|fixture| fixture.body.is_some()).any(|fixture| {
+            let depth = ((fixture.center - ends[0]).dot(half_width) / half_width.length_squared()).clamp(-1.0, 1.0);
+            distance_to_segment(ends, fixture.center - depth * half_width) < fixture.reach + self.points(WALL_RADIUS)
+        }))
+    }
+
+    pub(super) fn place_jelly(&self, world: &mut AnyWorld) -> Outcome<Recipe> {
         let (from, to) = (self.place(&self.first), self.place(&self.last));
         let dragged = 0.5 * (to - from).abs();
         let [width, height] = match self.is_tap() {
@@ -79,115 +96,27 @@ impl Stroke {
         let center = indoors(world, from.midpoint(to), width.min(height) + spacing);
         let corners = [-half, half].map(|corner| indoors(world, center + corner, spacing));
         let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
-        make_room(
-            world,
-            |at, radius| at.distance(at.clamp(min, max)) < radius + 0.75 * spacing,
-            |world| {
-                world
-                    .add_jelly(Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing))
-                    .map(drop)
-            },
-        )
+        Room::of(world)?.clear(world, |at, radius| at.distance(at.clamp(min, max)) < radius + 0.75 * spacing)?;
+        let jelly = world.add_jelly(Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing))?;
+        for &id in &world.body(jelly)?.balls {
+            let ball = world.ball(id)?;
+            check_no_wall(world, ball.position.into(), JELLY_CORE * ball.radius)?;
+        }
+        Ok(Recipe { body: jelly.0, outline: Outline::Jelly { min: min.into(), max: max.into(), spacing } })
     }
 
-    pub(super) fn place_balloon(&self, world: &mut AnyWorld) -> Outcome<bool> {
+    pub(super) fn place_balloon(&self, world: &mut AnyWorld) -> Outcome<Recipe> {
         let (from, to) = (self.place(&self.first), self.place(&self.last));
         let radius = if self.is_tap() { self.points(38.0) } else { from.distance(to) };
         let center = indoors(world, from, 1.2 * radius);
         if center.distance(indoors(world, center + Vec3::X * radius, 0.0)) < 0.99 * radius {
             return Err("So large a balloon does not fit here.".into());
         }
-        make_room(
-            world,
-            |at, other| at.distance(center) < 1.12 * radius + other,
-            |world| world.add_balloon(Balloon::new(center.into(), radius)).map(drop),
-        )
+        check_no_wall(world, center, radius)?;
+        Room::of(world)?.clear(world, |at, other| at.distance(center) < 1.12 * radius + other)?;
+        let balloon = world.add_balloon(Balloon::new(center.into(), radius))?;
+        Ok(Recipe { body: balloon.0, outline: Outline::Balloon { center: center.into(), radius } })
     }
-
-    pub(super) fn place_rope(&self, world: &mut AnyWorld, grip: &Grip) -> Outcome<bool> {
-        if self.is_tap() {
-            return Err("Drag to lay a rope from one place to another.".into());
-        }
-        let holds = [grip.ball, self.last.pick(world, self.reach())].map(|hold| world.ball(hold?.0).ok().zip(hold));
-        let plane = holds.iter().flatten().next().map_or(self.center, |(ball, _)| ball.position.into());
-        let [from, to] = [(holds[0], self.first), (holds[1], self.last)].map(|(hold, pointer)| {
-            hold.map_or_else(
-                || indoors(world, pointer.on_plane_through(plane), self.points(5.0)),
-                |(ball, _)| ball.position.into(),
-            )
-        });
-        let spacing = self.points(6.0).max(from.distance(to) / ROPE_BALLS);
-        let clearance = holds.map(|hold| hold.map_or(0.0, |(ball, _)| ball.radius + spacing));
-        if from.distance(to) < clearance[0] + clearance[1] + spacing {
-            return Err("These two are too close for a rope.".into());
-        }
-        let along = (to - from).normalize();
-        let rope = Rope::new((from + along * clearance[0]).into(), (to - along * clearance[1]).into()).spacing(spacing);
-        // A rope as light as its looks could not hold what it is tied to.
-        let load = holds.iter().flatten().map(|(_, (id, _))| load_of(world, *id)).fold(0.0, f32::max);
-        let own_mass =
-            world.material(rope.material)?.density * from.distance(to) * spacing.powi(world.dimensions() as i32 - 1);
-        let rope = world.add_rope(rope.mass((2.0 * own_mass).max(0.3 * load)))?;
-        let balls = &world.body(rope)?.balls;
-        let ends = [balls[0], balls[balls.len() - 1]];
-        let link = world.springs().map(|(_, spring)| spring).find(|spring| spring.balls.contains(&ends[0]));
-        let stiffness = link.map_or(0.0, |link| link.stiffness);
-        for (end, hold) in ends.into_iter().zip(holds) {
-            match hold {
-                Some((_, (ball, _))) => drop(world.add_spring(Spring::new([end, ball], stiffness).damping_ratio(1.0))?),
-                None => world.pin(end, true)?,
-            }
-        }
-        Ok(true)
-    }
-
-    pub(super) fn join(&self, world: &mut AnyWorld, grip: &Grip) -> Outcome<bool> {
-        let (one, at, other) = match (grip.ball, self.last.pick(world, self.reach())) {
-            (Some((one, _)), Some((other, _))) if one != other => (one, Vec3::ZERO, Some(other)),
-            (Some((one, at)), None) => (one, self.last.on_plane_through(at), None),
-            (None, Some((one, at))) => (one, self.first.on_plane_through(at), None),
-            _ => return Err("Drag from a ball to another, or to a spot to hang it from.".into()),
-        };
-        let ball = world.ball(one)?;
-        let other = match other {
-            Some(other) => other,
-            None => world.add_ball(Ball::new(at.into(), 0.0).mass(ball.mass.unwrap_or(1.0)).pinned(true))?,
-        };
-        let load = [one, other].map(|id| load_of(world, id)).into_iter().filter(|&load| load > 0.0).reduce(f32::min);
-        let stiffness = load.ok_or("Both of these are pinned.")? * self.gravity / (SAG * self.extent);
-        world.add_spring(Spring::new([one, other], stiffness).damping_ratio(0.1))?;
-        Ok(true)
-    }
-}
-
-/// The mass that pulling on a ball moves: its whole body's, and none if it is pinned.
-fn load_of(world: &AnyWorld, id: BallId) -> f32 {
-    let Some(index) = world.ball_index(id).ok().filter(|_| world.ball(id).is_ok_and(|ball| !ball.pinned)) else {
-        return 0.0;
-    };
-    let bodies = world.ball_bodies();
-    match bodies[index] {
-        None => world.masses()[index],
-        body => world.masses().iter().zip(bodies).filter(|(_, other)| **other == body).map(|(mass, _)| mass).sum(),
-    }
-}
-
-/// Adds a body in place of the free balls that it `covers`, each given by its centre and radius.
-fn make_room(
-    world: &mut AnyWorld,
-    covers: impl Fn(Vec3, f32) -> bool,
-    add: impl FnOnce(&mut AnyWorld) -> federball::Result<()>,
-) -> Outcome<bool> {
-    let covered =
-        (0..world.radii().len()).filter(|&index| covers(world.positions()[index].into(), world.radii()[index]));
-    let covered: Vec<usize> = covered.collect();
-    if covered.iter().any(|&index| world.ball_bodies()[index].is_some()) {
-        return Err("Another body is in the way.".into());
-    }
-    let covered: Vec<BallId> = covered.iter().map(|&index| world.ball_ids()[index]).collect();
-    add(world)?;
-    world.remove_balls(&covered)?;
-    Ok(true)
 }
 
 /// A strip along `points` that reaches `half_width` to either side.

@@ -3,6 +3,7 @@
 use federball::{AnyWorld, BallId, Shape};
 use glam::{Quat, Vec3};
 
+use super::room::nearest_share;
 use crate::protocol::Pointer;
 
 impl Pointer {
@@ -35,6 +36,12 @@ impl Pointer {
     pub(super) fn gap_to(&self, center: Vec3, radius: f32) -> f32 {
         let offset = center - self.start() - self.along() * self.depth_of(center);
         (offset.length() - radius) / self.scale_at(center)
+    }
+
+    /// How far a line between two points is from the pointer, in points on the screen.
+    pub(super) fn gap_to_line(&self, ends: [Vec3; 2]) -> f32 {
+        let seen = ends.map(|end| end - self.along() * self.depth_of(end));
+        self.gap_to(ends[0].lerp(ends[1], nearest_share(seen, self.start())), 0.0)
     }
 
     /// The index of each ball within `reach` points, and its gap.

@@ -1,11 +1,12 @@
 //! The simulation as the interface drives it.
 
+mod building;
+mod history;
+mod keeping;
+
 use federball::AnyWorld;
-use federball_io::Scene;
-use glam::Vec3;
 
 use super::Simulation;
-use crate::link;
 use crate::protocol::{Command, Event, Knob, Playback, Pointer, Report, Request, Source, Status, Tool};
 
 const SIZE: [f32; 2] = [600.0, 600.0];
@@ -17,11 +18,16 @@ fn ball(x: f32, y: f32) -> String {
     format!("[[ball]]\nposition = [{x}, {y}]\nradius = 0.1\n")
 }
 
+fn says(events: &[Event], words: &str) -> bool {
+    events.iter().any(|event| matches!(event, Event::Notice(text) if text.contains(words)))
+}
+
 #[derive(Default)]
 struct Player {
     simulation: Simulation,
     playback: Playback,
     status: Status,
+    strokes: u32,
 }
 
 impl Player {
@@ -47,6 +53,12 @@ impl Player {
         self.ask(vec![command], 0.0, 0.0).events
     }
 
+    /// Turns a knob, as an edit of its own.
+    fn set(&mut self, knob: Knob) -> Vec<Event> {
+        self.strokes += 1;
+        self.command(Command::Set { knob, stroke: self.strokes })
+    }
+
     fn run(&mut self, frames: u32) {
         for _ in 0..frames {
             let events = self.ask(Vec::new(), 1.0 / 60.0, f32::INFINITY).events;
@@ -64,6 +76,11 @@ impl Player {
     }
 
     fn drag(&mut self, tool: Tool, from: [f32; 2], to: [f32; 2], frames: u32) {
+        let events = self.try_drag(tool, from, to, frames);
+        assert!(events.is_empty(), "{tool:?}: {events:?}");
+    }
+
+    fn try_drag(&mut self, tool: Tool, from: [f32; 2], to: [f32; 2], frames: u32) -> Vec<Event> {
         let mut events = self.command(Command::Press { gesture: 1, tool, size: 1.0, pointer: self.pointer(from) });
         for frame in 1..=frames {
             let at = glam::Vec2::from(from).lerp(to.into(), frame as f32 / frames as f32);
@@ -71,7 +88,11 @@ impl Player {
             self.run(1);
         }
         events.extend(self.command(Command::Release));
-        assert!(events.is_empty(), "{tool:?}: {events:?}");
+        events
+    }
+
+    fn tap(&mut self, tool: Tool, at: [f32; 2]) {
+        self.drag(tool, at, at, 1);
     }
 
     fn paused(mut self) -> Self {
@@ -100,113 +121,13 @@ fn time_that_does_not_fit_the_budget_is_reported_and_not_made_up() {
 }
 
 #[test]
-fn a_thrown_ball_keeps_the_speed_of_the_hand() {
-    let mut player = Player::open(&[FLOATING, BOX, &ball(1.0, 2.0)]);
-    player.drag(Tool::Grab, [1.0, 2.0], [2.5, 2.0], 30);
-    let velocity = Vec3::from(player.world().velocities()[0]);
-    assert!(velocity.distance(Vec3::X * 3.0) < 1.0 && player.world().grabbed().is_none(), "{velocity}");
-}
-
-#[test]
-fn stirring_moves_only_the_balls_in_reach() {
-    let mut player = Player::open(&[FLOATING, BOX, &ball(1.5, 1.0), &ball(1.5, 3.0)]);
-    player.drag(Tool::Stir, [1.0, 1.0], [2.0, 1.0], 20);
-    assert!(player.world().velocities()[0][0] > 1.0);
-    assert_eq!(player.world().velocities()[1], [0.0; 3]);
-}
-
-#[test]
-fn what_the_tools_make_stays_in_the_box_and_can_be_erased_and_undone() {
-    for (scene, tool) in [BOX, BOX_3D]
-        .into_iter()
-        .flat_map(|scene| [Tool::Pour, Tool::Jelly, Tool::Balloon, Tool::Rope].map(|tool| (scene, tool)))
-    {
-        let mut player = Player::open(&[scene]);
-        player.drag(tool, [1.7, 3.9], [2.3, 3.4], 8);
-        player.run(50);
-        let (made, first) = (player.world().radii().len(), player.world().positions()[0]);
-        assert!(made > 3, "{tool:?}");
-        assert!(
-            player.world().positions().iter().all(|at| (0.0..4.0).contains(&at[0]) && (0.0..4.0).contains(&at[1])),
-            "{tool:?}"
-        );
-
-        let camera = player.simulation.session.as_ref().unwrap().now.opened.info.framing.camera(SIZE);
-        let pointer = Pointer::new(&camera, camera.project(first, SIZE).unwrap(), SIZE);
-        player.ask(
-            vec![Command::Press { gesture: 2, tool: Tool::Erase, size: 1.0, pointer }, Command::Release],
-            0.0,
-            0.0,
-        );
-        assert!(player.world().radii().len() < made, "{tool:?}");
-        for (command, balls) in [(Command::Undo, made), (Command::Undo, 0), (Command::Redo, made)] {
-            player.command(command);
-            assert_eq!((player.world().radii().len(), player.world().obstacles().len()), (balls, 1), "{tool:?}");
-        }
-    }
-}
-
-#[test]
-fn a_drawn_wall_holds_a_ball_until_it_is_erased() {
-    for scene in [[BOX, &ball(2.0, 2.3)], [BOX_3D, "[[ball]]\nposition = [2, 2.3, 0]\nradius = 0.1"]] {
-        let mut player = Player::open(&scene).paused();
-        player.drag(Tool::Wall, [1.0, 2.0], [3.0, 2.0], 4);
-        player.playback.is_paused = false;
-        player.run(30);
-        assert!(player.world().positions()[0][1] > 1.9);
-        player.drag(Tool::Erase, [1.3, 2.0], [1.3, 2.0], 1);
-        player.run(60);
-        assert!(player.world().positions()[0][1] < 1.0 && player.world().obstacles().len() == 1);
-    }
-}
-
-#[test]
-fn a_ball_hangs_from_a_spring_or_a_rope_until_that_is_cut() {
-    for tool in [Tool::Spring, Tool::Rope] {
-        let mut player = Player::open(&[BOX, &ball(2.0, 2.0)]).paused();
-        player.drag(tool, [2.0, 2.0], [2.0, 3.5], 2);
-        player.playback.is_paused = false;
-        player.run(60);
-        player.drag(Tool::Cut, [2.5, 3.0], [3.5, 3.0], 1);
-        player.run(30);
-        assert!(player.world().positions()[0][1] > 1.5, "{tool:?}");
-        player.drag(Tool::Cut, [1.0, 3.0], [3.0, 3.0], 1);
-        player.run(60);
-        assert!(player.world().positions()[0][1] < 1.0, "{tool:?}");
-    }
-}
-
-#[test]
-fn a_pinned_ball_stays_and_a_cancelled_gesture_leaves_nothing() {
-    let mut player = Player::open(&[BOX, &ball(2.0, 2.0)]).paused();
-    player.drag(Tool::Pin, [2.0, 2.0], [2.0, 2.0], 1);
-    player.playback.is_paused = false;
-    player.command(Command::Press { gesture: 2, tool: Tool::Pour, size: 1.0, pointer: player.pointer([1.0, 3.0]) });
-    player.run(10);
-    player.command(Command::Cancel);
-    player.run(10);
-    assert_eq!(player.world().positions(), [[2.0, 2.0, 0.0]]);
-}
-
-#[test]
-fn the_timeline_goes_back_and_the_same_future_follows() {
-    let mut player = Player::open(&[BOX, &ball(2.0, 3.0), &ball(2.05, 2.0)]);
-    player.run(90);
-    let end = player.world().positions().to_vec();
-    player.command(Command::Seek(0.5));
-    assert!((player.status.time - 0.5).abs() < 0.05 && (player.status.timeline[1] - 1.5).abs() < 1e-6);
-    player.run(90 - player.world().frame() as u32);
-    assert_eq!(player.world().positions(), end);
-}
-
-#[test]
 fn knobs_outlast_a_reset_and_a_refused_one_changes_nothing() {
     let mut player =
         Player::open(&[BOX, &ball(1.0, 2.0), &ball(2.0, 2.0), "[[spring]]\nballs = [0, 1]\nstiffness = 5"]);
     for knob in [Knob::Gravity([0.0, -1.0, 0.0]), Knob::Stiffness(20.0), Knob::DampingRatio(1.0)] {
-        player.command(Command::Set(knob));
+        player.set(knob);
     }
-    assert!(matches!(player.command(Command::Set(Knob::AirDrag(-1.0)))[..], [Event::Notice(_)]));
+    assert!(matches!(player.set(Knob::AirDrag(-1.0))[..], [Event::Notice(_)]));
     player.run(5);
     player.command(Command::Reset);
     let (world, spring) = (player.world(), player.world().springs().next().unwrap().1);
@@ -223,7 +144,7 @@ fn a_stiff_spring_blows_up_in_the_textbook_lane_alone() {
     player.run(120);
     let lanes: Vec<_> = player.status.lanes.iter().map(|lane| (lane.is_textbook, lane.failure.is_some())).collect();
     assert_eq!(lanes, [(true, true), (false, false)]);
-    player.command(Command::Set(Knob::TextbookSubsteps(100)));
+    player.set(Knob::TextbookSubsteps(100));
     assert!(player.status.time == 0.0 && player.status.lanes[0].failure.is_none());
 }
 
@@ -233,17 +154,6 @@ fn a_broken_scene_names_its_line_and_keeps_the_world() {
     let events = player.load("\n[[ball]]\nposition = [0, 0]\nradios = 1");
     assert!(matches!(&events[..], [Event::Refused(problem)] if problem.line == Some(4)), "{events:?}");
     assert_eq!(player.world().radii(), [0.1]);
-}
-
-#[test]
-fn a_link_carries_what_was_built() {
-    let mut player = Player::open(&[BOX]).paused();
-    player.drag(Tool::Jelly, [1.0, 1.0], [2.0, 2.0], 1);
-    let [Event::Shared(fragment)] = &player.command(Command::Share)[..] else { panic!("no link") };
-    let Ok(Source::Text { text, .. }) = link::read(fragment) else { panic!("no text") };
-    let world = Scene::parse(&text).unwrap().world;
-    assert_eq!((world.positions(), world.bodies().len()), (player.world().positions(), 1));
-    assert_eq!(world.settings(), federball::Settings::default());
 }
 
 #[test]
@@ -294,7 +204,7 @@ fn a_world_that_is_handed_over_and_back_goes_on_as_it_was() {
     let scene = [BOX, &ball(2.0, 3.0), &ball(2.05, 2.0)];
     let [mut staying, mut leaving] = [(); 2].map(|()| {
         let mut player = Player::open(&scene);
-        player.command(Command::Set(Knob::AirDrag(0.5)));
+        player.set(Knob::AirDrag(0.5));
         player.run(50);
         player
     });
