@@ -1,7 +1,7 @@
 //! What every stage of a step may read.
 
 use super::threads::Executor;
-use super::tuning::{MARGIN_LOOK_AHEAD, MOST_FOR_ACCURACY, TOUCHING};
+use super::tuning::{CLOSING_GAP, MARGIN_LOOK_AHEAD, MOST_FOR_ACCURACY};
 use crate::collide::Scenery;
 use crate::laws::contact::ContactImpulse;
 use crate::math::{Real, Vec3};
@@ -62,7 +62,7 @@ impl Substep {
     /// The gap, in radii, within which a contact closes.
     #[inline(always)]
     pub fn closing_gap(&self) -> f32 {
-        if self.is_static { self.step.overlap_target } else { TOUCHING }
+        if self.is_static { self.step.overlap_target } else { CLOSING_GAP }
     }
 
     /// The world's time at the present positions.

@@ -20,6 +20,8 @@ constants! {
     PRESSED_OVERLAP: f32 = 0.005;
     /// Substeps for which a contact that has carried load has no impacts. Fewer make piles rattle.
     IMPACT_COOLDOWN: f32 = 4.0;
+    /// The gap, in radii, within which a loaded contact closes. It only covers rounding.
+    CLOSING_GAP: f32 = 1e-5;
     /// The gap, in radii, at which a closed contact opens although it is loaded. Only an edit makes one so wide.
     REOPENING_GAP: f32 = 0.125;
     /// How far a seam may stand out from the surface beside it and still be hidden, in radii. It covers rounding.

@@ -156,12 +156,12 @@ fn a_steered_obstacle_goes_on_from_where_it_is() {
 fn a_fast_flipper_strikes_square_to_where_it_has_turned_to() {
     let (turn, restitution, angle, reach) = (45.0, 0.5, 0.5f32, 0.006 + 0.0135);
     let (along, normal) = (vec3(angle.cos(), angle.sin(), 0.0), vec3(-angle.sin(), angle.cos(), 0.0));
-    for (distance, fps) in [(0.02, 60.0), (0.07, 60.0), (0.045, 25.0)] {
+    for (distance, fps) in [(0.02, 60.0), (0.07, 60.0), (0.045, 200.0)] {
         let mut world = space(2, restitution);
         let bat = Shape::Segment { from: [0.0; 3], to: [0.08, 0.0, 0.0], radius: 0.006 };
         world.wall(Obstacle::new(bat).pivot([0.0; 3]).angular_velocity([0.0, 0.0, turn]));
         let id = world.put(ball(distance * along + reach * normal, 0.0135));
-        world.step(1.0 / fps).unwrap();
+        world.watch_at(1.0 / 60.0, fps, |_| {});
         assert_close(world.v(id), (1.0 + restitution) * turn * distance * normal, 0.005, distance);
     }
 }

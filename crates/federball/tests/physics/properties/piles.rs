@@ -16,6 +16,7 @@ fn random_pile(dice: &mut Dice) -> (AnyWorld, f32) {
     let count = (across * dice.scale(3.0, 60.0)).min(400.0) as u32;
     let fill = Fill::new(block(dimensions, Vec3::ZERO, corner), 1.0).radius([smallest, radius]);
     world.fill(fill.count(count).seed(dice.random.u64(..))).unwrap();
+    eprintln!("PILE {dimensions}D mu {friction} w {} small {} n {count}", width/radius, smallest/radius);
     (world, (radius / G).sqrt())
 }
 
@@ -25,7 +26,7 @@ fn any_pile_rests_within_the_target_and_its_container_carries_its_weight() {
         let (mut world, time) = random_pile(&mut dice);
         let fps = dice.scale(0.5, 20.0) / time;
         world.watch_at(200.0 * time, fps, |world| assert_eq!(world.report().rescued, 0));
-        assert!(!world.report().capped);
+        assert!(!world.report().capped, "{:?}", world.report());
         assert_below(world.overlap().max(world.report().overlap), 0.02, "overlap");
         assert_below(world.rms_speed(), 0.013 * G * time, "speed");
         assert_close(-world.obstacle_load(ObstacleId(0)).unwrap().force[1], G * world.mass(), 0.01, "load");

@@ -58,8 +58,11 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
             let last = batch.impulse.get(simd);
             let (cooldown, is_impact) = point.classify(&last, batch.impact_threshold.get(simd));
             let mut normal = point.solve_normal(&last, closing_gap, h);
-            normal.impulse =
-                normal.impulse.only(!is_impact & (last.is_loaded() | normal.is_closed | !point.is_passing()));
+            normal.impulse = normal.impulse.only(!is_impact);
+            let is_speculative = normal.impulse.positive() & !(last.is_loaded() | normal.is_closed);
+            if bits(is_speculative) != 0 {
+                normal.impulse = normal.impulse.only(!(is_speculative & point.is_passing()));
+            }
             let friction = Friction {
                 coefficient: batch.friction.get(simd),
                 rims: a.rim + b.rim,
