@@ -12,14 +12,14 @@ use crate::Options;
 pub struct Pit {
     pub name: &'static str,
     scene: fn() -> Scene,
-    /// A pit without one need only run, and does so on the GPU alone.
-    pub target_ms: Option<f64>,
+    /// Whether it must come to rest, and runs on the CPU too. Otherwise it must only lose no ball.
+    pub is_compared: bool,
 }
 
 pub const PITS: [Pit; 3] = [
-    Pit { name: "discs", scene: || scenes::pit(1_000_000, 10_000, 2), target_ms: Some(16.0) },
-    Pit { name: "spheres", scene: || scenes::pit(1_000_000, 160, 3), target_ms: Some(50.0) },
-    Pit { name: "ten-million", scene: || scenes::pit(10_000_000, 100_000, 2), target_ms: None },
+    Pit { name: "discs", scene: || scenes::pit(1_000_000, 10_000, 2), is_compared: true },
+    Pit { name: "spheres", scene: || scenes::pit(1_000_000, 160, 3), is_compared: true },
+    Pit { name: "ten-million", scene: || scenes::pit(10_000_000, 100_000, 2), is_compared: false },
 ];
 
 /// Times are on the clock, and they and the substeps are means over the frames.
@@ -32,7 +32,7 @@ pub struct Run {
 pub struct Measured {
     pub balls: usize,
     pub frames: u32,
-    /// Only a run of all balls and frames can meet a target.
+    /// Only a run of all balls and frames comes to rest.
     pub is_whole: bool,
     pub on_gpu: Run,
     pub on_cpu: Option<Run>,
@@ -46,13 +46,13 @@ impl Pit {
         let mut scene = if options.smoke { scenes::scrap((self.scene)()) } else { (self.scene)() };
         scene.frames = options.frames.unwrap_or(scene.frames);
         let is_whole = !options.smoke && options.frames.is_none();
-        let check = if is_whole && self.target_ms.is_some() { Check::AtRest } else { Check::NoneLost };
+        let check = if is_whole && self.is_compared { Check::AtRest } else { Check::NoneLost };
 
         // This run comes first, and so compiles the shaders.
         let (_, timed) = on_gpu(gpu, &scene, check, true)?;
         let (run, profile) = on_gpu(gpu, &scene, check, false)?;
         eprintln!("{}, GPU: {:.2} ms, {}", self.name, run.ms, run.quality);
-        let on_cpu = (self.target_ms.is_some() && !options.no_cpu).then(|| on_cpu(&scene, check)).transpose()?;
+        let on_cpu = (self.is_compared && !options.no_cpu).then(|| on_cpu(&scene, check)).transpose()?;
         Ok(Measured { balls: scene.balls.len(), frames: scene.frames, is_whole, on_gpu: run, on_cpu, profile, timed })
     }
 }

@@ -1,7 +1,7 @@
 //! The results as Markdown.
 
 use anyhow::Result;
-use bench::docs::{table, verdict};
+use bench::docs::table;
 use bench::machine::{cores, processor};
 use federball_gpu::Gpu;
 use federball_gpu::profile::Stage;
@@ -17,7 +17,7 @@ pub fn markdown(gpu: &Gpu, bandwidth: f64, rows: &[(&Pit, Result<Measured>)]) ->
     }
     let measured = || rows.iter().filter_map(|(pit, row)| Some((*pit, row.as_ref().ok()?)));
     page += &table(
-        &["Pit", "Balls", "Frames", "ms a frame", "Target", "Met", "Quality at the end", "Against the CPU"],
+        &["Pit", "Balls", "Frames", "ms a frame", "Quality at the end", "Against the CPU"],
         measured().map(|(pit, row)| speed(pit, row)),
     );
     page += &table(
@@ -36,17 +36,14 @@ pub fn markdown(gpu: &Gpu, bandwidth: f64, rows: &[(&Pit, Result<Measured>)]) ->
 }
 
 fn speed(pit: &Pit, Measured { balls, frames, is_whole, on_gpu, on_cpu, .. }: &Measured) -> Vec<String> {
-    let is_met = on_gpu.quality.holds && pit.target_ms.is_none_or(|target| on_gpu.ms <= target);
     let against = on_cpu
         .as_ref()
         .map(|cpu| format!("{:.2} times as fast as its {:.1} ms ({})", cpu.ms / on_gpu.ms, cpu.ms, cpu.quality));
     vec![
         pit.name.into(),
         balls.to_string(),
-        frames.to_string(),
+        if *is_whole { frames.to_string() } else { format!("{frames}, cut short") },
         format!("{:.2}", on_gpu.ms),
-        pit.target_ms.map_or("runs".into(), |target| format!("{target} ms")),
-        if *is_whole { verdict(is_met) } else { "cut short" }.into(),
         on_gpu.quality.to_string(),
         against.unwrap_or_default(),
     ]

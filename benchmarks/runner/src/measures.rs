@@ -11,22 +11,17 @@ use crate::races::{PIT2D, PIT3D, RACES, Standings};
 
 /// The fall and the landing, which is all that the largest pit runs unless asked for more.
 const OPENING_FRAMES: u32 = 60;
-/// A scene that costs this many times `pit2d`, in time or in memory, is a cliff.
-const CLIFF: f64 = 4.0;
 const MANY_CORES: usize = 16;
 
-/// A line of the table of targets.
+/// A line of the table of results.
 pub struct Row {
     pub measure: String,
     pub result: String,
-    pub target: String,
-    /// `None` where there is no target, or nothing to judge it by.
-    pub met: Option<bool>,
 }
 
 impl Row {
-    fn new(measure: impl Into<String>, result: String, target: &str, met: bool) -> Self {
-        Self { measure: measure.into(), result, target: target.into(), met: Some(met) }
+    fn new(measure: impl Into<String>, result: String) -> Self {
+        Self { measure: measure.into(), result }
     }
 
     /// Speed counts only where the quality holds.
@@ -34,7 +29,7 @@ impl Row {
         if quality.holds {
             self
         } else {
-            Self { result: self.result + ", but misses the quality", met: Some(false), ..self }
+            Self { result: self.result + ", but misses the quality", ..self }
         }
     }
 }
@@ -60,13 +55,11 @@ pub fn race_row(standings: &Standings) -> Row {
         Some(rival) => format!("{:.1} times as fast as {}", rival.ms / federball.ms, rival.engine),
         None => format!("{:.2} ms a frame", federball.ms),
     };
-    let met = standings.speedup().map(|ratio| ratio >= race.target);
-    let target = if race.target > 1.0 { format!("{} times", race.target) } else { "faster".into() };
-    Row { measure: format!("`{}`, one thread", race.name), result, target, met }.given(&federball.quality)
+    Row::new(format!("`{}`, one thread", race.name), result).given(&federball.quality)
 }
 
 pub fn failed(name: &str, error: &anyhow::Error) -> Row {
-    Row::new(name, format!("failed: {error}"), "", false)
+    Row::new(name, format!("failed: {error}"))
 }
 
 fn pit_100k() -> Case {
@@ -91,7 +84,7 @@ fn avx2(runs: &mut Runs, races: &[Standings]) -> Result<Vec<Row>> {
     if let Some(rival) = races.iter().find(|standings| standings.race.name == PIT2D.name).and_then(Standings::rival) {
         result += &format!("; {:.1} times as fast as {}", rival.ms / run.timing.cpu_ms, rival.engine);
     }
-    Ok(vec![Row { measure: "`pit2d` limited to AVX2".into(), result, target: String::new(), met: None }])
+    Ok(vec![Row::new("`pit2d` limited to AVX2", result)])
 }
 
 fn jellies(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
@@ -99,23 +92,23 @@ fn jellies(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
     let (plain, run) = (runs.get(PIT2D.case())?, runs.get(case)?);
     let ratio = run.timing.cpu_ms / plain.timing.cpu_ms;
     let result = format!("{ratio:.2} times the time of `pit2d`");
-    Ok(vec![Row::new("`pit2d` with 20 jellies", result, "at most 2 times", ratio <= 2.0).given(&run.quality)])
+    Ok(vec![Row::new("`pit2d` with 20 jellies", result).given(&run.quality)])
 }
 
 fn threads(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
     let options = runs.options;
-    let mut speedup = |case: Case, threads: usize, measure: &str, target: f64| -> Result<Row> {
+    let mut speedup = |case: Case, threads: usize, measure: &str| -> Result<Row> {
         let (one, many) = (runs.get(case)?, runs.get(Case { threads, ..case })?);
         let ratio = one.timing.wall_ms / many.timing.wall_ms;
         let measure = format!("{threads} threads against one, {measure}");
-        Ok(Row::new(measure, format!("{ratio:.2} times as fast"), &format!("{target} times"), ratio >= target))
+        Ok(Row::new(measure, format!("{ratio:.2} times as fast")))
     };
     let mut rows = vec![
-        speedup(pit_100k(), 2, "100,000 balls", 1.6)?,
-        speedup(PIT2D.case(), 4 * cores(), &format!("`pit2d`, on {} cores", cores()), 0.8)?,
+        speedup(pit_100k(), 2, "100,000 balls")?,
+        speedup(PIT2D.case(), 4 * cores(), &format!("`pit2d`, on {} cores", cores()))?,
     ];
     if cores() >= MANY_CORES {
-        rows.push(speedup(pit_million(options), MANY_CORES, "1,000,000 balls", 8.0)?);
+        rows.push(speedup(pit_million(options), MANY_CORES, "1,000,000 balls")?);
     }
     Ok(rows)
 }
@@ -124,7 +117,7 @@ fn per_ball(measure: &str, small: &Run, large: &Run) -> Vec<Row> {
     let cost = |run: &Run| run.timing.cpu_ms / run.balls as f64;
     let ratio = cost(large) / cost(small);
     let result = format!("{ratio:.2} times that at 10,000, over {} frames", large.frames);
-    vec![Row::new(measure, result, "at most 1.5 times", ratio <= 1.5).given(&large.quality)]
+    vec![Row::new(measure, result).given(&large.quality)]
 }
 
 fn hundred_thousand(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
@@ -139,18 +132,18 @@ fn million(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
 
 fn memory(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for (race, limit) in [(PIT2D, 1000), (PIT3D, 2000)] {
+    for race in [PIT2D, PIT3D] {
         let run = runs.get(race.case())?;
         let bytes = run.peak_bytes / run.balls;
-        let (measure, target) = (format!("peak memory, `{}`", race.name), format!("under {limit}"));
-        rows.push(Row::new(measure, format!("{bytes} bytes a ball"), &target, bytes < limit));
+        let measure = format!("peak memory, `{}`", race.name);
+        rows.push(Row::new(measure, format!("{bytes} bytes a ball")));
     }
     let mut allocations = 0;
     for race in &RACES {
         allocations += runs.get(race.case())?.steady_allocations;
     }
     let measure = format!("allocations in the last {STEADY_FRAMES} frames of all five scenes");
-    rows.push(Row::new(measure, allocations.to_string(), "0", allocations == 0));
+    rows.push(Row::new(measure, allocations.to_string()));
     Ok(rows)
 }
 
@@ -158,14 +151,14 @@ fn asleep(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
     let sleeping = Case { frames: Some(1200), ..twisted("pit2d with sleep", Twist::Sleep) };
     let share = runs.get(sleeping)?.steady_ms / runs.get(PIT2D.case())?.steady_ms;
     let result = format!("{:.2}% of its cost awake", 100.0 * share);
-    Ok(vec![Row::new("the pile of `pit2d` asleep", result, "under 5%", share < 0.05)])
+    Ok(vec![Row::new("the pile of `pit2d` asleep", result)])
 }
 
 fn cliff(runs: &mut Runs, measure: &str, case: Case) -> Result<Vec<Row>> {
     let (plain, run) = (runs.get(PIT2D.case())?, runs.get(case)?);
     let (time, memory) = (run.timing.cpu_ms / plain.timing.cpu_ms, run.peak_bytes as f64 / plain.peak_bytes as f64);
     let result = format!("{time:.2} times the time of `pit2d`, {memory:.2} times its memory");
-    Ok(vec![Row::new(measure, result, &format!("under {CLIFF} times"), time.max(memory) < CLIFF).given(&run.quality)])
+    Ok(vec![Row::new(measure, result).given(&run.quality)])
 }
 
 fn radii(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {

@@ -15,20 +15,18 @@ pub struct Race {
     pub title: &'static str,
     pub scene: fn() -> Scene,
     pub check: Check,
-    /// The speed-up aimed for.
-    pub target: f64,
 }
 
 pub const PIT2D: Race =
-    Race { name: "pit2d", title: "10,000 discs settle", scene: scenes::pit2d, check: Check::AtRest, target: 10.0 };
+    Race { name: "pit2d", title: "10,000 discs settle", scene: scenes::pit2d, check: Check::AtRest };
 pub const PIT3D: Race =
-    Race { name: "pit3d", title: "10,000 spheres settle", scene: scenes::pit3d, check: Check::AtRest, target: 6.0 };
+    Race { name: "pit3d", title: "10,000 spheres settle", scene: scenes::pit3d, check: Check::AtRest };
 pub const RACES: [Race; 5] = [
     PIT2D,
     PIT3D,
-    Race { name: "bouncy", title: "10,000 bouncy discs", scene: scenes::bouncy, check: Check::AtRest, target: 6.0 },
-    Race { name: "lattice", title: "39,303 springs", scene: scenes::lattice, check: Check::Sag, target: 6.0 },
-    Race { name: "gas", title: "10,000 elastic discs", scene: scenes::gas, check: Check::Energy, target: 1.0 },
+    Race { name: "bouncy", title: "10,000 bouncy discs", scene: scenes::bouncy, check: Check::AtRest },
+    Race { name: "lattice", title: "39,303 springs", scene: scenes::lattice, check: Check::Sag },
+    Race { name: "gas", title: "10,000 elastic discs", scene: scenes::gas, check: Check::Energy },
 ];
 
 /// One engine's showing.

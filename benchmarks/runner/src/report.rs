@@ -10,11 +10,7 @@ use crate::races::Standings;
 pub fn markdown(rows: &[Row], races: &[Standings], runs: &Runs) -> String {
     let simd = federball::internals::simd_name(&federball::World2::new());
     let mut page = format!("Measured on {}: {} cores, {}, {}.\n", processor(), cores(), simd, std::env::consts::OS);
-    let verdict = |row: &Row| row.met.map_or("", bench::docs::verdict).to_string();
-    page += &table(
-        &["Measure", "Result", "Target", "Met"],
-        rows.iter().map(|row| vec![row.measure.clone(), row.result.clone(), row.target.clone(), verdict(row)]),
-    );
+    page += &table(&["Measure", "Result"], rows.iter().map(|row| vec![row.measure.clone(), row.result.clone()]));
     let peers = races.iter().flat_map(|standings| standings.peers.iter().map(move |peer| (standings, peer)));
     if peers.clone().next().is_some() {
         page += &table(

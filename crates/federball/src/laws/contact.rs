@@ -269,19 +269,31 @@ pub(crate) struct ReliefPoint<T: Real> {
     pub parting: T,
     /// Whether either party has a relief. Contacts at rest are left more room, so that a relief elsewhere leaves them.
     pub is_stirred: T::Mask,
+    /// Whether either party [is squeezed](Self::squeezes) by any of its contacts. Nothing then holds it, so that a row
+    /// that is wedged between walls can buckle.
+    pub is_squeezed: T::Mask,
     pub is_loaded: T::Mask,
     pub is_closed: T::Mask,
+}
+
+impl<T: Real> ReliefPoint<T> {
+    /// Whether it is loaded, and overlaps by more than the target.
+    #[inline(always)]
+    pub fn squeezes(&self, overlap_target: f32) -> T::Mask {
+        self.is_loaded & self.separation.below(self.radius * -overlap_target)
+    }
 }
 
 /// What must be added to the separation to bring a contact within its band: a split impulse (Catto 2006, "Fast and
 /// Simple Physics using Sequential Impulses"). A loaded contact is also kept from opening.
 #[inline(always)]
 pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
-    let ReliefPoint { separation, radius, parting, is_stirred, is_loaded, is_closed } = point;
+    let ReliefPoint { separation, radius, parting, is_stirred, is_squeezed, is_loaded, is_closed } = point;
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
     let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
     let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
-    ((most - parting) * RELIEF_HOLD).at_most(band.zero()).only(is_loaded) + (least - parting).at_least(band.zero())
+    ((most - parting) * RELIEF_HOLD).at_most(band.zero()).only(is_loaded & !is_squeezed)
+        + (least - parting).at_least(band.zero())
 }
 
 /// Rolling friction, as a constant torque (model A of Ai and others 2011): the angular impulse that stops `rolling`, but

@@ -171,7 +171,7 @@ pub(crate) struct Details {
     /// For how long it has been all but still, in units of the time that it takes to fall its radius.
     pub quiet_time: f32,
     /// What the solver's next relief starts from.
-    pub relief: Vec3,
+    pub relief: [f32; 4],
     /// The stress that its island has had of late, from which the solver releases what a landing locks in.
     pub peak_stress: f32,
 }

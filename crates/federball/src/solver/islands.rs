@@ -199,7 +199,7 @@ impl Islands {
                 if balls.spins.get(index).length() <= rattling {
                     balls.spins.set(index, Vec3::ZERO);
                 }
-                balls.table.items[index].relief = Vec3::ZERO;
+                balls.table.items[index].relief = [0.0; 4];
                 balls.table.items[index].sleep = Sleep::Asleep;
                 balls.velocities.set(index, Vec3::ZERO);
                 balls.is_touched = true;

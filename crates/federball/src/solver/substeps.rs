@@ -193,7 +193,7 @@ impl SubstepController {
         let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once).max(easing);
         self.need = self.need.max(need);
         self.rate = self.rate.max(need).min(most(settings) as f32 / seconds);
-        let is_beyond_target = stats.misfit > settings.overlap;
+        let is_beyond_target = stats.overlap > settings.overlap;
         let is_limited = |rate: f32| count(rate, seconds) > most(settings);
         is_limited(bearing.max(demand.in_time)) || is_beyond_target && (is_limited(need) || self.boost == LARGEST_BOOST)
     }

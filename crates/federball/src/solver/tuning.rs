@@ -36,7 +36,7 @@ constants! {
     /// The share of its last relief that a ball in a pile keeps. With less, relief takes longer to cross a deep pile.
     RELIEF_RETENTION: f32 = 0.98;
     /// The share of its correction that holds a loaded contact from opening. Below 1, overlap wins where both cannot be
-    /// had, so that a row that is wedged between walls can buckle.
+    /// had.
     RELIEF_HOLD: f32 = 0.5;
     /// Radii a substep at which relief parts balls that overlap without load, as those that were made so do.
     EASING: f32 = 0.02;

@@ -17,19 +17,18 @@ struct SavedBall {
     sleep: Sleep,
     quiet_time: f32,
     residual: [f32; 3],
-    relief: [f32; 3],
+    relief: [f32; 4],
     peak_stress: f32,
 }
 
 impl SavedBall {
     fn of(&Details { sleep, quiet_time, residual, relief, peak_stress, .. }: &Details) -> Self {
-        Self { sleep, quiet_time, residual: residual.0, relief: relief.0, peak_stress }
+        Self { sleep, quiet_time, residual: residual.0, relief, peak_stress }
     }
 
     fn restore(self, details: &mut Details) {
         let Self { sleep, quiet_time, residual, relief, peak_stress } = self;
-        *details =
-            Details { sleep, quiet_time, residual: Vector(residual), relief: Vector(relief), peak_stress, ..*details };
+        *details = Details { sleep, quiet_time, residual: Vector(residual), relief, peak_stress, ..*details };
     }
 }
 

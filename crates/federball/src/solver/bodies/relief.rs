@@ -15,19 +15,49 @@ use crate::solver::tuning::{LONGEST_RELIEF, NEGLIGIBLE_RELIEF, RELIEF_RETENTION}
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Relief<T: Real, const D: usize> {
     pub shift: Vector<T, D>,
-    /// Whether another body holds it in this pass. A free one keeps nothing, or it would glide on.
-    pub is_held: T::Mask,
+    /// One of the [`Confinement`]s.
+    confinement: T,
+}
+
+/// How closely other bodies confine a body, as a number that only rises during a pass.
+struct Confinement;
+
+impl Confinement {
+    /// It keeps nothing of its relief, or it would glide on.
+    const FREE: f32 = 0.0;
+    /// It has a loaded contact with a free body.
+    const HELD: f32 = 1.0;
+    /// It was squeezed in the last pass.
+    const SQUEEZED_BEFORE: f32 = 2.0;
+    /// One of its loaded contacts overlaps by more than the target.
+    const SQUEEZED: f32 = 3.0;
 }
 
 impl<T: Real, const D: usize> Relief<T, D> {
     #[inline(always)]
     fn from_row(row: [T; 4]) -> Self {
-        Self { shift: Vector::from_row(row), is_held: row[3].positive() }
+        Self { shift: Vector::from_row(row), confinement: row[3] }
     }
 
     #[inline(always)]
     fn to_row(self) -> [T; 4] {
-        self.shift.to_row(self.shift[0].constant(1.0).only(self.is_held))
+        self.shift.to_row(self.confinement)
+    }
+
+    #[inline(always)]
+    pub fn is_squeezed(&self) -> T::Mask {
+        self.confinement.constant(Confinement::HELD).below(self.confinement)
+    }
+
+    #[inline(always)]
+    fn confine(&mut self, confinement: f32, mask: T::Mask) {
+        self.confinement = self.confinement.at_least(self.confinement.constant(confinement).only(mask));
+    }
+
+    /// Notes that it is squeezed, where `mask` holds.
+    #[inline(always)]
+    pub fn squeeze(&mut self, mask: T::Mask) {
+        self.confine(Confinement::SQUEEZED, mask);
     }
 
     #[inline(always)]
@@ -60,8 +90,8 @@ impl<S: Simd, const D: usize> Relief<Wide<S>, D> {
         let push = axis.direction * Wide::select(a_moves & b_moves, change * 0.5, change);
         a.shift -= push.only(a_moves);
         b.shift += push.only(b_moves);
-        a.is_held |= holds & b_moves;
-        b.is_held |= holds & a_moves;
+        a.confine(Confinement::HELD, holds & b_moves);
+        b.confine(Confinement::HELD, holds & a_moves);
         lanes::scatter(reliefs, &ends.a, 0, a.to_row());
         lanes::scatter(reliefs, &ends.b, 0, b.to_row());
     }
@@ -93,7 +123,7 @@ impl<const D: usize> SolverBodies<D> {
             if self.reliefs[body] == [[0.0; 4]] {
                 continue;
             }
-            let Relief { mut shift, is_held } = self.relief(body);
+            let Relief { mut shift, confinement } = self.relief(body);
             let (size_squared, radius) = (shift.length_squared(), self.radius(body));
             if size_squared > LONGEST_RELIEF * LONGEST_RELIEF * radius * radius && radius > 0.0 {
                 shift = shift.limited(LONGEST_RELIEF * radius);
@@ -101,8 +131,11 @@ impl<const D: usize> SolverBodies<D> {
             let mut motion = self.motion(body);
             motion.shift += shift;
             self.set_motion(body, motion);
-            let keeps = is_held & (size_squared > NEGLIGIBLE_RELIEF * NEGLIGIBLE_RELIEF * radius * radius);
-            self.set_relief(body, Relief { shift: (shift * RELIEF_RETENTION).only(keeps), is_held: false });
+            let keeps = (confinement != Confinement::FREE)
+                & (size_squared > NEGLIGIBLE_RELIEF * NEGLIGIBLE_RELIEF * radius * radius);
+            let confinement =
+                if confinement == Confinement::SQUEEZED { Confinement::SQUEEZED_BEFORE } else { Confinement::FREE };
+            self.set_relief(body, Relief { shift: (shift * RELIEF_RETENTION).only(keeps), confinement });
         }
     }
 

@@ -153,7 +153,7 @@ impl<const D: usize> SolverBodies<D> {
             };
             self.set_motion(body, motion);
             self.properties[body][ANCHOR_ROW] = balls.positions.get(index).to_row(radius);
-            self.reliefs[body] = [details.relief.to_row(0.0)];
+            self.reliefs[body] = [details.relief];
             self.peak_stresses[body] = details.peak_stress;
         }
         self.is_warm = false;
@@ -203,7 +203,7 @@ impl<const D: usize> SolverBodies<D> {
         let (balls, index) = (&mut model.balls, self.model_indices[body].get());
         let details = &mut balls.table.items[index];
         details.residual = shift.resize();
-        details.relief = Vector::from_row(self.reliefs[body][0]);
+        details.relief = self.reliefs[body][0];
         details.peak_stress = self.peak_stresses[body];
         balls.positions.set(index, position.resize());
         balls.velocities.set(index, velocity.resize());

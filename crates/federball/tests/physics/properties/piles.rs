@@ -16,7 +16,6 @@ fn random_pile(dice: &mut Dice) -> (AnyWorld, f32) {
     let count = (across * dice.scale(3.0, 60.0)).min(400.0) as u32;
     let fill = Fill::new(block(dimensions, Vec3::ZERO, corner), 1.0).radius([smallest, radius]);
     world.fill(fill.count(count).seed(dice.random.u64(..))).unwrap();
-    eprintln!("PILE {dimensions}D mu {friction} w {} small {} n {count}", width/radius, smallest/radius);
     (world, (radius / G).sqrt())
 }
 

@@ -36,16 +36,19 @@ fn relieve<S: Simd, const D: usize>(
             *axis = Axis::gather(simd, records, ends, &batch.offset);
         }
         for ((ends, batch), axis) in all_ends.iter().zip(batches).zip(&axes) {
-            let pair @ [a, b] = Relief::gather_pair(simd, reliefs, ends);
+            let [mut a, mut b] = Relief::gather_pair(simd, reliefs, ends);
             let point = ReliefPoint {
                 separation: axis.distance - batch.contact_distance.get(simd),
                 radius: batch.radius.get(simd),
                 parting: (b.shift - a.shift).dot(axis.direction),
                 is_stirred: a.is_stirred() | b.is_stirred(),
+                is_squeezed: a.is_squeezed() | b.is_squeezed(),
                 is_loaded: batch.impulse.normal.get(simd).positive(),
                 is_closed: mask(simd, batch.impulse.closed),
             };
-            Relief::scatter_pair(pair, relief(point, overlap_target), point.is_loaded, axis, reliefs, ends);
+            a.squeeze(point.squeezes(overlap_target));
+            b.squeeze(point.squeezes(overlap_target));
+            Relief::scatter_pair([a, b], relief(point, overlap_target), point.is_loaded, axis, reliefs, ends);
         }
     }
 }

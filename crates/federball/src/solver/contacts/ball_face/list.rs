@@ -161,6 +161,7 @@ impl<const D: usize> BallFace<D> {
                     .map(|(party, lever)| lever * bodies.relief(party).shift.dot(normal))
                     .sum::<f32>(),
                 is_stirred: parties.clone().any(|(party, _)| bodies.relief(party).is_stirred()),
+                is_squeezed: bodies.relief(contact.body).is_squeezed(),
                 is_loaded: contact.cached.impulse.is_loaded(),
                 is_closed: contact.cached.impulse.is_closed,
             };

@@ -212,6 +212,7 @@ impl<const D: usize> BallObstacle<D> {
                     radius,
                     parting: -own.shift.dot(contact.normal),
                     is_stirred: own.is_stirred(),
+                    is_squeezed: own.is_squeezed(),
                     is_loaded: contact.cached.impulse.is_loaded(),
                     is_closed: contact.cached.impulse.is_closed,
                 };
