@@ -86,8 +86,9 @@ constants! {
     FALL_IN_A_SUBSTEP: f32 = 0.25;
     /// The overlap that a landing may reach, in radii. A pair closes by at most what is left of it in a substep.
     LANDING_OVERLAP: f32 = 0.16;
-    /// Radii that a pair may close by however deep it is, so that a crush does not ask for endless substeps.
-    LEAST_CLOSING: f32 = 0.01;
+    /// Radii that a pair may close by however deep it is. With much less, the jitter of a crush asks for ever shorter
+    /// substeps, and those make it jitter faster.
+    LEAST_CLOSING: f32 = 0.08;
     /// Pairs with at least this restitution land by impacts alone, which are exact at any substep.
     ELASTIC: f32 = 0.9;
     /// Radii that those may close by in a substep, so that a ball stays within its [`IMPACT_BUDGET`].
