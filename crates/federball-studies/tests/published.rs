@@ -46,7 +46,8 @@ fn rough_walls_carry_a_deep_bed_as_janssen_says() {
         let [deep, deeper] =
             [widths, 2.0 * widths].map(|widths| silo::fill(dimensions, width, widths, Walls::Rough, 6.0).unwrap());
         assert_within(deeper.load / deep.load, 1.0, 0.25);
-        assert!(deeper.load < 0.2 * deeper.weight && deeper.poured_load < 0.5 * deeper.weight);
+        assert_within(deeper.poured_load / deep.poured_load, 1.0, 0.35);
+        assert!(deeper.load < 0.2 * deeper.weight && deeper.poured_load < 0.25 * deeper.weight);
         let slick = silo::fill(dimensions, width, widths, Walls::Slick, 3.0).unwrap();
         assert_within(slick.load / slick.weight, 1.0, 0.02);
     }

@@ -1,4 +1,4 @@
-//! Disjoint sets of numbers, with path halving (Tarjan and van Leeuwen 1984).
+//! Disjoint sets of numbers, with path halving.
 
 /// The root of a set is its lowest member, whatever the order of the unions.
 #[derive(Clone, Default)]

@@ -11,7 +11,8 @@ pub struct StepReport {
     pub substeps: u32,
     /// The deepest overlap at the end, as a fraction of the smaller radius.
     pub overlap: f32,
-    /// Whether more substeps were needed than the settings allow, so that contacts or springs are softer than asked.
+    /// Whether contacts or springs are softer than asked: more substeps were needed than the settings allow, or balls
+    /// are wedged where no substep helps.
     pub capped: bool,
     /// How many springs are too stiff to ring. They hold like rods, and damp their own vibration.
     pub rigid_springs: usize,

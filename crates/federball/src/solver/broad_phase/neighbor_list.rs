@@ -86,11 +86,10 @@ impl MarginPolicy {
 
 /// A margin that has grown since the list was built.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "snapshots"), allow(dead_code))]
 pub(in crate::solver) struct Growth {
     pub body: BodyIndex,
-    #[cfg_attr(not(feature = "snapshots"), allow(dead_code))]
     pub before: f32,
-    #[cfg_attr(not(feature = "snapshots"), allow(dead_code))]
     pub after: f32,
 }
 

@@ -114,7 +114,7 @@ impl<const D: usize> Grid<D> {
         }
     }
 
-    /// By conjugate gradients with a diagonal preconditioner (Hestenes and Stiefel 1952).
+    /// By conjugate gradients with a diagonal preconditioner.
     pub fn solve(&mut self) {
         self.nodes.iter_mut().for_each(|node| node.product = node.terms.own.into());
         self.for_each_edge(|a, b, coupling| {
