@@ -116,7 +116,8 @@ impl<const D: usize> Solver<D> {
         let batches = self.contacts.pairs.batch_count();
         if edits == Edits::Structure || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
-            let horizon = self.horizon(scene, 0.0);
+            let horizon =
+                Horizon::of(scene.seconds, 0.0, self.substeps.expected_substep(&scene.model.settings, scene.seconds));
             self.upkeep().rebuild(scene, edits, horizon, step)?;
         } else {
             self.broad_phase.list.publish(&mut self.bodies);
@@ -236,7 +237,7 @@ impl<const D: usize> Solver<D> {
             self.check_finite(scene)?;
             let cause = if is_overrun { RebuildCause::Overrun } else { RebuildCause::Expired };
             self.broad_phase.list.policy.adapt(self.bodies.len(), cause);
-            let horizon = self.horizon(scene, substep.now);
+            let horizon = Horizon::of(scene.seconds, substep.now, substep.h);
             self.upkeep().rebuild(scene, Edits::Motion, horizon, &substep.step)?;
             self.upkeep().warm_start(scene, WarmStart::Again, substep);
         }
@@ -302,13 +303,6 @@ impl<const D: usize> Solver<D> {
 
     fn check_finite(&self, scene: &Scene) -> Result<()> {
         self.bodies.first_diverged().map_or(Ok(()), |ball| Err(Error::Diverged { frame: scene.model.frame + 1, ball }))
-    }
-
-    /// The rest of the step, from `now` on.
-    fn horizon(&self, scene: &Scene, now: f32) -> Horizon {
-        let remaining = scene.seconds - now;
-        let longest_substep = self.substeps.expected_substep(&scene.model.settings, scene.seconds).min(remaining);
-        Horizon { now, remaining, longest_substep }
     }
 
     fn split(&mut self) -> (Upkeep<'_, D>, &mut Impacts<D>) {

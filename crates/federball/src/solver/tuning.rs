@@ -76,7 +76,7 @@ constants! {
     /// How much shorter the substeps are that find a new world's forces. Balls move by the square of this.
     STATIC_SUBSTEP: f32 = 1.0 / 1024.0;
     /// The change of an island's stress in a cycle, over that stress, at which its forces count as found.
-    STATIC_TOLERANCE: f32 = 0.001;
+    STATIC_TOLERANCE: f32 = 1e-4;
     /// The most cycles that are spent on them.
     STATIC_CYCLES: u32 = 100;
 

@@ -100,8 +100,15 @@ pub(in crate::solver) struct Horizon {
     pub now: f32,
     /// From the present to the end of the step.
     pub remaining: f32,
-    /// No coming substep is longer, and the list must last for one.
-    pub longest_substep: f32,
+    /// The next substep, which the list must last for.
+    pub substep: f32,
+}
+
+impl Horizon {
+    /// The rest of a step of `seconds`, from `now` on.
+    pub fn of(seconds: f32, now: f32, substep: f32) -> Self {
+        Self { now, remaining: seconds - now, substep: substep.min(seconds - now) }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -202,13 +209,13 @@ impl<const D: usize> NeighborList<D> {
         let mean = |axis: usize| exact_mean(solid().map(|body| self.spheres[body].velocity[axis]), top_speed);
         let mean_velocity = Vector(std::array::from_fn(mean));
         // One bullet must not shorten the sweep for all, so each body's say is limited.
-        let most = VAST_MARGIN / horizon.longest_substep;
+        let most = VAST_MARGIN / horizon.substep;
         let radii_a_second = |body: BodyIndex| {
             let sphere = &self.spheres[body];
             let relative = (sphere.velocity - mean_velocity).length() / sphere.radius;
             (relative + (bodies.field_strength(body) / sphere.radius).sqrt()).min(most)
         };
-        let span = (SWEEP_TRAVEL / exact_mean(solid().map(radii_a_second), most)).max(horizon.longest_substep);
+        let span = (SWEEP_TRAVEL / exact_mean(solid().map(radii_a_second), most)).max(horizon.substep);
         self.mean_velocity = mean_velocity;
         self.span = if span > SWEEP_TO_THE_END * horizon.remaining { horizon.remaining } else { span };
         let fall = FALL_ALLOWANCE * self.span * self.span;
