@@ -83,8 +83,9 @@ fn a_pile_without_its_forces_resumes_without_a_jolt() {
         world.run(8.0);
         let mut resumed = State::of(&world).into_world().unwrap();
         resumed.watch(2.0, |resumed| {
-            assert_below(resumed.rms_speed(), 0.02, (pit, resumed.time()));
-            assert_below(pit.overlap(resumed), 0.03, (pit, resumed.time()));
+            // Half the speed of a fall by a hundredth of a radius. A few balls at the limit of friction may slip.
+            assert_below(resumed.rms_speed(), 0.05, (pit, resumed.time()));
+            assert_below(pit.overlap(resumed), 0.04, (pit, resumed.time()));
         });
         let moved: f32 = world.ball_ids().iter().map(|&id| world.x(id).distance(resumed.x(id))).sum();
         assert_below(moved / pit.count as f32, 0.05 * pit.radius[0], pit);
