@@ -17,7 +17,9 @@ const RIGID_FROM: f32 = 100.0;
 /// Up to this many springs outside bodies are drawn with care: as coils, and in front of the balls that they pass.
 const MOST_COILED_SPRINGS: usize = 200;
 /// The radius of a long coil, as a share of the region on show.
-const WIDEST_COIL: f32 = 0.015;
+const WIDEST_COIL: f32 = 0.019;
+/// The width of a coil's wire with its dark edge, against that without.
+const EDGE: f32 = 2.6;
 /// The opacity with which a spring shows through what hides it in 3D.
 const GHOST: f32 = 0.45;
 
@@ -80,14 +82,16 @@ impl Painter<'_> {
             // In a mesh of springs, coils would be a tangle.
             if link.look == Look::Coil && few && link.length > 0.0 && link.ends.iter().all(|&end| degrees[end] <= 2) {
                 let width = (0.1 * link.length).min(WIDEST_COIL * self.stage);
-                let (points, wire) = (coil([from, to], width, is_3d), 0.13 * width);
+                let wire = 0.13 * width;
+                let points = coil([from, to], width, is_3d);
+                self.list.solids.chain(&points, wire, color);
+                let outside = |gap: f32| shortened(&points, link.ends.map(|end| self.world.radii()[end] + gap));
                 // Among balls a coil would be lost: in 2D it lies on them with a dark edge, and in 3D it shows through.
                 if is_3d {
-                    self.list.solids.chain(&points, wire, color);
-                    self.list.overlay.chain(&points, 0.6 * wire, faded(color, GHOST));
+                    self.list.overlay.chain(&outside(0.0), 0.6 * wire, faded(color, GHOST));
                 } else {
-                    self.list.glass.chain(&points, 2.6 * wire, self.palette.interior);
-                    self.list.overlay.chain(&points, wire, color);
+                    self.list.glass.chain(&outside(EDGE * wire), EDGE * wire, self.palette.interior);
+                    self.list.overlay.chain(&outside(0.0), wire, color);
                 }
                 continue;
             }
@@ -138,6 +142,15 @@ impl Painter<'_> {
             }
         }
     }
+}
+
+/// A coil without these lengths of its straight ends, which stay behind its own balls.
+fn shortened(coil: &[Vec3], [start, end]: [f32; 2]) -> Vec<Vec3> {
+    let mut points = coil.to_vec();
+    let last = points.len() - 1;
+    points[0] = points[0].move_towards(points[1], start);
+    points[last] = points[last].move_towards(points[last - 1], end);
+    points
 }
 
 /// A helix between two straight ends; in 2D, its side view.
