@@ -1,5 +1,6 @@
 //! Outlines and closed meshes. A face is a triangle, or in 2D an edge whose third corner repeats the second.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::laws::volume::simplex;
@@ -72,16 +73,18 @@ impl Surface {
     /// As [`Self::nearest`] and with the face, among the faces that `count` at their nearest point.
     pub fn nearest_where(&self, point: Vec3, reach: f32, counts: impl Fn(Face, Vec3) -> bool) -> Option<(Face, Vec3)> {
         let mut nearest = None;
-        let mut least = reach;
-        self.each_face_in(Bounds::around(point, reach), |_, face| {
+        let least = Cell::new(reach);
+        let compare = |place: u32| {
+            let face = self.faces[place as usize];
             let corners = face.map(|corner| corner - point);
             let weights = nearest_on_triangle(corners);
             let way = (0..3).fold(Vec3::ZERO, |sum, corner| sum + corners[corner] * weights[corner]);
-            if way.length() < least && counts(face, point + way) {
+            if way.length() < least.get() && counts(face, point + way) {
                 nearest = Some((face, point + way));
-                least = way.length();
+                least.set(way.length());
             }
-        });
+        };
+        self.tree.search(|bounds| bounds.meets(&Bounds::around(point, least.get())), compare);
         nearest
     }
 

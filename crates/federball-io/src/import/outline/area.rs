@@ -51,12 +51,16 @@ impl Area {
         self.rings.is_empty()
     }
 
-    pub(super) fn union(self, other: &Self) -> Result<Self> {
-        if other.is_empty() { Ok(self) } else { self.combine(other, OverlayRule::Union) }
+    pub(super) fn union(mut self, other: &Self) -> Result<Self> {
+        if self.box_meets(other.min, other.max) {
+            return self.combine(other, OverlayRule::Union);
+        }
+        self.rings.extend_from_slice(&other.rings);
+        Ok(Self::inside(self.rings))
     }
 
     pub(super) fn difference(self, other: &Self) -> Result<Self> {
-        if other.is_empty() { Ok(self) } else { self.combine(other, OverlayRule::Difference) }
+        if self.box_meets(other.min, other.max) { self.combine(other, OverlayRule::Difference) } else { Ok(self) }
     }
 
     pub(super) fn intersection(&self, other: &Self) -> Result<Self> {
@@ -69,8 +73,29 @@ impl Area {
             let slack = ROUNDING * (other.max[axis] - other.min[axis]);
             self.min[axis] - slack <= other.min[axis] && other.max[axis] <= self.max[axis] + slack
         };
-        let may_fit = self.size > (1.0 + ROUNDING) * other.size && fits_box(0) && fits_box(1);
-        Ok(may_fit && other.combine(self, OverlayRule::Difference)?.size <= ROUNDING * other.size)
+        if other.is_empty() || self.size <= (1.0 + ROUNDING) * other.size || !(fits_box(0) && fits_box(1)) {
+            return Ok(false);
+        }
+        // An overlay of a detailed shape with each of many small ones would take long, and most are far from its edges.
+        let comes_near = |[from, to]: [Point; 2]| {
+            other.box_meets([0, 1].map(|axis| from[axis].min(to[axis])), [0, 1].map(|axis| from[axis].max(to[axis])))
+        };
+        if !edges(&self.rings).any(comes_near) {
+            return Ok(self.contains(other.min));
+        }
+        Ok(other.combine(self, OverlayRule::Difference)?.size <= ROUNDING * other.size)
+    }
+
+    /// Whether a ray from the point along x crosses an odd number of edges.
+    fn contains(&self, point: Point) -> bool {
+        let is_crossed = |&[from, to]: &[Point; 2]| {
+            (from[1] > point[1]) != (to[1] > point[1]) && (turn([from, to], point) > 0.0) == (to[1] > from[1])
+        };
+        edges(&self.rings).filter(is_crossed).count() % 2 == 1
+    }
+
+    fn box_meets(&self, min: Point, max: Point) -> bool {
+        (0..2).all(|axis| self.min[axis] <= max[axis] && min[axis] <= self.max[axis])
     }
 
     fn combine(&self, other: &Self, operation: OverlayRule) -> Result<Self> {

@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// Straight pieces for each curve; a lattice is much coarser than that.
 const PIECES: u8 = 12;
+/// The same for the border of a stroke, which comes in much shorter curves.
+const STROKE_PIECES: u8 = 3;
 /// Paint of less opacity does not show. Icons have frames of 0.01, to keep editors from dropping them.
 const FAINT: f32 = 0.05;
 /// How closely a stroke follows its curve: to a quarter of the path's size over this.
@@ -91,7 +93,7 @@ impl Painter {
             (coat.role != Role::Outline && (is_open || is_opaque)).then(|| Layer::new(coat.area, is_open))
         };
         let coats = self.group(mask.root(), Pen { transform, opacity: 1.0 })?;
-        let frame = self.rings(&PathBuilder::from_rect(mask.rect().to_rect()), transform)?;
+        let frame = self.rings(&PathBuilder::from_rect(mask.rect().to_rect()), transform, PIECES)?;
         let window = flatten(coats.into_iter().filter_map(layer).collect())?;
         let window = window.intersection(&Area::new(&frame, FillRule::NonZero)?)?;
         match mask.mask() {
@@ -109,7 +111,8 @@ impl Painter {
         if let Some(fill) = path.fill()
             && let Some(coat) = blank_coat(fill.paint(), fill.opacity())
         {
-            inside = Some(Coat { area: Area::new(&self.rings(path.data(), pen.transform)?, fill.rule())?, ..coat });
+            inside =
+                Some(Coat { area: Area::new(&self.rings(path.data(), pen.transform, PIECES)?, fill.rule())?, ..coat });
         }
         let Some((stroke, mut line)) = path.stroke().and_then(|it| Some((it, blank_coat(it.paint(), it.opacity())?)))
         else {
@@ -138,7 +141,7 @@ impl Painter {
         let resolution = STROKE_RESOLUTION / path.bounds().width().max(path.bounds().height()).max(style.width);
         let dashes = style.dash.as_ref().and_then(|dash| path.dash(dash, resolution));
         match PathStroker::new().stroke(dashes.as_ref().unwrap_or(path), &style, resolution) {
-            Some(border) => Area::new(&self.rings(&border, transform)?, FillRule::NonZero),
+            Some(border) => Area::new(&self.rings(&border, transform, STROKE_PIECES)?, FillRule::NonZero),
             None => Ok(Area::empty()),
         }
     }
@@ -152,7 +155,7 @@ impl Painter {
     ) -> Result<Area> {
         let (scale_x, scale_y) = transform.get_scale();
         let width = f64::from(stroke.width().get() * scale_x.min(scale_y));
-        let mut rings = self.rings(path, transform)?;
+        let mut rings = self.rings(path, transform, PIECES)?;
         rings.retain(|ring| {
             let [start, end] = [ring[0], ring[ring.len() - 1]];
             libm::hypot(end[0] - start[0], end[1] - start[1]) <= width
@@ -161,7 +164,7 @@ impl Painter {
     }
 
     /// The corners of each part of a path. One that is closed ends with its first.
-    fn rings(&mut self, path: &tiny_skia_path::Path, transform: Transform) -> Result<Vec<Ring>> {
+    fn rings(&mut self, path: &tiny_skia_path::Path, transform: Transform, curve_pieces: u8) -> Result<Vec<Ring>> {
         let Transform { sx, kx, ky, sy, tx, ty } = transform;
         let placed = |Point { x, y }| {
             [[sx, kx, tx], [ky, sy, ty]]
@@ -181,7 +184,7 @@ impl Painter {
                 PathSegment::Close => &[],
             };
             let Some(ring) = rings.last_mut() else { continue };
-            let pieces = if controls.len() > 1 { PIECES } else { 1 };
+            let pieces = if controls.len() > 1 { curve_pieces } else { 1 };
             self.spend(pieces.into())?;
             let start = if controls.is_empty() { ring[0] } else { ring[ring.len() - 1] };
             let curve = Vec::from_iter([start].into_iter().chain(controls.iter().copied().map(placed)));
