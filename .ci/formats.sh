@@ -10,11 +10,11 @@ command -v ffmpeg >/dev/null || need_apt ffmpeg
 python3 -m venv "$scratch"
 export PATH="$scratch/bin:$PATH" PYTHONDONTWRITEBYTECODE=1 RUFF_NO_CACHE=true
 pip install --quiet --disable-pip-version-check --no-compile -r "$readers/requirements.txt"
-ruff format --check "$readers"
-ruff check "$readers"
+ruff format --config "$readers/ruff.toml" --check "$readers" .ci
+ruff check --config "$readers/ruff.toml" "$readers" .ci
 
 for features in "" files export; do
   cargo clippy --quiet --no-deps --package federball-io --no-default-features --features "$features" -- -D warnings
 done
-cargo build --package federball-cli --no-default-features
-FEDERBALL=$PWD/target/debug/federball pytest --quiet -p no:cacheprovider "$readers"
+need_command
+pytest --quiet -p no:cacheprovider "$readers"

@@ -26,9 +26,9 @@ install_and_run() {
   cmp installed.png reference.png
 }
 
-[ -n "${FEDERBALL:-}" ] || cargo build --quiet --locked --package federball-cli --no-default-features
+need_command
 # A copy, since the installs build into the same place.
-install -D "${FEDERBALL:-target/debug/federball}" "$scratch/own/federball"
+install -D "$FEDERBALL" "$scratch/own/federball"
 # Cargo would take what it built from one commit's git checkout for that of the next, so it must forget these builds.
 forget_builds() {
   find "$root/target/debug/.fingerprint" -maxdepth 1 -name 'federball*' -newer "$scratch/own" -exec rm -r {} +

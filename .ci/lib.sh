@@ -12,6 +12,13 @@ need_apt() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
 }
 
+# Sets FEDERBALL to the command. `run` has one from its tests; a build with other features would compile the engine again.
+need_command() {
+  [ -z "${FEDERBALL:-}" ] || return 0
+  cargo build --quiet --locked --package federball-cli --no-default-features
+  export FEDERBALL=$PWD/target/debug/federball
+}
+
 # Makes `cargo` able to build for WebAssembly: as it is, or with conda-forge's toolchain first on PATH.
 use_wasm_rust() {
   [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] || return 0

@@ -15,8 +15,7 @@ pip install --quiet --disable-pip-version-check --no-compile -r "$package/requir
 # The development profile optimises the engine, and shares its build with `cargo test`.
 maturin build --manifest-path "$package/Cargo.toml" --profile dev --out "$scratch"
 pip install --quiet --disable-pip-version-check "$scratch"/federball-*-abi3-*.whl
-cargo build --package federball-cli --no-default-features
-export FEDERBALL=$root/target/debug/federball
+need_command
 
 ruff format --config "$package/pyproject.toml" --check "$package" benchmarks/python
 ruff check --config "$package/pyproject.toml" "$package" benchmarks/python
