@@ -21,7 +21,7 @@ pub enum Slot {
     Found,
     Links,
     Impulses,
-    Histories,
+    Rollings,
     Walls,
     Skins,
     Springs,
@@ -30,6 +30,8 @@ pub enum Slot {
     Buckets,
     /// The same buffer, for the kernel that only reads it.
     FullBuckets,
+    Waves,
+    Grid,
 }
 
 pub struct Description {
@@ -49,7 +51,7 @@ const fn describe(slot: Slot, name: &'static str, kind: &'static str, strides: [
 pub const TURN_STRIDE: u32 = 256;
 
 /// A pair's parts have buffers of their own, so that four million fit where a binding holds 128 MiB.
-pub const SLOTS: [Description; 22] = [
+pub const SLOTS: [Description; 24] = [
     describe(Slot::Params, "params", "Params", [size_of::<Params>().next_multiple_of(16); 2]),
     describe(Slot::Turns, "turn", "Turn", [TURN_STRIDE as usize; 2]),
     describe(Slot::Control, "control", "Control", [4; 2]),
@@ -57,21 +59,23 @@ pub const SLOTS: [Description; 22] = [
     describe(Slot::Shown, "shown", "array<Shown>", [size_of::<Shown>(); 2]),
     describe(Slot::Details, "details", "array<Detail>", [size_of::<Detail>(); 2]),
     describe(Slot::Facts, "facts", "array<Fact>", [size_of::<Fact>(); 2]),
-    describe(Slot::Balls, "balls", "array<Ball>", [40, 64]),
-    describe(Slot::Courses, "courses", "array<Course>", [64, 112]),
-    describe(Slot::Marks, "marks", "array<Mark>", [72; 2]),
+    describe(Slot::Balls, "balls", "array<Ball>", [56, 80]),
+    describe(Slot::Courses, "courses", "array<Course>", [72, 112]),
+    describe(Slot::Marks, "marks", "array<Mark>", [68; 2]),
     describe(Slot::Nodes, "nodes", "array<Node>", [24, 32]),
     describe(Slot::Found, "found", "array<Found>", [16; 2]),
-    describe(Slot::Links, "links", "array<Link>", [32; 2]),
-    describe(Slot::Impulses, "impulses", "array<ContactImpulse>", [16, 32]),
-    describe(Slot::Histories, "histories", "array<ContactHistory>", [16, 32]),
+    describe(Slot::Links, "links", "array<Link>", [28; 2]),
+    describe(Slot::Impulses, "impulses", "array<ContactImpulse>", [24, 32]),
+    describe(Slot::Rollings, "rollings", "array<Spin>", [4, 16]),
     describe(Slot::Walls, "walls", "array<Wall>", [112, 144]),
-    describe(Slot::Skins, "skins", "array<Skin>", [80, 112]),
+    describe(Slot::Skins, "skins", "array<Skin>", [80, 96]),
     describe(Slot::Springs, "springs", "array<Spring>", [size_of::<Spring>(); 2]),
-    describe(Slot::Cache, "cache", "array<CachedContact>", [48, 80]),
+    describe(Slot::Cache, "cache", "array<CachedContact>", [48, 64]),
     describe(Slot::Sightings, "sightings", "array<Sighting>", [size_of::<Sighting>(); 2]),
     describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
     describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
+    describe(Slot::Waves, "waves", "array<Wave>", [56, 64]),
+    describe(Slot::Grid, "grid", "array<GridNode>", [84, 120]),
 ];
 
 impl Slot {
@@ -99,7 +103,7 @@ impl Slot {
         match self {
             Self::Scenery => "obstacles and soft bodies",
             Self::Springs => "springs",
-            Self::Found | Self::Links | Self::Impulses | Self::Histories | Self::Walls | Self::Skins | Self::Cache => {
+            Self::Found | Self::Links | Self::Impulses | Self::Rollings | Self::Walls | Self::Skins | Self::Cache => {
                 "contacts"
             }
             _ => "balls",

@@ -9,10 +9,10 @@ type Triple = [f32; 3];
 type Four = [u32; 4];
 type Atomic = u32;
 type TwoAtomics = [u32; 2];
-type FiveAtomics = [u32; 5];
+type Worsts = [u32; WORSTS as usize];
 
 const ALIASES: &str = "alias Triple = vec3f;\nalias Four = vec4u;\nalias Atomic = atomic<u32>;\n\
-    alias TwoAtomics = array<Atomic, 2>;\nalias FiveAtomics = array<Atomic, 5>;\n";
+    alias TwoAtomics = array<Atomic, 2>;\nalias Worsts = array<Atomic, WORSTS>;\n";
 
 /// Declares constants for the host, and a function `declarations` that gives their WGSL.
 macro_rules! constants {
@@ -77,28 +77,37 @@ constants! {
     COUNTS: u32 = 0;
     LOADS: u32 = COUNTS + 2 * COLORS;
 
-    /// The phases of a step. `REPEAT` solves the constraints without moving the balls.
+    /// The phases of a step. `REPEAT` solves the constraints without moving the balls, and `RESIZE` does so for a
+    /// substep of another length.
     OPEN: u32 = 0;
     WARM: u32 = 1;
     REPEAT: u32 = 2;
-    SUBSTEP: u32 = 3;
-    IMPACTS: u32 = 4;
-    SEARCH: u32 = 5;
-    CLOSE: u32 = 6;
-    READ: u32 = 7;
+    RESIZE: u32 = 3;
+    SUBSTEP: u32 = 4;
+    IMPACTS: u32 = 5;
+    SEARCH: u32 = 6;
+    CLOSE: u32 = 7;
+    READ: u32 = 8;
     /// Those in which the device waits for larger buffers or wider dispatches, and those in which it has given up.
-    FULL: u32 = 8;
-    NARROW: u32 = 9;
-    TANGLED: u32 = 10;
-    DIVERGED: u32 = 11;
+    FULL: u32 = 9;
+    NARROW: u32 = 10;
+    TANGLED: u32 = 11;
+    DIVERGED: u32 = 12;
 
     /// Places in [`Control::worst`].
-    OVERLAP: u32 = 0;
-    SAG: u32 = 1;
-    SPEED: u32 = 2;
-    OWN_SAG: u32 = 3;
-    SPRING_RATE: u32 = 4;
-    WORSTS: u32 = 5;
+    WORST_OVERLAP: u32 = 0;
+    /// How far a contact is from where it belongs, in radii, and its impulse over that at which it buckles.
+    WORST_MISFIT: u32 = 1;
+    WORST_LOAD: u32 = 2;
+    /// The substeps a second that the contacts' motion, the fields and the loads on springs need.
+    WORST_MOTION: u32 = 3;
+    WORST_FIELD: u32 = 4;
+    WORST_SPRING: u32 = 5;
+    WORSTS: u32 = 6;
+
+    /// Bits of a contact's state: the substeps for which it has no impacts, and whether it ignores its gap.
+    COOLDOWN_BITS: u32 = 0xff;
+    CLOSED: u32 = 0x100;
 
     /// Bits of [`Spring::kinds`].
     QUADRATIC: u32 = 1;
@@ -136,7 +145,7 @@ records! {
     /// What the host tells the device.
     Params {
         gravity: Triple,
-        field_strength: f32,
+        overlap: f32,
         grab_target: Triple,
         grabbed: u32,
         /// For each kind, the colours that have a dispatch of their own.
@@ -144,18 +153,10 @@ records! {
         grab_burden: f32,
         grab_strongest: f32,
         seconds: f32,
-        overlap: f32,
-        stiffness: f32,
-        push_out: f32,
-        give: f32,
-        slippery_preload: f32,
-        rough_preload: f32,
         ringing_rate: f32,
         most_substeps: u32,
         has_fixed_substeps: u32,
         has_forces: u32,
-        /// Whether an obstacle moves, or a hand or an attractor acts.
-        is_stirred: u32,
         /// Whether the step must begin with a search.
         is_edited: u32,
         /// Unknown to the shader compiler.
@@ -172,11 +173,16 @@ records! {
         skin_room: u32,
         wall_room: u32,
         sighting_room: u32,
-        /// One less than the buckets of the grid.
+        /// One less than the buckets of the search's grid, and than the places for nodes of the damping's.
         bucket_mask: u32,
+        grid_mask: u32,
         /// Places in the heap.
         queue: u32,
         agenda: u32,
+        grid_keys: u32,
+        grid_heads: u32,
+        parents: u32,
+        island_sums: u32,
         /// Places among the rows of the scenery.
         obstacles: u32,
         pieces: u32,
@@ -210,16 +216,37 @@ records! {
         substeps: u32,
         /// Differs from substep to substep.
         stamp: u32,
+        /// The seconds from the start of the step to the present positions.
+        now: f32,
         h: f32,
-        /// How much longer the substep has become.
+        /// The time and the substep at which it got its length, and how much longer it then became.
+        schedule_start: f32,
+        schedule_first: u32,
         stretch: f32,
+        /// The substeps that the last solve wants for the rest of the step instead, or `NONE`.
+        revised_count: u32,
+        resizes: u32,
+        is_observed: u32,
+
+        /// Substeps a second: those chosen, those needed at once and for the loads on springs, and the most that this
+        /// cycle has needed.
         rate: f32,
-        idle_seconds: f32,
-        wedged_seconds: f32,
-        wedged_from: f32,
+        least_rate: f32,
+        spring_rate: f32,
+        need: f32,
+        /// The factor on the rate for loads, which rises while overlap persists.
+        boost: f32,
+        /// The worst of the last solve.
+        misfit: f32,
+        cycle_phase: u32,
+        unrelieved_substeps: u32,
+        undamped_substeps: u32,
+        has_damped: u32,
+        grid_nodes: Atomic,
+        grid_cells: Atomic,
         is_capped: u32,
         /// The bits of the largest values that a step has seen.
-        worst: FiveAtomics,
+        worst: Worsts,
 
         /// The margin over the radius, and the share of all margins that there is room for.
         margin: f32,
@@ -274,8 +301,10 @@ records! {
     /// The rest of its motion.
     Detail {
         spin: Triple,
-        unused: u32,
+        peak_stress: f32,
         residual: Triple,
+        unused: u32,
+        relief: Triple,
         spare: u32,
     }
 

@@ -10,7 +10,7 @@ use crate::scenery::Row;
 macro_rules! surface {
     ($($key:ident),*) => {
         /// The fields of the shaders' `Surface`.
-        const FIELDS: &[&str] = &["bounces", $(stringify!($key)),*];
+        const FIELDS: &[&str] = &["bounce", $(stringify!($key)),*];
 
         fn words(material: &Material, bounces: bool) -> Words {
             [f32::from(bounces), $(material.$key),*].map(f32::to_bits)

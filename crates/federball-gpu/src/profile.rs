@@ -14,15 +14,16 @@ pub enum Stage {
     Springs,
     Contacts,
     Walls,
+    Damping,
     Impacts,
     Closing,
 }
 
 impl Stage {
     /// In the order of [`Profile::seconds`].
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Stage::*;
-        [Search, Coloring, Opening, Integration, Springs, Contacts, Walls, Impacts, Closing]
+        [Search, Coloring, Opening, Integration, Springs, Contacts, Walls, Damping, Impacts, Closing]
     };
 }
 

@@ -4,9 +4,9 @@
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
 use crate::kernels::{self as work, Kernel, Work};
-use crate::layout::{CELLS, CONTAINERS, Control, MOTION, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
+use crate::layout::{CELLS, CONTAINERS, Control, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
 use crate::profile::Stage;
-use crate::tuning::{self, GROUP, MOST_ROUNDS};
+use crate::tuning::{self, BALLS_FOR_WIDE_ROUNDS, DAMPING_SPACING, GRID_ROUNDS, GROUP, MOST_ROUNDS};
 use crate::watchdog::Allowance;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
@@ -68,8 +68,17 @@ impl<'a> Program<'a> {
         let taken = if is_start { 0 } else { self.control.substep };
         let resum_interval = tuning::of_engine("RESUM_INTERVAL") as u32;
         let has_many_substeps = self.control.substeps > tuning::of_engine("MANY_SUBSTEPS") as u32;
+        let cycle = tuning::of_engine("CYCLE") as u32;
+        // The first of a step's solves is no substep.
+        let mut next_damping = (cycle + 1).saturating_sub(self.control.undamped_substeps).max(1 + u32::from(is_start));
         for substep in 1..=substeps {
-            self.substep(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
+            self.stage = Stage::Integration;
+            self.each_ball(work::INTEGRATE);
+            if substep == next_damping {
+                self.damp();
+                next_damping += if spacing.is_some() { DAMPING_SPACING } else { cycle };
+            }
+            self.solve(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
             if (taken + substep) % resum_interval == 0 && has_many_substeps {
                 self.stage = Stage::Opening;
                 self.each_ball(work::CLEAR_WARM_START);
@@ -111,8 +120,7 @@ impl<'a> Program<'a> {
 
     fn open(&mut self) {
         self.stage = Stage::Opening;
-        self.each_ball(work::MEASURE_BALLS);
-        self.each(work::MEASURE_WALLS, self.expected_walls() * u32::from(self.traits & MOTION != 0));
+        self.each_ball(work::MEASURE_FIELD);
         self.each(work::CHOOSE_SUBSTEPS, 1);
         self.warm_start();
         self.inner_forces();
@@ -124,9 +132,29 @@ impl<'a> Program<'a> {
         self.each_ball(work::END_WARM_START);
     }
 
-    fn substep(&mut self, rounds: u32) {
-        self.stage = Stage::Integration;
-        self.each_ball(work::INTEGRATE);
+    fn damp(&mut self) {
+        let nodes = self.control.grid_nodes.max(self.params.balls / 32) + 1;
+        self.stage = Stage::Damping;
+        self.each(
+            work::MEASURE_FIELD,
+            self.params.balls * u32::from(self.params.attractors < self.params.attractors_end),
+        );
+        for work in [work::SUM_PAIRS, work::SUM_ISLANDS, work::JUDGE_ISLANDS, work::ENTER_CELLS] {
+            self.each_ball(work);
+        }
+        self.each(work::SUM_CORNERS, 4 * nodes);
+        self.each(work::ASSEMBLE_NODES, nodes);
+        if self.params.balls > BALLS_FOR_WIDE_ROUNDS {
+            (0..GRID_ROUNDS).for_each(|round| self.call(work::RELAX_NODES.kernel(self.traits), nodes, round));
+        } else {
+            self.each(work::RELAX_GRID, 1);
+        }
+        self.each_ball(work::SHARE_OUT);
+        self.each_ball(work::CORRECT_BALLS);
+    }
+
+    /// One pass over all constraints, and the impacts of the next substep.
+    fn solve(&mut self, rounds: u32) {
         self.stage = Stage::Springs;
         self.inner_forces();
         self.by_color(work::SOLVE_SPRINGS);
@@ -139,6 +167,7 @@ impl<'a> Program<'a> {
         self.stage = Stage::Integration;
         self.each_ball(work::WATCH_BALLS);
         self.stage = Stage::Impacts;
+        self.each(work::OBSERVE, rounds.min(1));
         for round in 0..rounds {
             self.call(work::SCHEDULE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
             self.call(work::FIRE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);

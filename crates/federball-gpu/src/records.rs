@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use federball::Law;
 use federball::internals::handover::{BallMotion, BallPart, Carried, Party, SpringPart};
 
-use crate::layout::{BRACE, BROKEN, FACE_POINTS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS};
+use crate::layout::{
+    BRACE, BROKEN, CLOSED, COOLDOWN_BITS, FACE_POINTS, NONE, PAIRS, PULL_ONLY, QUADRATIC, RIGID, SKINS, WALLS,
+};
 use crate::layout::{Detail, Fact, Shown, Spring};
 use crate::materials::Materials;
 use crate::scenery::Obstacles;
 
 pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (Detail, Fact)) {
-    let BallMotion { position, residual, velocity, spin } = part.motion;
+    let BallMotion { position, residual, velocity, spin, relief, peak_stress } = part.motion;
     let (body, neighbor_distance) = part.body.unwrap_or((NONE, 0.0));
     let fact = Fact {
         rest: part.rest,
@@ -26,11 +28,12 @@ pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (De
         ..Fact::default()
     };
     let shown = Shown { position, radius: part.radius, velocity, pressure: 0.0 };
-    (shown, (Detail { spin, residual, ..Detail::default() }, fact))
+    (shown, (Detail { spin, residual, relief, peak_stress, ..Detail::default() }, fact))
 }
 
 pub fn motion((shown, detail): (&Shown, &Detail)) -> BallMotion {
-    BallMotion { position: shown.position, residual: detail.residual, velocity: shown.velocity, spin: detail.spin }
+    let Detail { spin, residual, relief, peak_stress, .. } = *detail;
+    BallMotion { position: shown.position, residual, velocity: shown.velocity, spin, relief, peak_stress }
 }
 
 pub fn spring(part: &SpringPart, time: f64) -> Spring {
@@ -81,17 +84,17 @@ struct CachedContact {
     pressing: f32,
     twist: [f32; 3],
     roll: [f32; 3],
-    /// The two loads, and the overlap that is forgiven.
-    history: [f32; 3],
+    state: u32,
 }
 
 impl CachedContact {
     fn push(self, words: &mut Vec<u32>, dimensions: usize) {
-        let Self { impulse: [x, y, z], pressing, twist, roll, history, .. } = self;
+        let Self { impulse: [x, y, z], pressing, twist, roll, .. } = self;
+        let state = f32::from_bits(self.state);
         words.extend(self.key.into_iter().chain([NONE]));
         let parts: &[&[f32]] = match dimensions {
-            2 => &[&[x, y, pressing, twist[2], roll[2]], &history],
-            _ => &[&[x, y, z, pressing], &twist, &[0.0], &roll, &history, &[0.0; 2]],
+            2 => &[&[x, y, pressing, twist[2], state, 0.0, roll[2], 0.0]],
+            _ => &[&[x, y, z, pressing], &twist, &[state], &roll, &[0.0]],
         };
         words.extend(parts.iter().copied().flatten().map(|part| part.to_bits()));
     }
@@ -100,10 +103,10 @@ impl CachedContact {
         let (key, at) = ([words[0], words[1], words[2]], |place: usize| f32::from_bits(words[4 + place]));
         let three = |first: usize| [at(first), at(first + 1), at(first + 2)];
         if dimensions == 2 {
-            let [twist, roll] = [3, 4].map(|place| [0.0, 0.0, at(place)]);
-            Self { key, impulse: [at(0), at(1), 0.0], pressing: at(2), twist, roll, history: three(5) }
+            let [twist, roll] = [3, 6].map(|place| [0.0, 0.0, at(place)]);
+            Self { key, impulse: [at(0), at(1), 0.0], pressing: at(2), twist, state: words[8], roll }
         } else {
-            Self { key, impulse: three(0), pressing: at(3), twist: three(4), roll: three(8), history: three(11) }
+            Self { key, impulse: three(0), pressing: at(3), twist: three(4), state: words[11], roll: three(8) }
         }
     }
 }
@@ -120,15 +123,15 @@ impl Names<'_> {
     pub fn cached(&self, contacts: &[Carried]) -> Vec<u32> {
         let faces: HashMap<[u32; 3], u32> = self.faces.iter().copied().zip(0..).collect();
         let mut words = Vec::new();
-        for &Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven } in contacts {
+        for &Carried { ball, other, impulse, twist, roll, pressing, cooling, is_closed } in contacts {
             let (number, kind) = match other {
                 Party::Ball(other) => (Some(other), PAIRS),
                 Party::Wall { obstacle, piece } => (self.obstacles.piece_number(obstacle, piece), WALLS),
                 Party::Face { corners, .. } => (faces.get(&corners).copied(), SKINS),
             };
             let Some(number) = number else { continue };
-            let (pressing, history) = (if pressing > 0.0 { pressing } else { -cooling }, [load[0], load[1], forgiven]);
-            CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, history }
+            let state = cooling as u32 | crate::layout::bits([(is_closed, CLOSED)]);
+            CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, state }
                 .push(&mut words, self.dimensions);
             if let Party::Face { weights, mass, side, .. } = other {
                 let key = [ball, number, FACE_POINTS];
@@ -149,7 +152,7 @@ impl Names<'_> {
         let cached = || words.chunks_exact(stride / 4).map(|words| CachedContact::read(words, self.dimensions));
         let points = cached().filter(|entry| entry.key[2] == FACE_POINTS);
         let points: HashMap<[u32; 3], CachedContact> = points.map(|point| (point.key, point)).collect();
-        let contact = |CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, history }| {
+        let contact = |CachedContact { key: [ball, number, kind], impulse, pressing, twist, roll, state }| {
             let other = match kind {
                 PAIRS => Party::Ball(number),
                 WALLS => {
@@ -163,9 +166,8 @@ impl Names<'_> {
                 }
                 _ => return None,
             };
-            let [pressing, cooling] = [pressing.max(0.0), (-pressing).max(0.0)];
-            let (load, forgiven) = ([history[0], history[1]], history[2]);
-            Some(Carried { ball, other, impulse, twist, roll, pressing, cooling, load, forgiven })
+            let cooling = (state & COOLDOWN_BITS) as f32;
+            Some(Carried { ball, other, impulse, twist, roll, pressing, cooling, is_closed: state & CLOSED != 0 })
         };
         cached().filter_map(contact).collect()
     }

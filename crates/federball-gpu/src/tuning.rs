@@ -59,6 +59,21 @@ constants! {
     /// The least share of their margins that this leaves. With less, every substep would need a search.
     LEAST_THRIFT: f32 = 0.03;
 
+    // Coarse damping
+
+    /// Rounds of its solve. They reach waves of about as many cells, and only so many have a dispatch of their own.
+    GRID_ROUNDS: u32 = MOST_WIDE;
+    /// Balls beyond which each round has a dispatch of its own. One workgroup takes the few hundred nodes of fewer.
+    BALLS_FOR_WIDE_ROUNDS: u32 = 50_000;
+    /// Balls for each place in the table of nodes. A pile needs one for 60, and a pair of balls 4 or 8.
+    BALLS_FOR_A_NODE: u32 = 4;
+    /// Places that are tried for a node. In a table that is half full, one in ten thousand needs more.
+    GRID_PROBES: u32 = 24;
+    /// Substeps by which a damping may come before the end of its cycle.
+    EARLY_DAMPING: u32 = 2;
+    /// Substeps between offers of a damping while searches shift its turn.
+    DAMPING_SPACING: u32 = 4;
+
     // Impacts
 
     /// The most balls and contacts in one cluster, which a thread keeps in its registers.

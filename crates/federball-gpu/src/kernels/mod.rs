@@ -15,6 +15,7 @@ macro_rules! shaders {
 
 const COMMON: &str = shaders!(
     "state",
+    "sums",
     "geometry",
     "laws/contact",
     "laws/spring",
@@ -23,12 +24,18 @@ const COMMON: &str = shaders!(
     "obstacles",
     "broad_phase/neighbor_list",
     "broad_phase/search",
+    "broad_phase/obstacles",
     "graph",
+    "relief",
     "contacts/cache",
     "contacts/ball_ball",
     "contacts/ball_obstacle",
     "contacts/ball_face",
     "contacts/loads",
+    "damping/islands",
+    "damping/grid",
+    "damping/solve",
+    "damping/correct",
     "containers",
     "constraints/springs",
     "constraints/volumes",
@@ -49,7 +56,7 @@ enum Form {
     /// The same, where `due` or `count` reads atomics, or where the function collects what `gather` hands on.
     Together { due: &'static str, count: &'static str, gather: &'static str },
     /// It is called for all things of a kind, colour by colour.
-    ByColor { due: &'static str, kind: u32 },
+    ByColor { due: &'static str, kind: u32, gather: &'static str },
 }
 
 /// A function of the shaders that the host dispatches. All bind the parameters, the turn and the control.
@@ -89,13 +96,20 @@ const fn together(due: &'static str, count: &'static str) -> Form {
 
 /// For a function that calls `note_worst`.
 const fn survey(due: &'static str, count: &'static str) -> Form {
-    Form::Together { due, count, gather: "gather_worst(lane);" }
+    Form::Together { due, count, gather: GATHER_WORST }
 }
 
 const fn by_color(due: &'static str, kind: u32) -> Form {
-    Form::ByColor { due, kind }
+    Form::ByColor { due, kind, gather: "" }
 }
 
+/// For the solve of a kind of contacts, which calls `note_worst`.
+const fn solve(kind: u32) -> Form {
+    Form::ByColor { due: SOLVING, kind, gather: GATHER_WORST }
+}
+
+const GATHER_WORST: &str = "gather_worst(lane);";
+const DAMPING: &str = "is_damping()";
 const BALLS: &str = "params.balls";
 const ITEMS: &str = "params.balls + params.face_count";
 const PAIRS: &str = "control.listed[PAIRS]";
@@ -105,17 +119,17 @@ const FOUND: &str = "control.listed[PAIRS] + control.listed[SKINS]";
 const SEARCHING: &str = "is_searching()";
 const CACHING: &str = "is_caching()";
 const FILLING: &str = "control.is_filling != 0u";
-const OPENING: &str = "control.phase == OPEN";
-const WARMING: &str = "are_forces_due()";
+const WARMING: &str = "is_warming()";
+const NODES: &str = "atomicLoad(&control.grid_nodes)";
 const SOLVING: &str = "is_solving()";
 const UNFOLDING: &str = "is_solving() && control.is_strained != 0u";
 const CLOSING: &str = "control.phase == CLOSE";
 const CONTACTS: [Slot; 7] = [Balls, Courses, Marks, Links, Impulses, Walls, Scenery];
 
 works! {
-    LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses];
+    LOAD_BALLS = load_ball, each("true", BALLS), [Shown, Details, Facts, Balls, Courses, Scenery];
 
-    CACHE_PAIRS = cache_pair, each(CACHING, PAIRS), [Links, Impulses, Histories, Cache];
+    CACHE_PAIRS = cache_pair, each(CACHING, PAIRS), [Links, Impulses, Rollings, Cache];
     CACHE_WALLS = cache_wall, each(CACHING, WALLS), [Walls, Cache];
     SUM_LOADS = sum_loads, Form::Whole, [Walls, Balls, Scenery];
     CACHE_SKINS = cache_skin, each(CACHING, SKINS), [Skins, Cache];
@@ -127,36 +141,47 @@ works! {
     FIND_WALLS = find_walls, together(SEARCHING, BALLS), [Balls, Courses, Facts, Scenery, Walls], SHAPES | MOTION;
     COLOR_CONTACTS = color_contacts, Form::Whole, [Found, Scenery, Balls, Marks], FACES;
     ARRANGE_COLORS = arrange_colors, Form::Whole, [];
-    FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Cache, Links, Impulses, Histories];
+    FILL_PAIRS = fill_pair, each(FILLING, FOUND), [Found, Balls, Marks, Cache, Links, Impulses, Rollings];
     CLOSE_CHAINS = close_chain, each(FILLING, BALLS), [Marks];
-    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Balls, Facts, Scenery, Links, Histories];
-    FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Balls, Marks, Cache, Skins, Facts, Scenery];
+    PREPARE_PAIRS = prepare_pair, each(FILLING, PAIRS), [Facts, Scenery, Links];
+    FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Marks, Cache, Skins, Facts, Scenery];
     FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Cache, Facts, Scenery];
 
-    MEASURE_BALLS = measure_ball, survey(OPENING, BALLS), [Balls, Marks, Courses, Facts, Scenery];
-    MEASURE_WALLS = measure_wall, survey(OPENING, WALLS), [Balls, Walls, Scenery];
+    MEASURE_FIELD = measure_field, survey("control.phase == OPEN || is_damping()", BALLS), [Balls, Scenery];
     CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
     WARM_SPRINGS = warm_spring, by_color(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
-    WARM_PAIRS = warm_pair, by_color(WARMING, layout::PAIRS), [Balls, Courses, Facts, Scenery, Links, Impulses, Histories];
+    WARM_PAIRS = warm_pair, by_color(WARMING, layout::PAIRS), [Balls, Courses, Links, Impulses, Rollings];
     WARM_SKINS = warm_skin, by_color(WARMING, layout::SKINS), [Balls, Courses, Skins];
     CLEAR_WARM_START = clear_warm_start, each(WARMING, BALLS), [Courses];
     END_WARM_START = end_warm_start, each(WARMING, BALLS), [Balls, Courses, Walls, Facts, Scenery];
     BEGIN_SOLVING = begin_solving, Form::Whole, [];
 
-    INTEGRATE = integrate, each("control.phase == SUBSTEP", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
+    INTEGRATE = integrate, each("control.phase == SUBSTEP || control.phase == RESIZE", BALLS), [Balls, Courses, Facts, Scenery], FIELDS;
     INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
-    STABILIZE = stabilize, each(WARMING, BALLS), [Balls, Courses, Facts, Springs, Scenery];
+    STABILIZE = stabilize, each("are_forces_due()", BALLS), [Balls, Courses, Facts, Springs, Scenery];
     SOLVE_SPRINGS = solve_spring, by_color(SOLVING, layout::SPRINGS), [Balls, Springs], CHANGES;
     UNFOLD_CELLS = unfold_cell, by_color(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
-    SOLVE_PAIRS = solve_pair, by_color(SOLVING, layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Impulses, Histories], ROLLING;
-    SOLVE_SKINS = solve_skin, by_color(SOLVING, layout::SKINS), [Balls, Skins];
-    SOLVE_WALLS = solve_walls, each(SOLVING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
+    SOLVE_PAIRS = solve_pair, solve(layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Impulses, Rollings], ROLLING;
+    SOLVE_SKINS = solve_skin, solve(layout::SKINS), [Balls, Skins];
+    SOLVE_WALLS = solve_walls, survey(SOLVING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
     WATCH_BALLS = watch_ball, each(SOLVING, BALLS), [Balls, Courses];
+    OBSERVE = observe, Form::Whole, [];
     SCHEDULE_IMPACTS = schedule_impacts, Form::Whole, CONTACTS, SHAPES | MOTION;
     FIRE_IMPACTS = fire_impact, together("are_impacts_due()", "atomicLoad(&control.scheduled[turn.number])"), CONTACTS, SHAPES | MOTION;
     ADVANCE = advance, Form::Whole, CONTACTS, SHAPES | MOTION | BOUNCES;
 
-    SURVEY_PAIRS = survey_pair, survey(CLOSING, PAIRS), [Balls, Facts, Scenery, Links, Impulses, Histories];
+    SUM_PAIRS = sum_pairs, each(DAMPING, BALLS), [Balls, Marks, Links, Impulses, Waves];
+    SUM_ISLANDS = sum_islands, Form::Whole, [Balls, Courses, Walls, Scenery, Waves], SHAPES | MOTION;
+    JUDGE_ISLANDS = judge_island, each(DAMPING, BALLS), [Waves];
+    ENTER_CELLS = enter_cell, each(DAMPING, BALLS), [Balls, Courses, Waves, Grid];
+    SUM_CORNERS = sum_corner, together(DAMPING, "atomicLoad(&control.grid_cells) * CORNERS"), [Balls, Waves, Grid];
+    ASSEMBLE_NODES = assemble_node, together(DAMPING, NODES), [Grid];
+    RELAX_NODES = relax_node, together(DAMPING, NODES), [Grid];
+    RELAX_GRID = relax_grid, Form::Whole, [Grid];
+    SHARE_OUT = share_out, each(DAMPING, BALLS), [Balls, Marks, Links, Impulses, Waves, Grid];
+    CORRECT_BALLS = correct_ball, each(DAMPING, BALLS), [Balls, Courses, Marks, Links, Impulses, Walls, Waves];
+
+    SURVEY_PAIRS = survey_pair, survey(CLOSING, PAIRS), [Balls, Links];
     SURVEY_SKINS = survey_skin, survey(CLOSING, SKINS), [Balls, Skins];
     SURVEY_SPRINGS = survey_spring, survey(CLOSING, "control.listed[SPRINGS]"), [Balls, Springs];
     SURVEY_WALLS = survey_wall, survey(CLOSING, WALLS), [Balls, Walls, Scenery];
@@ -185,9 +210,10 @@ impl Work {
             Form::Together { due, count, gather } => {
                 shaders!("templates/together").replace("$due", due).replace("$count", count).replace("$gather", gather)
             }
-            Form::ByColor { due, kind } => {
-                shaders!("templates/by_color").replace("$due", due).replace("$kind", &format!("{kind}u"))
-            }
+            Form::ByColor { due, kind, gather } => shaders!("templates/by_color")
+                .replace("$due", due)
+                .replace("$gather", gather)
+                .replace("$kind", &format!("{kind}u")),
         };
         text.replace("$work", self.name)
     }

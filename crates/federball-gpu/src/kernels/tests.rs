@@ -146,9 +146,9 @@ fn no_kernel_that_takes_every_ball_or_contact_in_every_substep_loads_an_atomic()
     });
     assert!(loading.iter().any(|name| name == "has_overflowed"), "the search for loads is blind");
     let is_in_substep = |work: &&&Work| matches!(work.form, Form::Each { .. } | Form::ByColor { .. });
-    let is_in_search = |work: &&&Work| matches!(work.form, Form::Each { due: FILLING, .. });
+    let is_occasional = |work: &&&Work| matches!(work.form, Form::Each { due: FILLING | DAMPING, .. });
     let (module, _) = checked(3);
-    for work in WORKS.iter().filter(|work| is_in_substep(work) && !is_in_search(work)) {
+    for work in WORKS.iter().filter(|work| is_in_substep(work) && !is_occasional(work)) {
         let mut alone = module.clone();
         alone.entry_points.retain(|entry| entry.name == work.kernel(0).entry_point());
         naga::compact::compact(&mut alone, naga::compact::KeepUnused::No);

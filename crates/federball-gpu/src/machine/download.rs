@@ -4,7 +4,7 @@ use federball::internals::handover::{Momentum, Returned};
 
 use super::Machine;
 use crate::buffers::Slot;
-use crate::layout::{Control, NONE, OVERLAP, READ, SAG};
+use crate::layout::{Control, NONE, READ};
 use crate::transfer::Errand;
 use crate::{Result, records};
 
@@ -39,12 +39,11 @@ impl Machine {
             .collect();
         loads.retain(|&(place, _)| place != NONE);
         loads.sort_unstable_by_key(|&(place, _)| place);
-        let [sag, overlap] = [SAG, OVERLAP].map(|which| f32::from_bits(self.control.worst[which as usize]));
         let contacts = self.names().contacts(&contents[3], Slot::Cache.stride(self.buffers.dimensions));
         Ok(Returned {
             springs: springs.map(records::changed_spring).collect(),
             loads: loads.into_iter().map(|(_, load)| load).collect(),
-            momentum: Momentum { contacts, rate: self.control.rate, h: self.control.h, sag, overlap },
+            momentum: Momentum { contacts, rate: self.control.rate, h: Some(self.control.h) },
             ..balls_alone(&contents)
         })
     }

@@ -6,7 +6,7 @@ use federball::internals::handover::{self, Sighted, View};
 use super::Machine;
 use crate::buffers::Slot;
 use crate::layout::{
-    BOUNCES, CLOSE, Control, DIVERGED, FULL, IMPACTS, NARROW, OPEN, OVERLAP, SEARCH, Sighting, TANGLED,
+    BOUNCES, CLOSE, Control, DIVERGED, FULL, IMPACTS, NARROW, OPEN, SEARCH, Sighting, TANGLED, WORST_OVERLAP,
 };
 use crate::program::{Forecast, Program};
 use crate::scenery::{self, Row};
@@ -45,7 +45,8 @@ impl Machine {
         let Control { substeps, searches, most_busy_rounds, sighted, .. } = self.control;
         let growth = if substeps > self.usual.substeps { substeps.div_ceil(8) } else { 0 };
         let searches = searches.saturating_sub(self.params.is_edited);
-        self.usual = Forecast { substeps: substeps + growth, searches, busy_rounds: most_busy_rounds };
+        self.usual =
+            Forecast { substeps: substeps + growth + self.control.resizes, searches, busy_rounds: most_busy_rounds };
         (self.params.is_edited, self.params.has_forces) = (0, 0);
         self.bouncy_steps = self.bouncy_steps.saturating_sub(1);
         self.courier.profile.count_step(&self.params, &self.control, self.buffers.dimensions);
@@ -62,7 +63,7 @@ impl Machine {
     fn report(&self) -> StepReport {
         let mut report = StepReport::default();
         (report.substeps, report.capped) = (self.control.substeps, self.control.is_capped != 0);
-        report.overlap = f32::from_bits(self.control.worst[OVERLAP as usize]);
+        report.overlap = f32::from_bits(self.control.worst[WORST_OVERLAP as usize]);
         (report.rigid_springs, report.softened_springs) = (self.loaded.rigid_springs, self.control.softened as usize);
         report.rescued = self.control.rescued as usize;
         report

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use federball::internals::handover::view;
+use federball::internals::handover::{lend, view};
 use federball::{AnyWorld, Ball};
 
 use super::*;
@@ -73,6 +73,7 @@ fn a_search_lists_every_touching_pair_once_and_no_colour_has_a_ball_twice() {
         let radius = if number % 800 == 0 { 1.0 } else { 0.003 * 40f32.powf(size) };
         world.add_ball(Ball::new([4.0 * x - 1002.0, 4.0 * y - 2.0, 0.0], radius)).unwrap();
     }
+    lend(&mut world).find_first_forces(1e-4).unwrap();
     let mut machine = Machine::new(&gpu, 2);
     let contents = pollster::block_on(async {
         machine.upload(view(&world), 1e-4).await?;

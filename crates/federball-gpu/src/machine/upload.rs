@@ -8,15 +8,16 @@ use crate::Result;
 use crate::buffers::Slot;
 use crate::coloring::Coloring;
 use crate::layout::{self, Control, Detail, Fact, Params, Shown};
-use crate::layout::{CELLS, GONE, LOADS, NONE, OVERLAP, SAG, SPRING_RATE, SPRINGS};
+use crate::layout::{CELLS, GONE, LOADS, NONE, SPRINGS, WORST_SPRING};
 use crate::materials::Materials;
 use crate::program::Forecast;
 use crate::scenery::{self, Obstacles, Row};
-use crate::transfer::Errand;
-use crate::tuning::{COLORS, LONGEST_SERIAL, STARTING_MARGIN};
+use crate::transfer::{Errand, Span};
+use crate::tuning::{BALLS_FOR_A_NODE, COLORS, LONGEST_SERIAL, STARTING_MARGIN};
 use crate::{records, world::tangled};
 
-const PER_BALL: [Slot; 6] = [Slot::Courses, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
+const PER_BALL: [Slot; 7] =
+    [Slot::Courses, Slot::Waves, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
 
 impl Machine {
     /// Replaces all that is on the device, for steps of about `seconds`.
@@ -89,22 +90,40 @@ impl Machine {
         self.reserve_pairs(self.buffers.dimensions * count + 64)?;
         self.note_rooms();
         self.usual = Forecast { substeps: (solving.momentum.rate * seconds).ceil() as u32, ..self.usual };
-        let clears = [Slot::Marks, Slot::Courses].map(|slot| self.span(slot, ball_room)).into();
+        let clears = vec![
+            self.span(Slot::Marks, ball_room),
+            self.span(Slot::Courses, ball_room),
+            self.span(Slot::Grid, self.params.grid_mask as usize + 1),
+            Span {
+                slot: Slot::Control,
+                bytes: heap_byte(self.params.parents)..heap_byte(self.params.island_sums + 6 * ball_room as u32),
+            },
+        ];
         Ok(Errand { clears, ..Errand::default() })
     }
 
-    /// The sizes of the last lists stay, as the best guess for the dispatches.
+    /// The sizes of the last lists stay, as the best guess for the dispatches. So does the cycle, which edits in every
+    /// step would else never let end.
     fn first_control(&self, solving: &Solving) -> Control {
-        let Control { wide, widest, margin, thrift, .. } = self.control;
-        let (margin, thrift) = if margin > 0.0 { (margin, thrift) } else { (STARTING_MARGIN, 1.0) };
-        let (rate, h) = (solving.momentum.rate, solving.momentum.h);
-        let mut control = Control { wide, widest, margin, thrift, rate, h, ..Control::default() };
-        (control.stamp, control.is_cached, control.lost) = (1, 1, NONE);
-        for (which, value) in
-            [(OVERLAP, solving.momentum.overlap), (SAG, solving.momentum.sag), (SPRING_RATE, solving.spring_rate)]
-        {
-            control.worst[which as usize] = if value > 0.0 { value.to_bits() } else { 0 };
-        }
+        let Control { wide, widest, need, boost, cycle_phase, undamped_substeps, .. } = self.control;
+        let is_new = self.control.margin == 0.0;
+        let mut control = Control {
+            wide,
+            widest,
+            margin: if is_new { STARTING_MARGIN } else { self.control.margin },
+            thrift: if is_new { 1.0 } else { self.control.thrift },
+            rate: solving.momentum.rate,
+            h: solving.momentum.h.expect("the first forces are found before an upload"),
+            need,
+            boost: boost.max(1.0),
+            cycle_phase,
+            undamped_substeps,
+            stamp: 1,
+            is_cached: 1,
+            lost: NONE,
+            ..Control::default()
+        };
+        control.worst[WORST_SPRING as usize] = solving.spring_rate.abs().to_bits();
         control
     }
 
@@ -114,7 +133,16 @@ impl Machine {
         params.queue = LOADS + 6 * obstacles as u32;
         params.agenda = params.queue + balls as u32;
         params.bucket_mask = buckets as u32 - 1;
-        let words = heap_byte(params.agenda + balls as u32) / 4;
+        // A small world has room for all its balls to lie in pairs.
+        let nodes = (balls as u32 / BALLS_FOR_A_NODE).max((8 * balls as u32).min(4096)).next_power_of_two();
+        let nodes = nodes.min(1 << self.buffers.most(Slot::Grid).ilog2());
+        params.grid_mask = nodes - 1;
+        params.grid_keys = params.agenda + balls as u32;
+        params.grid_heads = params.grid_keys + nodes;
+        params.parents = params.grid_heads + nodes;
+        params.island_sums = params.parents + balls as u32;
+        let words = heap_byte(params.island_sums + 6 * balls as u32) / 4;
+        self.buffers.reserve(Slot::Grid, nodes as usize, nodes as usize)?;
         self.buffers.reserve(Slot::Control, words, words)?;
         self.buffers.reserve(Slot::Buckets, buckets, buckets)?;
         self.buffers.reserve(Slot::Nodes, items, items)
@@ -193,22 +221,13 @@ fn traits_of(world: View, solving: &Solving) -> u32 {
 
 fn first_params(world: View, solving: &Solving) -> Params {
     let Settings { overlap, substeps, max_substeps, .. } = world.settings();
-    let [stiffness, push_out, give, slippery_preload, rough_preload] = solving.softness;
-    let is_any_moving = (0..world.obstacle_count()).any(|place| world.obstacle(place).moves);
     let mut params = Params {
         gravity: world.gravity(),
-        field_strength: solving.pull,
         overlap,
-        stiffness,
-        push_out,
-        give,
-        slippery_preload,
-        rough_preload,
         ringing_rate: solving.ringing_rate,
         most_substeps: substeps.unwrap_or(max_substeps),
         has_fixed_substeps: substeps.is_some().into(),
         has_forces: world.forces().next().is_some().into(),
-        is_stirred: (is_any_moving || world.grip().is_some() || world.attractors().next().is_some()).into(),
         face_count: solving.faces.len() as u32,
         balloon_count: solving.balloons.len() as u32,
         grabbed: NONE,

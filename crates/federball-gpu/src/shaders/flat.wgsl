@@ -12,6 +12,9 @@ struct Ball {
     anchor: Vector,
     inverse_inertia: f32,
     radius: f32,
+    relief: Vector,
+    is_held: u32,
+    field_strength: f32,
 }
 
 fn to_space(vector: Vector) -> vec3f { return vec3f(vector, 0.0); }

@@ -18,6 +18,9 @@ struct Pose {
     rotation: vec4f,
     velocity: vec3f,
     spin: vec3f,
+    acceleration: vec3f,
+    // In radians a second.
+    shake_rate: f32,
 }
 
 fn obstacle_at(obstacle: u32) -> u32 {
@@ -36,13 +39,24 @@ fn bowl_radius(piece: u32) -> f32 {
     return row(piece_at(piece) + 1u).w;
 }
 
+// Whether it is a bowl or a peg, whose centre is its first point.
+fn is_round(piece: u32) -> bool {
+    let is_peg = piece_kind(piece) == CAPSULE && all(row(piece_at(piece)).xyz == row(piece_at(piece) + 1u).xyz);
+    return is_peg || piece_kind(piece) == BOWL;
+}
+
+// The radius of a round piece. That of a bowl is negative.
+fn bend_of(piece: u32) -> f32 {
+    return row(piece_at(piece) + 1u).w * select(1.0, -1.0, piece_kind(piece) == BOWL);
+}
+
 fn pose_of(obstacle: u32) -> Pose {
-    return pose_after(obstacle, now());
+    return pose_after(obstacle, control.now);
 }
 
 fn pose_after(obstacle: u32, seconds: f32) -> Pose {
     let at = obstacle_at(obstacle);
-    var pose = Pose(vec3f(), vec3f(), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(), vec3f());
+    var pose = Pose(vec3f(), vec3f(), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(), vec3f(), vec3f(), 0.0);
     if has(MOTION) && row_bits(at).w != 0u {
         let sliding = row(at + 3u);
         let spinning = row(at + 4u);
@@ -57,6 +71,8 @@ fn pose_after(obstacle: u32, seconds: f32) -> Pose {
         pose.rotation = vec4f(axis, turn.w * start.w - dot(turn.xyz, start.xyz));
         pose.velocity = sliding.xyz + amplitude * (sliding.w * shaking.y);
         pose.spin = spinning.xyz;
+        pose.acceleration = amplitude * (-sliding.w * sliding.w * shaking.x);
+        pose.shake_rate = sliding.w;
     }
     return pose;
 }

@@ -12,6 +12,9 @@ struct Ball {
     shift: Vector,
     radius: f32,
     anchor: Vector,
+    field_strength: f32,
+    relief: Vector,
+    is_held: u32,
 }
 
 fn to_space(vector: Vector) -> vec3f { return vector; }

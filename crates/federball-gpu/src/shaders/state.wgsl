@@ -18,6 +18,8 @@ struct Course {
     // Before the step's last solve.
     before: Vector,
     before_rim: Spin,
+    // The stress that its island has had of late.
+    peak_stress: f32,
 }
 
 struct Mark {
@@ -28,7 +30,6 @@ struct Mark {
     // The head of its chain of links, while that is made and afterwards.
     newest_link: atomic<u32>,
     first_link: u32,
-    degree: u32,
     first_cached: atomic<u32>,
     claims: atomic<u32>,
     // One more than the bits of the time of its next impact, or 0.
@@ -54,15 +55,16 @@ struct Link {
     b: u32,
     next_of_a: u32,
     next_of_b: u32,
-    contact_distance: f32,
     restitution: f32,
     friction: f32,
-    preload: f32,
+    // Whether the coarse damping acts on it.
+    is_steady: u32,
 }
 
 struct Wall {
     impulse: ContactImpulse,
-    history: ContactHistory,
+    // The angular impulse of rolling friction.
+    rolling: Spin,
     touch: Touch,
     // The impulses per mass that the obstacle has taken since they were last handed over.
     total: Vector,
@@ -71,14 +73,11 @@ struct Wall {
     obstacle: u32,
     // The ball's.
     material: u32,
-    friction: f32,
-    preload: f32,
-    is_buried: u32,
+    is_steady: u32,
 }
 
 struct Skin {
     impulse: ContactImpulse,
-    history: ContactHistory,
     corners: vec3u,
     ball: u32,
     // The corners' shares of the impulse, and the reduced mass that it is given per.
@@ -114,7 +113,7 @@ struct CachedContact {
     kind: u32,
     next: u32,
     impulse: ContactImpulse,
-    history: ContactHistory,
+    rolling: Spin,
 }
 
 const HUGE = 1e37;
@@ -217,32 +216,10 @@ fn is_last_substep() -> bool {
 }
 
 fn is_solving() -> bool {
-    return control.phase == SUBSTEP || control.phase == REPEAT;
+    return control.phase == SUBSTEP || control.phase == REPEAT || control.phase == RESIZE;
 }
 
-// The seconds from the start of the step to the present positions.
-fn now() -> f32 {
-    return f32(control.substep) * control.h;
-}
-
-// Numbers that are not negative sort as their bits do.
-fn rank_of(value: f32) -> u32 {
-    return select(0u, bitcast<u32>(value), value > 0.0);
-}
-
-var<workgroup> group_worst: array<atomic<u32>, WORSTS>;
-
-fn note_worst(which: u32, value: f32) {
-    atomicMax(&group_worst[which], rank_of(value));
-}
-
-fn gather_worst(lane: u32) {
-    workgroupBarrier();
-    if lane < WORSTS && atomicLoad(&group_worst[lane]) > 0u {
-        atomicMax(&control.worst[lane], atomicLoad(&group_worst[lane]));
-    }
-}
-
-fn take_worst(which: u32) -> f32 {
-    return bitcast<f32>(atomicExchange(&control.worst[which], 0u));
+// How much longer the substep has become, for the one pass that scales the impulses to it.
+fn stretch() -> f32 {
+    return select(1.0, control.stretch, control.phase == WARM || control.phase == RESIZE);
 }

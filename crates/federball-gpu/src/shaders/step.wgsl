@@ -1,9 +1,6 @@
 // The passes over all balls, and the choice of what comes after a solve. The stages are those of the engine's
 // solver/mod.rs, and `control.phase` says which is due: a dispatch for any other does nothing.
 
-// Balls that bounce at least this well have their landings resolved as impacts.
-const BOUNCY = 0.9;
-
 // A step starts from what the last one left for the host, so a failed step changes nothing there.
 fn load_ball(index: u32) {
     var ball = Ball();
@@ -19,29 +16,25 @@ fn load_ball(index: u32) {
             ball.inverse_inertia = inverse_mass * select(2.5, 2.0, D == 2u);
         }
     }
+    if inverse_mass > 0.0 {
+        ball.relief = from_space(details[index].relief);
+    }
+    ball.field_strength = field_strength_at(ball);
     balls[index] = ball;
+    courses[index].peak_stress = details[index].peak_stress;
     clear_warm_start(index);
     courses[index].drag = facts[index].drag;
     if index == 0u {
         control.phase = OPEN;
         control.substep = 0u;
+        control.now = 0.0;
         control.searches = 0u;
+        control.resizes = 0u;
         control.rounds = 0u;
         control.most_busy_rounds = 0u;
         if params.is_edited != 0u || control.is_loose != 0u {
             call_search(OPEN);
         }
-    }
-}
-
-// Notes what a ball that may land asks of the substeps.
-fn measure_ball(index: u32) {
-    let ball = balls[index];
-    let surface = surface_of(index);
-    let has_company = marks[index].degree > 0u || courses[index].first_wall < courses[index].end_wall;
-    if has_company && ball.inverse_mass > 0.0 && surface.bounces * surface.restitution < BOUNCY {
-        note_worst(SPEED, length(ball.velocity) / ball.radius);
-        note_worst(OWN_SAG, length(params.gravity) / ball.radius);
     }
 }
 
@@ -52,42 +45,64 @@ fn clear_warm_start(index: u32) {
 
 // Completes the warm start, and applies half a substep's impulses if the step has just opened.
 fn end_warm_start(index: u32) {
-    var ball = balls[index];
+    let ball = balls[index];
     if ball.inverse_mass > 0.0 {
         warm_walls(index, ball);
-        let warm_start = courses[index].base;
-        let warm_rim = courses[index].base_rim;
-        if control.phase == WARM {
-            ball.velocity += 0.5 * (warm_start + from_space(params.gravity) * control.h);
-            ball.velocity += 0.5 * field_change(index, ball);
-            ball.rim += 0.5 * warm_rim;
-            balls[index] = ball;
-        }
-        courses[index].base = ball.velocity - warm_start;
-        courses[index].base_rim = ball.rim - warm_rim;
+        set_out(index, ball, courses[index].base, courses[index].base_rim, select(0.0, 0.5, control.phase == WARM));
     }
+}
+
+// Gives a ball its warm start, and applies a `share` of a substep of that and of the fields.
+fn set_out(index: u32, ball: Ball, warm_start: Vector, warm_rim: Spin, share: f32) {
+    let fields = from_space(params.gravity) * control.h + field_change(index, ball);
+    let velocity = ball.velocity + (warm_start + fields) * share;
+    let rim = ball.rim + warm_rim * share;
+    balls[index].velocity = velocity;
+    balls[index].rim = rim;
+    courses[index].base = velocity - warm_start;
+    courses[index].base_rim = rim - warm_rim;
 }
 
 @compute @workgroup_size(1)
 fn begin_solving() {
     if control.phase == WARM {
         control.phase = REPEAT;
-        control.stretch = 1.0;
     }
 }
 
-fn are_forces_due() -> bool {
+fn is_warming() -> bool {
     return control.phase == SUBSTEP || control.phase == WARM;
 }
 
+fn are_forces_due() -> bool {
+    return is_warming() || control.phase == RESIZE;
+}
+
+// The share of a substep's impulses that the velocities get. They belong to the middle of a substep: half of one after
+// the start of a step, and elsewhere when its length changes.
+fn forces_share() -> f32 {
+    return select(select(1.0, 0.5 - 0.5 / stretch(), control.phase == RESIZE), 0.5, control.phase == WARM);
+}
+
 fn forces_seconds() -> f32 {
-    return select(1.0, 0.5, control.phase == WARM) * control.h;
+    return forces_share() * control.h;
+}
+
+// Takes a ball's velocity and warm start to a substep of another length. Its contacts follow in the next solve.
+fn resize(index: u32, ball: Ball) {
+    let warm_start = (ball.velocity - courses[index].base) * stretch();
+    let warm_rim = (ball.rim - courses[index].base_rim) * stretch();
+    set_out(index, ball, warm_start, warm_rim, forces_share());
 }
 
 // Moves a ball on by a substep, and gives it the fields and the warm start.
 fn integrate(index: u32) {
     var ball = balls[index];
     if ball.inverse_mass == 0.0 {
+        return;
+    }
+    if control.phase == RESIZE {
+        resize(index, ball);
         return;
     }
     let warm_start = ball.velocity - courses[index].base;
@@ -116,6 +131,7 @@ fn are_within_limits(parts: vec3f) -> bool {
 
 // After a solve, a ball's path through the next substep is known.
 fn watch_ball(index: u32) {
+    apply_relief(index);
     let ball = balls[index];
     let motion = to_space(ball.velocity) + to_axial(ball.rim);
     if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
@@ -127,7 +143,11 @@ fn watch_ball(index: u32) {
 
 @compute @workgroup_size(GROUP)
 fn advance(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        observe_solve();
+    }
     if has(BOUNCES) {
+        storageBarrier();
         if agreed(u32(are_impacts_due()), lane) != 0u {
             finish_rounds(lane);
         }
@@ -136,6 +156,11 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
         return;
     }
     control.is_strained = 0u;
+    control.is_observed = 0u;
+    if control.has_damped != 0u {
+        control.has_damped = 0u;
+        control.undamped_substeps = 0u;
+    }
     control.most_busy_rounds = max(control.most_busy_rounds, control.busy_rounds);
     if atomicLoad(&control.lost) != NONE {
         control.phase = DIVERGED;
@@ -143,6 +168,11 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
         control.phase = CLOSE;
         control.age_in_steps += 1u;
         control.is_loose = u32(is_loose());
+    } else if control.revised_count != NONE {
+        schedule_substeps(control.revised_count);
+        control.phase = RESIZE;
+        control.is_overrun_by_solve = 0u;
+        control.resizes += 1u;
     } else if control.is_overrun_by_solve != 0u {
         control.repeats += 1u;
         call_search(select(REPEAT, IMPACTS, control.repeats > MOST_REPEATS));
@@ -153,7 +183,7 @@ fn advance(@builtin(local_invocation_index) lane: u32) {
         control.most_busy_rounds = max(control.most_busy_rounds, u32(atomicLoad(&control.queued[0]) > BUSY));
     } else {
         control.phase = SUBSTEP;
-        control.substep += 1u;
+        count_substep();
         control.stamp += 1u;
         control.age += 1u;
         control.repeats = 0u;
@@ -176,7 +206,7 @@ fn finish_ball(index: u32) {
     var normal_impulse = shown[index].pressure;
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
         let mass = 1.0 / (ball.inverse_mass + balls[partner(index, slot)].inverse_mass);
-        normal_impulse += max(impulses[slot].normal, 0.0) * mass;
+        normal_impulse += impulses[slot].normal * mass;
     }
     let per_radius = select(0.0, 1.0 / ball.radius, ball.radius > 0.0);
     let per_surface = per_radius / TAU * select(0.5 * per_radius, 1.0, D == 2u);
@@ -184,6 +214,8 @@ fn finish_ball(index: u32) {
     let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity)));
     shown[index] = Shown(position, ball.radius, velocity, normal_impulse / control.h * per_surface);
     details[index].residual = flushed(-to_space(way_to(ball, position)));
+    details[index].relief = to_space(ball.relief);
+    details[index].peak_stress = courses[index].peak_stress;
     details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
 }
 

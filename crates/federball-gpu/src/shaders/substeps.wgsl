@@ -1,63 +1,40 @@
-// Chooses the number of substeps, by the rules of the engine's solver/substeps.rs. Rates are substeps a second.
-
-const SLOWEST = 480.0;
-const LANDING = 1920.0;
-const AIM = 0.8;
-const STRIDE = 0.125;
-const RISE = 6.0;
-const RISE_TO_LAND = 30.0;
-const RISE_IF_WEDGED = 0.05;
-const FALL = 1.2;
-const MODEST = 900.0;
-const FALL_IF_MODEST = 0.02;
-const SLACK = 0.85;
-const PATIENCE = 0.6;
-const WEDGED = 1.5;
-const LOOSENING = 1.5;
-const FUTILE = 1.6;
-const CALM = 10.0;
-
-fn rate_for_sag(sag: f32) -> f32 {
-    return sqrt(sag / (AIM * params.overlap));
-}
+// Chooses the substep, by the rules of the engine's solver/substeps.rs. Rates are substeps a second. The rate may rise
+// at once, also within a step, and falls by a share in each cycle.
 
 // Rounds up, but not for the sake of a rounding error.
-fn substeps_at(rate: f32) -> u32 {
-    return u32(clamp(ceil(rate * params.seconds * 0.9999), 1.0, 1e9));
+fn substeps_for(rate: f32, seconds: f32) -> u32 {
+    return u32(clamp(ceil(rate * seconds * 0.9999), 1.0, 1e9));
 }
 
-fn wedged_grip() -> f32 {
-    return min(1.0 - (control.wedged_seconds - WEDGED) / LOOSENING, 1.0);
+fn is_limited(rate: f32) -> bool {
+    return substeps_for(rate, params.seconds) > params.most_substeps;
 }
 
-// What a contact keeps of its friction. Those that carry the most lose it while the world is wedged.
-fn kept_friction(friction: f32, history: ContactHistory, radius: f32) -> f32 {
-    let is_wedged = sag_of(history, friction, radius) * control.h * control.h > 0.15 * params.overlap;
-    return friction * select(1.0, wedged_grip(), is_wedged);
+fn raise_rate(rate: f32) {
+    control.rate = min(max(control.rate, rate), f32(params.most_substeps) / params.seconds);
 }
 
-fn follow(bearing: f32, landing: f32) {
-    let seconds = params.seconds;
-    let wanted = max(bearing, landing);
-    control.idle_seconds = select(0.0, control.idle_seconds + seconds, wanted < SLACK * control.rate);
-    if control.rate == 0.0 {
-        control.rate = wanted;
-    } else if wanted > control.rate {
-        let rise = select(RISE_IF_WEDGED, RISE, wedged_grip() > 0.0);
-        let for_load = min(bearing, control.rate * (1.0 + rise * seconds));
-        control.rate = max(for_load, min(landing, control.rate * (1.0 + RISE_TO_LAND * seconds)));
-    } else if control.idle_seconds > PATIENCE {
-        control.rate *= max(1.0 - seconds * select(FALL_IF_MODEST, FALL, control.rate > MODEST), 0.9);
+// Notes the rate at which a ball does not fall too far in a substep, or go too far round an attractor.
+fn measure_field(index: u32) {
+    let ball = balls[index];
+    if ball.inverse_mass > 0.0 {
+        let strength = field_strength_at(ball);
+        balls[index].field_strength = strength;
+        if ball.radius > 0.0 {
+            note_worst(WORST_FIELD, sqrt(strength / ball.radius / (FALL_IN_A_SUBSTEP * params.overlap)));
+        }
+        note_worst(WORST_FIELD, orbital_rate(ball) / ORBIT_PHASE);
     }
 }
 
-fn watch_wedges(is_wedged: bool) {
-    if control.wedged_seconds == 0.0 {
-        control.wedged_from = control.rate;
-    }
-    let longest = select(WEDGED, WEDGED + LOOSENING, control.rate > FUTILE * control.wedged_from);
-    let passed = select(-1.0, 1.0, is_wedged) * params.seconds;
-    control.wedged_seconds = clamp(control.wedged_seconds + passed, 0.0, longest);
+// Divides what is left of the step into `count` equal substeps.
+fn schedule_substeps(count: u32) {
+    let h = (params.seconds - control.now) / f32(count);
+    control.stretch = h / control.h;
+    control.h = h;
+    control.schedule_start = control.now;
+    control.schedule_first = control.substep;
+    control.substeps = control.substep + count;
 }
 
 @compute @workgroup_size(1)
@@ -65,28 +42,75 @@ fn choose_substeps() {
     if control.phase != OPEN {
         return;
     }
-    let overlap = take_worst(OVERLAP);
-    let sag = take_worst(SAG);
-    let speed = take_worst(SPEED);
-    let for_springs = take_worst(SPRING_RATE);
-    let least = max(max(SLOWEST, params.ringing_rate), rate_for_sag(take_worst(OWN_SAG)));
-    // While forces still build up the preload lags behind them, and contacts overlap more than their sag says.
-    let is_settling = speed < CALM && overlap > 0.9 * params.overlap;
-    let for_contacts = rate_for_sag(sag * select(1.0, min(overlap / (AIM * params.overlap), 1.7), is_settling));
-    let is_need_growing = for_contacts > control.rate * (1.0 + RISE_IF_WEDGED * params.seconds);
-    follow(max(max(for_contacts, for_springs), least), min(speed / STRIDE, LANDING));
-    control.rate = min(max(control.rate, least), f32(params.most_substeps) / params.seconds);
-
-    let is_fixed = params.has_fixed_substeps != 0u;
-    let is_capped = substeps_at(max(rate_for_sag(sag), for_springs)) > params.most_substeps;
-    watch_wedges(is_settling && is_need_growing && !is_capped && !is_fixed);
-    control.is_capped = u32(is_capped);
-    control.substeps = select(min(substeps_at(control.rate), params.most_substeps), params.most_substeps, is_fixed);
-    let h = params.seconds / f32(control.substeps);
-    control.stretch = select(1.0, h / control.h, control.h > 0.0);
-    control.h = h;
+    control.least_rate = max(params.ringing_rate, take_worst(WORST_FIELD));
+    control.spring_rate = take_worst(WORST_SPRING);
+    raise_rate(max(control.least_rate, 1.0 / (LARGEST_STRETCH * control.h)));
+    let count = min(substeps_for(control.rate, params.seconds), params.most_substeps);
+    schedule_substeps(select(count, params.most_substeps, params.has_fixed_substeps != 0u));
     control.phase = WARM;
+    control.is_capped = 0u;
+    atomicStore(&control.worst[WORST_OVERLAP], 0u);
     atomicStore(&control.softened, 0u);
     atomicStore(&control.sighted, 0u);
     atomicStore(&control.rescued, 0u);
+}
+
+// Raises the rate to what a solve has shown, and decides whether the substep must change before the balls move.
+fn observe_solve() {
+    if !is_solving() || control.is_observed != 0u {
+        return;
+    }
+    control.is_observed = 1u;
+    let field_rate = take_worst(WORST_FIELD);
+    if field_rate > 0.0 {
+        control.least_rate = max(params.ringing_rate, field_rate);
+    }
+    control.misfit = take_worst(WORST_MISFIT);
+    let bearing = sqrt(take_worst(WORST_LOAD) / control.h);
+    let need = max(max(take_worst(WORST_MOTION), control.boost * bearing), control.least_rate);
+    control.need = max(control.need, need);
+    raise_rate(need);
+    let is_stuck = control.misfit > params.overlap && (is_limited(need) || control.boost == LARGEST_BOOST);
+    control.is_capped |= u32(is_stuck || is_limited(max(bearing, control.spring_rate)));
+    control.revised_count = revised_count();
+}
+
+@compute @workgroup_size(1)
+fn observe() {
+    observe_solve();
+}
+
+// Other substeps for the rest of the step if the rate has moved far from the present ones, and else `NONE`.
+fn revised_count() -> u32 {
+    let left = control.substeps - control.substep;
+    if left == 0u || params.has_fixed_substeps != 0u {
+        return NONE;
+    }
+    let excess = control.rate * control.h;
+    let rate = max(control.rate, 1.0 / (LARGEST_STRETCH * control.h));
+    let wanted = min(substeps_for(rate, f32(left) * control.h), params.most_substeps - control.substep);
+    let shrinks = excess > RATE_TOLERANCE && wanted > left;
+    let grows = excess * RATE_TOLERANCE < 1.0 && wanted + u32(CYCLE) / 2u < left;
+    return select(NONE, wanted, shrinks || grows);
+}
+
+// Counts a substep that begins. At the end of a cycle the rate may fall, or rise for what takes time.
+fn count_substep() {
+    control.substep += 1u;
+    control.now = control.schedule_start + f32(control.substep - control.schedule_first) * control.h;
+    control.undamped_substeps += 1u;
+    control.unrelieved_substeps = select(min(control.unrelieved_substeps + 1u, u32(CYCLE)), 0u, is_relieving());
+    control.cycle_phase = (control.cycle_phase + 1u) % u32(CYCLE);
+    if control.cycle_phase != 0u {
+        return;
+    }
+    let factor = select(BOOST_FALL, BOOST_RISE, control.misfit > params.overlap);
+    control.boost = clamp(control.boost * factor, 1.0, LARGEST_BOOST);
+    let need = max(control.need, control.spring_rate);
+    control.need = 0.0;
+    if control.spring_rate > control.rate {
+        control.rate = min(control.spring_rate, control.rate * SPRING_RATE_RISE);
+    } else if need < RATE_SLACK * control.rate {
+        control.rate *= select(RATE_FALL, FAST_RATE_FALL, need < FAR_BELOW * control.rate);
+    }
 }

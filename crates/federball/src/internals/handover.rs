@@ -3,8 +3,8 @@
 use crate::math::{Bounds, Tree, Vector};
 use crate::model::ball::Sleep;
 use crate::model::piece::Piece;
-use crate::solver::GrabSpring;
 pub use crate::solver::handover::{Balloon, Carried, Momentum, Party, Solving, SpringPart};
+use crate::solver::{GrabSpring, Scene};
 use crate::world::Core;
 use crate::{BallId, Dimension, Groups, Material, Result, Settings, StepReport, World, limits};
 
@@ -27,6 +27,9 @@ pub struct BallMotion {
     pub residual: [f32; 3],
     pub velocity: [f32; 3],
     pub spin: [f32; 3],
+    /// What its next relief starts from, and the stress that its island has had of late.
+    pub relief: [f32; 3],
+    pub peak_stress: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,7 +167,14 @@ impl<'a> View<'a> {
         let [position, velocity, spin] =
             [&balls.positions, &balls.velocities, &balls.spins].map(|column| column.get(index).0);
         BallPart {
-            motion: BallMotion { position, residual: details.residual.0, velocity, spin },
+            motion: BallMotion {
+                position,
+                residual: details.residual.0,
+                velocity,
+                spin,
+                relief: details.relief.0,
+                peak_stress: details.peak_stress,
+            },
             radius: balls.radii[index],
             inverse_mass: balls.inverse_mass(index),
             material: *model.ball_material(index),
@@ -201,7 +211,7 @@ impl<'a> View<'a> {
             top_speed: obstacle.top_speed(),
             amplitude: obstacle.shake.map_or([0.0; 3], |shake| shake.amplitude),
             shake_angle: (std::f64::consts::TAU * turns.fract()) as f32,
-            shake_rate: obstacle.shake.map_or(0.0, |shake| std::f32::consts::TAU * shake.frequency),
+            shake_rate: obstacle.shake_rate(),
         }
     }
 
@@ -255,6 +265,15 @@ impl Lent<'_> {
         Core::check_step(seconds)
     }
 
+    /// Gives a world that has not been stepped the forces that hold it at rest, for steps of `seconds`.
+    pub fn find_first_forces(&mut self, seconds: f64) -> Result<()> {
+        let Core { model, scenery, events, robust, workers, edited, .. } = &mut *self.0;
+        *edited = true;
+        scenery.refresh(model);
+        let end = model.time + seconds;
+        robust.find_first_forces(&mut Scene { model, scenery, events, seconds: seconds as f32, end }, workers)
+    }
+
     /// Ends a step that a back end has taken, lets the emitters act, and returns the places of the balls that sinks take.
     pub fn end_step(&mut self, seconds: f64, report: StepReport, sighted: &mut [Sighted]) -> Vec<u32> {
         let core = &mut *self.0;
@@ -279,6 +298,8 @@ impl Lent<'_> {
         for (index, motion) in returned.balls.into_iter().enumerate() {
             let details = &mut model.balls.table.items[index];
             (details.residual, details.sleep, details.quiet_time) = (Vector(motion.residual), Sleep::Awake, 0.0);
+            details.relief = Vector(motion.relief);
+            details.peak_stress = motion.peak_stress;
             model.balls.positions.set(index, Vector(motion.position));
             model.balls.velocities.set(index, Vector(motion.velocity));
             model.balls.spins.set(index, Vector(motion.spin));

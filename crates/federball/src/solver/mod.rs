@@ -133,32 +133,24 @@ impl<const D: usize> Solver<D> {
     /// Chooses the substep, and brings the velocities to its middle.
     fn begin_substeps(&mut self, scene: &mut Scene, step: StepContext) -> Result<Pace> {
         let demand = Demand::of(&self.bodies, &self.constraints, scene.model, &step);
-        let mut schedule = self.substeps.begin(demand, &scene.model.settings, scene.seconds);
-        let last = match self.substeps.h {
-            Some(h) => h,
-            None => {
-                let Self { bodies, contacts, broad_phase, damping, substeps, .. } = self;
-                let h = statics::find_forces(
-                    bodies,
-                    contacts,
-                    &broad_phase.has_neighbors,
-                    damping,
-                    scene,
-                    step,
-                    schedule.h,
-                );
-                let loads = ContactStats { load: contacts.stats().load, ..ContactStats::default() };
-                substeps.observe(loads, demand, &scene.model.settings, scene.seconds, h);
-                schedule = substeps.begin(demand, &scene.model.settings, scene.seconds);
-                h
-            }
-        };
+        let last = self.substeps.h.unwrap_or_else(|| self.find_first_forces(scene, step, demand));
+        let schedule = self.substeps.begin(demand, &scene.model.settings, scene.seconds);
         let substep = Substep { step, h: schedule.h, now: 0.0, is_static: false };
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
         self.prepare_next_substep(scene, &mut pace)?;
         Ok(pace)
+    }
+
+    /// Gives a world without forces those of rest, and the rate that they need. Returns the substep of their impulses.
+    fn find_first_forces(&mut self, scene: &Scene, step: StepContext, demand: Demand) -> f32 {
+        let Self { bodies, contacts, broad_phase, damping, substeps, .. } = self;
+        let schedule = substeps.begin(demand, &scene.model.settings, scene.seconds);
+        let h = statics::find_forces(bodies, contacts, &broad_phase.has_neighbors, damping, scene, step, schedule.h);
+        let loads = ContactStats { load: contacts.stats().load, ..ContactStats::default() };
+        substeps.observe(loads, demand, &scene.model.settings, scene.seconds, h);
+        h
     }
 
     /// Readies all for substeps of a new length, with a solve at the present positions.

@@ -40,6 +40,12 @@ impl Robust {
         either!(self, solver => solver.contacts.loaded(&solver.bodies, model, solver.substeps.h.unwrap_or(f32::INFINITY)))
     }
 
+    /// The next step must read the model anew. After an error it starts afresh.
+    pub fn find_first_forces(&mut self, scene: &mut Scene, workers: &Workers) -> Result<()> {
+        let outcome = either!(self, solver => handover::find_first_forces(solver, scene, workers.alone()));
+        outcome.inspect_err(|_| *self = Self::new(scene.model.dimensions))
+    }
+
     pub fn hand_over(&self, model: &Model, seconds: f32, workers: &Workers) -> Solving {
         either!(self, solver => handover::hand_over(solver, model, seconds, workers.alone()))
     }

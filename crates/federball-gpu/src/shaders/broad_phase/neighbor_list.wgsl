@@ -1,18 +1,5 @@
 // Where each ball may go before the lists must be made anew: a sphere swept along its velocity, with a margin.
 
-var<workgroup> sums: array<vec2f, GROUP>;
-
-fn group_sum(value: vec2f, lane: u32) -> vec2f {
-    sums[lane] = value;
-    workgroupBarrier();
-    var sum = vec2f();
-    for (var other = 0u; other < GROUP; other++) {
-        sum += sums[other];
-    }
-    workgroupBarrier();
-    return sum;
-}
-
 fn is_searching() -> bool {
     return control.phase == SEARCH && !has_overflowed();
 }
@@ -53,10 +40,6 @@ fn is_loose() -> bool {
     return f32(control.age_in_steps) > LONGEST_LIST_LIFE && control.margin > THINNEST_MARGIN;
 }
 
-fn substep_at_most() -> f32 {
-    return select(min(params.seconds, 1.0 / SLOWEST), control.h, control.h > 0.0);
-}
-
 fn margin_for(radius: f32, speed: f32, span: f32) -> f32 {
     let liveliest = select(LIVELIEST_SPHERE_MARGIN, LIVELIEST_DISC_MARGIN, D == 2u);
     return control.thrift * (control.margin * radius + min(0.5 * speed * span, liveliest * radius));
@@ -75,14 +58,14 @@ fn choose_sweeps(@builtin(local_invocation_index) lane: u32) {
     if !is_group_searching(lane) {
         return;
     }
-    let h = substep_at_most();
+    let h = min(control.h, params.seconds);
     let count = min(params.balls, SAMPLES);
     var paces = vec2f();
     for (var number = lane; number < count; number += GROUP) {
         let ball = balls[sampled(number)];
         if ball.radius > 0.0 && (control.has_lists == 0u || first_link(sampled(number)) != NONE) {
             // One bullet must not shorten the sweeps for all, so each ball's say is limited.
-            let pace = length(ball.velocity) / ball.radius + sqrt(params.field_strength / ball.radius);
+            let pace = length(ball.velocity) / ball.radius + sqrt(ball.field_strength / ball.radius);
             paces += vec2f(min(pace, 8.0 / h), 1.0);
         }
     }
@@ -114,7 +97,7 @@ fn sweep_ball(index: u32) {
     let ball = balls[index];
     let origin = ball.anchor + (ball.shift + ball.velocity * impact_history(index).since);
     var fastest = squared(ball.velocity);
-    var fall = params.field_strength * control.span * control.span * control.thrift;
+    var fall = ball.field_strength * control.span * control.span * control.thrift;
     if control.has_lists != 0u && index < control.listed_balls {
         for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
             fastest = max(fastest, squared(balls[partner(index, slot)].velocity));

@@ -46,10 +46,10 @@ fn skin_radii(skin: Skin) -> vec2f {
 // The weights, mass and side take a second entry of the cache, in the form of an impulse.
 fn cache_skin(slot: u32) {
     let skin = skins[slot];
-    if matters(skin.impulse, skin.history) || skin.side != 0.0 {
-        cache_contact(skin.ball, skin.face, SKINS, skin.impulse, skin.history);
-        let point = ContactImpulse(from_space(skin.weights), skin.side, Spin(skin.mass));
-        cache_contact(skin.ball, skin.face, FACE_POINTS, point, ContactHistory());
+    if matters(skin.impulse) || skin.side != 0.0 {
+        cache_contact(skin.ball, skin.face, SKINS, skin.impulse, Spin(0.0));
+        let point = ContactImpulse(from_space(skin.weights), skin.side, Spin(skin.mass), 0u);
+        cache_contact(skin.ball, skin.face, FACE_POINTS, point, Spin(0.0));
     }
 }
 
@@ -63,24 +63,18 @@ fn fill_skin(place: u32) {
     skin.face = entry.other - FACE;
     skin.corners = face_corners(skin.face);
     skin.friction = mixed(surface_of(skin.ball), surface_of(skin.corners.x)).friction;
-    let known = find_cached(skin.ball, skin.face, SKINS);
     let nearest = find_cached(skin.ball, skin.face, FACE_POINTS);
-    skin.impulse = known.impulse;
-    skin.history = known.history;
+    skin.impulse = find_cached(skin.ball, skin.face, SKINS).impulse;
     skin.weights = to_space(nearest.impulse.linear);
     skin.side = nearest.impulse.normal;
     skin.mass = to_axial(nearest.impulse.angular).z;
-    if nearest.kind != FACE_POINTS {
-        let radii = skin_radii(skin);
-        skin.history = welcomed(known, radii.x + radii.y - face_point(skin).distance, min(radii.x, radii.y));
-    }
     skins[color_start(SKINS, entry.color) + entry.rank] = skin;
 }
 
 fn warm_skin(slot: u32) {
     let skin = skins[slot];
-    let impulse = scaled(skin.impulse, control.stretch);
-    if impulse.normal > 0.0 {
+    let impulse = scaled(skin.impulse, stretch());
+    if is_loaded(impulse) {
         skins[slot].impulse = impulse;
         warm(skin.ball, balls[skin.ball], -impulse.linear, -impulse.angular, skin.mass);
         for (var corner = 0u; corner < D; corner++) {
@@ -95,39 +89,64 @@ fn solve_skin(slot: u32) {
     let ball = balls[skin.ball];
     let nearest = face_point(skin);
     var velocity = -ball.velocity;
-    var give = ball.inverse_mass;
+    var inverse_mass = ball.inverse_mass;
     for (var corner = 0u; corner < D; corner++) {
         let weight = nearest.weights[corner];
         velocity += balls[skin.corners[corner]].velocity * weight;
-        give += balls[skin.corners[corner]].inverse_mass * weight * weight;
+        inverse_mass += balls[skin.corners[corner]].inverse_mass * weight * weight;
     }
-    let contact_distance = dot(skin_radii(skin), vec2f(1.0)) - skin.history.forgiven;
-    let point = contact_point(nearest.normal, nearest.distance, contact_distance, velocity);
+    let point = contact_point(nearest.normal, nearest.distance, skin_radii(skin), velocity);
+    let can_move = inverse_mass > 0.0;
+    let mass = select(skin.mass, 1.0 / inverse_mass, can_move);
     skins[slot].side = nearest.side;
-    if skin.impulse.normal <= 0.0 && (give == 0.0 || !is_closing(point)) {
-        return;
+    if can_move {
+        note_contact(point, scaled(skin.impulse, stretch()), skin.friction, false);
     }
-    let mass = select(skin.mass, 1.0 / give, give > 0.0);
-    let last = scaled(skin.impulse, skin.mass / mass);
-    let preload = preload_of(skin.history, skin.friction);
-    let least = stopping(point, last, DEEPEST_PENETRATION * contact_distance);
-    let normal_impulse = select(0.0, max(solve_normal(point, last, preload), least), give > 0.0);
-    let tangent_mass = 1.0 / (1.0 + mass * ball.inverse_inertia);
-    let impulse = solve_friction(point, last, normal_impulse, 0.0, ball.rim, tangent_mass, skin.friction);
-    skins[slot].impulse = impulse;
-    skins[slot].weights = nearest.weights;
-    skins[slot].mass = mass;
-    receive(skin.ball, ball, last.linear - impulse.linear, last.angular - impulse.angular, mass);
-    for (var corner = 0u; corner < D; corner++) {
-        let index = skin.corners[corner];
-        let change = impulse.linear * nearest.weights[corner] - last.linear * skin.weights[corner];
-        receive(index, balls[index], change, Spin(0.0), mass);
+    if is_loaded(skin.impulse) || (can_move && will_touch(point)) {
+        let last = scaled(skin.impulse, stretch() * skin.mass / mass);
+        var impulse = ContactImpulse();
+        if can_move {
+            let friction = Friction(skin.friction, ball.rim, 1.0 / (1.0 + mass * ball.inverse_inertia));
+            impulse = solve_contact(point, last, 0u, friction);
+        }
+        skins[slot].impulse = impulse;
+        skins[slot].weights = nearest.weights;
+        skins[slot].mass = mass;
+        receive(skin.ball, ball, last.linear - impulse.linear, last.angular - impulse.angular, mass);
+        for (var corner = 0u; corner < D; corner++) {
+            let index = skin.corners[corner];
+            let change = impulse.linear * nearest.weights[corner] - last.linear * skin.weights[corner];
+            receive(index, balls[index], change, Spin(0.0), mass);
+        }
+    }
+    if is_relieving() {
+        relieve_skin(slot, point, nearest.weights);
+    }
+}
+
+fn relieve_skin(slot: u32, point: ContactPoint, weights: vec3f) {
+    // Each party, with what its motion along the normal adds to the separation.
+    let parties = vec4u(skins[slot].ball, skins[slot].corners);
+    let levers = vec4f(-1.0, weights);
+    var parting = 0.0;
+    var mobility = 0.0;
+    var is_any_stirred = false;
+    for (var party = 0u; party <= D; party++) {
+        let ball = balls[parties[party]];
+        parting += levers[party] * dot(ball.relief, point.normal);
+        mobility += select(0.0, levers[party] * levers[party], ball.inverse_mass > 0.0);
+        is_any_stirred = is_any_stirred || is_stirred(ball);
+    }
+    // A corner with hardly any weight must not be sent far.
+    let change = relief_of(point, skins[slot].impulse, parting, is_any_stirred) / max(mobility, 1.0 / f32(D));
+    for (var party = 0u; party <= D && change != 0.0; party++) {
+        if is_free(parties[party]) {
+            balls[parties[party]].relief += point.normal * (change * levers[party]);
+        }
     }
 }
 
 fn survey_skin(slot: u32) {
-    let skin = skins[slot];
-    let radii = skin_radii(skin);
-    let separation = face_point(skin).distance - (radii.x + radii.y - skin.history.forgiven);
-    skins[slot].history = surveyed(skin.history, skin.impulse, separation, min(radii.x, radii.y), skin.friction);
+    let radii = skin_radii(skins[slot]);
+    note_worst(WORST_OVERLAP, (radii.x + radii.y - face_point(skins[slot]).distance) / min(radii.x, radii.y));
 }

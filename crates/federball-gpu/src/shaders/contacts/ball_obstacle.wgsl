@@ -1,107 +1,38 @@
 // Contacts between balls and obstacles. One thread takes all those of a ball.
 
-// A grain that presses on a wall with this many times its weight, and moves less than this many radii a second, is
-// part of a resting bed.
-const BURIED = 2.0;
-const RESTING = 1.0;
-
-// Counts the pieces that may come near a ball's sweep in the rest of the step. With a `first` slot it lists them too.
-fn visit_walls(index: u32, first: u32) -> u32 {
-    let remaining = params.seconds - now() + substep_at_most();
-    var count = 0u;
-    for (var obstacle = 0u; obstacle < params.searched_obstacles; obstacle++) {
-        let at = obstacle_at(obstacle);
-        let pose = pose_of(obstacle);
-        let start = point_to_shape(pose, courses[index].origin);
-        let along = vector_to_shape(pose, courses[index].travel);
-        var radius = sweep_radius(index) + row(at + 1u).w * remaining;
-        radius += min(length(pose.spin) * remaining, 2.0) * (distance(start, pose.pivot) + length(along) + radius);
-        let low = min(start, start + along) - radius;
-        let high = max(start, start + along) + radius;
-        var node = row_bits(at + 7u).z;
-        let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * balls[index].radius));
-        while node < end {
-            let is_near = all(row(node).xyz <= high) && all(row(node + 1u).xyz >= low);
-            let piece = row_bits(node + 1u).w;
-            node = select(row_bits(node).w, node + 2u, is_near);
-            if is_near && piece != NONE && meets_sweep(piece, start, along, radius) {
-                let owner = row_bits(piece_at(piece) + 2u).w;
-                if groups_meet(groups_of(index), row_bits(obstacle_at(owner) + 7u).xy) {
-                    if first != NONE {
-                        walls[first + count].ball = index;
-                        walls[first + count].piece = piece;
-                        walls[first + count].obstacle = owner;
-                    }
-                    count++;
-                }
-            }
-        }
-    }
-    return count;
-}
-
-// No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a sweep.
-fn meets_sweep(piece: u32, start: vec3f, along: vec3f, radius: f32) -> bool {
-    let touch = touch_piece(piece, start, vec3f());
-    var at_end = touch.distance - dot(along, touch.normal);
-    if piece_kind(piece) == BOWL {
-        at_end = bowl_radius(piece) - distance(start + along, row(piece_at(piece)).xyz);
-    }
-    return min(touch.distance, at_end) < radius;
-}
-
-fn find_walls(index: u32) {
-    var first = NONE;
-    var count = u32(balls[index].radius > 0.0 && is_free(index));
-    for (var visit = 0u; visit < 2u && count > 0u; visit++) {
-        count = visit_walls(index, first);
-        if visit == 0u && count > 0u {
-            first = atomicAdd(&control.found_walls, count);
-            count = select(0u, count, first + count <= params.wall_room);
-        }
-    }
-    courses[index].first_wall = select(0u, first, count > 0u);
-    courses[index].end_wall = courses[index].first_wall + count;
-}
-
 fn wall_surface(slot: u32) -> Surface {
     return mixed(surface_at(row_bits(obstacle_at(walls[slot].obstacle) + 6u).x), surface_at(walls[slot].material));
 }
 
-fn prepare_wall(slot: u32, radius: f32) {
-    walls[slot].friction = kept_friction(wall_surface(slot).friction, walls[slot].history, radius);
-    walls[slot].preload = preload_of(walls[slot].history, wall_surface(slot).friction);
-    let is_undisturbed = params.is_stirred + params.has_forces == 0u && params.field_strength > 0.0;
-    let is_grain = facts[walls[slot].ball].body == NONE;
-    let is_buried = walls[slot].history.load > BURIED * params.field_strength;
-    walls[slot].is_buried = u32(is_undisturbed && is_grain && is_buried);
+fn locate_wall(slot: u32, ball: Ball) {
+    walls[slot].touch = touch_wall(walls[slot].piece, pose_of(walls[slot].obstacle), ball.anchor, ball.shift);
 }
 
 fn fill_wall(slot: u32) {
-    var wall = walls[slot];
-    let ball = balls[wall.ball];
-    let known = find_cached(wall.ball, wall.piece, WALLS);
-    wall.touch = touch_wall(wall.piece, pose_of(wall.obstacle), ball.anchor, ball.shift);
-    wall.impulse = known.impulse;
-    wall.history = welcomed(known, ball.radius - wall.touch.distance, ball.radius);
-    wall.material = facts[wall.ball].material;
-    wall.total = Vector(0.0);
-    walls[slot] = wall;
-    prepare_wall(slot, ball.radius);
+    let index = walls[slot].ball;
+    let known = find_cached(index, walls[slot].piece, WALLS);
+    walls[slot].impulse = known.impulse;
+    walls[slot].rolling = known.rolling;
+    walls[slot].material = facts[index].material;
+    walls[slot].total = Vector(0.0);
+    locate_wall(slot, balls[index]);
 }
 
 fn cache_wall(slot: u32) {
-    if matters(walls[slot].impulse, walls[slot].history) {
-        cache_contact(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].impulse, walls[slot].history);
+    if matters(walls[slot].impulse) {
+        cache_contact(walls[slot].ball, walls[slot].piece, WALLS, walls[slot].impulse, walls[slot].rolling);
     }
+}
+
+fn stretch_wall(slot: u32) {
+    walls[slot].impulse = scaled(walls[slot].impulse, stretch());
+    walls[slot].rolling *= stretch();
 }
 
 fn warm_walls(index: u32, ball: Ball) {
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        prepare_wall(slot, ball.radius);
-        walls[slot].impulse = scaled(walls[slot].impulse, control.stretch);
-        walls[slot].history.roll *= control.stretch;
-        let twist = -walls[slot].impulse.angular - walls[slot].history.roll;
+        stretch_wall(slot);
+        let twist = -walls[slot].impulse.angular - walls[slot].rolling;
         warm(index, ball, -walls[slot].impulse.linear, twist, 1.0 / ball.inverse_mass);
     }
 }
@@ -129,37 +60,68 @@ fn cover_of(own: u32, slots: vec2u, radius: f32) -> u32 {
 
 // When a ball slides over a seam, the contact that it leaves passes all it carries to the one that takes over.
 fn pass_on(own: u32, heir: u32) {
-    let left = walls[own];
-    let impulse = walls[heir].impulse;
-    let history = walls[heir].history;
-    let normal_impulse = max(impulse.normal, 0.0) + left.impulse.normal;
-    let linear = impulse.linear + left.impulse.linear;
-    walls[heir].impulse = ContactImpulse(linear, normal_impulse, impulse.angular + left.impulse.angular);
-    walls[heir].history = ContactHistory(
-        history.roll + left.history.roll,
-        history.load + left.history.load,
-        history.steady_load + left.history.steady_load,
-        max(history.forgiven, left.history.forgiven),
-    );
-    walls[heir].preload += left.preload;
+    let left = walls[own].impulse;
+    walls[heir].impulse.linear += left.linear;
+    walls[heir].impulse.normal += left.normal;
+    walls[heir].impulse.angular += left.angular;
+    walls[heir].impulse.state |= left.state & CLOSED;
+    walls[heir].rolling += walls[own].rolling;
     walls[own].impulse = ContactImpulse();
-    walls[own].history = ContactHistory();
-    walls[own].preload = 0.0;
+    walls[own].rolling = Spin(0.0);
 }
 
+// The radius of the circle on which a ball's centre passes a round wall.
+fn orbit_of(wall: Wall, ball: Ball) -> f32 {
+    return max(abs(bend_of(wall.piece) + wall.touch.distance), ball.radius);
+}
+
+fn still_wall_point(touch: Touch, ball: Ball) -> ContactPoint {
+    var point = contact_point(from_space(touch.normal), touch.distance, vec2f(ball.radius, 0.0), -ball.velocity);
+    point.radius = ball.radius;
+    return point;
+}
+
+// The contact during the coming substep. Velocities belong to its middle, so the wall's must too.
 fn wall_point(wall: Wall, pose: Pose, ball: Ball) -> ContactPoint {
+    let h = control.h;
     let normal = from_space(wall.touch.normal);
-    let contact_distance = ball.radius - wall.history.forgiven;
-    let velocity = wall_velocity(pose, wall.touch, ball, 0.0) - ball.velocity;
-    var normal_velocity = dot(velocity, normal);
-    if piece_kind(wall.piece) == BOWL {
-        // The wall curves towards a ball that moves along it.
-        let along = length(across(ball.velocity - from_space(pose.velocity), normal));
-        let orbit = bowl_radius(wall.piece) - wall.touch.distance;
-        let curve = max(max(orbit, contact_distance), along * control.h + 1e-30);
-        normal_velocity -= 0.5 * along * along * control.h / curve;
+    let apart = wall.touch.distance;
+    var point = still_wall_point(wall.touch, ball);
+    // The ball's velocity relative to the centre of a round wall.
+    var passing = ball.velocity;
+    if has(MOTION) {
+        // A shake that the substeps cannot follow must not be carried on in a straight line.
+        let shaking = from_space(pose.acceleration) * (0.5 * h / max(h * pose.shake_rate, 1.0));
+        let present = wall_velocity(pose, wall.touch, ball, 0.0) + shaking - ball.velocity;
+        let carried = from_space(cross(pose.spin, (to_space(ball.velocity) - pose.velocity) * (0.5 * h)));
+        point.velocity = present + carried;
+        point.normal_velocity = dot(present, normal);
+        if is_round(wall.piece) {
+            let center = rotated(pose.rotation, row(piece_at(wall.piece)).xyz - pose.pivot);
+            passing -= from_space(pose.velocity + cross(pose.spin, center));
+        } else {
+            // A flat wall has tilted by then.
+            let tilting = from_space(cross(pose.spin, wall.touch.normal));
+            point.normal_velocity += dot(carried, normal) + 0.5 * h * dot(tilting, present - tilting * apart);
+        }
     }
-    return ContactPoint(normal, wall.touch.distance - contact_distance, contact_distance, velocity, normal_velocity);
+    // A round wall curves towards or away from a ball that passes along it, by `v²·h²/2R` in a substep.
+    if is_round(wall.piece) {
+        let along = length(across(passing, normal));
+        let gain = 0.5 * along * along * h / max(orbit_of(wall, ball), along * h + 1e-30);
+        point.normal_velocity += select(select(0.0, gain, is_closed(wall.impulse)), -gain, bend_of(wall.piece) < 0.0);
+    }
+    return point;
+}
+
+// The substeps a second that follow a wall's turning and shaking, and a loaded ball's way round a curve.
+fn steering_rate(wall: Wall, pose: Pose, ball: Ball) -> f32 {
+    var rate = length(cross(pose.spin, wall.touch.normal)) / OBSTACLE_TILT;
+    if is_round(wall.piece) {
+        let along = across(ball.velocity - from_space(pose.velocity), from_space(wall.touch.normal));
+        rate = select(0.0, length(along) / orbit_of(wall, ball) / SMOOTH_PHASE, is_loaded(wall.impulse));
+    }
+    return max(rate, max(length(pose.spin), pose.shake_rate) / SMOOTH_PHASE);
 }
 
 fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
@@ -169,50 +131,51 @@ fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     let point = wall_point(wall, pose, ball);
     let surface = wall_surface(slot);
     let last = wall.impulse;
-    let cooldown = cooldown_after(point, last);
-    let threshold = impact_threshold(surface.restitution, ball.radius, ball.radius);
+    // A ball with no other near is stopped exactly at any speed.
+    note_contact(point, last, surface.friction, first_link(wall.ball) == NONE || surface.restitution >= ELASTIC);
+    note_worst(WORST_MOTION, steering_rate(wall, pose, ball));
+
+    let cooldown = next_cooldown(point, last);
+    let threshold = impact_threshold(surface.restitution, ball.radius, ball.radius, ball.field_strength);
     let is_impact = is_left_to_impacts(point, cooldown, threshold);
-    if is_impact && is_closing(point) {
+    if is_impact && will_touch(point) {
         flag(wall.ball);
     }
-    if last.normal <= 0.0 && (!is_closing(point) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
-        walls[slot].impulse.normal = -cooldown;
+    if !is_loaded(last) && (!will_touch(point) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
+        walls[slot].impulse.state = cooldown;
         return ball;
     }
-    let give = ball.inverse_inertia / ball.inverse_mass;
-    let least = stopping(point, last, DEEPEST_PENETRATION * ball.radius);
-    let normal_impulse = max(solve_normal(point, last, wall.preload), least);
-    var impulse = solve_friction(point, last, normal_impulse, cooldown, ball.rim, 1.0 / (1.0 + give), wall.friction);
-    if wall.is_buried != 0u && length(ball.velocity) < RESTING * ball.radius {
-        impulse = let_rise(impulse, point.normal, from_space(params.gravity) / params.field_strength);
-    }
+    let mobility = ball.inverse_inertia / ball.inverse_mass;
+    let impulse = solve_contact(point, last, cooldown, Friction(surface.friction, ball.rim, 1.0 / (1.0 + mobility)));
     walls[slot].impulse = impulse;
     walls[slot].total += impulse.linear - last.linear;
     ball.velocity -= impulse.linear - last.linear;
-    ball.rim -= (impulse.angular - last.angular) * give;
-    let rolling = from_axial(pose.spin) * ball.radius - ball.rim;
-    let roll = resist_rolling(wall.history.roll, rolling, give, surface.rolling_friction * normal_impulse);
-    walls[slot].history.roll = roll;
-    ball.rim -= (roll - wall.history.roll) * give;
+    ball.rim -= (impulse.angular - last.angular) * mobility;
+    let speed = from_axial(pose.spin) * ball.radius - ball.rim;
+    let rolling = solve_rolling(wall.rolling, speed, mobility, surface.rolling_friction * impulse.normal);
+    walls[slot].rolling = rolling;
+    ball.rim -= (rolling - wall.rolling) * mobility;
     return ball;
 }
 
 // Walls come last in a solve, so that nothing can push a ball through them.
 fn solve_walls(own: u32) {
     let index = walls[own].ball;
-    var ball = balls[index];
     let slots = vec2u(courses[index].first_wall, courses[index].end_wall);
     if own != slots.x {
         return;
     }
+    var ball = balls[index];
     for (var slot = slots.x; slot < slots.y; slot++) {
         if control.phase == SUBSTEP {
             walls[slot].total += walls[slot].impulse.linear;
+        } else {
+            stretch_wall(slot);
         }
-        walls[slot].touch = touch_wall(walls[slot].piece, pose_of(walls[slot].obstacle), ball.anchor, ball.shift);
+        locate_wall(slot, ball);
     }
     for (var slot = slots.x; has(SHAPES) && slot < slots.y; slot++) {
-        if walls[slot].impulse.normal > 0.0 {
+        if is_loaded(walls[slot].impulse) {
             let heir = cover_of(slot, slots, ball.radius);
             if heir != NONE {
                 pass_on(slot, heir);
@@ -221,32 +184,26 @@ fn solve_walls(own: u32) {
     }
     for (var slot = slots.x; slot < slots.y; slot++) {
         ball = solve_wall(slot, slots, ball);
+        if is_relieving() {
+            let point = still_wall_point(walls[slot].touch, ball);
+            let parting = -dot(ball.relief, point.normal);
+            ball.relief -= point.normal * relief_of(point, walls[slot].impulse, parting, is_stirred(ball));
+        }
     }
-    balls[index].velocity = ball.velocity;
-    balls[index].rim = ball.rim;
-}
-
-// Notes how fast a wall pushes into a ball that may land on it.
-fn measure_wall(slot: u32) {
-    let wall = walls[slot];
-    if wall_surface(slot).restitution < BOUNCY {
-        let velocity = wall_velocity(pose_of(wall.obstacle), wall.touch, balls[wall.ball], 0.0);
-        note_worst(SPEED, abs(dot(velocity, from_space(wall.touch.normal))) / balls[wall.ball].radius);
-    }
+    balls[index] = ball;
 }
 
 fn survey_wall(slot: u32) {
-    let wall = walls[slot];
-    let radius = balls[wall.ball].radius;
-    let separation = wall.touch.distance - radius + wall.history.forgiven;
-    walls[slot].history = surveyed(wall.history, wall.impulse, separation, radius, wall_surface(slot).friction);
+    let ball = balls[walls[slot].ball];
+    locate_wall(slot, ball);
+    note_worst(WORST_OVERLAP, 1.0 - walls[slot].touch.distance / ball.radius);
 }
 
 // Leaves the walls' part of a ball's pressure where `finish_ball` completes it.
 fn sum_walls(index: u32) {
     var normal_impulse = 0.0;
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        normal_impulse += max(walls[slot].impulse.normal, 0.0) / balls[index].inverse_mass;
+        normal_impulse += walls[slot].impulse.normal / balls[index].inverse_mass;
     }
     shown[index].pressure = normal_impulse;
 }

@@ -4,10 +4,10 @@ fn is_caching() -> bool {
     return (control.phase == SEARCH || control.phase == READ) && control.is_cached == 0u;
 }
 
-fn cache_contact(ball: u32, other: u32, kind: u32, impulse: ContactImpulse, history: ContactHistory) {
+fn cache_contact(ball: u32, other: u32, kind: u32, impulse: ContactImpulse, rolling: Spin) {
     let place = atomicAdd(&control.cached, 1u);
     if place < params.cache_room {
-        cache[place] = CachedContact(ball, other, kind, NONE, impulse, history);
+        cache[place] = CachedContact(ball, other, kind, NONE, impulse, rolling);
     }
 }
 
@@ -23,29 +23,4 @@ fn find_cached(ball: u32, other: u32, kind: u32) -> CachedContact {
         }
     }
     return CachedContact();
-}
-
-// Forgives a contact that is born `depth` deep. Between impacts, positions are not those of one instant.
-fn welcomed(known: CachedContact, depth: f32, radius: f32) -> ContactHistory {
-    var history = known.history;
-    if !matters(known.impulse, history) && depth > TOLERATED_OVERLAP * radius && control.resume != IMPACTS {
-        history.forgiven = depth;
-    }
-    return history;
-}
-
-// Advances a contact's history by the step, and notes its overlap and its sag.
-fn surveyed(
-    history: ContactHistory,
-    impulse: ContactImpulse,
-    separation: f32,
-    radius: f32,
-    friction: f32,
-) -> ContactHistory {
-    let next = advanced(history, impulse, separation, radius);
-    note_worst(OVERLAP, (history.forgiven - separation) / radius);
-    if impulse.normal > 0.0 {
-        note_worst(SAG, sag_of(next, friction, radius));
-    }
-    return next;
 }

@@ -30,7 +30,7 @@ fn place_among_members(index: u32) -> u32 {
 
 // Returns whether any member has a loaded contact.
 fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
-    let is_leader_loaded = normal_impulse_at(leading) > 0.0;
+    let is_leader_loaded = is_loaded(impulse_at(leading));
     var is_any_loaded = false;
     impact_count = 0u;
     for (var member = 0u; member < member_count; member++) {
@@ -38,10 +38,9 @@ fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
         changes[member] = Vector(0.0);
         for (var contact = first_contact(index); contact != NONE; contact = next_contact(index, contact)) {
             let terms = terms_of(index, contact);
-            let is_loaded = terms.normal_impulse > 0.0;
             let is_leading = contact == leading;
-            is_any_loaded = is_any_loaded || is_loaded;
-            let takes_part = is_unloaded(terms.normal_impulse) || (is_loaded && is_leader_loaded);
+            is_any_loaded = is_any_loaded || terms.is_loaded;
+            let takes_part = terms.is_free || (terms.is_loaded && is_leader_loaded);
             if !is_leading && (!takes_part || impact_count + 1u >= CLUSTER_IMPACTS) {
                 continue;
             }
@@ -156,7 +155,7 @@ fn collide(index: u32, other: u32, contact: u32, time: f32, parity: u32) {
         deflect(members[member], changes[member] * scale, Spin(0.0), time);
         depth = max(depth, impact_history(members[member]).depth);
     }
-    depth += u32(normal_impulse_at(contact) > 0.0);
+    depth += u32(is_loaded(impulse_at(contact)));
     for (var number = 0u; number < impact_count && scale > 0.0; number++) {
         apply_impact_friction(impacts[number], impacts[number].impulse * scale, time);
         if is_any_loaded {

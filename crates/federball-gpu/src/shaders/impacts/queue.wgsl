@@ -25,7 +25,8 @@ fn flag(index: u32) {
 }
 
 fn are_impacts_due() -> bool {
-    let is_solve_final = is_solving() && !is_last_substep() && control.is_overrun_by_solve == 0u;
+    let must_repeat = control.is_overrun_by_solve != 0u || control.revised_count != NONE;
+    let is_solve_final = is_solving() && !is_last_substep() && !must_repeat;
     return (control.phase == IMPACTS || is_solve_final) && atomicLoad(&control.lost) == NONE;
 }
 
@@ -35,7 +36,7 @@ fn passes_loads(index: u32, own: ImpactHistory) -> bool {
     }
     var loads = 0u;
     for (var contact = first_contact(index); contact != NONE; contact = next_contact(index, contact)) {
-        loads += u32(normal_impulse_at(contact) > 0.0);
+        loads += u32(is_loaded(impulse_at(contact)));
     }
     // A ball that is wedged in a pile passes nothing on: it would only make the pile rattle.
     return loads <= D;
@@ -66,8 +67,8 @@ fn schedule(place: u32, parity: u32) {
         }
         // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
         let would_tunnel = touch.y * control.h > TUNNELING_APPROACH * terms.contact_distance;
-        let passes = is_passing && terms.normal_impulse > 0.0 && terms.restitution > 0.0;
-        if !is_unloaded(terms.normal_impulse) && !(would_tunnel && own.impacts > 0u) && !passes {
+        let passes = is_passing && terms.is_loaded && terms.restitution > 0.0;
+        if !terms.is_free && !(would_tunnel && own.impacts > 0u) && !passes {
             continue;
         }
         if contact >= AT_WALL {

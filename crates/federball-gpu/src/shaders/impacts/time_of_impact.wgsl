@@ -1,16 +1,18 @@
 // A contact as the impacts see it. It is named by the slot of a link, or that of a wall with this bit.
 const AT_WALL = 0x80000000u;
-// In the place of `normal_impulse`: free for the rest of the substep, and a contact from the next solve on.
-const HANDED_OVER = -IMPACT_COOLDOWN - 1.0;
+// As a cooldown: free for the rest of the substep, and a contact from the next solve on.
+const HANDED_OVER = u32(IMPACT_COOLDOWN) + 1u;
 
-struct Terms {
+struct ContactTerms {
     // `NONE` for a wall.
     other: u32,
     contact_distance: f32,
     threshold: f32,
     restitution: f32,
     friction: f32,
-    normal_impulse: f32,
+    is_loaded: bool,
+    // Whether it has neither load nor cooldown, so that it is the impacts' to resolve.
+    is_free: bool,
 }
 
 // A contact at one instant, seen from a ball.
@@ -39,41 +41,46 @@ fn next_contact(index: u32, contact: u32) -> u32 {
     return next;
 }
 
-fn normal_impulse_at(contact: u32) -> f32 {
+fn impulse_at(contact: u32) -> ContactImpulse {
     if contact >= AT_WALL {
-        return walls[contact - AT_WALL].impulse.normal;
+        return walls[contact - AT_WALL].impulse;
     }
-    return impulses[contact].normal;
+    return impulses[contact];
 }
 
-fn terms_of(index: u32, contact: u32) -> Terms {
-    let radius = balls[index].radius;
-    let normal_impulse = normal_impulse_at(contact);
+fn terms_of(index: u32, contact: u32) -> ContactTerms {
+    let ball = balls[index];
+    var terms = ContactTerms(NONE, ball.radius, 0.0, 0.0, 0.0, is_loaded(impulse_at(contact)), is_left_free(contact));
+    var radius = ball.radius;
+    var field_strength = ball.field_strength;
     if contact >= AT_WALL {
         let surface = wall_surface(contact - AT_WALL);
-        let contact_distance = radius - walls[contact - AT_WALL].history.forgiven;
-        let threshold = impact_threshold(surface.restitution, radius, radius);
-        return Terms(NONE, contact_distance, threshold, surface.restitution, surface.friction, normal_impulse);
+        terms.restitution = surface.restitution;
+        terms.friction = surface.friction;
+    } else {
+        terms.other = partner(index, contact);
+        terms.contact_distance += balls[terms.other].radius;
+        terms.restitution = links[contact].restitution;
+        terms.friction = links[contact].friction;
+        radius = min(radius, balls[terms.other].radius);
+        field_strength = max(field_strength, balls[terms.other].field_strength);
     }
-    let link = links[contact];
-    let other = link.a ^ link.b ^ index;
-    let threshold = impact_threshold(link.restitution, min(radius, balls[other].radius), radius + balls[other].radius);
-    return Terms(other, link.contact_distance, threshold, link.restitution, link.friction, normal_impulse);
+    terms.threshold = impact_threshold(terms.restitution, radius, terms.contact_distance, field_strength);
+    return terms;
 }
 
-fn is_unloaded(normal_impulse: f32) -> bool {
-    return normal_impulse == 0.0 || normal_impulse == HANDED_OVER;
+fn is_left_free(contact: u32) -> bool {
+    let impulse = impulse_at(contact);
+    return !is_loaded(impulse) && (cooldown_of(impulse) == 0u || cooldown_of(impulse) == HANDED_OVER);
 }
 
 // Hands a contact to the contact solver for the next substeps.
 fn start_cooldown(contact: u32) {
-    let normal_impulse = normal_impulse_at(contact);
-    let restarted = select(-IMPACT_COOLDOWN, normal_impulse, normal_impulse > 0.0);
-    let cooled = select(restarted, HANDED_OVER, is_unloaded(normal_impulse));
+    let state = (impulse_at(contact).state & CLOSED) | select(u32(IMPACT_COOLDOWN), HANDED_OVER, is_left_free(contact));
     if contact >= AT_WALL {
-        walls[contact - AT_WALL].impulse.normal = cooled;
+        walls[contact - AT_WALL].impulse.state = state;
     } else {
-        impulses[contact].normal = cooled;
+        impulses[contact].state = state;
     }
 }
 
@@ -98,8 +105,7 @@ fn wall_instant(index: u32, own: u32, contact_distance: f32, time: f32) -> Insta
         let touch = touch_wall(walls[slot].piece, pose, ball.anchor, shift);
         if turn == first {
             edge = touch;
-            let velocity = wall_velocity(pose, touch, ball, time);
-            instant = Instant(from_space(touch.normal), touch.distance - contact_distance, velocity);
+            instant = Instant(from_space(touch.normal), touch.distance - contact_distance, Vector(0.0));
         } else if slot != own && hides(touch, slot < own, edge, ball.radius) {
             instant.separation = HUGE;
         }
@@ -107,10 +113,18 @@ fn wall_instant(index: u32, own: u32, contact_distance: f32, time: f32) -> Insta
             break;
         }
     }
+    if has(MOTION) {
+        // The wall has turned and changed its speed since the substep began.
+        let pose = pose_after(walls[own].obstacle, control.now + time);
+        let shift = ball.shift + ball.velocity * time;
+        let touch = touch_wall(walls[own].piece, pose, ball.anchor, shift);
+        instant.normal = from_space(touch.normal);
+        instant.other_velocity = velocity_at(pose, ball.anchor + shift + instant.normal * touch.distance);
+    }
     return instant;
 }
 
-fn instant_of(index: u32, contact: u32, terms: Terms, time: f32) -> Instant {
+fn instant_of(index: u32, contact: u32, terms: ContactTerms, time: f32) -> Instant {
     if contact >= AT_WALL {
         return wall_instant(index, contact - AT_WALL, terms.contact_distance, time);
     }
@@ -168,7 +182,7 @@ fn piece_touch(piece: u32, anchor: vec3f, shift: vec3f, velocity: vec3f, contact
 }
 
 // When, from `start` on, the parties touch, and how fast they then approach.
-fn next_touch(index: u32, contact: u32, terms: Terms, start: f32) -> vec2f {
+fn next_touch(index: u32, contact: u32, terms: ContactTerms, start: f32) -> vec2f {
     let ball = balls[index];
     if contact < AT_WALL {
         let velocity = balls[terms.other].velocity - ball.velocity;

@@ -1,25 +1,15 @@
-// Lasting contacts, as in the engine's laws/contact.rs. Impulses are per reduced mass, and the normal points from the
-// first party to the second.
-
-const EASING = 2.0;
-const STEEP = 0.9;
+// Lasting contacts, as in the engine's laws/contact.rs, which has their sources. A contact acts on velocities alone.
+// Impulses are per reduced mass, and the normal points from the first party to the second.
 
 // What a contact applied in the last substep.
 struct ContactImpulse {
     linear: Vector,
-    // Its part along the normal. If there is none, minus the substeps for which it stays a contact.
+    // Its part along the normal.
     normal: f32,
+    // The normal crossed with it.
     angular: Spin,
-}
-
-// What a contact carries over from step to step.
-struct ContactHistory {
-    roll: Spin,
-    // Its force, smoothed once and twice.
-    load: f32,
-    steady_load: f32,
-    // Overlap that it was born with, and does not push against yet.
-    forgiven: f32,
+    // The `COOLDOWN_BITS`, and `CLOSED`.
+    state: u32,
 }
 
 // A contact at one instant, with its last impulse already applied.
@@ -27,126 +17,131 @@ struct ContactPoint {
     normal: Vector,
     separation: f32,
     contact_distance: f32,
+    // The smaller one.
+    radius: f32,
     velocity: Vector,
     normal_velocity: f32,
 }
 
-fn contact_point(normal: Vector, apart: f32, contact_distance: f32, velocity: Vector) -> ContactPoint {
-    return ContactPoint(normal, apart - contact_distance, contact_distance, velocity, dot(velocity, normal));
+// What Coulomb friction acts on: the sum of both rim speeds, and the mass that slipping moves over the reduced mass.
+struct Friction {
+    coefficient: f32,
+    rims: Spin,
+    tangent_mass: f32,
 }
 
-// materials.rs declares `Surface`. Its `bounces` is 0 for the balls of soft bodies, and else 1.
+// Of two round parties, whose centres are `apart`.
+fn contact_point(normal: Vector, apart: f32, radii: vec2f, velocity: Vector) -> ContactPoint {
+    let touching = radii.x + radii.y;
+    return ContactPoint(normal, apart - touching, touching, min(radii.x, radii.y), velocity, dot(velocity, normal));
+}
+
+// materials.rs declares `Surface`. Its `bounce` is 0 for the balls of soft bodies, and else 1.
 fn mixed(a: Surface, b: Surface) -> Surface {
     return Surface(
-        a.bounces * b.bounces,
-        a.bounces * b.bounces * max(a.restitution, b.restitution),
+        a.bounce * b.bounce,
+        a.bounce * b.bounce * max(a.restitution, b.restitution),
         sqrt(a.friction * b.friction),
         max(a.rolling_friction, b.rolling_friction),
     );
 }
 
 // The slowest approach that is an impact.
-fn impact_threshold(restitution: f32, radius: f32, contact_distance: f32) -> f32 {
-    let field = params.field_strength;
-    let quiet = max(sqrt(2.0 * SETTLING_HEIGHT * field * radius), 2.0 * field * control.h);
+fn impact_threshold(restitution: f32, radius: f32, contact_distance: f32, field_strength: f32) -> f32 {
+    let settling = max(sqrt(2.0 * SETTLING_HEIGHT * field_strength * radius), 2.0 * field_strength * control.h);
     let fading = min((1.0 - restitution) / ELASTIC_RANGE, 1.0);
-    return select(TUNNELING_APPROACH * contact_distance / control.h, quiet * fading, restitution > 0.0);
+    return select(TUNNELING_APPROACH * contact_distance / control.h, settling * fading, restitution > 0.0);
 }
 
-fn is_closing(point: ContactPoint) -> bool {
+fn will_touch(point: ContactPoint) -> bool {
     return point.separation + point.normal_velocity * control.h < point.contact_distance * TOUCHING;
 }
 
-fn cooldown_after(point: ContactPoint, last: ContactImpulse) -> f32 {
-    let is_pressed = last.normal > 0.0 || point.separation < -PRESSED_OVERLAP * point.contact_distance;
-    return select(max(-last.normal - 1.0, 0.0), IMPACT_COOLDOWN, is_pressed);
+fn is_loaded(impulse: ContactImpulse) -> bool {
+    return impulse.normal > 0.0;
 }
 
-fn is_left_to_impacts(point: ContactPoint, cooldown: f32, threshold: f32) -> bool {
-    let grazes = threshold <= 0.0 && point.separation > -2.0 * TOUCHING * point.contact_distance;
-    return cooldown <= 0.0 && (point.normal_velocity < -threshold || grazes);
+fn is_closed(impulse: ContactImpulse) -> bool {
+    return (impulse.state & CLOSED) != 0u;
 }
 
-// The normal impulse. Across a gap it only keeps the gap from closing too far; in overlap it is an implicit step of
-// the damped spring, whose give applies to the impulse beyond `preload`.
-fn solve_normal(point: ContactPoint, last: ContactImpulse, preload: f32) -> f32 {
-    let applied = dot(last.linear, point.normal);
-    let closing = point.separation / control.h;
-    let soft = mix(point.normal_velocity + closing * params.push_out, applied - preload, params.give);
-    return max(applied - select(soft, point.normal_velocity + closing, point.separation > 0.0), 0.0);
+fn cooldown_of(impulse: ContactImpulse) -> u32 {
+    return impulse.state & COOLDOWN_BITS;
 }
 
-// The normal impulse that stops it dead at an overlap of `deepest`.
-fn stopping(point: ContactPoint, last: ContactImpulse, deepest: f32) -> f32 {
-    return dot(last.linear, point.normal) - point.normal_velocity - max(point.separation + deepest, 0.0) / control.h;
+fn next_cooldown(point: ContactPoint, last: ContactImpulse) -> u32 {
+    let is_pressed = is_loaded(last) || point.separation < -PRESSED_OVERLAP * point.contact_distance;
+    return select(max(cooldown_of(last), 1u) - 1u, u32(IMPACT_COOLDOWN), is_pressed);
 }
 
-// Adds Coulomb friction: the impulse that stops the slip, but at most `friction · normal_impulse`.
-fn solve_friction(
-    point: ContactPoint,
-    last: ContactImpulse,
-    normal_impulse: f32,
-    cooldown: f32,
-    rims: Spin,
-    tangent_mass: f32,
-    friction: f32,
-) -> ContactImpulse {
+fn is_left_to_impacts(point: ContactPoint, cooldown: u32, threshold: f32) -> bool {
+    let is_elastic = threshold <= 0.0 && point.separation > -2.0 * TOUCHING * point.contact_distance;
+    return cooldown == 0u && (point.normal_velocity < -threshold || is_elastic);
+}
+
+// The normal impulse `λ ← max(0, λ − vₙ − gap/h)`, where a closed contact has no gap, and then Coulomb friction
+// `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λ`.
+fn solve_contact(point: ContactPoint, last: ContactImpulse, cooldown: u32, friction: Friction) -> ContactImpulse {
     let normal = point.normal;
-    let slip = crossed(normal, point.velocity) - spin_across(rims, normal);
-    let sticking = crossed(normal, last.linear) - slip * tangent_mass;
-    let twist = limited_spin(sticking, friction * normal_impulse);
-    let linear = normal * normal_impulse + turning(twist, normal);
-    return ContactImpulse(linear, select(-cooldown, normal_impulse, normal_impulse > 0.0), twist);
-}
-
-// Takes from a steep wall's friction the part that holds a ball down, so that a bed may swell as it firms up.
-fn let_rise(impulse: ContactImpulse, normal: Vector, down: Vector) -> ContactImpulse {
-    let along = across(down, normal);
-    let holding = -dot(impulse.linear, along);
-    if squared(along) < STEEP || holding <= 0.0 {
-        return impulse;
-    }
-    let linear = impulse.linear + along * (holding / squared(along));
-    return ContactImpulse(linear, impulse.normal, crossed(normal, linear));
+    let closes = point.separation < point.radius * select(TOUCHING, REOPENING_GAP, is_closed(last));
+    let room = select(point.separation / control.h, 0.0, closes);
+    let pushing = max(dot(last.linear, normal) - point.normal_velocity - room, 0.0);
+    let slip = crossed(normal, point.velocity) - spin_across(friction.rims, normal);
+    let sticking = crossed(normal, last.linear) - slip * friction.tangent_mass;
+    let angular = limited_spin(sticking, friction.coefficient * pushing);
+    let state = cooldown | select(0u, CLOSED, closes && pushing > 0.0);
+    return ContactImpulse(normal * pushing + turning(angular, normal), pushing, angular, state);
 }
 
 // Rolling friction: the angular impulse that stops `rolling`, but at most `limit`.
-fn resist_rolling(last: Spin, rolling: Spin, give: f32, limit: f32) -> Spin {
-    return limited_spin(last - rolling * select(0.0, 1.0 / give, give > 0.0), limit);
+fn solve_rolling(last: Spin, rolling: Spin, mobility: f32, limit: f32) -> Spin {
+    return limited_spin(last - rolling * select(0.0, 1.0 / mobility, mobility > 0.0), limit);
 }
 
 fn scaled(impulse: ContactImpulse, factor: f32) -> ContactImpulse {
-    let normal = impulse.normal * select(1.0, factor, impulse.normal > 0.0);
-    return ContactImpulse(impulse.linear * factor, normal, impulse.angular * factor);
-}
-
-fn smoothed(mean: f32, value: f32) -> f32 {
-    let next = mean + (value - mean) * (LOAD_SMOOTHING * params.seconds / (1.0 + LOAD_SMOOTHING * params.seconds));
-    return select(0.0, next, next > NEGLIGIBLE);
-}
-
-// After a step that ended with `impulse` and `separation`. `radius` is the smaller one.
-fn advanced(history: ContactHistory, impulse: ContactImpulse, separation: f32, radius: f32) -> ContactHistory {
-    let load = smoothed(history.load, max(impulse.normal, 0.0) / control.h);
-    let forgiven = max(history.forgiven - max(radius * EASING * params.seconds, separation), 0.0);
-    return ContactHistory(history.roll, load, smoothed(history.steady_load, load), forgiven);
-}
-
-fn preload_share(friction: f32) -> f32 {
-    return mix(params.slippery_preload, params.rough_preload, min(friction / 0.3, 1.0));
-}
-
-// The impulse that it carries without giving way.
-fn preload_of(history: ContactHistory, friction: f32) -> f32 {
-    return preload_share(friction) * history.steady_load * control.h;
-}
-
-// `overlap / h²` at rest, over the smaller radius.
-fn sag_of(history: ContactHistory, friction: f32, radius: f32) -> f32 {
-    return (1.0 - preload_share(friction)) * history.load / (radius * params.stiffness);
+    return ContactImpulse(impulse.linear * factor, impulse.normal * factor, impulse.angular * factor, impulse.state);
 }
 
 // Whether it differs from a new contact.
-fn matters(impulse: ContactImpulse, history: ContactHistory) -> bool {
-    return abs(impulse.normal) + history.load + history.steady_load + history.forgiven > 0.0;
+fn matters(impulse: ContactImpulse) -> bool {
+    return is_loaded(impulse) || impulse.state != 0u;
+}
+
+// The normal velocity that the contact should not have.
+fn residual_of(point: ContactPoint, impulse: ContactImpulse) -> f32 {
+    return point.normal_velocity + select(max(point.separation, 0.0) / control.h, 0.0, is_closed(impulse));
+}
+
+// Whether it is loaded and near equilibrium: the next solve will neither open it nor double its impulse.
+fn is_steady(point: ContactPoint, impulse: ContactImpulse) -> bool {
+    return abs(residual_of(point, impulse)) < impulse.normal;
+}
+
+// The work `λ·v` of its impulse. Friction counts only while it sticks.
+fn power_of(point: ContactPoint, impulse: ContactImpulse, rims: Spin, friction: f32) -> f32 {
+    let slip = across(point.velocity - turning(rims, point.normal), point.normal);
+    let sticks = length(to_axial(impulse.angular)) < 0.9995 * friction * impulse.normal;
+    return impulse.normal * residual_of(point, impulse) + select(0.0, dot(impulse.linear, slip), sticks);
+}
+
+// What must be added to the separation, beyond the `parting` of the parties' reliefs so far, to bring a contact within
+// its band. A loaded one is also kept from opening. Where neither party `is_stirred` by a relief, the band is wider.
+fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stirred: bool) -> f32 {
+    let band = select(RELIEF_ONSET, RELIEF_BAND, is_stirred) * params.overlap * point.radius;
+    let least = min(-band - point.separation, select(EASING, LOADED_EASING, is_loaded(impulse)) * point.radius);
+    let most = select(max(-point.separation, 0.0), band - point.separation, is_closed(impulse));
+    return max(select(parting, min(parting, most), is_loaded(impulse)), least) - parting;
+}
+
+// Notes what a contact asks of the relief and of the substep. If it `is_exact`, impacts alone stop its parties.
+fn note_contact(point: ContactPoint, impulse: ContactImpulse, friction: f32, is_exact: bool) {
+    let separation = point.separation / point.radius;
+    let depth = select(LANDING_OVERLAP, ELASTIC_CLOSING, is_exact);
+    let closing_rate = -point.normal_velocity / (point.radius * max(depth + separation, LEAST_CLOSING));
+    note_worst(WORST_MOTION, select(closing_rate, min(closing_rate, MOST_FOR_ACCURACY / params.seconds), is_exact));
+    note_worst(WORST_MISFIT, select(-separation, abs(separation), is_closed(impulse)));
+    if is_closed(impulse) {
+        let share = min(SLIPPERY_BUCKLING + BUCKLING_BY_FRICTION * friction, 1.0);
+        note_worst(WORST_LOAD, impulse.normal / (point.radius * share * BUCKLING_LOAD));
+    }
 }

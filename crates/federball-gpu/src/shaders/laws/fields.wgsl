@@ -19,6 +19,21 @@ fn attraction(ball: Ball) -> Vector {
     return sum;
 }
 
+// The acceleration by gravity and attractors, which sets the scale of slow speeds near a ball.
+fn field_strength_at(ball: Ball) -> f32 {
+    return min(length(from_space(params.gravity) + attraction(ball)), MAGNITUDE);
+}
+
+// The angular velocity of a circular orbit at a ball, `√(s/r³)`, summed over the attractors in squares.
+fn orbital_rate(ball: Ball) -> f32 {
+    var sum = 0.0;
+    for (var place = params.attractors; place < params.attractors_end; place += 2u) {
+        let away = max(length(way_to(ball, row(place).xyz)), row(place).w);
+        sum += abs(row(place + 1u).x) / away / away / away;
+    }
+    return sqrt(sum);
+}
+
 // The change of velocity in one implicit step of the critically damped spring that holds a grabbed ball.
 fn grab_change(ball: Ball) -> Vector {
     let h = control.h;

@@ -6,8 +6,8 @@ fn is_kind(spring: Spring, kind: u32) -> bool {
 
 // `k·e` or `k·e·|e|`, positive when it pulls.
 fn tension_at(spring: Spring, elongation: f32) -> f32 {
-    let stretch = select(elongation, max(elongation, 0.0), is_kind(spring, PULL_ONLY));
-    return spring.stiffness * stretch * select(1.0, abs(stretch), is_kind(spring, QUADRATIC));
+    let taut = select(elongation, max(elongation, 0.0), is_kind(spring, PULL_ONLY));
+    return spring.stiffness * taut * select(1.0, abs(taut), is_kind(spring, QUADRATIC));
 }
 
 // The elongation at which the law gives `tension`.
@@ -28,6 +28,11 @@ fn spring_impulse(force: f32, damping: f32, free: f32) -> f32 {
 fn implicit_damping(damping: f32, stiffness: f32) -> f32 {
     let ratio = stiffness * control.h * control.h * SOFTENED_DAMPING_RATIO + RIGID_DAMPING_RATIO;
     return max(damping, 2.0 * ratio * sqrt(stiffness)) + stiffness * control.h;
+}
+
+fn smoothed(mean: f32, value: f32) -> f32 {
+    let next = mean + (value - mean) * (LOAD_SMOOTHING * params.seconds / (1.0 + LOAD_SMOOTHING * params.seconds));
+    return select(0.0, next, next > NEGLIGIBLE);
 }
 
 // What the ends' speed across a spring adds to the rate at which it lengthens during a substep: `v⊥²·h / 2l`.

@@ -9,9 +9,11 @@ pub use crate::solver::constraints::SpringPart;
 use crate::solver::constraints::{self, Constraints};
 use crate::solver::contacts::FaceSearch;
 use crate::solver::contacts::cache::{CachedFace, ContactCache, Side};
-use crate::solver::substeps::SubstepController;
+use crate::solver::context::{Edits, Scene, StepContext};
+use crate::solver::substeps::{Demand, SubstepController};
 use crate::solver::threads::Executor;
-use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
+use crate::solver::tuning::{MOST_FOR_ACCURACY, SMOOTH_PHASE};
+use crate::{AnyDim, BallId, Collider, Contact, ObstacleId, Result};
 
 #[derive(Clone, Copy)]
 pub enum Party {
@@ -69,7 +71,7 @@ pub struct Solving {
     /// Each with its volume at rest.
     pub cells: Vec<([u32; 4], f32)>,
     pub balloons: Vec<Balloon>,
-    /// The substeps a second that springs and gas need at once, and that the loads on springs call for.
+    /// The substeps a second that springs, gas and drag need at once, and that the loads on springs call for.
     pub ringing_rate: f32,
     pub spring_rate: f32,
 }
@@ -100,6 +102,13 @@ impl Carried {
             is_closed: self.is_closed,
         };
         CachedContact { impulse, rolling }.to_rows()
+    }
+
+    fn scale(&mut self, factor: f32) {
+        for vector in [&mut self.impulse, &mut self.twist, &mut self.roll] {
+            *vector = vector.map(|part| part * factor);
+        }
+        self.pressing *= factor;
     }
 
     fn contact(&self, model: &Model, h: f32) -> Contact<AnyDim> {
@@ -147,6 +156,27 @@ fn carried<const D: usize>(cache: &ContactCache, model: &Model) -> Vec<Carried> 
     pairs.chain(obstacles).chain(faces).collect()
 }
 
+/// Gives a world that has not been stepped the forces of rest, as its first step would. The next step must read the
+/// model anew.
+pub(in crate::solver) fn find_first_forces<const D: usize>(
+    solver: &mut Solver<D>,
+    scene: &mut Scene,
+    executor: Executor,
+) -> Result<()> {
+    if solver.substeps.h.is_some() {
+        return Ok(());
+    }
+    let step = StepContext::new(scene.model, scene.seconds, executor);
+    solver.read_model(scene, Edits::Structure, &step)?;
+    let demand = Demand::of(&solver.bodies, &solver.constraints, scene.model, &step);
+    let static_h = solver.find_first_forces(scene, step, demand);
+    let h = solver.substeps.begin(demand, &scene.model.settings, scene.seconds).h;
+    let mut contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
+    contacts.iter_mut().for_each(|contact| contact.scale(h / static_h));
+    *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, h: Some(h) });
+    Ok(())
+}
+
 pub(in crate::solver) fn hand_over<const D: usize>(
     solver: &Solver<D>,
     model: &Model,
@@ -163,6 +193,8 @@ pub(in crate::solver) fn hand_over<const D: usize>(
     let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
     let (springs, drags) = constraints.springs.hand_over(model);
     let demand = constraints.springs.demand(model, 0.0);
+    let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
+    let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(MOST_FOR_ACCURACY / seconds);
     let index = |ball: BallId| model.index_of(ball) as u32;
     let cells = model.bodies.items.iter().flat_map(|body| &body.cells);
     let balloons =
@@ -178,7 +210,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
         cells: cells.map(|cell| (cell.balls.map(index), cell.rest_volume)).collect(),
         balloons: balloons.collect(),
-        ringing_rate: demand.at_once.max(constraints.volumes.rate.min(constraints.springs.ringing_limit())),
+        ringing_rate: demand.at_once.max(gas).max(drag),
         spring_rate: demand.in_time,
     }
 }
