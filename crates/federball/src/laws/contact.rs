@@ -162,6 +162,15 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
             self.normal_velocity + swing(across_squared, self.contact_distance, inverse_distance, h).only(mask);
     }
 
+    /// Whether two balls that keep their velocities pass each other: whether their impact parameter, `d·v⊥/v`, is
+    /// beyond the contact distance.
+    #[inline(always)]
+    pub fn is_passing(&self) -> T::Mask {
+        let (distance, speed_squared) = (self.contact_distance + self.separation, self.velocity.length_squared());
+        let across_squared = speed_squared - self.normal_velocity * self.normal_velocity;
+        (self.contact_distance * self.contact_distance * speed_squared).below(distance * distance * across_squared)
+    }
+
     /// Whether the parties will touch within the next substep.
     #[inline(always)]
     pub fn will_touch(&self, h: f32) -> T::Mask {
@@ -269,8 +278,7 @@ pub(crate) struct ReliefPoint<T: Real> {
 pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
     let ReliefPoint { separation, radius, parting, is_stirred, is_loaded, is_closed } = point;
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
-    let easing = T::select(is_loaded, radius * LOADED_EASING, radius * EASING);
-    let least = (-band - separation).at_most(easing);
+    let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
     let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
     T::select(is_loaded, parting.at_most(most), parting).at_least(least) - parting
 }

@@ -6,9 +6,9 @@
 use super::bodies::{Activity, Motion, PerBody, SolverBodies};
 use super::constraints::attract;
 use super::contacts::Contacts;
-use super::context::{Iteration, Scene, StepContext, Substep};
+use super::context::{Iteration, Scene, StepContext, Stretch, Substep};
 use super::damping::CoarseDamping;
-use super::tuning::{CYCLE, STATIC_CYCLES, STATIC_SUBSTEP};
+use super::tuning::{CYCLE, RELEASE_ONSET, STATIC_CYCLES, STATIC_SUBSTEP};
 use crate::laws::contact::settling_speed;
 use crate::math::Vector;
 
@@ -26,7 +26,7 @@ pub(super) fn find_forces<const D: usize>(
     let substep = Substep { step, h: STATIC_SUBSTEP * h, now: 0.0, is_static: true };
     hold_back_moving(bodies, contacts, scene, h);
     bodies.begin_warm_start(&substep);
-    contacts.warm_start(bodies, scene, 1.0, &substep);
+    contacts.warm_start(bodies, scene, Stretch::NONE, &substep);
     bodies.end_warm_start(0.0, &substep);
     let mut calm_cycles = 0;
     for _ in 0..STATIC_CYCLES {
@@ -49,7 +49,10 @@ pub(super) fn find_forces<const D: usize>(
         }
     }
     contacts.obstacles.forget_loads();
+    // A peak just above the stress that was found starts no release.
+    let peaks = Vec::from_iter(bodies.peak_stresses.iter().map(|stress| stress * 2.0 / (1.0 + RELEASE_ONSET)));
     bodies.read(scene.model);
+    bodies.peak_stresses.0 = peaks;
     substep.h
 }
 

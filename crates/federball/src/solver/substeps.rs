@@ -4,7 +4,7 @@
 //! at once, also within a step. It falls by a share in each cycle.
 
 use super::bodies::SolverBodies;
-use super::constraints::Constraints;
+use super::constraints::{Constraints, GrabSpring};
 use super::contacts::ContactStats;
 use super::context::StepContext;
 use super::tuning::*;
@@ -30,8 +30,12 @@ impl Demand {
     ) -> Self {
         let springs = constraints.springs.demand(model, 0.0);
         let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
-        let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(step.accuracy_limit);
-        Self { at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(drag), in_time: springs.in_time }
+        let drag = constraints.springs.strongest_drag() / SMOOTH_PHASE;
+        let accuracy = drag.max(pushing_rate(model)).min(step.accuracy_limit);
+        Self {
+            at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(accuracy),
+            in_time: springs.in_time,
+        }
     }
 }
 
@@ -47,6 +51,25 @@ pub(super) fn field_rate<const D: usize>(bodies: &SolverBodies<D>, model: &Model
         }
     }
     (falling / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt().max(orbiting / ORBIT_PHASE)
+}
+
+/// The same for the balls that an applied force or the grab acts on.
+fn pushing_rate(model: &Model) -> f32 {
+    let rate = |index: usize, acceleration: f32| {
+        let radius = model.balls.radii[index];
+        (acceleration / (FALL_IN_A_SUBSTEP * model.settings.overlap * radius)).only(radius > 0.0).sqrt()
+    };
+    let forced = model.forces.iter().map(|&(ball, force)| {
+        let index = model.index_of(ball);
+        rate(index, force.length() * model.balls.inverse_mass(index))
+    });
+    let grabbed = model.grab.map(|grab| {
+        let index = model.index_of(grab.ball);
+        let distance = (grab.target - model.balls.positions.get(index)).length();
+        let [_, strongest] = GrabSpring::on(model, index).limits();
+        rate(index, (GRAB_FREQUENCY * GRAB_FREQUENCY * distance).min(strongest)).max(GRAB_FREQUENCY / SMOOTH_PHASE)
+    });
+    forced.chain(grabbed).fold(0.0, f32::max)
 }
 
 /// What is left of a step, in equal substeps.
@@ -82,6 +105,30 @@ impl Schedule {
     }
 }
 
+/// The rate that springs get for their loads. A rigid spring is as stiff as the substep allows, so this must change slowly.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct SpringRate {
+    pub rate: f32,
+    /// For how long they have needed clearly less.
+    idle_seconds: f32,
+}
+
+impl SpringRate {
+    /// Moves towards what the springs need, before a step of `seconds`.
+    pub fn follow(&mut self, demand: Demand, settings: &Settings, seconds: f32) {
+        let need = demand.in_time.min(most(settings) as f32 / seconds);
+        self.idle_seconds = if need < RATE_SLACK * self.rate { self.idle_seconds + seconds } else { 0.0 };
+        if self.rate == 0.0 {
+            self.rate = need;
+        } else if need > self.rate {
+            self.rate = need.min(self.rate.max(demand.at_once) * (1.0 + SPRING_RATE_RISE * seconds));
+        } else if self.idle_seconds > SPRING_PATIENCE {
+            self.rate = need.max(self.rate / (1.0 + SPRING_RATE_FALL * seconds));
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct SubstepController {
@@ -96,11 +143,20 @@ pub(super) struct SubstepController {
     need: f32,
     /// Whether it has had a relief.
     pub has_relieved: bool,
+    pub springs: SpringRate,
 }
 
 impl Default for SubstepController {
     fn default() -> Self {
-        Self { rate: 0.0, h: None, boost: 1.0, phase: 0, need: 0.0, has_relieved: false }
+        Self {
+            rate: 0.0,
+            h: None,
+            boost: 1.0,
+            phase: 0,
+            need: 0.0,
+            has_relieved: false,
+            springs: SpringRate::default(),
+        }
     }
 }
 
@@ -116,7 +172,7 @@ fn count(rate: f32, seconds: f32) -> u32 {
 impl SubstepController {
     /// The substeps that a step of `seconds` begins with.
     pub fn begin(&mut self, demand: Demand, settings: &Settings, seconds: f32) -> Schedule {
-        let least = self.h.map_or(demand.in_time, |h| 1.0 / (LARGEST_STRETCH * h));
+        let least = self.h.map_or(0.0, |h| 1.0 / (LARGEST_STRETCH * h)).max(self.springs.rate);
         self.rate = self.rate.max(demand.at_once).max(least).min(most(settings) as f32 / seconds);
         Schedule::new(0.0, seconds, self.count_for_step(settings, seconds), 0)
     }
@@ -133,7 +189,8 @@ impl SubstepController {
     /// Raises the rate to what a solve with the substep `h` has shown. Returns whether the settings stand in its way.
     pub fn observe(&mut self, stats: ContactStats, demand: Demand, settings: &Settings, seconds: f32, h: f32) -> bool {
         let bearing = (stats.load / h).sqrt();
-        let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once);
+        let easing = (EASING_SUBSTEPS / seconds).only(stats.misfit > settings.overlap.max(LANDING_OVERLAP));
+        let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once).max(easing);
         self.need = self.need.max(need);
         self.rate = self.rate.max(need).min(most(settings) as f32 / seconds);
         let is_beyond_target = stats.misfit > settings.overlap;
@@ -147,14 +204,12 @@ impl SubstepController {
         self.phase == CYCLE
     }
 
-    /// Lets the rate fall, or rise for what takes time.
-    pub fn end_cycle(&mut self, stats: ContactStats, demand: Demand, settings: &Settings) {
+    /// Lets the rate fall if it has not been needed.
+    pub fn end_cycle(&mut self, stats: ContactStats, settings: &Settings) {
         let factor = if stats.misfit > settings.overlap { BOOST_RISE } else { BOOST_FALL };
         self.boost = (self.boost * factor).clamp(1.0, LARGEST_BOOST);
-        let need = std::mem::take(&mut self.need).max(demand.in_time);
-        if demand.in_time > self.rate {
-            self.rate = demand.in_time.min(self.rate * SPRING_RATE_RISE);
-        } else if need < FAR_BELOW * self.rate {
+        let need = std::mem::take(&mut self.need).max(self.springs.rate);
+        if need < FAR_BELOW * self.rate {
             self.rate *= FAST_RATE_FALL;
         } else if need < RATE_SLACK * self.rate {
             self.rate *= RATE_FALL;

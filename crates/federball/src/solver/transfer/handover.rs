@@ -49,8 +49,9 @@ pub struct Carried {
 #[derive(Clone, Default)]
 pub struct Momentum {
     pub contacts: Vec<Carried>,
-    /// Substeps a second.
+    /// Substeps a second: those chosen, and those that springs get for their loads.
     pub rate: f32,
+    pub spring_rate: f32,
     /// The last substep, if there has been one.
     pub h: Option<f32>,
 }
@@ -73,7 +74,7 @@ pub struct Solving {
     pub balloons: Vec<Balloon>,
     /// The substeps a second that springs, gas and drag need at once, and that the loads on springs call for.
     pub ringing_rate: f32,
-    pub spring_rate: f32,
+    pub spring_demand: f32,
 }
 
 impl Carried {
@@ -171,9 +172,13 @@ pub(in crate::solver) fn find_first_forces<const D: usize>(
     let demand = Demand::of(&solver.bodies, &solver.constraints, scene.model, &step);
     let static_h = solver.find_first_forces(scene, step, demand);
     let h = solver.substeps.begin(demand, &scene.model.settings, scene.seconds).h;
+    for body in solver.bodies.indices() {
+        let index = solver.bodies.model_indices[body].get();
+        scene.model.balls.table.items[index].peak_stress = solver.bodies.peak_stresses[body];
+    }
     let mut contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
     contacts.iter_mut().for_each(|contact| contact.scale(h / static_h));
-    *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, h: Some(h) });
+    *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, spring_rate: 0.0, h: Some(h) });
     Ok(())
 }
 
@@ -190,6 +195,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(
     faces.load(model);
 
     let SubstepController { rate, h, .. } = solver.substeps;
+    let spring_rate = solver.substeps.springs.rate;
     let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
     let (springs, drags) = constraints.springs.hand_over(model);
     let demand = constraints.springs.demand(model, 0.0);
@@ -204,20 +210,21 @@ pub(in crate::solver) fn hand_over<const D: usize>(
             rest_volume: model.rest_volume(body),
         });
     Solving {
-        momentum: Momentum { contacts, rate, h },
+        momentum: Momentum { contacts, rate, spring_rate, h },
         springs,
         drags,
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
         cells: cells.map(|cell| (cell.balls.map(index), cell.rest_volume)).collect(),
         balloons: balloons.collect(),
         ringing_rate: demand.at_once.max(gas).max(drag),
-        spring_rate: demand.in_time,
+        spring_demand: demand.in_time,
     }
 }
 
 pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Momentum) -> Solver<D> {
     let mut solver = Solver::default();
     solver.substeps.rate = momentum.rate;
+    solver.substeps.springs.rate = momentum.spring_rate;
     solver.substeps.h = momentum.h;
     solver.contacts.is_cached = true;
     let (cache, id) = (&mut solver.contacts.cache, |index: u32| model.balls.table.ids[index as usize]);
