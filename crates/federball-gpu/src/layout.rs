@@ -228,16 +228,19 @@ records! {
         resizes: u32,
         is_observed: u32,
 
-        /// Substeps a second: those chosen, those needed at once and for the loads on springs, and the most that this
-        /// cycle has needed.
+        /// Substeps a second: those chosen, those needed at once, and the most that this cycle has needed.
         rate: f32,
         least_rate: f32,
-        spring_rate: f32,
         need: f32,
+        /// Those that the loads on springs call for and get, and for how long they have needed clearly less.
+        spring_demand: f32,
+        spring_rate: f32,
+        spring_idle_seconds: f32,
         /// The factor on the rate for loads, which rises while overlap persists.
         boost: f32,
         /// The worst of the last solve.
         misfit: f32,
+        needs_relief: u32,
         cycle_phase: u32,
         unrelieved_substeps: u32,
         undamped_substeps: u32,
@@ -279,8 +282,9 @@ records! {
         busy_rounds: u32,
         most_busy_rounds: u32,
 
-        /// Any thread may set it, and only later dispatches read it.
+        /// Whether a jelly is strained, and a cell too flat. Any thread may set them, and only later dispatches read them.
         is_strained: u32,
+        is_flattened: u32,
         has_broken: Atomic,
         softened: Atomic,
         sighted: Atomic,

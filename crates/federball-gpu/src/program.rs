@@ -158,7 +158,7 @@ impl<'a> Program<'a> {
         self.stage = Stage::Springs;
         self.inner_forces();
         self.by_color(work::SOLVE_SPRINGS);
-        self.by_color(work::UNFOLD_CELLS);
+        self.by_color(work::SOLVE_CELLS);
         self.stage = Stage::Contacts;
         self.by_color(work::SOLVE_PAIRS);
         self.by_color(work::SOLVE_SKINS);

@@ -122,7 +122,7 @@ const FILLING: &str = "control.is_filling != 0u";
 const WARMING: &str = "is_warming()";
 const NODES: &str = "atomicLoad(&control.grid_nodes)";
 const SOLVING: &str = "is_solving()";
-const UNFOLDING: &str = "is_solving() && control.is_strained != 0u";
+const STRAINED: &str = "is_solving() && control.is_strained != 0u";
 const CLOSING: &str = "control.phase == CLOSE";
 const CONTACTS: [Slot; 7] = [Balls, Courses, Marks, Links, Impulses, Walls, Scenery];
 
@@ -147,7 +147,7 @@ works! {
     FILL_SKINS = fill_skin, each(FILLING, FOUND), [Found, Marks, Cache, Skins, Facts, Scenery];
     FILL_WALLS = fill_wall, each(FILLING, WALLS), [Walls, Balls, Marks, Cache, Facts, Scenery];
 
-    MEASURE_FIELD = measure_field, survey("control.phase == OPEN || is_damping()", BALLS), [Balls, Scenery];
+    MEASURE_FIELD = measure_field, survey("control.phase == OPEN || is_damping()", BALLS), [Balls, Facts, Scenery];
     CHOOSE_SUBSTEPS = choose_substeps, Form::Whole, [];
     WARM_SPRINGS = warm_spring, by_color(WARMING, layout::SPRINGS), [Balls, Courses, Springs];
     WARM_PAIRS = warm_pair, by_color(WARMING, layout::PAIRS), [Balls, Courses, Links, Impulses, Rollings];
@@ -160,9 +160,9 @@ works! {
     INFLATE = inflate, Form::Whole, [Balls, Courses, Scenery];
     STABILIZE = stabilize, each("are_forces_due()", BALLS), [Balls, Courses, Facts, Springs, Scenery];
     SOLVE_SPRINGS = solve_spring, by_color(SOLVING, layout::SPRINGS), [Balls, Springs], CHANGES;
-    UNFOLD_CELLS = unfold_cell, by_color(UNFOLDING, layout::CELLS), [Balls, Courses, Scenery];
-    SOLVE_PAIRS = solve_pair, solve(layout::PAIRS), [Balls, Marks, Facts, Scenery, Links, Impulses, Rollings], ROLLING;
-    SOLVE_SKINS = solve_skin, solve(layout::SKINS), [Balls, Skins];
+    SOLVE_CELLS = solve_cell, by_color(STRAINED, layout::CELLS), [Balls, Courses, Scenery];
+    SOLVE_PAIRS = solve_pair, solve(layout::PAIRS), [Balls, Courses, Marks, Links, Impulses, Rollings], ROLLING;
+    SOLVE_SKINS = solve_skin, solve(layout::SKINS), [Balls, Courses, Skins];
     SOLVE_WALLS = solve_walls, survey(SOLVING, WALLS), [Balls, Courses, Marks, Walls, Scenery], SHAPES | MOTION;
     WATCH_BALLS = watch_ball, each(SOLVING, BALLS), [Balls, Courses];
     OBSERVE = observe, Form::Whole, [];

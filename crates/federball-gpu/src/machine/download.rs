@@ -43,7 +43,12 @@ impl Machine {
         Ok(Returned {
             springs: springs.map(records::changed_spring).collect(),
             loads: loads.into_iter().map(|(_, load)| load).collect(),
-            momentum: Momentum { contacts, rate: self.control.rate, h: Some(self.control.h) },
+            momentum: Momentum {
+                contacts,
+                rate: self.control.rate,
+                spring_rate: self.control.spring_rate,
+                h: Some(self.control.h),
+            },
             ..balls_alone(&contents)
         })
     }

@@ -132,7 +132,7 @@ impl Machine {
 
     fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
         let count = wanted.min(self.buffers.most(Slot::Links));
-        let slots = [Slot::Found, Slot::Impulses, Slot::Histories, Slot::Links];
+        let slots = [Slot::Found, Slot::Impulses, Slot::Rollings, Slot::Links];
         slots.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
     }
 }

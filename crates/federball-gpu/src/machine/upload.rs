@@ -105,7 +105,8 @@ impl Machine {
     /// The sizes of the last lists stay, as the best guess for the dispatches. So does the cycle, which edits in every
     /// step would else never let end.
     fn first_control(&self, solving: &Solving) -> Control {
-        let Control { wide, widest, need, boost, cycle_phase, undamped_substeps, .. } = self.control;
+        let Control { wide, widest, need, spring_idle_seconds, boost, cycle_phase, undamped_substeps, .. } =
+            self.control;
         let is_new = self.control.margin == 0.0;
         let mut control = Control {
             wide,
@@ -115,6 +116,8 @@ impl Machine {
             rate: solving.momentum.rate,
             h: solving.momentum.h.expect("the first forces are found before an upload"),
             need,
+            spring_rate: solving.momentum.spring_rate,
+            spring_idle_seconds,
             boost: boost.max(1.0),
             cycle_phase,
             undamped_substeps,
@@ -123,7 +126,7 @@ impl Machine {
             lost: NONE,
             ..Control::default()
         };
-        control.worst[WORST_SPRING as usize] = solving.spring_rate.abs().to_bits();
+        control.worst[WORST_SPRING as usize] = solving.spring_demand.abs().to_bits();
         control
     }
 

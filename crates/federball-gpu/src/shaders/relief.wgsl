@@ -2,7 +2,7 @@
 // Here the contacts correct them during the solve, which has their balls at hand, and the balls move after it.
 
 fn is_relieving() -> bool {
-    return control.phase == SUBSTEP && control.misfit > RELIEF_ONSET * params.overlap;
+    return control.phase == SUBSTEP && control.needs_relief != 0u;
 }
 
 fn is_stirred(ball: Ball) -> bool {

@@ -57,6 +57,7 @@ struct Link {
     next_of_b: u32,
     restitution: f32,
     friction: f32,
+    rolling_friction: f32,
     // Whether the coarse damping acts on it.
     is_steady: u32,
 }
@@ -167,7 +168,7 @@ fn receive(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
     }
 }
 
-// The same for the warm start, which is summed in the place of `base`.
+// The same for `base`, in whose place the warm start is summed.
 fn warm(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
     if ball.inverse_mass > 0.0 {
         courses[index].base += impulse * (mass * ball.inverse_mass);

@@ -14,16 +14,41 @@ fn raise_rate(rate: f32) {
     control.rate = min(max(control.rate, rate), f32(params.most_substeps) / params.seconds);
 }
 
-// Notes the rate at which a ball does not fall too far in a substep, or go too far round an attractor.
+// The rate at which a ball does not go too far from rest in a substep.
+fn rate_for_acceleration(acceleration: f32, radius: f32) -> f32 {
+    return select(0.0, sqrt(acceleration / radius / (FALL_IN_A_SUBSTEP * params.overlap)), radius > 0.0);
+}
+
+// Notes the rates that the fields, an applied force and the grab ask for.
 fn measure_field(index: u32) {
     let ball = balls[index];
-    if ball.inverse_mass > 0.0 {
-        let strength = field_strength_at(ball);
-        balls[index].field_strength = strength;
-        if ball.radius > 0.0 {
-            note_worst(WORST_FIELD, sqrt(strength / ball.radius / (FALL_IN_A_SUBSTEP * params.overlap)));
-        }
-        note_worst(WORST_FIELD, orbital_rate(ball) / ORBIT_PHASE);
+    if ball.inverse_mass == 0.0 {
+        return;
+    }
+    let strength = field_strength_at(ball);
+    balls[index].field_strength = strength;
+    note_worst(WORST_FIELD, max(rate_for_acceleration(strength, ball.radius), orbital_rate(ball) / ORBIT_PHASE));
+    let force = length(facts[index].force) * f32(params.has_forces);
+    var pushing = rate_for_acceleration(force * ball.inverse_mass, ball.radius);
+    if index == params.grabbed {
+        let pull = min(GRAB_FREQUENCY * GRAB_FREQUENCY * length(way_to(ball, params.grab_target)), params.grab_strongest);
+        pushing = max(pushing, max(rate_for_acceleration(pull, ball.radius), GRAB_FREQUENCY / SMOOTH_PHASE));
+    }
+    note_worst(WORST_FIELD, min(pushing, MOST_FOR_ACCURACY / params.seconds));
+}
+
+// A rigid spring is as stiff as the substep allows, so the rate that springs get for their loads must change slowly.
+fn follow_springs() {
+    let seconds = params.seconds;
+    let rate = control.spring_rate;
+    let need = min(control.spring_demand, f32(params.most_substeps) / seconds);
+    control.spring_idle_seconds = select(0.0, control.spring_idle_seconds + seconds, need < RATE_SLACK * rate);
+    if rate == 0.0 {
+        control.spring_rate = need;
+    } else if need > rate {
+        control.spring_rate = min(need, max(rate, control.least_rate) * (1.0 + SPRING_RATE_RISE * seconds));
+    } else if control.spring_idle_seconds > SPRING_PATIENCE {
+        control.spring_rate = max(need, rate / (1.0 + SPRING_RATE_FALL * seconds));
     }
 }
 
@@ -43,8 +68,9 @@ fn choose_substeps() {
         return;
     }
     control.least_rate = max(params.ringing_rate, take_worst(WORST_FIELD));
-    control.spring_rate = take_worst(WORST_SPRING);
-    raise_rate(max(control.least_rate, 1.0 / (LARGEST_STRETCH * control.h)));
+    control.spring_demand = take_worst(WORST_SPRING);
+    follow_springs();
+    raise_rate(max(max(control.least_rate, control.spring_rate), 1.0 / (LARGEST_STRETCH * control.h)));
     let count = min(substeps_for(control.rate, params.seconds), params.most_substeps);
     schedule_substeps(select(count, params.most_substeps, params.has_fixed_substeps != 0u));
     control.phase = WARM;
@@ -66,12 +92,15 @@ fn observe_solve() {
         control.least_rate = max(params.ringing_rate, field_rate);
     }
     control.misfit = take_worst(WORST_MISFIT);
+    control.needs_relief = u32(control.misfit > RELIEF_ONSET * params.overlap) | control.is_flattened;
+    control.is_flattened = 0u;
     let bearing = sqrt(take_worst(WORST_LOAD) / control.h);
-    let need = max(max(take_worst(WORST_MOTION), control.boost * bearing), control.least_rate);
+    let easing = select(0.0, EASING_SUBSTEPS / params.seconds, control.misfit > max(params.overlap, LANDING_OVERLAP));
+    let need = max(max(take_worst(WORST_MOTION), control.boost * bearing), max(control.least_rate, easing));
     control.need = max(control.need, need);
     raise_rate(need);
     let is_stuck = control.misfit > params.overlap && (is_limited(need) || control.boost == LARGEST_BOOST);
-    control.is_capped |= u32(is_stuck || is_limited(max(bearing, control.spring_rate)));
+    control.is_capped |= u32(is_stuck || is_limited(max(bearing, control.spring_demand)));
     control.revised_count = revised_count();
 }
 
@@ -94,7 +123,7 @@ fn revised_count() -> u32 {
     return select(NONE, wanted, shrinks || grows);
 }
 
-// Counts a substep that begins. At the end of a cycle the rate may fall, or rise for what takes time.
+// Counts a substep that begins. At the end of a cycle the rate falls, if it has not been needed.
 fn count_substep() {
     control.substep += 1u;
     control.now = control.schedule_start + f32(control.substep - control.schedule_first) * control.h;
@@ -108,9 +137,7 @@ fn count_substep() {
     control.boost = clamp(control.boost * factor, 1.0, LARGEST_BOOST);
     let need = max(control.need, control.spring_rate);
     control.need = 0.0;
-    if control.spring_rate > control.rate {
-        control.rate = min(control.spring_rate, control.rate * SPRING_RATE_RISE);
-    } else if need < RATE_SLACK * control.rate {
+    if need < RATE_SLACK * control.rate {
         control.rate *= select(RATE_FALL, FAST_RATE_FALL, need < FAR_BELOW * control.rate);
     }
 }

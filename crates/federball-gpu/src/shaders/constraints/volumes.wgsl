@@ -29,7 +29,17 @@ fn inflate(
     }
 }
 
-fn unfold_cell(slot: u32) {
+// The one-sided constraint `V/V₀ ≥ FLATTEST_CELL` on a cell, as it is now.
+struct Flatness {
+    corners: vec4u,
+    // How `room` changes with each corner.
+    gradients: mat4x3f,
+    room: f32,
+    // A cell crushed to a line has hardly any gradient, and must not be answered with a huge push.
+    least_gradient_squared: f32,
+}
+
+fn solve_cell(slot: u32) {
     let corners = row_bits(params.cells + 2u * slot);
     let rest_volume = row(params.cells + 2u * slot + 1u).x;
     let seen = corners_from(balls[corners.x], corners.yzw);
@@ -38,21 +48,49 @@ fn unfold_cell(slot: u32) {
         return;
     }
     let outer = simplex_gradients(seen) * (1.0 / rest_volume);
-    var gradients = mat4x3f(-(outer[0] + outer[1] + outer[2]), outer[0], outer[1], outer[2]);
-    var growth = room / control.h * select(UNFOLDING, 1.0, room > 0.0);
-    var give = 0.0;
+    let gradients = mat4x3f(-(outer[0] + outer[1] + outer[2]), outer[0], outer[1], outer[2]);
+    let cell = Flatness(corners, gradients, room, 0.01 / pow(abs(rest_volume), 2.0 / f32(D)));
+    stop_flattening(cell);
+    if room < -UNFOLDING_ONSET {
+        control.is_flattened = 1u;
+        if is_relieving() {
+            unfold(cell);
+        }
+    }
+}
+
+// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative.
+fn stop_flattening(cell: Flatness) {
+    var growth = max(cell.room, 0.0) / control.h;
+    var mobility = 0.0;
     var lightest = 0.0;
     for (var corner = 0u; corner <= D; corner++) {
-        let gradient = from_space(gradients[corner]);
-        growth += dot(gradient, balls[corners[corner]].velocity);
-        give += squared(gradient) * balls[corners[corner]].inverse_mass;
-        lightest = max(lightest, balls[corners[corner]].inverse_mass);
+        let ball = balls[cell.corners[corner]];
+        let gradient = from_space(cell.gradients[corner]);
+        growth += dot(gradient, ball.velocity);
+        mobility += squared(gradient) * ball.inverse_mass;
+        lightest = max(lightest, ball.inverse_mass);
     }
-    if growth < 0.0 && lightest > 0.0 {
-        // A cell crushed to a line has hardly any gradient, and must not be answered with a huge impulse.
-        let impulse = -growth / max(give, 0.01 * lightest / pow(abs(rest_volume), 2.0 / f32(D)));
-        for (var corner = 0u; corner <= D; corner++) {
-            jolt(corners[corner], from_space(gradients[corner]) * (impulse * balls[corners[corner]].inverse_mass));
+    for (var corner = 0u; corner <= D && growth < 0.0 && lightest > 0.0; corner++) {
+        let index = cell.corners[corner];
+        let impulse = -growth / max(mobility, lightest * cell.least_gradient_squared);
+        jolt(index, from_space(cell.gradients[corner]) * (impulse * balls[index].inverse_mass));
+    }
+}
+
+// Makes up a share of a cell's shortfall by relief.
+fn unfold(cell: Flatness) {
+    var growth = 0.0;
+    var mobility = 0.0;
+    for (var corner = 0u; corner <= D; corner++) {
+        let gradient = from_space(cell.gradients[corner]);
+        growth += dot(gradient, balls[cell.corners[corner]].relief);
+        mobility += select(0.0, squared(gradient), is_free(cell.corners[corner]));
+    }
+    let push = max(-UNFOLDING * cell.room - growth, 0.0) / max(mobility, cell.least_gradient_squared);
+    for (var corner = 0u; corner <= D; corner++) {
+        if is_free(cell.corners[corner]) {
+            balls[cell.corners[corner]].relief += from_space(cell.gradients[corner]) * push;
         }
     }
 }

@@ -56,6 +56,7 @@ fn prepare_pair(slot: u32) {
     let surface = mixed(surface_of(links[slot].a), surface_of(links[slot].b));
     links[slot].restitution = surface.restitution;
     links[slot].friction = surface.friction;
+    links[slot].rolling_friction = surface.rolling_friction;
 }
 
 fn cache_pair(slot: u32) {
@@ -64,28 +65,38 @@ fn cache_pair(slot: u32) {
     }
 }
 
+// Adds a `share` of a pair's impulses to its balls' `base`.
+fn add_pair_to_bases(slot: u32, share: f32) {
+    let a = balls[links[slot].a];
+    let b = balls[links[slot].b];
+    let impulse = impulses[slot];
+    let mass = share / (a.inverse_mass + b.inverse_mass);
+    let lever = b.radius / (a.radius + b.radius);
+    warm(links[slot].a, a, -impulse.linear, -impulse.angular - rollings[slot] * lever, mass);
+    warm(links[slot].b, b, impulse.linear, -impulse.angular + rollings[slot] * (1.0 - lever), mass);
+}
+
+fn stretch_pair(slot: u32) {
+    rollings[slot] *= stretch_of(impulses[slot]);
+    impulses[slot] = scaled(impulses[slot], stretch_of(impulses[slot]));
+}
+
 fn warm_pair(slot: u32) {
-    if !is_loaded(impulses[slot]) {
-        return;
+    if is_loaded(impulses[slot]) {
+        stretch_pair(slot);
+        add_pair_to_bases(slot, 1.0);
+    }
+}
+
+fn solve_pair(slot: u32) {
+    if control.phase == RESIZE && is_loaded(impulses[slot]) {
+        add_pair_to_bases(slot, overstated_share(impulses[slot]));
+        stretch_pair(slot);
     }
     let link = links[slot];
     let a = balls[link.a];
     let b = balls[link.b];
-    let impulse = scaled(impulses[slot], stretch());
-    let rolling = rollings[slot] * stretch();
-    let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
-    let lever = b.radius / (a.radius + b.radius);
-    impulses[slot] = impulse;
-    rollings[slot] = rolling;
-    warm(link.a, a, -impulse.linear, -impulse.angular - rolling * lever, mass);
-    warm(link.b, b, impulse.linear, -impulse.angular + rolling * (1.0 - lever), mass);
-}
-
-fn solve_pair(slot: u32) {
-    let link = links[slot];
-    let a = balls[link.a];
-    let b = balls[link.b];
-    let last = scaled(impulses[slot], stretch());
+    let last = impulses[slot];
     let point = pair_point(slot, a, b, last);
     var impulse = last;
     if matters(last) || point.separation < 0.0 || will_touch(point) {
@@ -112,6 +123,10 @@ fn push_pair(slot: u32, a: Ball, b: Ball, point: ContactPoint, last: ContactImpu
         impulses[slot] = ContactImpulse();
         return ContactImpulse();
     }
+    if !is_loaded(last) && point.separation >= TOUCHING * point.radius && is_passing(point) {
+        impulses[slot].state = cooldown;
+        return impulses[slot];
+    }
     let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
     let mobilities = vec2f(a.inverse_inertia, b.inverse_inertia) * mass;
     let friction = Friction(link.friction, a.rim + b.rim, 1.0 / (1.0 + mobilities.x + mobilities.y));
@@ -122,9 +137,9 @@ fn push_pair(slot: u32, a: Ball, b: Ball, point: ContactPoint, last: ContactImpu
     let levers = vec2f(b.radius, a.radius) / point.contact_distance;
     var rolled = Spin(0.0);
     if has(ROLLING) {
-        let last_rolling = rollings[slot] * stretch();
+        let last_rolling = rollings[slot];
         let speed = (b.rim + twist * mobilities.y) * levers.y - (a.rim + twist * mobilities.x) * levers.x;
-        let limit = mixed(surface_of(link.a), surface_of(link.b)).rolling_friction * impulse.normal;
+        let limit = link.rolling_friction * impulse.normal;
         let rolling = solve_rolling(last_rolling, speed, dot(mobilities, levers * levers), limit);
         rolled = rolling - last_rolling;
         rollings[slot] = rolling;

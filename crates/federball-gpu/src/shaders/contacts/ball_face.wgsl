@@ -71,20 +71,32 @@ fn fill_skin(place: u32) {
     skins[color_start(SKINS, entry.color) + entry.rank] = skin;
 }
 
-fn warm_skin(slot: u32) {
+// Adds a `share` of a contact's impulse to its balls' `base`.
+fn add_skin_to_bases(slot: u32, share: f32) {
     let skin = skins[slot];
-    let impulse = scaled(skin.impulse, stretch());
-    if is_loaded(impulse) {
-        skins[slot].impulse = impulse;
-        warm(skin.ball, balls[skin.ball], -impulse.linear, -impulse.angular, skin.mass);
-        for (var corner = 0u; corner < D; corner++) {
-            let index = skin.corners[corner];
-            warm(index, balls[index], impulse.linear, Spin(0.0), skin.mass * skin.weights[corner]);
-        }
+    warm(skin.ball, balls[skin.ball], -skin.impulse.linear, -skin.impulse.angular, share * skin.mass);
+    for (var corner = 0u; corner < D; corner++) {
+        let index = skin.corners[corner];
+        warm(index, balls[index], skin.impulse.linear, Spin(0.0), share * skin.mass * skin.weights[corner]);
+    }
+}
+
+fn stretch_skin(slot: u32) {
+    skins[slot].impulse = scaled(skins[slot].impulse, stretch_of(skins[slot].impulse));
+}
+
+fn warm_skin(slot: u32) {
+    if is_loaded(skins[slot].impulse) {
+        stretch_skin(slot);
+        add_skin_to_bases(slot, 1.0);
     }
 }
 
 fn solve_skin(slot: u32) {
+    if control.phase == RESIZE && is_loaded(skins[slot].impulse) {
+        add_skin_to_bases(slot, overstated_share(skins[slot].impulse));
+        stretch_skin(slot);
+    }
     let skin = skins[slot];
     let ball = balls[skin.ball];
     let nearest = face_point(skin);
@@ -100,10 +112,10 @@ fn solve_skin(slot: u32) {
     let mass = select(skin.mass, 1.0 / inverse_mass, can_move);
     skins[slot].side = nearest.side;
     if can_move {
-        note_contact(point, scaled(skin.impulse, stretch()), skin.friction, false);
+        note_contact(point, skin.impulse, skin.friction, false);
     }
     if is_loaded(skin.impulse) || (can_move && will_touch(point)) {
-        let last = scaled(skin.impulse, stretch() * skin.mass / mass);
+        let last = scaled(skin.impulse, skin.mass / mass);
         var impulse = ContactImpulse();
         if can_move {
             let friction = Friction(skin.friction, ball.rim, 1.0 / (1.0 + mass * ball.inverse_inertia));

@@ -24,16 +24,21 @@ fn cache_wall(slot: u32) {
     }
 }
 
+// Adds a `share` of a contact's impulses to its ball's `base`.
+fn add_wall_to_base(slot: u32, ball: Ball, share: f32) {
+    let twist = -walls[slot].impulse.angular - walls[slot].rolling;
+    warm(walls[slot].ball, ball, -walls[slot].impulse.linear, twist, share / ball.inverse_mass);
+}
+
 fn stretch_wall(slot: u32) {
-    walls[slot].impulse = scaled(walls[slot].impulse, stretch());
-    walls[slot].rolling *= stretch();
+    walls[slot].rolling *= stretch_of(walls[slot].impulse);
+    walls[slot].impulse = scaled(walls[slot].impulse, stretch_of(walls[slot].impulse));
 }
 
 fn warm_walls(index: u32, ball: Ball) {
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
         stretch_wall(slot);
-        let twist = -walls[slot].impulse.angular - walls[slot].rolling;
-        warm(index, ball, -walls[slot].impulse.linear, twist, 1.0 / ball.inverse_mass);
+        add_wall_to_base(slot, ball, 1.0);
     }
 }
 
@@ -124,6 +129,16 @@ fn steering_rate(wall: Wall, pose: Pose, ball: Ball) -> f32 {
     return max(rate, max(length(pose.spin), pose.shake_rate) / SMOOTH_PHASE);
 }
 
+// Whether a ball that keeps its velocity misses an edge that stands still, though it crosses its tangent.
+fn misses_edge(wall: Wall, pose: Pose, ball: Ball) -> bool {
+    if !has(SHAPES) || wall.touch.on_edge == 0u || any(pose.velocity != vec3f()) || any(pose.spin != vec3f()) {
+        return false;
+    }
+    let anchor = point_to_shape(pose, ball.anchor);
+    let shift = vector_to_shape(pose, ball.shift);
+    return piece_touch(wall.piece, anchor, shift, vector_to_shape(pose, ball.velocity), ball.radius, control.h).x == HUGE;
+}
+
 fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     var ball = struck;
     let wall = walls[slot];
@@ -141,7 +156,8 @@ fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     if is_impact && will_touch(point) {
         flag(wall.ball);
     }
-    if !is_loaded(last) && (!will_touch(point) || is_impact || cover_of(slot, slots, ball.radius) != NONE) {
+    let is_idle = !is_loaded(last) && (!will_touch(point) || is_impact);
+    if is_idle || (!is_loaded(last) && (cover_of(slot, slots, ball.radius) != NONE || misses_edge(wall, pose, ball))) {
         walls[slot].impulse.state = cooldown;
         return ball;
     }
@@ -169,7 +185,8 @@ fn solve_walls(own: u32) {
     for (var slot = slots.x; slot < slots.y; slot++) {
         if control.phase == SUBSTEP {
             walls[slot].total += walls[slot].impulse.linear;
-        } else {
+        } else if control.phase == RESIZE {
+            add_wall_to_base(slot, ball, overstated_share(walls[slot].impulse));
             stretch_wall(slot);
         }
         locate_wall(slot, ball);

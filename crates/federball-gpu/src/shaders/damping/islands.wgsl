@@ -169,6 +169,6 @@ fn judge_island(index: u32) {
     let peak = take_sum(island_sums(index) + 4u) / inertia;
     let is_released = stress < RELEASE_ONSET * peak;
     waves[index].cell_size = DAMPING_CELL * sqrt(squared_radii / count);
-    waves[index].peak_stress = select(max(peak, stress), PEAK_KEPT * peak, is_released);
+    waves[index].peak_stress = select(select(peak, PEAK_OVERSHOOT * stress, stress > peak), PEAK_KEPT * peak, is_released);
     waves[index].released = select(0.0, 1.0 - RELEASE_KEPT, is_released);
 }

@@ -54,7 +54,7 @@ fn schedule(place: u32, parity: u32) {
         earliest = own.since;
         contact = NONE;
     }
-    let is_passing = passes_loads(index, own);
+    let is_passing_on = passes_loads(index, own);
     for (; contact != NONE; contact = next_contact(index, contact)) {
         let terms = terms_of(index, contact);
         var other = own;
@@ -67,7 +67,7 @@ fn schedule(place: u32, parity: u32) {
         }
         // The contact solver has had its say for this substep, so it cannot stop what an impact has sent off since.
         let would_tunnel = touch.y * control.h > TUNNELING_APPROACH * terms.contact_distance;
-        let passes = is_passing && terms.is_loaded && terms.restitution > 0.0;
+        let passes = is_passing_on && terms.is_loaded && terms.restitution > 0.0;
         if !terms.is_free && !(would_tunnel && own.impacts > 0u) && !passes {
             continue;
         }

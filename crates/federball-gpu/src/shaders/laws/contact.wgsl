@@ -57,6 +57,13 @@ fn will_touch(point: ContactPoint) -> bool {
     return point.separation + point.normal_velocity * control.h < point.contact_distance * TOUCHING;
 }
 
+// Whether two balls that keep their velocities pass each other: whether their impact parameter, `d·v⊥/v`, is beyond
+// the contact distance.
+fn is_passing(point: ContactPoint) -> bool {
+    let sideways = (point.contact_distance + point.separation) * length(across(point.velocity, point.normal));
+    return point.contact_distance * length(point.velocity) < sideways;
+}
+
 fn is_loaded(impulse: ContactImpulse) -> bool {
     return impulse.normal > 0.0;
 }
@@ -102,6 +109,18 @@ fn scaled(impulse: ContactImpulse, factor: f32) -> ContactImpulse {
     return ContactImpulse(impulse.linear * factor, impulse.normal * factor, impulse.angular * factor, impulse.state);
 }
 
+// The factor on a contact's impulse for a substep of another length. A closed contact keeps its force. An open one
+// only brakes its parties for the coming substep, and keeps what the velocities hold of it, so that the next solve can
+// take all of that back.
+fn stretch_of(impulse: ContactImpulse) -> f32 {
+    return select(select(1.0, 0.5 + 0.5 * stretch(), control.phase == RESIZE), stretch(), is_closed(impulse));
+}
+
+// The share of its old impulse by which `resize` has overstated a contact's warm start, since it took it to be closed.
+fn overstated_share(impulse: ContactImpulse) -> f32 {
+    return select(0.0, stretch() - stretch_of(impulse), control.phase == RESIZE && is_loaded(impulse));
+}
+
 // Whether it differs from a new contact.
 fn matters(impulse: ContactImpulse) -> bool {
     return is_loaded(impulse) || impulse.state != 0u;
@@ -128,7 +147,7 @@ fn power_of(point: ContactPoint, impulse: ContactImpulse, rims: Spin, friction: 
 // its band. A loaded one is also kept from opening. Where neither party `is_stirred` by a relief, the band is wider.
 fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stirred: bool) -> f32 {
     let band = select(RELIEF_ONSET, RELIEF_BAND, is_stirred) * params.overlap * point.radius;
-    let least = min(-band - point.separation, select(EASING, LOADED_EASING, is_loaded(impulse)) * point.radius);
+    let least = min(-band - point.separation, select(EASING * point.radius, HUGE, is_loaded(impulse)));
     let most = select(max(-point.separation, 0.0), band - point.separation, is_closed(impulse));
     return max(select(parting, min(parting, most), is_loaded(impulse)), least) - parting;
 }
