@@ -194,10 +194,11 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
         let stays_closed = last.is_closed & self.separation.below(self.radius * REOPENING_GAP);
         let is_closed = stays_closed | self.separation.below(self.radius * closing_gap);
         let room = (self.separation * (1.0 / h)).only(!is_closed);
-        NormalImpulse {
-            impulse: (last.linear.dot(self.normal) - self.normal_velocity - room).at_least(room.zero()),
-            is_closed,
-        }
+        let applied = last.linear.dot(self.normal);
+        let impulse = (applied - self.normal_velocity - room).at_least(room.zero());
+        // Where the substeps cannot follow a crush, a closed contact gives way. Its impulse would grow without end.
+        let most = self.radius * (CRUSHING_LOAD / h) + (-self.normal_velocity).at_least(room.zero());
+        NormalImpulse { impulse: T::select(last.is_closed, impulse.at_most(most), impulse), is_closed }
     }
 
     /// Adds Coulomb friction to the normal impulse: `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λₙ`.
@@ -280,7 +281,7 @@ pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
     let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
     let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
-    T::select(is_loaded, parting.at_most(most), parting).at_least(least) - parting
+    ((most - parting) * RELIEF_HOLD).at_most(band.zero()).only(is_loaded) + (least - parting).at_least(band.zero())
 }
 
 /// Rolling friction, as a constant torque (model A of Ai and others 2011): the angular impulse that stops `rolling`, but

@@ -167,7 +167,7 @@ impl<'a> Touched<'a> {
     fn changed(&self) -> Vec<BallId> {
         let Self { original, present, .. } = *self;
         let changed = original.state.balls.items.iter().filter(|(id, record)| match record.body {
-            Some(BodyId(body)) => self.bodies[body as usize].is_none(),
+            Some(BodyId(body)) => self.bodies.get(body as usize).is_none_or(Option::is_none),
             None if *id < original.fill_balls.start => !present.has_ball(BallId(*id), record.ball),
             None if present.world.ball(BallId(*id)).is_err() => false,
             None => self.partners.contains_key(&BallId(*id)) || !present.has_ball(BallId(*id), record.ball),
@@ -213,8 +213,10 @@ fn radii(emitter: Emitter<AnyDim>, first: u64, last: u64) -> federball::Result<V
     let mut radii = Vec::new();
     for _ in 0..last.wrapping_sub(first).min(MOST_EMITTED) {
         world.step(1.0)?;
-        radii.extend(world.radii());
-        world.remove_balls(&world.ball_ids().to_owned())?;
+        if let (&[ball], &[radius]) = (world.ball_ids(), world.radii()) {
+            radii.push(radius);
+            world.remove_ball(ball)?;
+        }
     }
     Ok(radii)
 }
