@@ -74,7 +74,7 @@ pub const SLOTS: [Description; 24] = [
     describe(Slot::Sightings, "sightings", "array<Sighting>", [size_of::<Sighting>(); 2]),
     describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
     describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
-    describe(Slot::Waves, "waves", "array<Wave>", [56, 64]),
+    describe(Slot::Waves, "waves", "array<Wave>", [64, 64]),
     describe(Slot::Grid, "grid", "array<GridNode>", [84, 120]),
 ];
 

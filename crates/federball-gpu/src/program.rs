@@ -6,7 +6,7 @@
 use crate::kernels::{self as work, Kernel, Work};
 use crate::layout::{CELLS, CONTAINERS, Control, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
 use crate::profile::Stage;
-use crate::tuning::{self, BALLS_FOR_WIDE_ROUNDS, DAMPING_SPACING, GRID_ROUNDS, GROUP, MOST_ROUNDS};
+use crate::tuning::{self, DAMPING_SPACING, GRID_ROUNDS, GROUP, MOST_ROUNDS, WIDE};
 use crate::watchdog::Allowance;
 
 /// What every device allows along one axis. Kernels loop over what is beyond.
@@ -144,7 +144,7 @@ impl<'a> Program<'a> {
         }
         self.each(work::SUM_CORNERS, 4 * nodes);
         self.each(work::ASSEMBLE_NODES, nodes);
-        if self.params.balls > BALLS_FOR_WIDE_ROUNDS {
+        if self.control.grid_nodes > WIDE {
             (0..GRID_ROUNDS).for_each(|round| self.call(work::RELAX_NODES.kernel(self.traits), nodes, round));
         } else {
             self.each(work::RELAX_GRID, 1);

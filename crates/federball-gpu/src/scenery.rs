@@ -1,6 +1,6 @@
 //! Lays out what the shaders only read as rows of four words: obstacles, attractors and the parts of soft bodies.
 
-use federball::internals::handover::{self, Balloon, ObstaclePart, PieceKind, TreeNode, View};
+use federball::internals::handover::{self, Balloon, CellPart, ObstaclePart, PieceKind, TreeNode, View};
 
 use crate::layout::{BLOCK, BOWL, CAPSULE, NONE, OBSTACLE_ROWS, PLANE, Params, TRIANGLE};
 use crate::materials::Materials;
@@ -134,8 +134,8 @@ pub fn face(&[a, b, c]: &[u32; 3]) -> Row {
     [a, b, c, 0]
 }
 
-pub fn cell(&(corners, rest_volume): &([u32; 4], f32)) -> [Row; 2] {
-    [corners, [rest_volume.to_bits(), 0, 0, 0]]
+pub fn cell(&CellPart { corners, rest_volume, stiffness }: &CellPart) -> [Row; 2] {
+    [corners, [rest_volume.to_bits(), stiffness.to_bits(), 0, 0]]
 }
 
 /// Two rows for each balloon, and after them its faces, the faces around each of its corners, and those corners.

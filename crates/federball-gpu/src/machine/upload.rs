@@ -45,7 +45,7 @@ impl Machine {
 
         let is_free = |ball: &u32| facts[*ball as usize].inverse_mass > 0.0;
         let springs = Coloring::new(solving.springs.iter().map(|part| part.ends.into_iter().filter(is_free)), count);
-        let cells = Coloring::new(solving.cells.iter().map(|cell| cell.0.into_iter().filter(is_free)), count);
+        let cells = Coloring::new(solving.cells.iter().map(|cell| cell.corners.into_iter().filter(is_free)), count);
         let parts: Vec<SpringPart> = springs.order.iter().map(|&number| solving.springs[number as usize]).collect();
 
         let mut rows = Vec::new();
@@ -105,8 +105,9 @@ impl Machine {
     /// The sizes of the last lists stay, as the best guess for the dispatches. So does the cycle, which edits in every
     /// step would else never let end.
     fn first_control(&self, solving: &Solving) -> Control {
-        let Control { wide, widest, need, spring_idle_seconds, boost, cycle_phase, undamped_substeps, .. } =
-            self.control;
+        let Control {
+            wide, widest, need, spring_idle_seconds, boost, cycle_phase, undamped_substeps, grid_nodes, ..
+        } = self.control;
         let is_new = self.control.margin == 0.0;
         let mut control = Control {
             wide,
@@ -121,6 +122,7 @@ impl Machine {
             boost: boost.max(1.0),
             cycle_phase,
             undamped_substeps,
+            grid_nodes,
             stamp: 1,
             is_cached: 1,
             lost: NONE,

@@ -50,3 +50,34 @@ fn a_gas_keeps_its_energy_when_rounds_are_too_busy_for_one_group() {
     let pairs = after.velocities().iter().zip(before.velocities());
     assert!(pairs.filter(|(after, before)| after != before).count() > before.ball_ids().len() * 9 / 10);
 }
+
+/// The substep must shrink within the step for this, as the bat comes near.
+#[test]
+fn a_turning_bat_sends_a_ball_off_square_to_itself() {
+    let (turn, restitution, distance, angle) = (45.0, 0.5, 0.045, 0.5f32);
+    let (sine, cosine) = angle.sin_cos();
+    let [x, y] = [distance * cosine - 0.02 * sine, distance * sine + 0.02 * cosine];
+    let text = format!(
+        "gravity = [0, 0]
+         material = {{ restitution = {restitution}, friction = 0 }}
+         segment = [{{ from = [0, 0], to = [0.08, 0], radius = 0.006, pivot = [0, 0], angular_velocity = {turn} }}]
+         ball = [{{ position = [{x}, {y}], radius = 0.014 }}]"
+    );
+    let Some(gpu) = gpu() else { return };
+    let speed = (1.0 + restitution) * turn * distance;
+    assert_near(on_gpu(gpu, scene(&text), 1).velocities(), &[[-speed * sine, speed * cosine, 0.0]], 0.02 * speed);
+}
+
+#[test]
+fn a_far_attractor_leaves_a_bounce_alone() {
+    let Some(gpu) = gpu() else { return };
+    let world = scene(
+        "material.restitution = 0.8
+         plane = [{ point = [0, 0], normal = [0, 1] }]
+         attractor = [{ position = [0, 1000], strength = 1, radius = 0.01 }]
+         ball = [{ position = [0, 0.1], radius = 0.05 }]",
+    );
+    let after = on_gpu(gpu, world, 9);
+    let height = after.positions()[0][1] - 0.05 + after.velocities()[0][1].powi(2) / (2.0 * G);
+    assert!((height / 0.05 - 0.8 * 0.8).abs() < 0.01, "{height}");
+}

@@ -81,3 +81,29 @@ fn slow_motion_far_from_the_origin_is_not_rounded_away() {
     let text = "gravity = [0, 0]\nball = [{ position = [1200, 0], radius = 0.05, velocity = [0.001, 0] }]";
     assert_near(on_gpu(gpu, scene(text), 60).positions(), &[[1200.001, 0.0, 0.0]], 1.3e-4);
 }
+
+/// A column between slick walls, in which nothing but the coarse damping stills the longest wave, and pairs far away.
+fn shaken_column(pairs: u32) -> AnyWorld {
+    let mut world =
+        scene("material = { restitution = 0, friction = 0 }\nplane = [{ point = [0, 0], normal = [0, 1] }]");
+    world.set_settings(world.settings().substeps(12)).unwrap();
+    let column = (0..60).map(|number| (0.0, number));
+    for (x, number) in column.chain((1..=pairs).flat_map(|x| [(x as f32, 0), (x as f32, 1)])) {
+        let height = 0.0625 + 0.125 * number as f32;
+        world.add_ball(Ball::new([x, height, 0.0], 0.0625).velocity([0.0, -0.002 * height, 0.0])).unwrap();
+    }
+    world
+}
+
+/// With the pairs the damping has too many nodes for one workgroup.
+#[test]
+fn a_column_rests_under_its_weight_however_many_islands_lie_beside_it() {
+    let Some(gpu) = gpu() else { return };
+    for pairs in [0, 140] {
+        let world = on_gpu(gpu, shaken_column(pairs), 20);
+        assert!(top_speed(&world) < 1e-3, "{} beside {pairs} pairs", top_speed(&world));
+        let (floor, _) = world.obstacles().next().unwrap();
+        let weight = G * world.masses().iter().sum::<f32>();
+        assert!((world.obstacle_load(floor).unwrap().force[1] / weight + 1.0).abs() < 0.01);
+    }
+}

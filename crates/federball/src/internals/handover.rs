@@ -3,7 +3,7 @@
 use crate::math::{Bounds, Tree, Vector};
 use crate::model::ball::Sleep;
 use crate::model::piece::Piece;
-pub use crate::solver::handover::{Balloon, Carried, Momentum, Party, Solving, SpringPart};
+pub use crate::solver::handover::{Balloon, Carried, CellPart, Momentum, Party, Solving, SpringPart};
 use crate::solver::{GrabSpring, Scene};
 use crate::world::Core;
 use crate::{BallId, Dimension, Groups, Material, Result, Settings, StepReport, World, limits};

@@ -49,9 +49,11 @@ fn solve_cell(slot: u32) {
     }
     let outer = simplex_gradients(seen) * (1.0 / rest_volume);
     let gradients = mat4x3f(-(outer[0] + outer[1] + outer[2]), outer[0], outer[1], outer[2]);
-    let cell = Flatness(corners, gradients, room, 0.01 / pow(abs(rest_volume), 2.0 / f32(D)));
-    stop_flattening(cell);
-    if room < -UNFOLDING_ONSET {
+    let side_squared = pow(abs(rest_volume), 2.0 / f32(D));
+    let cell = Flatness(corners, gradients, room, 0.01 / side_squared);
+    let stiffness = row(params.cells + 2u * slot + 1u).y;
+    let holds = stop_flattening(cell, CELL_STRENGTH * stiffness * side_squared * control.h);
+    if holds && room < -UNFOLDING_ONSET {
         control.is_flattened = 1u;
         if is_relieving() {
             unfold(cell);
@@ -59,8 +61,9 @@ fn solve_cell(slot: u32) {
     }
 }
 
-// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative.
-fn stop_flattening(cell: Flatness) {
+// As a speculative contact: the impulse that makes `Σ ∇C·v + max(C, 0)/h` zero, if it is negative. Returns whether
+// the `strongest` that the cell has is enough for that.
+fn stop_flattening(cell: Flatness, strongest: f32) -> bool {
     var growth = max(cell.room, 0.0) / control.h;
     var mobility = 0.0;
     var lightest = 0.0;
@@ -71,11 +74,15 @@ fn stop_flattening(cell: Flatness) {
         mobility += squared(gradient) * ball.inverse_mass;
         lightest = max(lightest, ball.inverse_mass);
     }
-    for (var corner = 0u; corner <= D && growth < 0.0 && lightest > 0.0; corner++) {
-        let index = cell.corners[corner];
-        let impulse = -growth / max(mobility, lightest * cell.least_gradient_squared);
-        jolt(index, from_space(cell.gradients[corner]) * (impulse * balls[index].inverse_mass));
+    if growth >= 0.0 || lightest == 0.0 {
+        return true;
     }
+    let needed = -growth / max(mobility, lightest * cell.least_gradient_squared);
+    for (var corner = 0u; corner <= D; corner++) {
+        let index = cell.corners[corner];
+        jolt(index, from_space(cell.gradients[corner]) * (min(needed, strongest) * balls[index].inverse_mass));
+    }
+    return needed <= strongest;
 }
 
 // Makes up a share of a cell's shortfall by relief.

@@ -13,6 +13,8 @@ struct Wave {
     coupling: Vector,
     // The trace of that stress.
     pressure: f32,
+    // `Σ m·vₙ²`, over all its loaded contacts with free balls.
+    agitation: f32,
     // The first ball of its island; `NONE` if it presses on no other.
     root: u32,
     // The grid's node at the lowest corner of its cell, and the next ball in that cell.
@@ -31,8 +33,8 @@ fn is_damping() -> bool {
     return control.phase == SUBSTEP && control.undamped_substeps + EARLY_DAMPING >= u32(CYCLE);
 }
 
-// A union-find without locks (Jaiganesh and Burtscher 2018, ECL-CC). A ball's entry is how far before it its parent
-// lies, so that a blank table has each ball alone.
+// A union-find without locks, in which the later root hooks itself to the earlier. A ball's entry is how far before
+// it its parent lies, so that a blank table has each ball alone.
 fn parent_of(index: u32) -> u32 {
     return index - atomicLoad(&control.heap[params.parents + index]);
 }
@@ -83,6 +85,8 @@ fn sum_pairs(index: u32) {
         let b = balls[links[slot].b];
         let point = pair_point(slot, a, b, impulse);
         let are_free = min(a.inverse_mass, b.inverse_mass) > 0.0;
+        let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
+        wave.agitation += select(0.0, mass * point.normal_velocity * point.normal_velocity, are_free);
         wave.root = select(wave.root, index, are_free);
         if owns(index, slot) {
             links[slot].is_steady = u32(is_steady(point, impulse));
@@ -91,7 +95,6 @@ fn sum_pairs(index: u32) {
             }
         }
         if is_steady(point, impulse) {
-            let mass = 1.0 / (a.inverse_mass + b.inverse_mass);
             let normal = to_space(point.normal);
             let moment = select(0.0, 0.5 * point.contact_distance * impulse.normal, are_free);
             wave.force += impulse.linear * select(mass, -mass, index == links[slot].a);
@@ -137,7 +140,7 @@ fn island_terms(index: u32) -> Terms {
     sum_walls_of(index, ball);
     waves[index].root = root_of(index);
     let inertia = ball.radius * ball.radius / ball.inverse_mass;
-    let stresses = vec3f(waves[index].pressure / control.h, inertia * courses[index].peak_stress, 0.0);
+    let stresses = vec3f(waves[index].pressure / control.h, inertia * courses[index].peak_stress, waves[index].agitation);
     return Terms(vec3f(1.0, ball.radius * ball.radius, inertia), island_sums(waves[index].root), stresses);
 }
 
@@ -157,7 +160,7 @@ fn sum_islands(
     }
 }
 
-// While an island's stress is well below its recent peak, its contacts lose a share of their forces.
+// Once an agitated island has calmed down, its contacts lose a share of their forces for some cycles.
 fn judge_island(index: u32) {
     if waves[index].root != index {
         return;
@@ -167,8 +170,9 @@ fn judge_island(index: u32) {
     let inertia = take_sum(island_sums(index) + 2u);
     let stress = take_sum(island_sums(index) + 3u) / inertia;
     let peak = take_sum(island_sums(index) + 4u) / inertia;
-    let is_released = stress < RELEASE_ONSET * peak;
+    let is_agitated = take_sum(island_sums(index) + 5u) / inertia > AGITATION * AGITATION * stress;
+    let is_released = !is_agitated && stress < RELEASE_ONSET * peak;
     waves[index].cell_size = DAMPING_CELL * sqrt(squared_radii / count);
-    waves[index].peak_stress = select(select(peak, PEAK_OVERSHOOT * stress, stress > peak), PEAK_KEPT * peak, is_released);
+    waves[index].peak_stress = select(max(peak, select(1.0, AGITATED_PEAK, is_agitated) * stress), PEAK_KEPT * peak, is_released);
     waves[index].released = select(0.0, 1.0 - RELEASE_KEPT, is_released);
 }

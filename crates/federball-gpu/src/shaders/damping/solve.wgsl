@@ -1,6 +1,6 @@
-// Solves the damping's equation by Chebyshev iteration of the fourth kind (Lottes 2023, "Optimal polynomial smoothers
-// for multigrid V-cycles"). Unlike conjugate gradients it needs no sum over the nodes, so all islands share the rounds
-// and none affects another. The matrix over its diagonal has eigenvalues of at most 2, so no wave grows.
+// Solves the damping's equation by Chebyshev iteration of the fourth kind. Unlike conjugate gradients it needs no sum
+// over the nodes, so all islands share the rounds and none affects another. With `A` the matrix over its diagonal, whose
+// eigenvalues are at most 2, round `k` changes `e` by `z ← ((2k − 1)·z + (4k + 2)·(b − A·e)) / (2k + 3)`.
 
 fn node_sum(node: u32, sum: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&grid[node].sums[sum]));
@@ -46,7 +46,7 @@ fn relax(place: u32, round: u32) {
     }
 }
 
-// A large world has a dispatch for each round.
+// A large grid has a dispatch for each round.
 fn relax_node(place: u32) {
     relax(place, turn.number);
 }

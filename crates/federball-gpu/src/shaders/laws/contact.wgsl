@@ -92,7 +92,9 @@ fn solve_contact(point: ContactPoint, last: ContactImpulse, cooldown: u32, frict
     let normal = point.normal;
     let closes = point.separation < point.radius * select(TOUCHING, REOPENING_GAP, is_closed(last));
     let room = select(point.separation / control.h, 0.0, closes);
-    let pushing = max(dot(last.linear, normal) - point.normal_velocity - room, 0.0);
+    // Where the substeps cannot follow a crush, a closed contact gives way. Its impulse would grow without end.
+    let most = select(HUGE, CRUSHING_LOAD * point.radius / control.h + max(-point.normal_velocity, 0.0), is_closed(last));
+    let pushing = clamp(dot(last.linear, normal) - point.normal_velocity - room, 0.0, most);
     let slip = crossed(normal, point.velocity) - spin_across(friction.rims, normal);
     let sticking = crossed(normal, last.linear) - slip * friction.tangent_mass;
     let angular = limited_spin(sticking, friction.coefficient * pushing);
@@ -149,7 +151,7 @@ fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stir
     let band = select(RELIEF_ONSET, RELIEF_BAND, is_stirred) * params.overlap * point.radius;
     let least = min(-band - point.separation, select(EASING * point.radius, HUGE, is_loaded(impulse)));
     let most = select(max(-point.separation, 0.0), band - point.separation, is_closed(impulse));
-    return max(select(parting, min(parting, most), is_loaded(impulse)), least) - parting;
+    return select(0.0, RELIEF_HOLD * min(most - parting, 0.0), is_loaded(impulse)) + max(least - parting, 0.0);
 }
 
 // Notes what a contact asks of the relief and of the substep. If it `is_exact`, impacts alone stop its parties.

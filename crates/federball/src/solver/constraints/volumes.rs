@@ -115,6 +115,11 @@ impl Volumes {
         }
     }
 
+    /// For each of the model's bodies, that of its stiffest spring.
+    pub fn stiffnesses(&self) -> impl Iterator<Item = f32> {
+        self.insides.iter().map(|inside| inside.stiffness)
+    }
+
     pub fn is_any_flattened(&self) -> bool {
         !self.flattened.is_empty()
     }

@@ -62,6 +62,14 @@ pub struct Balloon {
     pub rest_volume: f32,
 }
 
+/// A triangle or a tetrahedron of a jelly.
+pub struct CellPart {
+    pub corners: [u32; 4],
+    pub rest_volume: f32,
+    /// That of its jelly's stiffest spring.
+    pub stiffness: f32,
+}
+
 pub struct Solving {
     pub momentum: Momentum,
     /// Those with a free end.
@@ -69,8 +77,7 @@ pub struct Solving {
     /// For each ball, the rate at which drag slows it.
     pub drags: Vec<f32>,
     pub faces: Vec<[u32; 3]>,
-    /// Each with its volume at rest.
-    pub cells: Vec<([u32; 4], f32)>,
+    pub cells: Vec<CellPart>,
     pub balloons: Vec<Balloon>,
     /// The substeps a second that springs, gas and drag need at once, and that the loads on springs call for.
     pub ringing_rate: f32,
@@ -172,10 +179,6 @@ pub(in crate::solver) fn find_first_forces<const D: usize>(
     let demand = Demand::of(&solver.bodies, &solver.constraints, scene.model, &step);
     let static_h = solver.find_first_forces(scene, step, demand);
     let h = solver.substeps.begin(demand, &scene.model.settings, scene.seconds).h;
-    for body in solver.bodies.indices() {
-        let index = solver.bodies.model_indices[body].get();
-        scene.model.balls.table.items[index].peak_stress = solver.bodies.peak_stresses[body];
-    }
     let mut contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
     contacts.iter_mut().for_each(|contact| contact.scale(h / static_h));
     *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, spring_rate: 0.0, h: Some(h) });
@@ -202,7 +205,13 @@ pub(in crate::solver) fn hand_over<const D: usize>(
     let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
     let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(MOST_FOR_ACCURACY / seconds);
     let index = |ball: BallId| model.index_of(ball) as u32;
-    let cells = model.bodies.items.iter().flat_map(|body| &body.cells);
+    let cells = model.bodies.items.iter().zip(constraints.volumes.stiffnesses()).flat_map(|(body, stiffness)| {
+        body.cells.iter().map(move |cell| CellPart {
+            corners: cell.balls.map(index),
+            rest_volume: cell.rest_volume,
+            stiffness,
+        })
+    });
     let balloons =
         model.bodies.items.iter().filter(|body| body.gas > 0.0 && !body.skin.is_empty()).map(|body| Balloon {
             skin: body.skin.iter().map(|face| face.map(index)).collect(),
@@ -214,7 +223,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(
         springs,
         drags,
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
-        cells: cells.map(|cell| (cell.balls.map(index), cell.rest_volume)).collect(),
+        cells: cells.collect(),
         balloons: balloons.collect(),
         ringing_rate: demand.at_once.max(gas).max(drag),
         spring_demand: demand.in_time,
