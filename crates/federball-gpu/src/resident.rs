@@ -66,6 +66,7 @@ impl Resident {
         }
         if self.present == Present::Host {
             self.ids.clear();
+            self.machine.check_room(world.ball_ids().len())?;
             lend(world).find_first_forces(seconds)?;
             self.machine.upload(view(world), seconds as f32).await?;
             self.ids.extend(world.ball_ids());

@@ -20,6 +20,12 @@ const PER_BALL: [Slot; 7] =
     [Slot::Courses, Slot::Waves, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
 
 impl Machine {
+    /// Refuses more balls than the device's buffers can hold.
+    pub fn check_room(&self, balls: usize) -> Result<()> {
+        let full = PER_BALL.into_iter().find(|&slot| balls > self.buffers.most(slot));
+        full.map_or(Ok(()), |slot| Err(self.buffers.too_small(slot)))
+    }
+
     /// Replaces all that is on the device, for steps of about `seconds`.
     pub async fn upload(&mut self, world: View<'_>, seconds: f32) -> Result<()> {
         self.is_spoiled = false;

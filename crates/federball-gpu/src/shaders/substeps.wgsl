@@ -31,7 +31,8 @@ fn measure_field(index: u32) {
     let force = length(facts[index].force) * f32(params.has_forces);
     var pushing = rate_for_acceleration(force * ball.inverse_mass, ball.radius);
     if index == params.grabbed {
-        let pull = min(GRAB_FREQUENCY * GRAB_FREQUENCY * length(way_to(ball, params.grab_target)), params.grab_strongest);
+        let away = length(way_to(ball, params.grab_target));
+        let pull = min(GRAB_FREQUENCY * GRAB_FREQUENCY * away, params.grab_strongest);
         pushing = max(pushing, max(rate_for_acceleration(pull, ball.radius), GRAB_FREQUENCY / SMOOTH_PHASE));
     }
     note_worst(WORST_FIELD, min(pushing, MOST_FOR_ACCURACY / params.seconds));

@@ -96,7 +96,8 @@ fn strain_spring(slot: u32, spring: Spring, extension: Extension, tension: f32) 
         let least = max(elongation - doubt, min(elongation, 0.0));
         span = rest + min(max(elongation_at(spring, tension), least), min(elongation + doubt, max(elongation, 0.0)));
     }
-    if spring.break_strain > 0.0 && span > spring.original_length * extension.contraction * (1.0 + spring.break_strain) {
+    let breaking = spring.original_length * extension.contraction * (1.0 + spring.break_strain);
+    if spring.break_strain > 0.0 && span > breaking {
         springs[slot].kinds = BROKEN;
         springs[slot].stiffness = 0.0;
         springs[slot].damping = 0.0;

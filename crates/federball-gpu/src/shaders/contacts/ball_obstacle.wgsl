@@ -136,7 +136,8 @@ fn misses_edge(wall: Wall, pose: Pose, ball: Ball) -> bool {
     }
     let anchor = point_to_shape(pose, ball.anchor);
     let shift = vector_to_shape(pose, ball.shift);
-    return piece_touch(wall.piece, anchor, shift, vector_to_shape(pose, ball.velocity), ball.radius, control.h).x == HUGE;
+    let velocity = vector_to_shape(pose, ball.velocity);
+    return piece_touch(wall.piece, anchor, shift, velocity, ball.radius, control.h).x == HUGE;
 }
 
 fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {

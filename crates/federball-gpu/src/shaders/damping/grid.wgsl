@@ -155,7 +155,8 @@ fn share_at(index: u32) -> f32 {
         let node = grid[cell].corners[corner];
         if node != NONE {
             // More than the impulses of a whole cycle would no longer be a correction.
-            share += corner_weight(grid_place(index), corner) * clamp(grid[node].shares[GRID_ROUNDS % 2u], -CYCLE, CYCLE);
+            let own = clamp(grid[node].shares[GRID_ROUNDS % 2u], -CYCLE, CYCLE);
+            share += corner_weight(grid_place(index), corner) * own;
         }
     }
     return share;

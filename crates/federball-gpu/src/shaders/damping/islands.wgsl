@@ -98,9 +98,11 @@ fn sum_pairs(index: u32) {
             let normal = to_space(point.normal);
             let moment = select(0.0, 0.5 * point.contact_distance * impulse.normal, are_free);
             wave.force += impulse.linear * select(mass, -mass, index == links[slot].a);
-            wave.power += power_of(point, impulse, a.rim + b.rim, links[slot].friction) * mass * select(1.0, 0.5, are_free);
+            let power = power_of(point, impulse, a.rim + b.rim, links[slot].friction);
+            wave.power += power * mass * select(1.0, 0.5, are_free);
             wave.pressure += moment * mass;
-            stress += mat3x3f(normal * normal.x, normal * normal.y, normal * normal.z) * (moment * mass * ball.inverse_mass);
+            let traction = normal * (moment * mass * ball.inverse_mass);
+            stress += mat3x3f(traction * normal.x, traction * normal.y, traction * normal.z);
         }
     }
     if wave.root != NONE {
@@ -121,7 +123,8 @@ fn sum_walls_of(index: u32, ball: Ball) {
             if is_steady(point, impulse) {
                 walls[slot].is_steady = 1u;
                 waves[index].force -= impulse.linear / ball.inverse_mass;
-                waves[index].power += power_of(point, impulse, ball.rim, wall_surface(slot).friction) / ball.inverse_mass;
+                let friction = wall_surface(slot).friction;
+                waves[index].power += power_of(point, impulse, ball.rim, friction) / ball.inverse_mass;
             }
         }
     }
@@ -140,7 +143,8 @@ fn island_terms(index: u32) -> Terms {
     sum_walls_of(index, ball);
     waves[index].root = root_of(index);
     let inertia = ball.radius * ball.radius / ball.inverse_mass;
-    let stresses = vec3f(waves[index].pressure / control.h, inertia * courses[index].peak_stress, waves[index].agitation);
+    let peak = inertia * courses[index].peak_stress;
+    let stresses = vec3f(waves[index].pressure / control.h, peak, waves[index].agitation);
     return Terms(vec3f(1.0, ball.radius * ball.radius, inertia), island_sums(waves[index].root), stresses);
 }
 
@@ -173,6 +177,7 @@ fn judge_island(index: u32) {
     let is_agitated = take_sum(island_sums(index) + 5u) / inertia > AGITATION * AGITATION * stress;
     let is_released = !is_agitated && stress < RELEASE_ONSET * peak;
     waves[index].cell_size = DAMPING_CELL * sqrt(squared_radii / count);
-    waves[index].peak_stress = select(max(peak, select(1.0, AGITATED_PEAK, is_agitated) * stress), PEAK_KEPT * peak, is_released);
+    let raised = max(peak, select(1.0, AGITATED_PEAK, is_agitated) * stress);
+    waves[index].peak_stress = select(raised, PEAK_KEPT * peak, is_released);
     waves[index].released = select(0.0, 1.0 - RELEASE_KEPT, is_released);
 }

@@ -1,6 +1,7 @@
 // Solves the damping's equation by Chebyshev iteration of the fourth kind. Unlike conjugate gradients it needs no sum
-// over the nodes, so all islands share the rounds and none affects another. With `A` the matrix over its diagonal, whose
-// eigenvalues are at most 2, round `k` changes `e` by `z ← ((2k − 1)·z + (4k + 2)·(b − A·e)) / (2k + 3)`.
+// over the nodes, so all islands share the rounds and none affects another. With `A` the matrix over its diagonal,
+// whose eigenvalues are at most 2, round `k` changes `e` by
+// `z ← ((2k − 1)·z + (4k + 2)·(b − A·e)) / (2k + 3)`.
 
 fn node_sum(node: u32, sum: u32) -> f32 {
     return bitcast<f32>(atomicLoad(&grid[node].sums[sum]));

@@ -93,7 +93,8 @@ fn solve_contact(point: ContactPoint, last: ContactImpulse, cooldown: u32, frict
     let closes = point.separation < point.radius * select(TOUCHING, REOPENING_GAP, is_closed(last));
     let room = select(point.separation / control.h, 0.0, closes);
     // Where the substeps cannot follow a crush, a closed contact gives way. Its impulse would grow without end.
-    let most = select(HUGE, CRUSHING_LOAD * point.radius / control.h + max(-point.normal_velocity, 0.0), is_closed(last));
+    let crushing = CRUSHING_LOAD * point.radius / control.h + max(-point.normal_velocity, 0.0);
+    let most = select(HUGE, crushing, is_closed(last));
     let pushing = clamp(dot(last.linear, normal) - point.normal_velocity - room, 0.0, most);
     let slip = crossed(normal, point.velocity) - spin_across(friction.rims, normal);
     let sticking = crossed(normal, last.linear) - slip * friction.tangent_mass;
