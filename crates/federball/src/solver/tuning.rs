@@ -20,6 +20,8 @@ constants! {
     PRESSED_OVERLAP: f32 = 0.005;
     /// Substeps for which a contact that has carried load has no impacts. Fewer make piles rattle.
     IMPACT_COOLDOWN: f32 = 4.0;
+    /// The gap, in radii, within which a loaded contact closes. It only covers rounding.
+    CLOSING_GAP: f32 = 1e-5;
     /// The gap, in radii, at which a closed contact opens although it is loaded. Only an edit makes one so wide.
     REOPENING_GAP: f32 = 0.125;
     /// How far a seam may stand out from the surface beside it and still be hidden, in radii. It covers rounding.
@@ -34,7 +36,7 @@ constants! {
     /// The share of its last relief that a ball in a pile keeps. With less, relief takes longer to cross a deep pile.
     RELIEF_RETENTION: f32 = 0.98;
     /// The share of its correction that holds a loaded contact from opening. Below 1, overlap wins where both cannot be
-    /// had, so that a row that is wedged between walls can buckle.
+    /// had.
     RELIEF_HOLD: f32 = 0.5;
     /// Radii a substep at which relief parts balls that overlap without load, as those that were made so do.
     EASING: f32 = 0.02;
@@ -84,8 +86,9 @@ constants! {
     FALL_IN_A_SUBSTEP: f32 = 0.25;
     /// The overlap that a landing may reach, in radii. A pair closes by at most what is left of it in a substep.
     LANDING_OVERLAP: f32 = 0.16;
-    /// Radii that a pair may close by however deep it is, so that a crush does not ask for endless substeps.
-    LEAST_CLOSING: f32 = 0.01;
+    /// Radii that a pair may close by however deep it is. With much less, the jitter of a crush asks for ever shorter
+    /// substeps, and those make it jitter faster.
+    LEAST_CLOSING: f32 = 0.08;
     /// Pairs with at least this restitution land by impacts alone, which are exact at any substep.
     ELASTIC: f32 = 0.9;
     /// Radii that those may close by in a substep, so that a ball stays within its [`IMPACT_BUDGET`].
