@@ -309,7 +309,7 @@ records! {
         residual: Triple,
         unused: u32,
         relief: Triple,
-        spare: u32,
+        confinement: f32,
     }
 
     /// What no step changes of a ball.

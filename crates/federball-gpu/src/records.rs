@@ -13,7 +13,8 @@ use crate::materials::Materials;
 use crate::scenery::Obstacles;
 
 pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (Detail, Fact)) {
-    let BallMotion { position, residual, velocity, spin, relief, peak_stress } = part.motion;
+    let BallMotion { position, residual, velocity, spin, relief: [relief @ .., confinement], peak_stress } =
+        part.motion;
     let (body, neighbor_distance) = part.body.unwrap_or((NONE, 0.0));
     let fact = Fact {
         rest: part.rest,
@@ -28,11 +29,12 @@ pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (De
         ..Fact::default()
     };
     let shown = Shown { position, radius: part.radius, velocity, pressure: 0.0 };
-    (shown, (Detail { spin, residual, relief, peak_stress, ..Detail::default() }, fact))
+    (shown, (Detail { spin, residual, relief, confinement, peak_stress, ..Detail::default() }, fact))
 }
 
 pub fn motion((shown, detail): (&Shown, &Detail)) -> BallMotion {
-    let Detail { spin, residual, relief, peak_stress, .. } = *detail;
+    let Detail { spin, residual, relief: [x, y, z], confinement, peak_stress, .. } = *detail;
+    let relief = [x, y, z, confinement];
     BallMotion { position: shown.position, residual, velocity: shown.velocity, spin, relief, peak_stress }
 }
 

@@ -13,7 +13,7 @@ struct Ball {
     inverse_inertia: f32,
     radius: f32,
     relief: Vector,
-    is_held: u32,
+    confinement: f32,
     field_strength: f32,
 }
 

@@ -1,6 +1,13 @@
 // The shifts that remove overlap, with no force and no change of velocity, as in the engine's solver/bodies/relief.rs.
 // Here the contacts correct them during the solve, which has their balls at hand, and the balls move after it.
 
+// How closely others confine a ball: not at all, by a load, and by a load that overlaps beyond the target, in the last
+// pass or in this one. It only rises during a pass.
+const FREE = 0.0;
+const HELD = 1.0;
+const SQUEEZED_BEFORE = 2.0;
+const SQUEEZED = 3.0;
+
 fn is_relieving() -> bool {
     return control.phase == SUBSTEP && control.needs_relief != 0u;
 }
@@ -9,20 +16,25 @@ fn is_stirred(ball: Ball) -> bool {
     return any(ball.relief != Vector(0.0));
 }
 
-// Parts two balls by `change`. All masses count as equal. If the link between them `holds`, they keep their reliefs.
-fn relieve_ends(ends: vec2u, change: Vector, holds: bool) {
-    if is_free(ends.x) && is_free(ends.y) {
-        if holds || any(change != Vector(0.0)) {
-            balls[ends.x].relief -= 0.5 * change;
-            balls[ends.y].relief += 0.5 * change;
-            balls[ends.x].is_held |= u32(holds);
-            balls[ends.y].is_held |= u32(holds);
-        }
-    } else if is_free(ends.x) {
-        balls[ends.x].relief -= change;
-    } else {
-        balls[ends.y].relief += change;
+// Nothing holds a ball that is squeezed, so that a row that is wedged between walls can buckle.
+fn is_squeezed(ball: Ball) -> bool {
+    return ball.confinement > HELD;
+}
+
+fn relieve_end(index: u32, change: Vector, confinement: f32) {
+    if is_free(index) && (any(change != Vector(0.0)) || confinement > balls[index].confinement) {
+        balls[index].relief += change;
+        balls[index].confinement = max(balls[index].confinement, confinement);
     }
+}
+
+// Parts two balls by `change`, and confines them by what links them. All masses count as equal.
+fn relieve_ends(ends: vec2u, change: Vector, confinement: f32) {
+    let are_free = is_free(ends.x) && is_free(ends.y);
+    let share = change * select(1.0, 0.5, are_free);
+    let felt = select(FREE, confinement, are_free || confinement == SQUEEZED);
+    relieve_end(ends.x, -share, felt);
+    relieve_end(ends.y, share, felt);
 }
 
 // Moves a ball by its relief. One that no other holds keeps nothing of it, or it would glide on.
@@ -30,11 +42,12 @@ fn apply_relief(index: u32) {
     let ball = balls[index];
     if is_relieving() {
         let shift = limited(ball.relief, select(HUGE, LONGEST_RELIEF * ball.radius, ball.radius > 0.0));
-        let keeps = ball.is_held != 0u && length(shift) > NEGLIGIBLE_RELIEF * ball.radius;
+        let keeps = ball.confinement != FREE && length(shift) > NEGLIGIBLE_RELIEF * ball.radius;
         balls[index].shift = ball.shift + shift;
         balls[index].relief = shift * select(0.0, RELIEF_RETENTION, keeps);
-        balls[index].is_held = 0u;
-    } else if control.unrelieved_substeps >= u32(CYCLE) && is_stirred(ball) {
+        balls[index].confinement = select(FREE, SQUEEZED_BEFORE, ball.confinement == SQUEEZED);
+    } else if control.unrelieved_substeps >= u32(CYCLE) && (is_stirred(ball) || is_squeezed(ball)) {
         balls[index].relief = Vector(0.0);
+        balls[index].confinement = FREE;
     }
 }

@@ -14,7 +14,7 @@ struct Ball {
     anchor: Vector,
     field_strength: f32,
     relief: Vector,
-    is_held: u32,
+    confinement: f32,
 }
 
 fn to_space(vector: Vector) -> vec3f { return vector; }

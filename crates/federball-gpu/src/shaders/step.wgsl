@@ -18,6 +18,7 @@ fn load_ball(index: u32) {
     }
     if inverse_mass > 0.0 {
         ball.relief = from_space(details[index].relief);
+        ball.confinement = details[index].confinement;
     }
     ball.field_strength = field_strength_at(ball);
     balls[index] = ball;
@@ -215,6 +216,7 @@ fn finish_ball(index: u32) {
     shown[index] = Shown(position, ball.radius, velocity, normal_impulse / control.h * per_surface);
     details[index].residual = flushed(-to_space(way_to(ball, position)));
     details[index].relief = to_space(ball.relief);
+    details[index].confinement = ball.confinement;
     details[index].peak_stress = courses[index].peak_stress;
     details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
 }

@@ -100,7 +100,8 @@ fn observe_solve() {
     let need = max(max(take_worst(WORST_MOTION), control.boost * bearing), max(control.least_rate, easing));
     control.need = max(control.need, need);
     raise_rate(need);
-    let is_stuck = control.misfit > params.overlap && (is_limited(need) || control.boost == LARGEST_BOOST);
+    let is_beyond_target = take_worst(WORST_OVERLAP) > params.overlap;
+    let is_stuck = is_beyond_target && (is_limited(need) || control.boost == LARGEST_BOOST);
     control.is_capped |= u32(is_stuck || is_limited(max(bearing, control.spring_demand)));
     control.revised_count = revised_count();
 }

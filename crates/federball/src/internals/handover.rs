@@ -27,8 +27,9 @@ pub struct BallMotion {
     pub residual: [f32; 3],
     pub velocity: [f32; 3],
     pub spin: [f32; 3],
-    /// What its next relief starts from, and the stress that its island has had of late.
-    pub relief: [f32; 3],
+    /// What its next relief starts from, and as the fourth number how closely others confine it.
+    pub relief: [f32; 4],
+    /// The stress that its island has had of late.
     pub peak_stress: f32,
 }
 
@@ -172,7 +173,7 @@ impl<'a> View<'a> {
                 residual: details.residual.0,
                 velocity,
                 spin,
-                relief: details.relief.0,
+                relief: details.relief,
                 peak_stress: details.peak_stress,
             },
             radius: balls.radii[index],
@@ -298,7 +299,7 @@ impl Lent<'_> {
         for (index, motion) in returned.balls.into_iter().enumerate() {
             let details = &mut model.balls.table.items[index];
             (details.residual, details.sleep, details.quiet_time) = (Vector(motion.residual), Sleep::Awake, 0.0);
-            details.relief = Vector(motion.relief);
+            details.relief = motion.relief;
             details.peak_stress = motion.peak_stress;
             model.balls.positions.set(index, Vector(motion.position));
             model.balls.velocities.set(index, Vector(motion.velocity));

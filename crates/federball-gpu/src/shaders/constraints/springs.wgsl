@@ -123,7 +123,7 @@ fn solve_spring(slot: u32) {
     receive(spring.a, a, impulse - last, Spin(0.0), spring.mass);
     receive(spring.b, b, last - impulse, Spin(0.0), spring.mass);
     if is_relieving() && is_kind(spring, RIGID) && (tension > 0.0 || !is_kind(spring, PULL_ONLY)) {
-        relieve_ends(vec2u(spring.a, spring.b), extension.along * dot(a.relief - b.relief, extension.along), true);
+        relieve_ends(vec2u(spring.a, spring.b), extension.along * dot(a.relief - b.relief, extension.along), HELD);
     }
     let original = spring.original_length * extension.contraction;
     if is_kind(spring, BRACE) && abs(extension.span - original) > FOLDING_STRAIN * original {

@@ -105,8 +105,10 @@ fn solve_pair(slot: u32) {
     note_contact(point, impulse, link.friction, link.restitution >= ELASTIC);
     if is_relieving() {
         let parting = dot(b.relief - a.relief, point.normal);
-        let change = relief_of(point, impulse, parting, is_stirred(a) || is_stirred(b));
-        relieve_ends(vec2u(link.a, link.b), point.normal * change, is_loaded(impulse));
+        let is_any_stirred = is_stirred(a) || is_stirred(b);
+        let change = relief_of(point, impulse, parting, is_any_stirred, is_squeezed(a) || is_squeezed(b));
+        let loaded = select(HELD, SQUEEZED, point.separation < -params.overlap * point.radius);
+        relieve_ends(vec2u(link.a, link.b), point.normal * change, select(FREE, loaded, is_loaded(impulse)));
     }
 }
 
@@ -123,7 +125,7 @@ fn push_pair(slot: u32, a: Ball, b: Ball, point: ContactPoint, last: ContactImpu
         impulses[slot] = ContactImpulse();
         return ContactImpulse();
     }
-    if !is_loaded(last) && point.separation >= TOUCHING * point.radius && is_passing(point) {
+    if !is_loaded(last) && point.separation >= CLOSING_GAP * point.radius && is_passing(point) {
         impulses[slot].state = cooldown;
         return impulses[slot];
     }

@@ -149,8 +149,9 @@ fn relieve_skin(slot: u32, point: ContactPoint, weights: vec3f) {
         mobility += select(0.0, levers[party] * levers[party], ball.inverse_mass > 0.0);
         is_any_stirred = is_any_stirred || is_stirred(ball);
     }
+    let needed = relief_of(point, skins[slot].impulse, parting, is_any_stirred, is_squeezed(balls[parties.x]));
     // A corner with hardly any weight must not be sent far.
-    let change = relief_of(point, skins[slot].impulse, parting, is_any_stirred) / max(mobility, 1.0 / f32(D));
+    let change = needed / max(mobility, 1.0 / f32(D));
     for (var party = 0u; party <= D && change != 0.0; party++) {
         if is_free(parties[party]) {
             balls[parties[party]].relief += point.normal * (change * levers[party]);

@@ -205,7 +205,8 @@ fn solve_walls(own: u32) {
         if is_relieving() {
             let point = still_wall_point(walls[slot].touch, ball);
             let parting = -dot(ball.relief, point.normal);
-            ball.relief -= point.normal * relief_of(point, walls[slot].impulse, parting, is_stirred(ball));
+            let change = relief_of(point, walls[slot].impulse, parting, is_stirred(ball), is_squeezed(ball));
+            ball.relief -= point.normal * change;
         }
     }
     balls[index] = ball;

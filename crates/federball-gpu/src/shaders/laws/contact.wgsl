@@ -90,7 +90,7 @@ fn is_left_to_impacts(point: ContactPoint, cooldown: u32, threshold: f32) -> boo
 // `λₜ ← λₜ − mₜ·slip`, shortened to at most `μ·λ`.
 fn solve_contact(point: ContactPoint, last: ContactImpulse, cooldown: u32, friction: Friction) -> ContactImpulse {
     let normal = point.normal;
-    let closes = point.separation < point.radius * select(TOUCHING, REOPENING_GAP, is_closed(last));
+    let closes = point.separation < point.radius * select(CLOSING_GAP, REOPENING_GAP, is_closed(last));
     let room = select(point.separation / control.h, 0.0, closes);
     // Where the substeps cannot follow a crush, a closed contact gives way. Its impulse would grow without end.
     let crushing = CRUSHING_LOAD * point.radius / control.h + max(-point.normal_velocity, 0.0);
@@ -147,12 +147,14 @@ fn power_of(point: ContactPoint, impulse: ContactImpulse, rims: Spin, friction: 
 }
 
 // What must be added to the separation, beyond the `parting` of the parties' reliefs so far, to bring a contact within
-// its band. A loaded one is also kept from opening. Where neither party `is_stirred` by a relief, the band is wider.
-fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stirred: bool) -> f32 {
+// its band. A loaded one is also kept from opening, unless a party `is_squeezed`. Where neither `is_stirred` by a
+// relief, the band is wider.
+fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stirred: bool, is_squeezed: bool) -> f32 {
     let band = select(RELIEF_ONSET, RELIEF_BAND, is_stirred) * params.overlap * point.radius;
     let least = min(-band - point.separation, select(EASING * point.radius, HUGE, is_loaded(impulse)));
     let most = select(max(-point.separation, 0.0), band - point.separation, is_closed(impulse));
-    return select(0.0, RELIEF_HOLD * min(most - parting, 0.0), is_loaded(impulse)) + max(least - parting, 0.0);
+    let hold = select(0.0, RELIEF_HOLD, is_loaded(impulse) && !is_squeezed);
+    return hold * min(most - parting, 0.0) + max(least - parting, 0.0);
 }
 
 // Notes what a contact asks of the relief and of the substep. If it `is_exact`, impacts alone stop its parties.
@@ -161,6 +163,7 @@ fn note_contact(point: ContactPoint, impulse: ContactImpulse, friction: f32, is_
     let depth = select(LANDING_OVERLAP, ELASTIC_CLOSING, is_exact);
     let closing_rate = -point.normal_velocity / (point.radius * max(depth + separation, LEAST_CLOSING));
     note_worst(WORST_MOTION, select(closing_rate, min(closing_rate, MOST_FOR_ACCURACY / params.seconds), is_exact));
+    note_worst(WORST_OVERLAP, -separation);
     note_worst(WORST_MISFIT, select(-separation, abs(separation), is_closed(impulse)));
     if is_closed(impulse) {
         let share = min(SLIPPERY_BUCKLING + BUCKLING_BY_FRICTION * friction, 1.0);
