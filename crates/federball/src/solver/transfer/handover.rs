@@ -9,9 +9,11 @@ pub use crate::solver::constraints::SpringPart;
 use crate::solver::constraints::{self, Constraints};
 use crate::solver::contacts::FaceSearch;
 use crate::solver::contacts::cache::{CachedFace, ContactCache, Side};
-use crate::solver::substeps::SubstepController;
+use crate::solver::context::{Edits, Scene, StepContext};
+use crate::solver::substeps::{Demand, SubstepController};
 use crate::solver::threads::Executor;
-use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
+use crate::solver::tuning::{MOST_FOR_ACCURACY, SMOOTH_PHASE};
+use crate::{AnyDim, BallId, Collider, Contact, ObstacleId, Result};
 
 #[derive(Clone, Copy)]
 pub enum Party {
@@ -47,8 +49,9 @@ pub struct Carried {
 #[derive(Clone, Default)]
 pub struct Momentum {
     pub contacts: Vec<Carried>,
-    /// Substeps a second.
+    /// Substeps a second: those chosen, and those that springs get for their loads.
     pub rate: f32,
+    pub spring_rate: f32,
     /// The last substep, if there has been one.
     pub h: Option<f32>,
 }
@@ -59,6 +62,14 @@ pub struct Balloon {
     pub rest_volume: f32,
 }
 
+/// A triangle or a tetrahedron of a jelly.
+pub struct CellPart {
+    pub corners: [u32; 4],
+    pub rest_volume: f32,
+    /// That of its jelly's stiffest spring.
+    pub stiffness: f32,
+}
+
 pub struct Solving {
     pub momentum: Momentum,
     /// Those with a free end.
@@ -66,12 +77,11 @@ pub struct Solving {
     /// For each ball, the rate at which drag slows it.
     pub drags: Vec<f32>,
     pub faces: Vec<[u32; 3]>,
-    /// Each with its volume at rest.
-    pub cells: Vec<([u32; 4], f32)>,
+    pub cells: Vec<CellPart>,
     pub balloons: Vec<Balloon>,
-    /// The substeps a second that springs and gas need at once, and that the loads on springs call for.
+    /// The substeps a second that springs, gas and drag need at once, and that the loads on springs call for.
     pub ringing_rate: f32,
-    pub spring_rate: f32,
+    pub spring_demand: f32,
 }
 
 impl Carried {
@@ -100,6 +110,13 @@ impl Carried {
             is_closed: self.is_closed,
         };
         CachedContact { impulse, rolling }.to_rows()
+    }
+
+    fn scale(&mut self, factor: f32) {
+        for vector in [&mut self.impulse, &mut self.twist, &mut self.roll] {
+            *vector = vector.map(|part| part * factor);
+        }
+        self.pressing *= factor;
     }
 
     fn contact(&self, model: &Model, h: f32) -> Contact<AnyDim> {
@@ -147,6 +164,27 @@ fn carried<const D: usize>(cache: &ContactCache, model: &Model) -> Vec<Carried> 
     pairs.chain(obstacles).chain(faces).collect()
 }
 
+/// Gives a world that has not been stepped the forces of rest, as its first step would. The next step must read the
+/// model anew.
+pub(in crate::solver) fn find_first_forces<const D: usize>(
+    solver: &mut Solver<D>,
+    scene: &mut Scene,
+    executor: Executor,
+) -> Result<()> {
+    if solver.substeps.h.is_some() {
+        return Ok(());
+    }
+    let step = StepContext::new(scene.model, scene.seconds, executor);
+    solver.read_model(scene, Edits::Structure, &step)?;
+    let demand = Demand::of(&solver.bodies, &solver.constraints, scene.model, &step);
+    let static_h = solver.find_first_forces(scene, step, demand);
+    let h = solver.substeps.begin(demand, &scene.model.settings, scene.seconds).h;
+    let mut contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
+    contacts.iter_mut().for_each(|contact| contact.scale(h / static_h));
+    *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, spring_rate: 0.0, h: Some(h) });
+    Ok(())
+}
+
 pub(in crate::solver) fn hand_over<const D: usize>(
     solver: &Solver<D>,
     model: &Model,
@@ -160,11 +198,20 @@ pub(in crate::solver) fn hand_over<const D: usize>(
     faces.load(model);
 
     let SubstepController { rate, h, .. } = solver.substeps;
+    let spring_rate = solver.substeps.springs.rate;
     let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
     let (springs, drags) = constraints.springs.hand_over(model);
     let demand = constraints.springs.demand(model, 0.0);
+    let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
+    let drag = (constraints.springs.strongest_drag() / SMOOTH_PHASE).min(MOST_FOR_ACCURACY / seconds);
     let index = |ball: BallId| model.index_of(ball) as u32;
-    let cells = model.bodies.items.iter().flat_map(|body| &body.cells);
+    let cells = model.bodies.items.iter().zip(constraints.volumes.stiffnesses()).flat_map(|(body, stiffness)| {
+        body.cells.iter().map(move |cell| CellPart {
+            corners: cell.balls.map(index),
+            rest_volume: cell.rest_volume,
+            stiffness,
+        })
+    });
     let balloons =
         model.bodies.items.iter().filter(|body| body.gas > 0.0 && !body.skin.is_empty()).map(|body| Balloon {
             skin: body.skin.iter().map(|face| face.map(index)).collect(),
@@ -172,20 +219,21 @@ pub(in crate::solver) fn hand_over<const D: usize>(
             rest_volume: model.rest_volume(body),
         });
     Solving {
-        momentum: Momentum { contacts, rate, h },
+        momentum: Momentum { contacts, rate, spring_rate, h },
         springs,
         drags,
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
-        cells: cells.map(|cell| (cell.balls.map(index), cell.rest_volume)).collect(),
+        cells: cells.collect(),
         balloons: balloons.collect(),
-        ringing_rate: demand.at_once.max(constraints.volumes.rate.min(constraints.springs.ringing_limit())),
-        spring_rate: demand.in_time,
+        ringing_rate: demand.at_once.max(gas).max(drag),
+        spring_demand: demand.in_time,
     }
 }
 
 pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Momentum) -> Solver<D> {
     let mut solver = Solver::default();
     solver.substeps.rate = momentum.rate;
+    solver.substeps.springs.rate = momentum.spring_rate;
     solver.substeps.h = momentum.h;
     solver.contacts.is_cached = true;
     let (cache, id) = (&mut solver.contacts.cache, |index: u32| model.balls.table.ids[index as usize]);
