@@ -83,7 +83,17 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     pub(super) is_any_margin_exceeded: bool,
     /// Whether the warm start has been summed since the bodies were last sorted, read or woken.
     pub(super) is_warm: bool,
-    spare: (Vec<Record<D>>, Vec<Properties>, Vec<ModelIndex>, Vec<[Row; 1]>, Vec<f32>),
+    spare: Spare<D>,
+}
+
+/// Room for sorting.
+#[derive(Clone, Default)]
+struct Spare<const D: usize> {
+    records: Vec<Record<D>>,
+    properties: Vec<Properties>,
+    model_indices: Vec<ModelIndex>,
+    reliefs: Vec<[Row; 1]>,
+    peak_stresses: Vec<f32>,
 }
 
 impl<const D: usize> SolverBodies<D> {
@@ -214,11 +224,11 @@ impl<const D: usize> SolverBodies<D> {
 
     /// `order` has the present index of each body in the new order.
     pub fn sort(&mut self, model: &Model, order: impl ExactSizeIterator<Item = BodyIndex> + Clone) {
-        self.records.permute(&mut self.spare.0, order.clone());
-        self.properties.permute(&mut self.spare.1, order.clone());
-        self.reliefs.permute(&mut self.spare.3, order.clone());
-        self.peak_stresses.permute(&mut self.spare.4, order.clone());
-        self.model_indices.permute(&mut self.spare.2, order);
+        self.records.permute(&mut self.spare.records, order.clone());
+        self.properties.permute(&mut self.spare.properties, order.clone());
+        self.reliefs.permute(&mut self.spare.reliefs, order.clone());
+        self.peak_stresses.permute(&mut self.spare.peak_stresses, order.clone());
+        self.model_indices.permute(&mut self.spare.model_indices, order);
         self.index(model);
         self.measure_field(model);
         self.is_warm = false;
