@@ -253,10 +253,10 @@ pub(crate) fn buckling_load<T: Real>(radius: T, friction: T) -> T {
     radius * (friction * BUCKLING_BY_FRICTION + SLIPPERY_BUCKLING).at_most(radius.constant(1.0)) * BUCKLING_LOAD
 }
 
-/// How far a contact is from where it belongs: its overlap, or the gap of a closed one.
+/// How far a contact is from where it belongs: its overlap, or a share of the gap of a closed one.
 #[inline(always)]
 pub(crate) fn misfit<T: Real>(separation: T, is_closed: T::Mask) -> T {
-    T::select(is_closed, separation.magnitude(), -separation)
+    (-separation).at_least((separation * GAP_MISFIT).only(is_closed))
 }
 
 /// A contact as a relief sees it.

@@ -1,6 +1,6 @@
 //! Bodies that touch or are joined form an island, which sleeps and wakes as one. Sleepers keep their contacts' forces.
 
-use super::bodies::{Activity, BodyIndex, PerBody, SolverBodies};
+use super::bodies::{Activity, BodyIndex, ModelIndex, PerBody, SolverBodies};
 use super::constraints::Constraints;
 use super::contacts::Contacts;
 use super::context::Scene;
@@ -212,8 +212,10 @@ impl Islands {
 /// Writes the bodies to the model at the end of a step, with how long each has been quiet.
 pub(super) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<D>, scene: &mut Scene) {
     let model = &mut *scene.model;
-    for body in bodies.indices() {
-        let (index, activity) = (bodies.model_indices[body].get(), bodies.activity(body));
+    // The bodies are still in the cache and the model is not, so the model is written in its order.
+    for index in 0..bodies.len() {
+        let body = bodies.at(ModelIndex::new(index));
+        let activity = bodies.activity(body);
         if activity.is_awake() && model.settings.sleep {
             let before = Moment::of(index, model);
             bodies.write(body, model);

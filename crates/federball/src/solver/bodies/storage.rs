@@ -200,7 +200,7 @@ impl<const D: usize> SolverBodies<D> {
     ///
     /// Its velocity is the mean of those before and after the last solve, which belongs to the same instant as its
     /// position.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, body: BodyIndex, model: &mut Model) {
         let flushed = |vector: Vector<f32, D>| Vector(vector.0.map(|part| part.only(part.abs() > NEGLIGIBLE)));
         let (motion, anchor, radius) = (self.motion(body), self.anchor(body), self.radius(body));
