@@ -126,7 +126,8 @@ fn the_choice_of_substeps() {
         let (found, expected) = (found.step(FRAME).unwrap().substeps, expected.step(FRAME).unwrap().substeps);
         assert!(found.abs_diff(expected) <= 1 + expected / 20, "frame {frame}: {found} for {expected}");
     }
-    assert!(expected.report().substeps > 16);
+    // The load alone asks for √(1000·g / (r/2)) = 626 a second.
+    assert!(expected.report().substeps > 10);
 }
 
 #[test]
