@@ -253,10 +253,10 @@ pub(crate) fn buckling_load<T: Real>(radius: T, friction: T) -> T {
     radius * (friction * BUCKLING_BY_FRICTION + SLIPPERY_BUCKLING).at_most(radius.constant(1.0)) * BUCKLING_LOAD
 }
 
-/// How far a contact is from where it belongs: its overlap, or a share of the gap of a closed one.
+/// How far a contact is from where it belongs: its overlap, or the gap of a closed one.
 #[inline(always)]
 pub(crate) fn misfit<T: Real>(separation: T, is_closed: T::Mask) -> T {
-    (-separation).at_least((separation * GAP_MISFIT).only(is_closed))
+    T::select(is_closed, separation.magnitude(), -separation)
 }
 
 /// A contact as a relief sees it.
@@ -277,10 +277,11 @@ pub(crate) struct ReliefPoint<T: Real> {
 }
 
 impl<T: Real> ReliefPoint<T> {
-    /// Whether it is loaded, and overlaps by more than the target.
+    /// Whether it is loaded, and overlaps by enough to keep a relief going. With a higher bar, holding and parting could
+    /// balance below it, and the relief would never end.
     #[inline(always)]
     pub fn squeezes(&self, overlap_target: f32) -> T::Mask {
-        self.is_loaded & self.separation.below(self.radius * -overlap_target)
+        self.is_loaded & self.separation.below(self.radius * (-RELIEF_ONSET * overlap_target))
     }
 }
 

@@ -5,7 +5,7 @@ use federball::internals::{SimdLimit, State, limit_simd, threads_used};
 use crate::support::*;
 
 /// Hashes of [`scenes`] after two seconds. A change to the solver changes them; the failure prints the new line.
-const GOLDEN: [u64; 4] = [3583197476998193399, 9602298095372910043, 12616487296862584452, 9131775055884575560];
+const GOLDEN: [u64; 4] = [17558015734541787879, 11091432570653455667, 15737144949851806726, 2597134409679696499];
 
 /// Something of everything. Only arithmetic that is the same on every platform goes into it.
 fn medley(dimensions: usize) -> AnyWorld {

@@ -107,7 +107,7 @@ fn solve_pair(slot: u32) {
         let parting = dot(b.relief - a.relief, point.normal);
         let is_any_stirred = is_stirred(a) || is_stirred(b);
         let change = relief_of(point, impulse, parting, is_any_stirred, is_squeezed(a) || is_squeezed(b));
-        let loaded = select(HELD, SQUEEZED, point.separation < -params.overlap * point.radius);
+        let loaded = select(HELD, SQUEEZED, point.separation < -RELIEF_ONSET * params.overlap * point.radius);
         relieve_ends(vec2u(link.a, link.b), point.normal * change, select(FREE, loaded, is_loaded(impulse)));
     }
 }

@@ -29,7 +29,7 @@ impl Confinement {
     const HELD: f32 = 1.0;
     /// It was squeezed in the last pass.
     const SQUEEZED_BEFORE: f32 = 2.0;
-    /// One of its loaded contacts overlaps by more than the target.
+    /// One of its loaded contacts overlaps by enough to start a relief.
     const SQUEEZED: f32 = 3.0;
 }
 
