@@ -19,7 +19,7 @@ struct Intact {
     other_keys: String,
     /// Centres and radii of spheres that cover it, as it was made.
     cover: Vec<(Vec3, f32)>,
-    /// Where it may start, against where it was made: there, or else where it is now.
+    /// Where it may start, against where it was made: there, or else where it is now, or beside that.
     shifts: Vec<Vec3>,
 }
 
@@ -84,8 +84,10 @@ impl Intact {
 
         let middle = made_at.iter().sum::<Vec3>() / made_at.len() as f32;
         let size = made_at.iter().map(|&at| (at - middle).abs().max_element()).fold(0.0, f32::max) + ball_radius;
-        let here = indoors(world, world.body_state(body).ok()?.center.into(), size) - middle;
-        let shifts = if is_pinned { vec![Vec3::ZERO] } else { vec![Vec3::ZERO, here] };
+        let here = Vec3::from(world.body_state(body).ok()?.center);
+        let nearby =
+            [Vec3::ZERO, -Vec3::Y, Vec3::X, -Vec3::X].map(|way| indoors(world, here + way * size, size) - middle);
+        let shifts = [Vec3::ZERO].into_iter().chain(nearby.into_iter().filter(|_| !is_pinned)).collect();
         Some(Self { body, outline, dimensions: world.dimensions(), other_keys, cover, shifts })
     }
 
