@@ -1,5 +1,7 @@
 //! Finds the faces that a ball may touch.
 
+use std::ops::Range;
+
 use super::contact::{blend, nearest_weights};
 use crate::collide::{Filter, Sphere};
 use crate::math::Vector;
@@ -17,7 +19,11 @@ pub(in crate::solver) struct FaceSearch {
     incidence: Vec<(ModelIndex, u32)>,
     /// The radius of the largest sphere around a face's sweep.
     widest: f32,
+    nearby: Vec<BodyIndex>,
 }
+
+/// Faces in a row that share one search. More would have too many balls near them.
+const PATCH: usize = 6;
 
 /// What the search reads.
 pub(super) struct Surroundings<'a, const D: usize> {
@@ -38,15 +44,30 @@ impl<const D: usize> Surroundings<'_, D> {
         Sphere { center, radius: reaches.fold(0.0, f32::max) }
     }
 
+    /// Holds a face with its corners' margins, wherever in their sweeps they are.
+    fn swept_around(&self, corners: [BodyIndex; 3]) -> SweptSphere<D> {
+        let list = &self.broad_phase.list;
+        let spheres = corners.map(|corner| &list.spheres[corner]);
+        let mean = |vectors: [Vector<f32, D>; 3]| blend(vectors, [1.0 / 3.0; 3]);
+        let (origin, velocity) = (mean(spheres.map(|one| one.origin)), mean(spheres.map(|one| one.velocity)));
+        let radius = spheres.iter().map(|corner| (corner.origin - origin).length()).fold(0.0, f32::max);
+        let margins = spheres.iter().map(|corner| corner.reach() + (corner.velocity - velocity).length() * list.span);
+        SweptSphere { origin, velocity, radius, margin: margins.fold(0.0, f32::max) }
+    }
+
     fn may_touch(&self, (body, corners): Candidate) -> bool {
+        let ball = self.bodies.model_indices[body].get();
+        let first = self.bodies.model_indices[corners[0]].get();
+        if corners.contains(&body) || Filter::are_neighbors(self.model, ball, first) {
+            return false;
+        }
         let list = &self.broad_phase.list;
         let (own, spheres) = (&list.spheres[body], corners.map(|corner| &list.spheres[corner]));
         let sides = (0..3).map(|side| (spheres[side].origin - spheres[(side + 1) % 3].origin).length_squared());
         let width = own.radius + spheres[0].radius;
         let is_held_by_corners = width * width > sides.fold(0.0, f32::max);
-        let ball = self.bodies.model_indices[body].get();
         let indices = corners.map(|corner| self.bodies.model_indices[corner].get());
-        if corners.contains(&body) || is_held_by_corners || Filter::are_neighbors(self.model, ball, indices[0]) {
+        if is_held_by_corners {
             return false;
         }
         let seen = spheres.map(|corner| (corner.origin - own.origin).resize());
@@ -84,7 +105,7 @@ impl FaceSearch {
     }
 
     /// The places in `incidence` of a ball's faces.
-    fn faces_at(&self, ball: ModelIndex) -> std::ops::Range<usize> {
+    fn faces_at(&self, ball: ModelIndex) -> Range<usize> {
         self.incidence.partition_point(|&(corner, _)| corner < ball)
             ..self.incidence.partition_point(|&(corner, _)| corner <= ball)
     }
@@ -93,20 +114,48 @@ impl FaceSearch {
         self.faces[face as usize].map(|corner| bodies.at(corner))
     }
 
-    fn near_face<const D: usize>(&mut self, face: u32, around: &Surroundings<D>, found: &mut Vec<Candidate>) {
-        let corners = self.corners(face, around.bodies);
-        let sphere = around.sphere_around(corners);
-        self.widest = self.widest.max(sphere.radius);
-        around.broad_phase.near(sphere, |body| {
-            if around.may_touch((body, corners)) {
-                found.push((body, corners));
+    /// Finds the contacts of the faces with these numbers.
+    fn near_faces<const D: usize>(
+        &mut self,
+        faces: Range<usize>,
+        around: &Surroundings<D>,
+        found: &mut Vec<Candidate>,
+    ) {
+        let mut patch = [([BodyIndex::default(); 3], Sphere { center: Vector::ZERO, radius: 0.0 }); PATCH];
+        let patch = &mut patch[..faces.len()];
+        for (own, face) in patch.iter_mut().zip(faces) {
+            let corners = self.corners(face as u32, around.bodies);
+            *own = (corners, around.sphere_around(corners));
+        }
+        let widest = patch.iter().map(|(_, sphere)| sphere.radius).fold(0.0, f32::max);
+        self.widest = self.widest.max(widest);
+        let enclosing = |faces: &[(_, Sphere<D>)]| {
+            let center = (faces[0].1.center + faces[faces.len() - 1].1.center) * 0.5;
+            let reaches = faces.iter().map(|(_, sphere)| (sphere.center - center).length() + sphere.radius);
+            Sphere { center, radius: reaches.fold(0.0, f32::max) }
+        };
+        let lie_together = enclosing(patch).radius < 3.0 * widest;
+        let list = &around.broad_phase.list;
+        for faces in patch.chunks(if lie_together { PATCH } else { 1 }) {
+            self.nearby.clear();
+            around.broad_phase.near(enclosing(faces), |body| self.nearby.push(body));
+            for &(corners, _) in faces {
+                let face = around.swept_around(corners);
+                let is_near = |&body: &BodyIndex| {
+                    let (own, reach) = (&list.spheres[body], list.spheres[body].reach() + face.reach());
+                    list.closest_squared(own, &face) < reach * reach
+                };
+                let near = self.nearby.iter().copied().filter(is_near).map(|body| (body, corners));
+                found.extend(near.filter(|&candidate| around.may_touch(candidate)));
             }
-        });
+        }
     }
 
     pub(super) fn find_all<const D: usize>(&mut self, around: &Surroundings<D>, found: &mut Vec<Candidate>) {
         self.widest = 0.0;
-        (0..self.faces.len() as u32).for_each(|face| self.near_face(face, around, found));
+        for first in (0..self.faces.len()).step_by(PATCH) {
+            self.near_faces(first..self.faces.len().min(first + PATCH), around, found);
+        }
     }
 
     /// Finds the contacts of one body, as a ball and as a corner. Some may come more than once.
@@ -128,7 +177,8 @@ impl FaceSearch {
             }
         });
         for place in self.faces_at(around.bodies.model_indices[body]) {
-            self.near_face(self.incidence[place].1, around, found);
+            let face = self.incidence[place].1 as usize;
+            self.near_faces(face..face + 1, around, found);
         }
     }
 }
