@@ -73,12 +73,11 @@ impl Scenery {
         self.moving_tree.plant(&mut []);
     }
 
-    fn swept(&self, model: &Model, number: u32) -> Option<(u32, Bounds)> {
-        let Bounds { min, max } = model.obstacles.items[number as usize].solid.bounds()?;
+    /// Holds an obstacle for the time last looked ahead, unless it has no bounds.
+    pub fn swept(&self, model: &Model, number: u32) -> Option<(u32, Bounds)> {
+        let corners = model.obstacles.items[number as usize].solid.bounds()?.corners();
         let (frame, travel, turn) = self.courses[number as usize];
-        let corners = (0..8)
-            .map(|corner| Vector([0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] })));
-        let arm = corners.clone().map(|corner| (corner - frame.pivot).length()).fold(0.0, f32::max);
+        let arm = corners.into_iter().map(|corner| (corner - frame.pivot).length()).fold(0.0, f32::max);
         Some((number, Bounds::of(corners.map(|corner| frame.point_to_world(corner))).widened(travel + turn * arm)))
     }
 

@@ -127,6 +127,20 @@ impl<T: Real, const D: usize> ContactImpulse<T, D> {
         }
     }
 
+    /// Goes only the share `firmness` of the way from the `last` impulse of a closed contact, which is then as stiff as
+    /// in a substep of `h/√firmness`.
+    #[inline(always)]
+    pub fn softened(self, last: &Self, firmness: f32) -> Self {
+        let share = self.normal.constant(firmness);
+        let between = Self {
+            linear: last.linear + (self.linear - last.linear) * share,
+            angular: last.angular + (self.angular - last.angular) * share,
+            normal: last.normal + (self.normal - last.normal) * share,
+            ..*last
+        };
+        Self::select(last.is_closed, between, self)
+    }
+
     #[inline(always)]
     pub fn scale(&mut self, factor: T) {
         self.linear = self.linear * factor;
@@ -215,6 +229,15 @@ impl<T: Real, const D: usize> ContactPoint<T, D> {
         let angular = sticking.limited_spin(coefficient * normal);
         let linear = self.normal * normal + angular.turning(self.normal);
         ContactImpulse { linear, angular, normal, impact_cooldown, is_closed: is_closed & normal.positive() }
+    }
+
+    /// Whether a sleeping party must wake for a change from the `last` impulse to the `next`, or for the overlap. A
+    /// ball gains the speed `fall` in a substep.
+    #[inline(always)]
+    pub fn is_unbearable(&self, [last, next]: [&ContactImpulse<T, D>; 2], fall: T, overlap_target: f32) -> T::Mask {
+        let bearable = (last.normal + fall) * BEARABLE_JOLT;
+        (bearable * bearable).below((next.linear - last.linear).length_squared())
+            | self.separation.below(self.radius * -overlap_target)
     }
 
     /// The substeps a second at which the parties close by no more in one than their gap and `depth` radii.

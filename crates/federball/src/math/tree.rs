@@ -30,6 +30,11 @@ impl Bounds {
         Self { min: self.min - Vector([by; 3]), max: self.max + Vector([by; 3]) }
     }
 
+    pub fn corners(&self) -> [Vec3; 8] {
+        let ends = [self.min, self.max];
+        std::array::from_fn(|corner| Vector([0, 1, 2].map(|axis| ends[corner >> axis & 1][axis])))
+    }
+
     pub fn center(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
@@ -37,6 +42,11 @@ impl Bounds {
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    #[inline]
+    pub fn holds(&self, other: &Self) -> bool {
+        (0..3).fold(true, |all, axis| all & (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis]))
     }
 
     /// Whether `start + travel·t` is inside for some `t` from 0 to `limit`.

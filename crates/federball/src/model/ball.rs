@@ -3,7 +3,7 @@ use std::f32::consts::PI;
 use super::ids::{Table, keep};
 use super::spread::Spread;
 use super::{cast_spin, cast_vector, check, setters};
-use crate::math::{Vec3, Vector};
+use crate::math::{Bounds, Vec3, Vector};
 use crate::{AnyDim, BallId, BodyId, Color, Dimension, Groups, MaterialId, Result, limits};
 
 /// A solid disc or sphere.
@@ -153,7 +153,7 @@ pub(crate) enum Sleep {
     #[default]
     Awake,
     Asleep,
-    /// Disturbed by an edit: it wakes, with its whole group, at the start of the next step.
+    /// Disturbed by an edit: it wakes, with those around it, at the start of the next step.
     Roused,
 }
 
@@ -162,6 +162,8 @@ pub(crate) enum Sleep {
 pub(crate) struct Details {
     pub pinned: bool,
     pub sleep: Sleep,
+    /// Whether it sleeps on under balls that are awake. One that springs or a skin tie to others wakes at any touch.
+    pub is_bearing: bool,
     pub material: MaterialId,
     pub groups: Groups,
     /// Where it lay when its soft body was made.
@@ -170,10 +172,22 @@ pub(crate) struct Details {
     pub residual: Vec3,
     /// For how long it has been all but still, in units of the time that it takes to fall its radius.
     pub quiet_time: f32,
+    /// How far it has gone in that time.
+    pub drift: Vec3,
     /// What the solver's next relief starts from.
     pub relief: [f32; 4],
     /// The stress that its island has had of late, from which the solver releases what a landing locks in.
     pub peak_stress: f32,
+    /// The substeps a second that some of its contacts have needed of late.
+    pub contact_rate: f32,
+}
+
+impl Details {
+    /// Whether it will move in the next step.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        !self.pinned && self.sleep != Sleep::Asleep
+    }
 }
 
 /// All balls, in id order.
@@ -191,6 +205,8 @@ pub(crate) struct Balls {
     pub spread: Spread,
     /// Whether a velocity or a ball's sleep has changed since the solver wrote them.
     pub is_touched: bool,
+    /// The balls that were changed or removed since the last step, some more than once.
+    pub changed: Vec<BallId>,
 }
 
 impl Balls {
@@ -206,6 +222,7 @@ impl Balls {
             bodies: Vec::new(),
             spread: Spread::EMPTY,
             is_touched: true,
+            changed: Vec::new(),
         }
     }
 
@@ -266,13 +283,25 @@ impl Balls {
         }
     }
 
+    /// Notes a change to a ball, which wakes it at the start of the next step.
     pub fn rouse(&mut self, index: usize) {
         self.is_touched = true;
+        if self.changed.len() == self.changed.capacity() {
+            self.changed.sort_unstable();
+            self.changed.dedup();
+            self.changed.reserve(self.changed.len());
+        }
+        self.changed.push(self.table.ids[index]);
         let details = &mut self.table.items[index];
         details.quiet_time = 0.0;
         if details.sleep == Sleep::Asleep {
             details.sleep = Sleep::Roused;
         }
+    }
+
+    #[inline]
+    pub fn bounds(&self, index: usize) -> Bounds {
+        Bounds::around(self.positions.get(index), self.radii[index])
     }
 
     pub fn keep(&mut self, kept: &[bool]) {

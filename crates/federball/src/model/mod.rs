@@ -5,6 +5,7 @@ pub(crate) mod body;
 pub(crate) mod check;
 mod contents;
 pub(crate) mod dimension;
+pub(crate) mod excerpt;
 pub(crate) mod ids;
 pub(crate) mod material;
 pub(crate) mod obstacle;

@@ -7,7 +7,7 @@ use crate::{BallId, Dimension, EmitterId, ObstacleId, SinkId, SpringId};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct StepReport {
-    /// The substeps taken; 0 if everything slept.
+    /// The substeps taken by the balls that needed most; 0 if everything slept.
     pub substeps: u32,
     /// The deepest overlap at the end, as a fraction of the smaller radius.
     pub overlap: f32,

@@ -56,13 +56,29 @@ pub(super) struct Substep {
     pub now: f32,
     /// Whether it only serves to find forces: obstacles stand still, and all contacts within the overlap target close.
     pub is_static: bool,
+    /// Below 1 in a step that is far shorter than the one before; see [`ContactImpulse::softened`].
+    pub firmness: f32,
 }
 
 impl Substep {
+    /// The first of a step.
+    pub fn new(step: StepContext, h: f32) -> Self {
+        Self { step, h, now: 0.0, is_static: false, firmness: 1.0 }
+    }
+
     /// The gap, in radii, within which a contact closes.
     #[inline(always)]
     pub fn closing_gap(&self) -> f32 {
         if self.is_static { self.step.overlap_target } else { CLOSING_GAP }
+    }
+
+    #[inline(always)]
+    pub fn soften<T: Real, const D: usize>(
+        &self,
+        next: ContactImpulse<T, D>,
+        last: &ContactImpulse<T, D>,
+    ) -> ContactImpulse<T, D> {
+        if self.firmness < 1.0 { next.softened(last, self.firmness) } else { next }
     }
 
     /// The world's time at the present positions.
@@ -86,17 +102,13 @@ pub(super) enum Iteration {
 
 /// What became of the model since the last step.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Edits {
+pub(super) enum Edits {
     /// At most velocities and sleep have changed.
     Motion,
+    /// Obstacles have changed too.
+    Obstacles,
     /// The solver must read all of it anew.
     Structure,
-}
-
-impl Edits {
-    pub fn of(is_edited: bool) -> Self {
-        if is_edited { Self::Structure } else { Self::Motion }
-    }
 }
 
 /// The occasion of a warm start.

@@ -22,29 +22,29 @@ mod threads;
 mod transfer;
 pub(crate) mod tuning;
 mod upkeep;
+mod zones;
 
 use self::bodies::SolverBodies;
 use self::broad_phase::{BroadPhase, Horizon, RebuildCause};
 use self::constraints::Constraints;
 pub(crate) use self::constraints::GrabSpring;
 use self::contacts::{ContactStats, Contacts};
-pub(crate) use self::context::{Edits, Scene};
-use self::context::{Iteration, StepContext, Substep, WarmStart};
+pub(crate) use self::context::Scene;
+use self::context::{Edits, Iteration, StepContext, Substep, WarmStart};
 use self::damping::CoarseDamping;
 use self::impacts::Impacts;
-use self::islands::{Islands, Links};
+use self::islands::Islands;
 pub(crate) use self::robust::Robust;
 use self::substeps::{Demand, Schedule, SubstepController};
 use self::threads::Executor;
 pub use self::threads::SimdLimit;
 pub(crate) use self::threads::Workers;
 pub(crate) use self::transfer::handover;
-#[cfg(feature = "snapshots")]
-pub(crate) use self::transfer::snapshot::Saved;
-use self::tuning::{MANY_SUBSTEPS, RELIEF_ONSET, RESUM_INTERVAL};
+use self::tuning::{MANY_SUBSTEPS, RELIEF_ONSET, RESUM_INTERVAL, ZONING_INTERVAL};
 use self::upkeep::Upkeep;
-use crate::math::Vec3;
-use crate::model::ball::Sleep;
+pub(crate) use self::zones::Changes;
+#[cfg(feature = "snapshots")]
+pub(crate) use self::zones::Saved;
 use crate::{Error, Result, StepReport};
 
 /// How far a step has come.
@@ -59,7 +59,7 @@ struct Pace {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Solver<const D: usize> {
+struct Solver<const D: usize> {
     bodies: SolverBodies<D>,
     broad_phase: BroadPhase<D>,
     contacts: Contacts<D>,
@@ -68,14 +68,11 @@ pub(crate) struct Solver<const D: usize> {
     damping: CoarseDamping<D>,
     islands: Islands,
     substeps: SubstepController,
-    report: StepReport,
 }
 
 impl<const D: usize> Solver<D> {
+    /// Adds to the obstacles' loads.
     fn step(&mut self, scene: &mut Scene, edits: Edits, executor: Executor) -> Result<StepReport> {
-        if edits == Edits::Motion && is_all_asleep(scene) {
-            return Ok(StepReport { substeps: 0, capped: false, ..self.report });
-        }
         let step = StepContext::new(scene.model, scene.seconds, executor);
         self.read_model(scene, edits, &step)?;
         let mut pace = self.begin_substeps(scene, step)?;
@@ -103,18 +100,18 @@ impl<const D: usize> Solver<D> {
         if self.constraints.springs.set_ringing_limit(ringing_limit) && !scene.model.springs.is_empty() {
             edits = Edits::Structure;
         }
-        scene.model.obstacles.items.iter_mut().for_each(|placed| placed.load = [Vec3::ZERO; 2]);
         scene.scenery.move_to(scene.model, scene.model.time);
         let is_touched = std::mem::take(&mut scene.model.balls.is_touched);
         if is_touched || edits == Edits::Structure {
             self.islands.count_sleepers(scene.model);
         }
-        if is_touched && edits == Edits::Motion {
+        if is_touched && edits != Edits::Structure {
             self.bodies.read(scene.model);
         }
 
         let batches = self.contacts.pairs.batch_count();
-        if edits == Edits::Structure || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
+        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty();
+        if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
             let horizon =
                 Horizon::of(scene.seconds, 0.0, self.substeps.expected_substep(&scene.model.settings, scene.seconds));
@@ -122,22 +119,30 @@ impl<const D: usize> Solver<D> {
         } else {
             self.broad_phase.list.publish(&mut self.bodies);
             self.bodies.measure_field(scene.model);
+            if edits == Edits::Obstacles {
+                scene.scenery.look_ahead(scene.model, scene.seconds);
+                self.contacts.relist_obstacles(&self.bodies, &mut self.broad_phase, scene);
+            } else {
+                self.contacts.obstacles.sort();
+            }
         }
         if edits == Edits::Structure {
             self.constraints.springs.mark_rigid(scene.model);
         }
-        let links = Links { contacts: &self.contacts, constraints: &self.constraints, model: scene.model };
-        self.islands.wake_roused(&mut self.bodies, links);
+        self.upkeep().wake_roused(scene.model);
         Ok(())
     }
 
     /// Chooses the substep, and brings the velocities to its middle.
     fn begin_substeps(&mut self, scene: &mut Scene, step: StepContext) -> Result<Pace> {
-        let demand = Demand::of(&self.bodies, &self.constraints, scene.model, &step);
+        let mut demand = Demand::of(&self.bodies, &self.constraints, scene.model, &step);
+        if self.islands.sleeper_count > 0 || !self.islands.woken.is_empty() {
+            demand.at_once = demand.at_once.max(substeps::sleepers_rate(scene.model));
+        }
         self.substeps.springs.follow(demand, &scene.model.settings, scene.seconds);
         let last = self.substeps.h.unwrap_or_else(|| self.find_first_forces(scene, step, demand));
         let schedule = self.substeps.begin(demand, &scene.model.settings, scene.seconds);
-        let substep = Substep { step, h: schedule.h, now: 0.0, is_static: false };
+        let substep = Substep { firmness: self.substeps.firmness(schedule.h), ..Substep::new(step, schedule.h) };
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
@@ -168,7 +173,7 @@ impl<const D: usize> Solver<D> {
     /// substep if that is needed.
     fn prepare_next_substep(&mut self, scene: &mut Scene, pace: &mut Pace) -> Result<()> {
         loop {
-            if pace.schedule.left() > 0 && self.upkeep().wake_touched(scene, &pace.substep) {
+            while pace.schedule.left() > 0 && self.upkeep().wake_touched(scene, &pace.substep) {
                 pace.demand.at_once = pace.demand.at_once.max(substeps::field_rate(&self.bodies, scene.model));
                 self.solve_constraints(scene, Iteration::Repeat, &pace.substep)?;
             }
@@ -179,6 +184,7 @@ impl<const D: usize> Solver<D> {
             let stretch = schedule.h / pace.substep.h;
             pace.schedule = schedule;
             pace.substep.h = schedule.h;
+            pace.substep.firmness = 1.0;
             self.start_substeps(scene, WarmStart::Resize { stretch }, &pace.substep)?;
         }
     }
@@ -264,7 +270,7 @@ impl<const D: usize> Solver<D> {
         Ok(())
     }
 
-    /// Writes the step's results to the model, and lets quiet islands sleep.
+    /// Writes the step's results to the model, and lets what is quiet sleep.
     fn write_model(
         &mut self,
         scene: &mut Scene,
@@ -280,17 +286,22 @@ impl<const D: usize> Solver<D> {
         self.contacts.obstacles.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
         islands::write_bodies(&mut self.bodies, scene);
-        self.islands.fall_asleep(&self.bodies, &self.contacts, &self.constraints, scene, schedule.taken);
+        if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {
+            substeps::note_contact_rates(&self.bodies, &self.contacts, scene.model, substep.h);
+        }
+        self.upkeep().update_sleep(scene.model, schedule.taken, substep.h);
         self.broad_phase.list.policy.age = self.broad_phase.list.policy.age.saturating_add(1);
 
         let springs = self.constraints.springs.demand(scene.model, substep.h);
-        self.report.substeps = schedule.taken;
-        self.report.capped = *is_capped;
-        self.report.overlap = stats.overlap;
-        self.report.rigid_springs = springs.rigid;
-        self.report.softened_springs = springs.softened;
-        self.report.sleeping = self.islands.sleeper_count;
-        Ok(self.report)
+        Ok(StepReport {
+            substeps: schedule.taken,
+            overlap: stats.overlap,
+            capped: *is_capped,
+            rigid_springs: springs.rigid,
+            softened_springs: springs.softened,
+            sleeping: self.islands.sleeper_count - self.islands.border.roused_count,
+            rescued: 0,
+        })
     }
 
     fn check_finite(&self, scene: &Scene) -> Result<()> {
@@ -305,9 +316,4 @@ impl<const D: usize> Solver<D> {
     fn upkeep(&mut self) -> Upkeep<'_, D> {
         self.split().0
     }
-}
-
-fn is_all_asleep(scene: &Scene) -> bool {
-    scene.scenery.moving.is_empty()
-        && scene.model.balls.table.items.iter().all(|ball| ball.pinned || ball.sleep == Sleep::Asleep)
 }

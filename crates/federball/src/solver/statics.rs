@@ -23,7 +23,7 @@ pub(super) fn find_forces<const D: usize>(
     step: StepContext,
     h: f32,
 ) -> f32 {
-    let substep = Substep { step, h: STATIC_SUBSTEP * h, now: 0.0, is_static: true };
+    let substep = Substep { is_static: true, ..Substep::new(step, STATIC_SUBSTEP * h) };
     hold_back_moving(bodies, contacts, scene, h);
     bodies.begin_warm_start(&substep);
     contacts.warm_start(bodies, scene, Stretch::NONE, &substep);

@@ -5,12 +5,13 @@
 
 use super::bodies::SolverBodies;
 use super::constraints::{Constraints, GrabSpring};
-use super::contacts::ContactStats;
+use super::contacts::{ContactStats, Contacts};
 use super::context::StepContext;
 use super::tuning::*;
 use crate::Settings;
 use crate::math::Real;
 use crate::model::Model;
+use crate::model::ball::Sleep;
 
 /// The rates that follow from where the bodies are, and not from how their contacts fare.
 #[derive(Clone, Copy, Default)]
@@ -50,14 +51,40 @@ pub(super) fn field_rate<const D: usize>(bodies: &SolverBodies<D>, model: &Model
             orbiting = orbiting.at_least(model.orbital_rate(bodies.position(body).resize()));
         }
     }
-    (falling / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt().max(orbiting / ORBIT_PHASE)
+    falling_rate(falling, model).max(orbiting / ORBIT_PHASE)
 }
 
-/// The same for the balls that an applied force or the grab acts on.
+/// The rate at which a ball does not go too far in a substep, at an `acceleration` in radii a second².
+pub(super) fn falling_rate(acceleration: f32, model: &Model) -> f32 {
+    (acceleration / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt()
+}
+
+/// Notes in the model what the contacts of each ball that is awake have needed in a substep of length `h`.
+pub(super) fn note_contact_rates<const D: usize>(
+    bodies: &SolverBodies<D>,
+    contacts: &Contacts<D>,
+    model: &mut Model,
+    h: f32,
+) {
+    let balls = &mut model.balls.table.items;
+    balls.iter_mut().filter(|ball| ball.is_active()).for_each(|ball| ball.contact_rate = 0.0);
+    contacts.for_each_need(bodies, h, |body, rate| {
+        let own = &mut balls[bodies.model_indices[body].get()].contact_rate;
+        *own = own.max(rate);
+    });
+}
+
+/// The rate that the sleepers' contacts will need if they wake. At a lower one they would be crushed.
+pub(super) fn sleepers_rate(model: &Model) -> f32 {
+    let sleepers = model.balls.table.items.iter().filter(|ball| ball.sleep != Sleep::Awake);
+    sleepers.map(|ball| ball.contact_rate).fold(0.0, f32::max)
+}
+
+/// The [`falling_rate`] of the balls that an applied force or the grab acts on.
 fn pushing_rate(model: &Model) -> f32 {
     let rate = |index: usize, acceleration: f32| {
         let radius = model.balls.radii[index];
-        (acceleration / (FALL_IN_A_SUBSTEP * model.settings.overlap * radius)).only(radius > 0.0).sqrt()
+        falling_rate((acceleration / radius).only(radius > 0.0), model)
     };
     let forced = model.forces.iter().map(|&(ball, force)| {
         let index = model.index_of(ball);
@@ -135,6 +162,8 @@ pub(super) struct SubstepController {
     pub rate: f32,
     /// The last substep, if there has been one.
     pub h: Option<f32>,
+    /// The substep that closed contacts were as stiff as in the last step, if that was longer than its own.
+    soft_h: f32,
     /// The factor on the rate for loads, which rises while overlap persists.
     boost: f32,
     /// The substeps of this cycle so far.
@@ -151,6 +180,7 @@ impl Default for SubstepController {
         Self {
             rate: 0.0,
             h: None,
+            soft_h: 0.0,
             boost: 1.0,
             phase: 0,
             need: 0.0,
@@ -160,21 +190,31 @@ impl Default for SubstepController {
     }
 }
 
-fn most(settings: &Settings) -> u32 {
+pub(super) fn most(settings: &Settings) -> u32 {
     settings.substeps.unwrap_or(settings.max_substeps)
 }
 
 /// Rounds up, but not for the sake of a rounding error.
-fn count(rate: f32, seconds: f32) -> u32 {
+pub(super) fn count(rate: f32, seconds: f32) -> u32 {
     ((rate * seconds * 0.9999).ceil() as u32).max(1)
 }
 
 impl SubstepController {
     /// The substeps that a step of `seconds` begins with.
     pub fn begin(&mut self, demand: Demand, settings: &Settings, seconds: f32) -> Schedule {
-        let least = self.h.map_or(0.0, |h| 1.0 / (LARGEST_STRETCH * h)).max(self.springs.rate);
+        // Rigid springs are never softened.
+        let soft_h = self.soft_h.only(self.springs.rate == 0.0);
+        let least = self.h.map_or(0.0, |h| 1.0 / (LARGEST_STRETCH * h.max(soft_h))).max(self.springs.rate);
         self.rate = self.rate.max(demand.at_once).max(least).min(most(settings) as f32 / seconds);
         Schedule::new(0.0, seconds, self.count_for_step(settings, seconds), 0)
+    }
+
+    /// How firm closed contacts are in a step that begins with substeps of length `h`. A sudden short step must not
+    /// stiffen them all at once: it would turn the least residue of a velocity into a large force, which then stays.
+    pub fn firmness(&mut self, h: f32) -> f32 {
+        let soft_h = self.h.map_or(0.0, |last| last.max(self.soft_h).min(1.0 / self.rate) / LARGEST_STRETCH);
+        self.soft_h = soft_h.only(soft_h > h);
+        if soft_h > h { (h / soft_h) * (h / soft_h) } else { 1.0 }
     }
 
     fn count_for_step(&self, settings: &Settings, seconds: f32) -> u32 {
@@ -188,7 +228,7 @@ impl SubstepController {
 
     /// Raises the rate to what a solve with the substep `h` has shown. Returns whether the settings stand in its way.
     pub fn observe(&mut self, stats: ContactStats, demand: Demand, settings: &Settings, seconds: f32, h: f32) -> bool {
-        let bearing = (stats.load / h).sqrt();
+        let bearing = stats.bearing_rate(h);
         let easing = (EASING_SUBSTEPS / seconds).only(stats.misfit > settings.overlap.max(LANDING_OVERLAP));
         let need = stats.motion_rate.max(self.boost * bearing).max(demand.at_once).max(easing);
         self.need = self.need.max(need);

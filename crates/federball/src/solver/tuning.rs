@@ -279,10 +279,53 @@ constants! {
     STEADY_CHANGE: f32 = 0.007;
     /// The change of a rim speed, over `g·t`, that a spin counts as steady with. A sleeper keeps such a spin.
     STEADY_SPIN_CHANGE: f32 = 2e-5;
+    /// A ball in a pile is also quiet while it stays within this many radii, which rules out `g/150` for all that time.
+    SWAYING_DRIFT: f32 = 0.05;
+    /// It must then be slower than this, over `√(g·r)`.
+    SWAYING_SPEED: f32 = 0.04;
+    /// And accelerate by less than this share of `g`, by which the forces that it sleeps with may be off.
+    SWAYING_ACCELERATION: f32 = 0.1;
+    /// The radii within which such a ball counts as [`RATTLING`] in its cage.
+    CAGE: f32 = 0.15;
+    /// The fastest that it may then turn, over `√(g/r)`.
+    CAGED_SPIN: f32 = 0.25;
+    /// The fewest balls that fall asleep while others of their island do not. Fewer would save less than they cost.
+    FEWEST_TO_SLEEP_APART: u32 = 512;
+    /// The same for an island that rests on sleepers already.
+    FEWEST_TO_JOIN_SLEEPERS: u32 = 32;
     /// Steps between looks for islands that may sleep, each of which costs about a substep.
     SLEEP_INTERVAL: u64 = 8;
     /// A gap, over the contact distance, that still joins two balls into an island.
     ISLAND_GAP: f32 = 0.02;
+    /// Layers of quiet balls that stay awake around one that is not. With fewer, sleepers would be jolted all the time.
+    WAKEFUL_LAYERS: u32 = 2;
+    /// Layers of sleepers that wake with one that is disturbed. Each waking costs a warm start.
+    WAKING_LAYERS: u32 = 3;
+    /// The change of a contact's impulse in one substep, over that impulse and a ball's weight, that a sleeper bears.
+    BEARABLE_JOLT: f32 = 0.3;
+    /// The net force that a sleeper bears, over its contacts' forces. Forces in a pile may be off by about as much.
+    BEARABLE_IMBALANCE: f32 = 0.3;
+
+    // Zones
+
+    /// Steps between looks for islands that could be stepped apart, or for sleepers that could be left out.
+    ZONING_INTERVAL: u64 = 16;
+    /// The steps of a ball's travel that its territory has room for. With fewer, zones are planned more often.
+    TERRITORY_STEPS: f32 = 8.0;
+    /// The radii that it has room for besides, so that a waking can spread.
+    TERRITORY_RADII: f32 = 16.0;
+    /// The steps of travel that must be left before a step.
+    LEEWAY_STEPS: f32 = 2.0;
+    /// The radii that must be left before a step.
+    LEEWAY_RADII: f32 = 10.0;
+    /// The radii that must be left after it, which hold the ball and the balls that it rests on.
+    CLEARANCE_RADII: f32 = 3.0;
+    /// The times that a step is repeated with wider territories, before all balls take it together.
+    MOST_RETAKES: u32 = 4;
+    /// What a zone costs, in substeps of one ball. It also costs about a substep for each of its balls.
+    ZONE_COST: usize = 512;
+    /// The fewest sleepers that are worth leaving out.
+    FEWEST_DORMANT: usize = 128;
 
     // The processor. These change no physics.
 

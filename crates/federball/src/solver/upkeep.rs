@@ -1,4 +1,4 @@
-//! The changes that span several parts of the solver: rebuilding the lists, growing a margin, waking an island, and
+//! The changes that span several parts of the solver: rebuilding the lists, growing a margin, waking sleepers, and
 //! the warm start that must follow. A stage that is given an [`Upkeep`] may cause any of them, and no other stage can.
 
 use super::bodies::{BodyIndex, SolverBodies};
@@ -97,14 +97,35 @@ impl<const D: usize> Upkeep<'_, D> {
         }
     }
 
-    /// Wakes the islands of these bodies within a step.
+    /// Wakes these sleepers and those around them, within a step.
     pub fn wake(&mut self, touched: &[BodyIndex], scene: &Scene, substep: &Substep) {
-        let links = Links { contacts: self.contacts, constraints: self.constraints, model: scene.model };
-        self.islands.wake(touched, self.bodies, links);
+        self.with_links(|islands, bodies, links| islands.wake(touched, bodies, links));
         self.warm_start(scene, WarmStart::Again, substep);
     }
 
-    /// Wakes the sleepers that the last solve found about to be touched, and returns whether there were any.
+    /// Wakes what edits and loads have disturbed, at the start of a step.
+    pub fn wake_roused(&mut self, model: &Model) {
+        let roused = self.islands.roused(self.bodies, model);
+        if !roused.is_empty() {
+            self.with_links(|islands, bodies, links| islands.wake(&roused, bodies, links));
+        }
+    }
+
+    /// Lets balls sleep and be roused in the model, at the end of a step of so many substeps of length `h`.
+    pub fn update_sleep(&mut self, model: &mut Model, substeps: u32, h: f32) {
+        self.islands.border.weigh(self.bodies, self.contacts, model, h);
+        if Islands::is_due(model, substeps) {
+            self.with_links(|islands, bodies, links| islands.fall_asleep(bodies, links, model));
+        }
+    }
+
+    fn with_links(&mut self, act: impl FnOnce(&mut Islands, &mut SolverBodies<D>, Links<D>)) {
+        self.contacts.adjacency.update(&self.contacts.pairs, self.bodies.len());
+        let links = Links { contacts: self.contacts, constraints: self.constraints, filter: &self.broad_phase.filter };
+        act(self.islands, self.bodies, links);
+    }
+
+    /// Wakes the sleepers that the last solve found disturbed, and returns whether there were any.
     pub fn wake_touched(&mut self, scene: &Scene, substep: &Substep) -> bool {
         if self.islands.sleeper_count == 0 {
             return false;

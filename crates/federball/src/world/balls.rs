@@ -4,6 +4,7 @@ use super::{Core, World};
 use crate::math::Vec3;
 use crate::model::ball::Sleep;
 use crate::model::{Grab, check, inward, outward};
+use crate::solver::tuning::ISLAND_GAP;
 use crate::{AnyDim, Ball, BallId, BodyId, Color, Dimension, Result, limits};
 
 impl Core {
@@ -17,13 +18,15 @@ impl Core {
         self.model.balls.table.room_for(1, "balls", self.model.capacity.balls)?;
         self.model.balls.admit(once((ball.radius, mass)), None)?;
         self.edited = true;
-        self.model.balls.push(ball, mass, None)
+        let id = self.model.balls.push(ball, mass, None)?;
+        self.stir_around(self.model.balls.len() - 1);
+        Ok(id)
     }
 
     fn set_ball(&mut self, id: BallId, ball: &Ball<AnyDim>) -> Result<()> {
         let (index, mass) = (self.model.balls.table.index(id)?, self.weigh(ball)?);
         self.model.balls.admit(once((ball.radius, mass)), Some(index))?;
-        let old = self.model.balls.get(index);
+        let (old, was_at) = (self.model.balls.get(index), self.model.balls.bounds(index));
         self.model.balls.set(index, ball, mass);
         let new = self.model.balls.get(index);
         let recolored = Ball { color: new.color, ..old };
@@ -32,8 +35,15 @@ impl Core {
         }
         if recolored.velocity(new.velocity).angular_velocity(new.angular_velocity) != new {
             self.edited = true;
-            // A pinned ball belongs to no sleeping group, so it cannot wake just its own.
-            self.disturbed |= old.pinned;
+            if old.pinned || self.model.balls.table.items[index].sleep != Sleep::Awake {
+                self.stir(was_at.widened(ISLAND_GAP * old.radius));
+            }
+            self.stir_around(index);
+            if old.pinned && self.report.sleeping > 0 {
+                let tied = self.model.springs.items.iter().map(|joined| joined.spring.balls);
+                let partners = Vec::from_iter(tied.filter(|ends| ends.contains(&id)).flatten());
+                partners.into_iter().for_each(|ball| self.model.rouse(ball));
+            }
         }
         Ok(())
     }
@@ -42,6 +52,10 @@ impl Core {
         let mut kept = vec![true; self.model.balls.len()];
         for &id in ids {
             kept[self.model.balls.table.index(id)?] = false;
+        }
+        for &id in ids {
+            self.stir_around(self.model.index_of(id));
+            self.model.rouse(id);
         }
         let model = &self.model;
         let stays = |id: &BallId| kept[model.index_of(*id)];

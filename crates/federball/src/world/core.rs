@@ -1,7 +1,8 @@
 use crate::collide::Scenery;
+use crate::math::Bounds;
 use crate::model::ball::{Column, Sleep};
 use crate::model::{Model, check};
-use crate::solver::{Edits, Robust, Scene, Workers};
+use crate::solver::{Changes, Robust, Scene, Workers};
 use crate::textbook::Textbook;
 use crate::{AnyDim, Event, Method, Result, Settings, StepReport, limits};
 
@@ -19,6 +20,10 @@ pub(crate) struct Core {
     pub edited: bool,
     /// Whether everything is to wake.
     pub disturbed: bool,
+    /// Whether obstacles have been added, changed or removed.
+    pub rearranged: bool,
+    /// The boxes in which sleepers are to wake.
+    pub stirred: Vec<Bounds>,
     /// In all obstacles together.
     pub piece_count: usize,
     /// The places of the obstacles that keep balls in, once they have been looked for.
@@ -39,6 +44,8 @@ impl Core {
             report: StepReport::default(),
             edited: true,
             disturbed: false,
+            rearranged: false,
+            stirred: Vec::new(),
             piece_count: 0,
             containers: None,
             starts: Column::new(dimensions),
@@ -61,6 +68,10 @@ impl Core {
         }
     }
 
+    pub fn changes(&self) -> Changes {
+        Changes { is_edited: self.edited, is_general: self.disturbed, is_rearranged: self.rearranged }
+    }
+
     pub fn check_step(seconds: f64) -> Result<()> {
         check::between("seconds", seconds as f32, limits::STEP[0] as f32, limits::STEP[1] as f32)
     }
@@ -68,6 +79,9 @@ impl Core {
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
         Self::check_step(seconds)?;
         self.events.clear();
+        let changes = self.changes();
+        self.rearranged = false;
+        self.rouse_stirred();
         if std::mem::take(&mut self.disturbed) {
             self.model.balls.is_touched = true;
             for details in &mut self.model.balls.table.items {
@@ -79,9 +93,10 @@ impl Core {
         let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
         let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
         let outcome = match scene.model.settings.method {
-            Method::Robust => self.robust.step(&mut scene, Edits::of(self.edited), &mut self.workers),
+            Method::Robust => self.robust.step(&mut scene, changes, &mut self.workers),
             Method::Textbook => self.textbook.step(&mut scene, self.edited),
         };
+        self.model.balls.changed.clear();
         self.edited = outcome.is_err();
         self.clear_broken_springs();
         self.report = outcome?;

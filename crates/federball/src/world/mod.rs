@@ -11,6 +11,7 @@ mod readings;
 mod saved;
 mod sources;
 mod springs;
+mod stirring;
 
 use std::marker::PhantomData;
 

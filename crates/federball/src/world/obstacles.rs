@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Core, World};
-use crate::math::{Rotation, Vector};
+use crate::math::{Bounds, Rotation, Vector};
 use crate::model::obstacle::Placement;
 use crate::model::{Placed, check};
 use crate::{AnyDim, Dimension, Error, Obstacle, ObstacleId, Pose, Result, limits};
@@ -20,8 +20,9 @@ impl Core {
         obstacle.check(self.model.dimensions)?;
         self.model.material(obstacle.material)?;
         self.piece_count = pieces;
-        self.rearrange();
-        Ok(Placed::new(obstacle, placement, self.model.dimensions))
+        let placed = Placed::new(obstacle, placement, self.model.dimensions);
+        self.rearrange(&placed);
+        Ok(placed)
     }
 
     /// Moves an obstacle's `rotation` into the placement that it starts with.
@@ -31,10 +32,17 @@ impl Core {
         Ok(Placement { rotation, ..Placement::new(self.model.time) })
     }
 
-    fn rearrange(&mut self) {
+    /// For an obstacle that comes, goes or changes.
+    fn rearrange(&mut self, placed: &Placed) {
         self.scenery.forget();
         self.containers = None;
-        self.upset();
+        self.edited = true;
+        self.rearranged = true;
+        let frame = placed.frame(self.model.time);
+        match placed.solid.bounds() {
+            Some(bounds) => self.stir(Bounds::of(bounds.corners().map(|corner| frame.point_to_world(corner)))),
+            None => self.disturbed = true,
+        }
     }
 }
 
@@ -73,7 +81,8 @@ impl<D: Dimension> World<D> {
             self.core.start(&mut new)?
         };
         let placed = self.core.admit(new, placement, old.obstacle.shape.piece_count())?;
-        *self.core.model.obstacles.get_mut(id)? = placed;
+        let old = std::mem::replace(self.core.model.obstacles.get_mut(id)?, placed);
+        self.core.rearrange(&old);
         Ok(())
     }
 
@@ -95,7 +104,8 @@ impl<D: Dimension> World<D> {
             let moved = obstacle.moves();
             (obstacle.velocity, obstacle.angular_velocity) = (velocity, spin);
             if obstacle.moves() != moved {
-                self.core.rearrange();
+                let placed = placed.clone();
+                self.core.rearrange(&placed);
             }
         }
         Ok(())
@@ -103,8 +113,9 @@ impl<D: Dimension> World<D> {
 
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
-        self.core.piece_count -= self.core.model.obstacles.remove(id)?.obstacle.shape.piece_count();
-        self.core.rearrange();
+        let old = self.core.model.obstacles.remove(id)?;
+        self.core.piece_count -= old.obstacle.shape.piece_count();
+        self.core.rearrange(&old);
         Ok(())
     }
 }

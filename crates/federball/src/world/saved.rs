@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Core;
-use crate::math::Vector;
+use crate::math::{Bounds, Vector};
 use crate::model::ball::{Details, Sleep};
 use crate::model::spring::Rigid;
-use crate::solver::{Edits, Robust, Saved, Scene};
-use crate::{StepReport, limits};
+use crate::solver::{Changes, Robust, Saved, Scene};
+use crate::{BallId, StepReport, limits};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -15,20 +15,27 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 #[derive(Serialize, Deserialize)]
 struct SavedBall {
     sleep: Sleep,
+    is_bearing: bool,
     quiet_time: f32,
+    drift: [f32; 3],
     residual: [f32; 3],
     relief: [f32; 4],
     peak_stress: f32,
+    contact_rate: f32,
 }
 
 impl SavedBall {
-    fn of(&Details { sleep, quiet_time, residual, relief, peak_stress, .. }: &Details) -> Self {
-        Self { sleep, quiet_time, residual: residual.0, relief, peak_stress }
+    fn of(
+        &Details { sleep, is_bearing, quiet_time, drift, residual, relief, peak_stress, contact_rate, .. }: &Details,
+    ) -> Self {
+        Self { sleep, is_bearing, quiet_time, drift: drift.0, residual: residual.0, relief, peak_stress, contact_rate }
     }
 
     fn restore(self, details: &mut Details) {
-        let Self { sleep, quiet_time, residual, relief, peak_stress } = self;
-        *details = Details { sleep, quiet_time, residual: Vector(residual), relief, peak_stress, ..*details };
+        let Self { sleep, is_bearing, quiet_time, drift, residual, relief, peak_stress, contact_rate } = self;
+        let [drift, residual] = [drift, residual].map(Vector);
+        *details =
+            Details { sleep, is_bearing, quiet_time, drift, residual, relief, peak_stress, contact_rate, ..*details };
     }
 }
 
@@ -40,6 +47,9 @@ struct Section {
     report: (u32, f32, bool, [usize; 4]),
     edited: bool,
     disturbed: bool,
+    rearranged: bool,
+    stirred: Vec<[[f32; 3]; 2]>,
+    changed: Vec<u32>,
     robust: Saved,
     overlapping: Vec<[u32; 2]>,
 }
@@ -48,15 +58,19 @@ impl Core {
     pub fn solver_bytes(&self) -> Vec<u8> {
         let (model, StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping, rescued }) =
             (&self.model, self.report);
-        let is_unlisted = self.edited || model.settings.method != crate::Method::Robust;
+        let changes =
+            Changes { is_edited: self.edited || model.settings.method != crate::Method::Robust, ..self.changes() };
         let section = Section {
             balls: model.balls.table.items.iter().map(SavedBall::of).collect(),
             springs: model.springs.items.iter().map(|joined| joined.rigid).collect(),
             loads: model.obstacles.items.iter().map(|placed| placed.load.map(|load| load.0)).collect(),
             report: (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]),
-            edited: is_unlisted,
+            edited: changes.is_edited,
             disturbed: self.disturbed,
-            robust: self.robust.save(Edits::of(is_unlisted), &self.workers),
+            rearranged: self.rearranged,
+            stirred: self.stirred.iter().map(|bounds| [bounds.min.0, bounds.max.0]).collect(),
+            changed: model.balls.changed.iter().map(|ball| ball.0).collect(),
+            robust: self.robust.save(model, changes, &self.workers),
             overlapping: self.textbook.overlapping.clone(),
         };
         postcard::to_allocvec(&(RELEASE, section)).unwrap_or_default()
@@ -81,15 +95,21 @@ impl Core {
         let (substeps, overlap, capped, [rigid_springs, softened_springs, sleeping, rescued]) = section.report;
         let report = StepReport { substeps, overlap, capped, rigid_springs, softened_springs, sleeping, rescued };
         self.scenery.refresh(&model);
-        let (mut robust, end) = (Robust::new(model.dimensions), model.time);
+        model.balls.changed = section.changed.into_iter().map(BallId).collect();
+        let end = model.time;
         let mut scene =
             Scene { model: &mut model, scenery: &mut self.scenery, events: &mut self.events, seconds: 0.0, end };
-        let fits = robust.restore(section.robust, report, &mut scene, &self.workers);
-        if fits {
-            (self.model, self.robust, self.report, self.textbook.overlapping) =
-                (model, robust, report, section.overlapping);
-            (self.edited, self.disturbed) = (section.edited, section.disturbed);
-        }
-        fits
+        let Some(robust) = Robust::restore(section.robust, report, section.edited, &mut scene, &self.workers) else {
+            return false;
+        };
+        self.model = model;
+        self.robust = robust;
+        self.report = report;
+        self.textbook.overlapping = section.overlapping;
+        self.edited = section.edited;
+        self.disturbed = section.disturbed;
+        self.rearranged = section.rearranged;
+        self.stirred = section.stirred.into_iter().map(|corners| Bounds::of(corners.map(Vector))).collect();
+        true
     }
 }

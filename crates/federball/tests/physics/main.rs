@@ -29,3 +29,4 @@ mod spring_kinds;
 mod springs;
 mod stiff_springs;
 mod textbook;
+mod zones;

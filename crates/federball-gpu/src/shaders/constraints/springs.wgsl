@@ -122,14 +122,15 @@ fn solve_spring(slot: u32) {
     springs[slot].tension = tension;
     receive(spring.a, a, impulse - last, Spin(0.0), spring.mass);
     receive(spring.b, b, last - impulse, Spin(0.0), spring.mass);
-    if is_relieving() && is_kind(spring, RIGID) && (tension > 0.0 || !is_kind(spring, PULL_ONLY)) {
+    let may_give = spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN);
+    if is_relieving() && (is_kind(spring, RIGID) || may_give) && (tension > 0.0 || !is_kind(spring, PULL_ONLY)) {
         relieve_ends(vec2u(spring.a, spring.b), extension.along * dot(a.relief - b.relief, extension.along), HELD);
     }
     let original = spring.original_length * extension.contraction;
     if is_kind(spring, BRACE) && abs(extension.span - original) > FOLDING_STRAIN * original {
         control.is_strained = 1u;
     }
-    if has(CHANGES) && spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN) {
+    if has(CHANGES) && may_give {
         strain_spring(slot, spring, extension, tension);
     }
 }

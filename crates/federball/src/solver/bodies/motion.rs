@@ -12,11 +12,19 @@ pub(in crate::solver) struct Activity<T>(T);
 impl Activity<f32> {
     pub const AWAKE: Self = Self(1.0);
     pub const PINNED: Self = Self(0.0);
+    /// It wakes at any touch.
     pub const ASLEEP: Self = Self(-1.0);
+    /// It sleeps, and bears what rests on it as a pinned body would.
+    pub const BEARING: Self = Self(-0.5);
 
     #[inline(always)]
     pub fn is_pinned(self) -> bool {
-        self.0 == 0.0
+        self.0 == Self::PINNED.0
+    }
+
+    #[inline(always)]
+    pub fn is_bearing(self) -> bool {
+        self.0 == Self::BEARING.0
     }
 }
 
@@ -31,7 +39,7 @@ impl<T: Real> Activity<T> {
         self.0.negative()
     }
 
-    /// Whether a constraint between the two is solved: one is awake, and neither sleeps.
+    /// Whether a constraint between the two is solved: one is awake, and the other is awake, pinned or bearing.
     #[inline(always)]
     pub fn is_solved_with(self, other: Self) -> T::Mask {
         (self.0 + other.0).positive()

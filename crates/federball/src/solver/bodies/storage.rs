@@ -158,6 +158,7 @@ impl<const D: usize> SolverBodies<D> {
                 activity: match details.sleep {
                     _ if details.pinned => Activity::PINNED,
                     Sleep::Awake => Activity::AWAKE,
+                    Sleep::Asleep | Sleep::Roused if details.is_bearing => Activity::BEARING,
                     Sleep::Asleep | Sleep::Roused => Activity::ASLEEP,
                 },
             };

@@ -1,4 +1,4 @@
-//! Each body's pairs. Only impacts need this, so it is made when first asked for.
+//! Each body's pairs. Only impacts and sleep need this, so it is made when first asked for.
 
 use std::num::NonZeroU32;
 

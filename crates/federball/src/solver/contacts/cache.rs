@@ -48,11 +48,46 @@ pub(in crate::solver) struct CachedFace {
     pub side: Side,
 }
 
+/// One contact of a cache, of any kind.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) enum CacheEntry {
+    /// With the lower id first.
+    Pair([u32; 2], CachedRows),
+    Obstacle(ObstacleKey, CachedRows),
+    Face(FaceKey, CachedFace),
+}
+
+impl CacheEntry {
+    /// The ids of its balls.
+    pub fn balls(&self) -> &[u32] {
+        match self {
+            Self::Pair(ids, _) => ids,
+            Self::Obstacle(key, _) => &key[..1],
+            Self::Face(key, _) => key,
+        }
+    }
+
+    /// For a substep that is `stretch` times as long, in which a closed contact keeps its force.
+    pub fn stretched(mut self, stretch: f32) -> Self {
+        let (Self::Pair(_, rows) | Self::Obstacle(_, rows) | Self::Face(_, CachedFace { rows, .. })) = &mut self;
+        let mut cached = CachedContact::<f32, 3>::from_rows(*rows);
+        if cached.impulse.is_closed {
+            cached.scale(stretch);
+            *rows = cached.to_rows();
+        }
+        self
+    }
+}
+
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::solver) struct ContactCache {
-    /// From two ids to a place in `pair_rows`.
-    pairs: FxHashMap<u64, u32>,
+    /// Two ids for each of `pair_rows` but the first.
+    pair_keys: Vec<u64>,
+    /// From those to a place in `pair_rows`, once they are indexed.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    pair_places: FxHashMap<u64, u32>,
     /// In terms of the lower id. SIMD lanes gather from here, so it begins with the rows of a new contact.
     pub pair_rows: Vec<CachedRows>,
     pub obstacles: FxHashMap<ObstacleKey, CachedRows>,
@@ -62,7 +97,8 @@ pub(in crate::solver) struct ContactCache {
 impl Default for ContactCache {
     fn default() -> Self {
         Self {
-            pairs: FxHashMap::default(),
+            pair_keys: Vec::new(),
+            pair_places: FxHashMap::default(),
             pair_rows: vec![CachedRows::default()],
             obstacles: FxHashMap::default(),
             faces: FxHashMap::default(),
@@ -88,7 +124,8 @@ impl ContactCache {
     pub const NEW_PAIR: u32 = 0;
 
     pub fn clear(&mut self) {
-        self.pairs.clear();
+        self.pair_keys.clear();
+        self.pair_places.clear();
         self.pair_rows.truncate(1);
         self.obstacles.clear();
         self.faces.clear();
@@ -96,34 +133,54 @@ impl ContactCache {
 
     #[inline]
     pub fn keep_pair(&mut self, ids: [BallId; 2], rows: CachedRows) {
-        self.pairs.insert(pair_key(ids), self.pair_rows.len() as u32);
+        self.pair_keys.push(pair_key(ids));
         if self.pair_rows.len() == self.pair_rows.capacity() {
             self.pair_rows.reserve_exact(8 + self.pair_rows.len() / 8);
         }
         self.pair_rows.push(rows);
     }
 
+    /// Readies [`find_pair`](Self::find_pair).
+    pub fn index_pairs(&mut self) {
+        self.pair_places.clear();
+        self.pair_places.extend(self.pair_keys.iter().copied().zip(1..self.pair_rows.len() as u32));
+    }
+
     /// A pair's place in `pair_rows`.
     #[inline]
     pub fn find_pair(&self, ids: [BallId; 2]) -> u32 {
-        self.pairs.get(&pair_key(ids)).copied().unwrap_or(Self::NEW_PAIR)
+        self.pair_places.get(&pair_key(ids)).copied().unwrap_or(Self::NEW_PAIR)
     }
 
     /// Each with the lower id first.
     pub fn pairs(&self) -> impl Iterator<Item = ([BallId; 2], CachedRows)> {
-        self.pairs.iter().map(|(&key, &place)| (pair_ids(key), self.pair_rows[place as usize]))
+        self.pair_keys.iter().zip(&self.pair_rows[1..]).map(|(&key, &rows)| (pair_ids(key), rows))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = CacheEntry> {
+        let pairs = self.pairs().map(|(ids, rows)| CacheEntry::Pair(ids.map(|id| id.0), rows));
+        let obstacles = self.obstacles.iter().map(|(&key, &rows)| CacheEntry::Obstacle(key, rows));
+        pairs.chain(obstacles).chain(self.faces.iter().map(|(&key, &face)| CacheEntry::Face(key, face)))
+    }
+
+    pub fn insert(&mut self, entry: CacheEntry) {
+        match entry {
+            CacheEntry::Pair(ids, rows) => self.keep_pair(ids.map(BallId), rows),
+            CacheEntry::Obstacle(key, rows) => _ = self.obstacles.insert(key, rows),
+            CacheEntry::Face(key, face) => _ = self.faces.insert(key, face),
+        }
     }
 
     /// Whether one that was read from a file can be used without a further check.
     #[cfg(feature = "snapshots")]
     pub fn is_whole(&self) -> bool {
-        !self.pair_rows.is_empty() && self.pairs.values().all(|&place| (place as usize) < self.pair_rows.len())
+        self.pair_rows.len() == self.pair_keys.len() + 1
     }
 
     /// The balls of the loaded pairs whose places are not among those `listed`.
     pub fn lost_supports(&self, listed: impl Iterator<Item = u32>) -> impl Iterator<Item = BallId> {
         let mut is_lost: Vec<bool> = self.pair_rows.iter().copied().map(is_loaded).collect();
         listed.for_each(|place| is_lost[place as usize] = false);
-        self.pairs.iter().filter(move |(_, place)| is_lost[**place as usize]).flat_map(|(&key, _)| pair_ids(key))
+        self.pair_keys.iter().zip(1..).filter(move |&(_, place)| is_lost[place]).flat_map(|(&key, _)| pair_ids(key))
     }
 }

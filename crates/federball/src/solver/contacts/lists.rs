@@ -48,11 +48,33 @@ impl<const D: usize> Contacts<D> {
 
     /// All that the contacts keep, wherever it is just now.
     pub fn to_cache(&self, bodies: &SolverBodies<D>, executor: Executor) -> ContactCache {
-        let mut cache = self.cache.clone();
-        if !self.is_cached {
-            self.store_in(&mut cache, bodies, executor);
-        }
+        let mut cache = ContactCache::default();
+        self.copy_to(&mut cache, bodies, executor);
         cache
+    }
+
+    /// The same, in the place of what `cache` holds.
+    pub fn copy_to(&self, cache: &mut ContactCache, bodies: &SolverBodies<D>, executor: Executor) {
+        if self.is_cached {
+            cache.clone_from(&self.cache);
+        } else {
+            cache.clear();
+            self.store_in(cache, bodies, executor);
+        }
+    }
+
+    /// Calls `found` with a party of each contact that is awake, and the substeps a second that it needed in the last
+    /// substep, of length `h`.
+    pub fn for_each_need(&self, bodies: &SolverBodies<D>, h: f32, mut found: impl FnMut(BodyIndex, f32)) {
+        let is_awake = |&body: &BodyIndex| bodies.activity(body).is_awake();
+        for (slot, pair) in self.pairs.slots() {
+            if let Some(body) = pair.into_iter().find(is_awake) {
+                found(body, self.pairs.stats_of(slot, bodies).rate(h));
+            }
+        }
+        for contact in self.obstacles.contacts.iter().filter(|contact| is_awake(&contact.body)) {
+            found(contact.body, contact.stats.rate(h));
+        }
     }
 
     /// Lists what the broad phase brings together, with the impulses that the cache has for it.
@@ -63,6 +85,7 @@ impl<const D: usize> Contacts<D> {
         scene: &Scene,
         executor: Executor,
     ) -> Result<()> {
+        self.cache.index_pairs();
         let cache = &self.cache;
         let place_in_cache = |pair: [BodyIndex; 2]| cache.find_pair(pair.map(|body| bodies.ids[body]));
         broad_phase.find_pairs(&mut self.pairs, bodies, scene.model, executor, place_in_cache)?;
@@ -71,6 +94,15 @@ impl<const D: usize> Contacts<D> {
         self.obstacles.rebuild(bodies, broad_phase, scene, cache);
         self.faces.rebuild(bodies, broad_phase, scene.model, cache);
         Ok(())
+    }
+
+    /// Lists the contacts with obstacles anew, and leaves the others as they are.
+    pub fn relist_obstacles(&mut self, bodies: &SolverBodies<D>, broad_phase: &mut BroadPhase<D>, scene: &Scene) {
+        self.obstacles.store(&mut self.cache);
+        broad_phase.is_near_surface.fill(false);
+        self.faces.contacts.iter().for_each(|contact| broad_phase.is_near_surface[contact.body] = true);
+        self.obstacles.rebuild(bodies, broad_phase, scene, &self.cache);
+        self.cache.clear();
     }
 
     /// The balls of the loaded contacts that were in the cache and are not in the new lists.

@@ -120,6 +120,17 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
+    /// What the contact adds to the velocity of its first party in a substep.
+    pub fn velocity_change(&self, contact: ContactRef, bodies: &SolverBodies<D>) -> Vector<f32, D> {
+        match contact.other {
+            Other::Ball(other, slot) => {
+                let share = self.pairs.batch(slot).mass.0[slot.lane()] * bodies.motion(contact.body).inverse_mass;
+                self.pairs.impulse(slot).linear * if contact.body < other { -share } else { share }
+            }
+            Other::Obstacle(ordinal) => -self.with_obstacle(contact.body, ordinal).cached.impulse.linear,
+        }
+    }
+
     /// Hands a contact to the contact solver for the next substeps.
     pub fn start_cooldown(&mut self, contact: ContactRef) {
         match contact.other {

@@ -70,6 +70,18 @@ impl<T: Real> ContactStats<T> {
     }
 }
 
+impl ContactStats {
+    /// The substeps a second that the loads need, after a substep of length `h`.
+    pub fn bearing_rate(self, h: f32) -> f32 {
+        (self.load / h).sqrt()
+    }
+
+    /// Those that loads and motion need.
+    pub fn rate(self, h: f32) -> f32 {
+        self.bearing_rate(h).max(self.motion_rate)
+    }
+}
+
 impl<S: Simd> ContactStats<Wide<S>> {
     #[inline(always)]
     pub(super) fn blank(simd: S) -> Self {

@@ -18,6 +18,8 @@ pub(in crate::solver) struct CoarseDamping<const D: usize> {
     /// At each root, where its island ends among the members.
     ends: PerBody<u32>,
     roots: PerBody<BodyIndex>,
+    /// At each root, whether its island presses on sleepers.
+    is_borne: PerBody<bool>,
     grid: Grid<D>,
     places: Vec<Place<D>>,
 }
@@ -99,13 +101,15 @@ impl<const D: usize> CoarseDamping<D> {
             start += island.len();
             if island.len() > 1 {
                 let extent = Extent::of(island, &self.sums, bodies, substep.h);
+                // Sleepers keep their forces, and a release beside them would only wake them.
+                let follows_stress = substep.is_static || self.is_borne[root];
                 let is_released =
-                    !substep.is_static && !extent.is_agitated && extent.stress < RELEASE_ONSET * extent.peak_stress;
+                    !follows_stress && !extent.is_agitated && extent.stress < RELEASE_ONSET * extent.peak_stress;
                 outcome.has_released |= is_released;
                 outcome.is_stress_changing |=
                     (extent.stress - extent.peak_stress).abs() > STATIC_TOLERANCE * extent.stress;
                 let peak = match is_released {
-                    _ if substep.is_static => extent.stress,
+                    _ if follows_stress => extent.stress,
                     true => PEAK_KEPT * extent.peak_stress,
                     false if extent.is_agitated => extent.peak_stress.max(AGITATED_PEAK * extent.stress).min(f32::MAX),
                     false => extent.peak_stress.max(extent.stress),
@@ -127,6 +131,8 @@ impl<const D: usize> CoarseDamping<D> {
         contacts.pairs.for_each_link(|[a, b]| self.sets.join(a.0, b.0));
         self.roots.clear();
         self.roots.extend(bodies.indices().map(|body| BodyIndex(self.sets.root(body.0))));
+        self.is_borne.reset(bodies.len(), false);
+        contacts.pairs.for_each_borne(|pair| pair.into_iter().for_each(|body| self.is_borne[self.roots[body]] = true));
         self.ends.reset(bodies.len(), 0);
         self.roots.iter().for_each(|&root| self.ends[root] += 1);
         self.ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));

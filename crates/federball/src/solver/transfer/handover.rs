@@ -8,7 +8,7 @@ use crate::solver::Solver;
 pub use crate::solver::constraints::SpringPart;
 use crate::solver::constraints::{self, Constraints};
 use crate::solver::contacts::FaceSearch;
-use crate::solver::contacts::cache::{CachedFace, ContactCache, Side};
+use crate::solver::contacts::cache::{CacheEntry, CachedFace, ContactCache, Side};
 use crate::solver::context::{Edits, Scene, StepContext};
 use crate::solver::substeps::{Demand, SubstepController};
 use crate::solver::threads::Executor;
@@ -85,6 +85,24 @@ pub struct Solving {
 }
 
 impl Carried {
+    /// There is none if a party is gone.
+    pub(in crate::solver) fn of(entry: CacheEntry, model: &Model) -> Option<Self> {
+        let index = |id: u32| model.balls.table.find(BallId(id)).map(|index| index as u32);
+        let (other, rows) = match entry {
+            CacheEntry::Pair([_, other], rows) => (Party::Ball(index(other)?), rows),
+            CacheEntry::Obstacle([_, obstacle, piece], rows) => {
+                let obstacle = model.obstacles.find(ObstacleId(obstacle))?;
+                model.obstacles.items[obstacle].solid.pieces.get(piece as usize)?;
+                (Party::Wall { obstacle: obstacle as u32, piece }, rows)
+            }
+            CacheEntry::Face([_, a, b, c], CachedFace { rows, weights, mass, side }) => {
+                (Party::Face { corners: [index(a)?, index(b)?, index(c)?], weights, mass, side: side.sign() }, rows)
+            }
+        };
+        let new = if model.dimensions == 2 { Self::new::<2> } else { Self::new::<3> };
+        Some(new(index(entry.balls()[0])?, other, rows))
+    }
+
     fn new<const D: usize>(ball: u32, other: Party, rows: CachedRows) -> Self {
         let CachedContact { impulse, rolling } = CachedContact::<f32, D>::from_rows(rows);
         Self {
@@ -119,28 +137,34 @@ impl Carried {
         self.pressing *= factor;
     }
 
-    fn contact(&self, model: &Model, h: f32) -> Contact<AnyDim> {
+    /// The contact after a substep of length `h`, and its overlap.
+    pub(in crate::solver) fn measure(&self, model: &Model, h: f32) -> (Contact<AnyDim>, f32) {
         let (balls, own) = (&model.balls, self.ball as usize);
-        let to = |other: u32| model.separation([own, other as usize]);
-        let (other, line, mass) = match self.other {
+        let (radius, to) = (balls.radii[own], |other: u32| model.separation([own, other as usize]));
+        let with_ball = |other: u32, line: Vec3, mass: f32| {
+            let theirs = balls.radii[other as usize];
+            let overlap = (radius + theirs - line.length()) / radius.min(theirs);
+            (Collider::Ball(balls.table.ids[other as usize]), line.direction().unwrap_or_default(), mass, overlap)
+        };
+        let (other, normal, mass, overlap) = match self.other {
             Party::Ball(other) => {
-                let mass = 1.0 / (balls.inverse_mass(own) + balls.inverse_mass(other as usize));
-                (Collider::Ball(balls.table.ids[other as usize]), to(other), mass)
+                with_ball(other, to(other), 1.0 / (balls.inverse_mass(own) + balls.inverse_mass(other as usize)))
             }
             Party::Wall { obstacle, piece } => {
                 let frame = model.obstacles.items[obstacle as usize].frame(model.time);
-                let touch = frame.touch(Wall { obstacle, piece }.piece(model), balls.positions.get(own), Vec3::ZERO);
-                (Collider::Obstacle(model.obstacles.ids[obstacle as usize]), touch.normal, balls.masses[own])
+                let (position, residual) = (balls.positions.get(own), balls.table.items[own].residual);
+                let touch = frame.touch(Wall { obstacle, piece }.piece(model), position, residual);
+                let other = Collider::Obstacle(model.obstacles.ids[obstacle as usize]);
+                (other, touch.normal, balls.masses[own], 1.0 - touch.distance / radius)
             }
             Party::Face { corners, weights, mass, .. } => {
                 let nearest = (0..3).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
                 let line = (0..3).fold(Vec3::ZERO, |sum, corner| sum + to(corners[corner]) * weights[corner]);
-                (Collider::Ball(balls.table.ids[corners[nearest] as usize]), line, mass)
+                with_ball(corners[nearest], line, mass)
             }
         };
-        let normal = line.direction().unwrap_or_default();
-        let (point, force) = (balls.positions.get(own) + normal * balls.radii[own], Vector(self.impulse) * (-mass / h));
-        Contact { ball: balls.table.ids[own], other, point: point.0, normal: normal.0, force: force.0 }
+        let (point, force) = (balls.positions.get(own) + normal * radius, Vector(self.impulse) * (-mass / h));
+        (Contact { ball: balls.table.ids[own], other, point: point.0, normal: normal.0, force: force.0 }, overlap)
     }
 }
 
@@ -149,48 +173,25 @@ pub fn ringing_limit(model: &Model, seconds: f32) -> f32 {
 }
 
 /// The contacts whose parties still exist.
-fn carried<const D: usize>(cache: &ContactCache, model: &Model) -> Vec<Carried> {
-    let index = |id: u32| model.balls.table.find(BallId(id)).map(|index| index as u32);
-    let pairs =
-        cache.pairs().filter_map(|([a, b], rows)| Some(Carried::new::<D>(index(a.0)?, Party::Ball(index(b.0)?), rows)));
-    let obstacles = cache.obstacles.iter().filter_map(|(&[ball, obstacle, piece], &rows)| {
-        let obstacle = model.obstacles.find(ObstacleId(obstacle))? as u32;
-        Some(Carried::new::<D>(index(ball)?, Party::Wall { obstacle, piece }, rows))
-    });
-    let faces = cache.faces.iter().filter_map(|(&[ball, a, b, c], &CachedFace { rows, weights, mass, side })| {
-        let corners = [index(a)?, index(b)?, index(c)?];
-        Some(Carried::new::<D>(index(ball)?, Party::Face { corners, weights, mass, side: side.sign() }, rows))
-    });
-    pairs.chain(obstacles).chain(faces).collect()
+fn carried(cache: &ContactCache, model: &Model) -> Vec<Carried> {
+    cache.entries().filter_map(|entry| Carried::of(entry, model)).collect()
 }
 
-/// Gives a world that has not been stepped the forces of rest, as its first step would. The next step must read the
-/// model anew.
-pub(in crate::solver) fn find_first_forces<const D: usize>(
-    solver: &mut Solver<D>,
-    scene: &mut Scene,
-    executor: Executor,
-) -> Result<()> {
-    if solver.substeps.h.is_some() {
-        return Ok(());
-    }
+/// A solver with the forces that hold a new world at rest.
+pub(in crate::solver) fn with_first_forces<const D: usize>(scene: &mut Scene, executor: Executor) -> Result<Solver<D>> {
+    let mut solver = Solver::<D>::default();
     let step = StepContext::new(scene.model, scene.seconds, executor);
     solver.read_model(scene, Edits::Structure, &step)?;
     let demand = Demand::of(&solver.bodies, &solver.constraints, scene.model, &step);
     let static_h = solver.find_first_forces(scene, step, demand);
     let h = solver.substeps.begin(demand, &scene.model.settings, scene.seconds).h;
-    let mut contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
+    let mut contacts = carried(&solver.contacts.to_cache(&solver.bodies, executor), scene.model);
     contacts.iter_mut().for_each(|contact| contact.scale(h / static_h));
-    *solver = take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, spring_rate: 0.0, h: Some(h) });
-    Ok(())
+    Ok(take_over(scene.model, Momentum { contacts, rate: solver.substeps.rate, spring_rate: 0.0, h: Some(h) }))
 }
 
-pub(in crate::solver) fn hand_over<const D: usize>(
-    solver: &Solver<D>,
-    model: &Model,
-    seconds: f32,
-    executor: Executor,
-) -> Solving {
+/// The solver's contacts must be in its cache.
+pub(in crate::solver) fn hand_over<const D: usize>(solver: &Solver<D>, model: &Model, seconds: f32) -> Solving {
     let mut constraints = Constraints::<D>::default();
     constraints.springs.set_ringing_limit(ringing_limit(model, seconds));
     constraints.load(model);
@@ -199,7 +200,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(
 
     let SubstepController { rate, h, .. } = solver.substeps;
     let spring_rate = solver.substeps.springs.rate;
-    let contacts = carried::<D>(&solver.contacts.to_cache(&solver.bodies, executor), model);
+    let contacts = carried(&solver.contacts.cache, model);
     let (springs, drags) = constraints.springs.hand_over(model);
     let demand = constraints.springs.demand(model, 0.0);
     let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
@@ -254,6 +255,6 @@ pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Mome
     }
     let loaded = momentum.contacts.iter().filter(|contact| contact.pressing > 0.0);
     solver.contacts.handed_over =
-        loaded.map(|contact| contact.contact(model, momentum.h.unwrap_or(f32::INFINITY))).collect();
+        loaded.map(|contact| contact.measure(model, momentum.h.unwrap_or(f32::INFINITY)).0).collect();
     solver
 }

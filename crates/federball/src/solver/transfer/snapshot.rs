@@ -16,7 +16,7 @@ use crate::solver::threads::Executor;
 use crate::{Result, limits};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Saved {
+pub(in crate::solver) struct Saved {
     cache: ContactCache,
     substeps: SubstepController,
     ringing_limit: f32,
@@ -70,7 +70,7 @@ pub(in crate::solver) fn save<const D: usize>(solver: &Solver<D>, edits: Edits, 
         substeps: solver.substeps,
         ringing_limit: solver.constraints.springs.ringing_limit(),
         policy,
-        list: (edits == Edits::Motion && !policy.ends_with_step).then(|| SavedList::of(solver)),
+        list: (edits != Edits::Structure && !policy.ends_with_step).then(|| SavedList::of(solver)),
     }
 }
 
@@ -90,7 +90,7 @@ pub(in crate::solver) fn restore<const D: usize>(
     solver.contacts.is_cached = list.is_none();
     solver.constraints.springs.set_ringing_limit(ringing_limit);
     let step = StepContext::new(scene.model, scene.seconds, executor);
-    let substep = Substep { step, h: substeps.h.unwrap_or_default(), now: 0.0, is_static: false };
+    let substep = Substep::new(step, substeps.h.unwrap_or_default());
     let SavedList { spheres, growths } = list.unwrap_or_else(|| SavedList::provisional(scene));
 
     let mut upkeep = solver.upkeep();

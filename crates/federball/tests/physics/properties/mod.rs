@@ -44,6 +44,23 @@ fn workbench(dice: &mut Dice) -> AnyWorld {
     world
 }
 
+/// The same with a pile asleep and a weight on a light rod, both far away, so that it is stepped in several zones.
+#[cfg(feature = "snapshots")]
+fn scattered_workbench(dice: &mut Dice) -> AnyWorld {
+    let (mut world, dimensions) = (workbench(dice), dice.dimensions);
+    world.configure(|settings| settings.sleep(true));
+    world.set_gravity([0.0, -G, 0.0]).unwrap();
+    let material = world.add_material("sand", Material::default().rolling_friction(0.2)).unwrap();
+    let corners = [vec3(20.0, 0.0, 0.0), vec3(30.0, 0.5, 0.2)];
+    world.wall(container(dimensions, corners[0], corners[1]));
+    world.fill(Fill::new(block(dimensions, corners[0], corners[1]), 0.05).material(material).count(250)).unwrap();
+    let ends = [(0.0, 1.0), (0.1, 1e-2), (0.2, 1.0)].map(|(x, mass)| world.put(point([x - 20.0, 0.0, 0.0], mass)));
+    world.pin(ends[0], true).unwrap();
+    ends.windows(2).for_each(|pair| _ = world.join(Spring::new([pair[0], pair[1]], 1e9)));
+    world.run(1.5);
+    world
+}
+
 fn edit_and_step(dice: &mut Dice, world: &mut AnyWorld) -> Result<StepReport> {
     let before = State::of(world);
     if let Err(error) = dice.edit(world) {
@@ -141,8 +158,7 @@ fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
 fn a_snapshot_continues_to_the_same_bits_through_further_edits() {
     use federball::internals::{restore_solver, solver_bytes};
 
-    for_each_seed(|mut dice| {
-        let mut world = workbench(&mut dice);
+    fn check(mut world: AnyWorld, mut dice: Dice) {
         for _ in 0..12 {
             if dice.random.bool() {
                 _ = dice.edit(&mut world);
@@ -158,5 +174,7 @@ fn a_snapshot_continues_to_the_same_bits_through_further_edits() {
             assert!(world.bits() == resumed.bits() && State::of(&world) == State::of(&resumed), "{}", world.frame());
             dice.random = dice.random.fork();
         }
-    });
+    }
+    for_each_seed(|mut dice| check(workbench(&mut dice), dice));
+    for_each_seed(|mut dice| check(scattered_workbench(&mut dice), dice));
 }

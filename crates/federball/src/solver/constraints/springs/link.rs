@@ -30,6 +30,8 @@ pub(super) struct Link {
     /// How much faster it vibrates among its neighbours than alone, squared.
     pub crowding: f32,
     pub is_rigid: bool,
+    /// The substeps a second that it needs for stability.
+    pub rate: f32,
     /// How much heavier than its lighter end is the heaviest ball that rigid springs join it to.
     pub burden: f32,
     /// The index in the model of the jelly that it braces.
@@ -59,8 +61,14 @@ impl Link {
         &model.springs.items[self.spring as usize]
     }
 
-    /// Decides whether it is rigid, and returns the substeps a second that it needs. `degrees` are its ends' springs.
-    pub fn classify(&mut self, degrees: [u32; 2], ringing_limit: f32, model: &Model) -> f32 {
+    /// Whether a relief must keep its length.
+    pub fn is_guarded(&self, model: &Model) -> bool {
+        let spring = &self.joined(model).spring;
+        self.is_rigid || spring.break_strain.is_some() || spring.yield_strain.is_some()
+    }
+
+    /// Decides whether it is rigid, and its rate. `degrees` are its ends' springs.
+    pub fn classify(&mut self, degrees: [u32; 2], ringing_limit: f32, model: &Model) {
         let spring = &self.joined(model).spring;
         // Springs beyond a ball's first two mostly point other ways. Even if they do not, `ω·h` stays below 2.
         let aligned = |degree: f32| degree.min((degree + 4.0) / 3.0);
@@ -71,13 +79,13 @@ impl Link {
         self.is_rigid = frequency / RINGING_PHASE > ringing_limit;
         let is_alone = self.crowding < 1.01 && spring.damping == 0.0 && spring.drag == 0.0;
         let phase = if is_alone { CLEAN_RINGING_PHASE } else { RINGING_PHASE };
-        if self.is_rigid { RIGID_RATE } else { (frequency / phase).max(SPRING_RATE) }.min(ringing_limit)
+        self.rate = if self.is_rigid { RIGID_RATE } else { (frequency / phase).max(SPRING_RATE) }.min(ringing_limit);
     }
 
     /// Adds what a rigid or quadratic spring needs now, and how it fares with substeps of length `h`.
     pub fn add_demand(&self, demand: &mut Demand, model: &Model, h: f32) {
         let (joined, ends) = (self.joined(model), self.ends.map(ModelIndex::get));
-        let Some(Rigid { load, .. }) = joined.rigid else {
+        let Some(Rigid { load, .. }) = joined.rigid.or(self.is_rigid.then(Rigid::default)) else {
             let elongation = (model.separation(ends).length() - joined.rest_length(model.time)).abs();
             let stiffness = per_mass(2.0 * joined.spring.stiffness * elongation, self.mass);
             demand.in_time = demand.in_time.max((stiffness * self.crowding).sqrt() / RINGING_PHASE);
@@ -111,7 +119,8 @@ impl Link {
         [batch.bounds[0].0[lane], batch.bounds[1].0[lane]] =
             if is_whole { [length - leeway, breaking.min(length + leeway)] } else { [0.0, f32::INFINITY] };
         let radii = self.ends.map(|end| model.balls.radii[end.get()]).into_iter().filter(|&radius| radius > 0.0);
-        batch.jerk.0[lane] = JERK * radii.fold(f32::INFINITY, f32::min);
+        let jerk = JERK * radii.fold(f32::INFINITY, f32::min);
+        batch.jerk.0[lane] = jerk;
         batch.length.0[lane] = length;
         batch.mass.0[lane] = self.mass;
         batch.stiffness.0[lane] = if is_whole { per_mass(spring.stiffness, self.mass) } else { 0.0 };
@@ -126,6 +135,9 @@ impl Link {
             (&mut batch.pull_only, spring.pull_only),
             (&mut batch.rigid, self.is_rigid),
             (&mut batch.yielding, spring.yield_strain.is_some()),
+            (&mut batch.guarded, self.is_guarded(model)),
+            (&mut batch.bounded, breaking.min(leeway).is_finite()),
+            (&mut batch.solid, jerk.is_finite()),
             (&mut batch.damped, spring.damping > 0.0),
         ] {
             *lanes = *lanes & !(1 << lane) | u8::from(is_set && is_whole) << lane;

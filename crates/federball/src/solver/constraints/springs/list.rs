@@ -23,6 +23,7 @@ pub(in crate::solver) struct Springs<const D: usize> {
     watched: Vec<u32>,
     /// Links that need a look each substep.
     muscles: Vec<u32>,
+    is_any_guarded: bool,
     /// Only if any spring is stabilized.
     stabilization: Option<Stabilization<D>>,
     /// The substeps a second beyond which springs were made rigid.
@@ -71,8 +72,8 @@ impl<const D: usize> Springs<D> {
         self.watched.clear();
         self.muscles.clear();
         for (number, link) in (0..).zip(&mut self.links) {
-            self.rate =
-                self.rate.max(link.classify(link.ends.map(|end| degrees[end.get()]), self.ringing_limit, model));
+            link.classify(link.ends.map(|end| degrees[end.get()]), self.ringing_limit, model);
+            self.rate = self.rate.max(link.rate);
             let spring = &link.joined(model).spring;
             if link.is_rigid || spring.law != Law::Hooke {
                 self.watched.push(number);
@@ -81,6 +82,7 @@ impl<const D: usize> Springs<D> {
                 self.muscles.push(number);
             }
         }
+        self.is_any_guarded = self.links.iter().any(|link| link.is_guarded(model));
         link::weigh(&mut self.links, model);
         let is_stabilized = model.springs.items.iter().any(|joined| joined.spring.stabilization > 0.0);
         self.stabilization = is_stabilized.then(Stabilization::default);
@@ -200,9 +202,9 @@ impl<const D: usize> Springs<D> {
         }
     }
 
-    /// Corrects the bodies' reliefs so that they stretch no rigid spring.
+    /// Corrects the bodies' reliefs so that they stretch no spring that is rigid, or could break or yield.
     pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
-        if !self.watched.is_empty() {
+        if self.is_any_guarded {
             self.graph.relieve(bodies, substep);
         }
     }
@@ -228,6 +230,16 @@ impl<const D: usize> Springs<D> {
         let mut demand = Demand { at_once: self.rate, ..Demand::default() };
         self.watched.iter().for_each(|&number| self.links[number as usize].add_demand(&mut demand, model, h));
         demand
+    }
+
+    /// Calls `found` with an end of each spring and a rate that the spring needs, maybe more than once.
+    pub fn for_each_need(&self, model: &Model, mut found: impl FnMut(ModelIndex, f32)) {
+        self.links.iter().for_each(|link| found(link.ends[0], link.rate));
+        for link in self.watched.iter().map(|&number| &self.links[number as usize]) {
+            let mut demand = Demand::default();
+            link.add_demand(&mut demand, model, 0.0);
+            found(link.ends[0], demand.in_time);
+        }
     }
 
     pub fn ends(&self) -> impl Iterator<Item = [ModelIndex; 2]> {

@@ -9,26 +9,33 @@ use crate::solver::bodies::{ANCHOR_ROW, Axis, Ends, Motion, Properties, RUN, Rec
 use crate::solver::context::{Substep, WarmStart};
 use crate::solver::graph::{ConstraintGraph, Region, Slot};
 
+/// In the order of how often a pass reads it, so that plain springs take few lines of the cache.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Batch<const D: usize> {
-    offset: Packs<D>,
-    /// On the first ball.
-    pub impulse: Packs<D>,
-    /// The impulse's part along the spring.
-    pub tension: Pack,
-    pub length: Pack,
-    pub stiffness: Pack,
-    pub damping: Pack,
-    pub mass: Pack,
-    /// Outside these lengths a spring is flagged.
-    pub bounds: [Pack; 2],
-    /// A change of impulse that moves an end this far in a substep may take it out of its margin unforeseen.
-    pub jerk: Pack,
     pub quadratic: LaneBits,
     pub pull_only: LaneBits,
     pub rigid: LaneBits,
     pub yielding: LaneBits,
     pub damped: LaneBits,
+    /// Those whose length a relief must keep: they are rigid, or a strain could break them or make them yield.
+    pub guarded: LaneBits,
+    /// Those that have `bounds`, and those that have a `jerk`.
+    pub bounded: LaneBits,
+    pub solid: LaneBits,
+    offset: Packs<D>,
+    /// On the first ball.
+    pub impulse: Packs<D>,
+    pub length: Pack,
+    pub stiffness: Pack,
+    pub mass: Pack,
+    /// The impulse's part along the spring. A pass keeps it only where a spring is guarded.
+    pub tension: Pack,
+    pub damping: Pack,
+    /// A change of impulse that moves an end this far in a substep may take it out of its margin unforeseen.
+    pub jerk: Pack,
+    /// Outside these lengths a spring is flagged.
+    pub bounds: [Pack; 2],
     /// The most that `stiffness·h²` may be.
     pub cap: Pack,
     /// The elongation at which a ringing spring yields.
@@ -87,9 +94,9 @@ impl<const D: usize> SpringGraph<D> {
             let records = &records[region.first.get()..];
             dispatch!(executor.level, simd => {
                 for (ends, batch) in region.ends.iter().zip(&region.contents.batches) {
-                    if batch.rigid != 0 {
+                    if batch.guarded != 0 {
                         let axis = Axis::gather(simd, records, ends, &batch.offset);
-                        let is_taut = mask(simd, batch.rigid) & (mask(simd, !batch.pull_only) | batch.tension.get(simd).positive());
+                        let is_taut = mask(simd, batch.guarded) & (mask(simd, !batch.pull_only) | batch.tension.get(simd).positive());
                         let pair = Relief::gather_pair(simd, reliefs, ends);
                         let change = (pair[0].shift - pair[1].shift).dot(axis.direction).only(is_taut);
                         Relief::scatter_pair(pair, change, is_taut, &axis, reliefs, ends);
@@ -131,20 +138,20 @@ fn apply<S: Simd, const D: usize>(
 fn next_impulse<S: Simd, const D: usize>(
     simd: S,
     batch: &Batch<D>,
-    &Axis { direction: along, distance, .. }: &Axis<S, D>,
+    &Axis { direction: along, distance, inverse_distance, .. }: &Axis<S, D>,
     [a, b]: &[Motion<Wide<S>, D>; 2],
     last: Vector<Wide<S>, D>,
     h: f32,
 ) -> Vector<Wide<S>, D> {
-    let (length, stiffness, damping) = (batch.length.get(simd), batch.stiffness.get(simd), batch.damping.get(simd));
+    let (length, stiffness) = (batch.length.get(simd), batch.stiffness.get(simd));
     let (elongation, is_hookean) =
         (distance - length, batch.quadratic | batch.pull_only | batch.rigid | batch.yielding == 0);
     if is_hookean && batch.damped == 0 {
         return along * (stiffness * elongation * h);
     }
-    let (velocity, per_distance) = (b.velocity - a.velocity, distance.constant(1.0) / distance);
+    let (velocity, damping) = (b.velocity - a.velocity, batch.damping.get(simd));
     let lengthening = velocity.dot(along);
-    let swinging = swing(velocity.length_squared() - lengthening * lengthening, distance, per_distance, h)
+    let swinging = swing(velocity.length_squared() - lengthening * lengthening, distance, inverse_distance, h)
         .only((length * 0.5).below(distance) & length.positive());
     let free = lengthening + swinging + last.dot(along);
     if is_hookean {
@@ -167,6 +174,9 @@ fn next_impulse<S: Simd, const D: usize>(
     let string = Wide::select(elongation.negative(), slack, taut).at_least(distance.zero());
     let tension = Wide::select(mask(simd, batch.pull_only), string, taut);
     // A rigid spring without length is a joint, and holds in every direction.
+    if bits(rigid & !length.positive()) == 0 {
+        return along * tension;
+    }
     let joint =
         (along * (distance * secant) + (velocity + last) * damping) * (distance.constant(h) / (damping * h + 1.0));
     Vector::select(rigid & !length.positive(), joint, along * tension)
@@ -174,7 +184,7 @@ fn next_impulse<S: Simd, const D: usize>(
 
 #[inline(always)]
 fn solve<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, records: &mut [Record<D>], h: f32) {
-    let Batches { batches, flagged, jerked } = &mut region.contents;
+    let (Batches { batches, flagged, jerked }, has_sleepers) = (&mut region.contents, region.has_sleepers);
     let mut axes = [Axis::blank(simd); RUN];
     for (run, (all_ends, batches)) in region.ends.chunks(RUN).zip(batches.chunks_mut(RUN)).enumerate() {
         for ((ends, batch), axis) in all_ends.iter().zip(&*batches).zip(&mut axes) {
@@ -184,25 +194,31 @@ fn solve<S: Simd, const D: usize>(simd: S, region: &mut Region<Batches<D>>, reco
             let (balls, last, &Axis { direction: along, distance, .. }) =
                 (axis.bodies(simd, records, ends), batch.impulse.get(simd), axis);
             let impulse = next_impulse(simd, batch, axis, &balls, last, h);
-            if region.has_sleepers {
+            if has_sleepers {
                 let is_solved = balls[0].activity.is_solved_with(balls[1].activity);
                 batch.impulse.merge(is_solved, impulse);
                 batch.tension.merge(is_solved, impulse.dot(along));
             } else {
                 batch.impulse.set(impulse);
-                batch.tension.set(impulse.dot(along));
+                if batch.guarded != 0 {
+                    batch.tension.set(impulse.dot(along));
+                }
             }
-            let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
-            if lanes != 0 {
-                flagged.push((number as u32, lanes));
+            if batch.bounded != 0 {
+                let lanes = bits(distance.below(batch.bounds[0].get(simd)) | batch.bounds[1].get(simd).below(distance));
+                if lanes != 0 {
+                    flagged.push((number as u32, lanes));
+                }
             }
-            let jerk = batch.jerk.get(simd) * (1.0 / h);
-            let lanes = bits((jerk * jerk).below((impulse - last).length_squared()));
-            if lanes != 0 {
-                jerked.push((number as u32, lanes));
+            if batch.solid != 0 {
+                let jerk = batch.jerk.get(simd) * (1.0 / h);
+                let lanes = bits((jerk * jerk).below((impulse - last).length_squared()));
+                if lanes != 0 {
+                    jerked.push((number as u32, lanes));
+                }
             }
             let mut change = (impulse - last) * batch.mass.get(simd);
-            if region.has_sleepers {
+            if has_sleepers {
                 change = change.only(balls[0].activity.is_solved_with(balls[1].activity));
             }
             apply(balls, change, records, ends);

@@ -5,8 +5,8 @@ use fearless_simd::Simd;
 use crate::laws::contact::{CachedContact, ContactImpulse, ContactPoint};
 use crate::math::Vector;
 use crate::math::lanes::{LaneBits, Pack, Packs, Wide, bits, lanes_of, mask};
-use crate::solver::bodies::Axis;
-use crate::solver::contacts::stats::ContactStats;
+use crate::solver::bodies::{Axis, SolverBodies};
+use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::graph::{ConstraintGraph, Slot};
 
 /// What every substep needs.
@@ -49,6 +49,8 @@ pub(super) struct ColdBatch<const D: usize> {
     /// The lanes that the coarse damping acts on, and those that join two bodies into one of its islands.
     pub steady: LaneBits,
     pub linking: LaneBits,
+    /// Those in which a sleeper bears a body that is awake.
+    pub borne: LaneBits,
 }
 
 /// A pair that met without an impact.
@@ -63,8 +65,10 @@ pub(super) struct Landing {
 pub(in crate::solver) struct Batches<const D: usize> {
     pub(super) hot: Vec<Batch<D>>,
     pub(super) cold: Vec<ColdBatch<D>>,
-    /// Batches with pairs that the last solve left to the impacts, or in which a ball is about to touch a sleeper.
+    /// Batches with pairs that the last solve left to the impacts, or in which a sleeper must wake.
     pub(super) flagged: Vec<(u32, LaneBits)>,
+    /// Those with pairs of a sleeper and a ball that is awake.
+    pub(super) bordering: Vec<(u32, LaneBits)>,
     pub(super) landings: Vec<Landing>,
     pub(super) stats: ContactStats,
     /// Whether any pair carried force in the last solve.
@@ -72,6 +76,15 @@ pub(in crate::solver) struct Batches<const D: usize> {
 }
 
 pub(in crate::solver) type BallBall<const D: usize> = ConstraintGraph<Batches<D>>;
+
+impl<const D: usize> Batches<D> {
+    /// Forgets what the last solve noted.
+    pub(super) fn clear_notes(&mut self) {
+        self.flagged.clear();
+        self.bordering.clear();
+        self.landings.clear();
+    }
+}
 
 impl<const D: usize> PackedImpulse<D> {
     #[inline(always)]
@@ -146,6 +159,24 @@ impl<const D: usize> BallBall<D> {
         }
     }
 
+    /// What one pair asks of the substep.
+    pub fn stats_of(&self, slot: Slot, bodies: &SolverBodies<D>) -> ContactStats {
+        let (batch, lane, [a, b]) = (self.batch(slot), slot.lane(), self.bodies(slot));
+        let (between, contact_distance) = (bodies.between(a, b), batch.contact_distance.0[lane]);
+        let (normal, velocity) =
+            (between.direction().unwrap_or_default(), bodies.motion(b).velocity - bodies.motion(a).velocity);
+        let point = ContactPoint {
+            normal,
+            separation: between.length() - contact_distance,
+            contact_distance,
+            radius: batch.radius.0[lane],
+            velocity,
+            normal_velocity: velocity.dot(normal),
+        };
+        let closing = Closing { is_exact: batch.elastic >> lane & 1 != 0, accuracy_limit: f32::INFINITY };
+        ContactStats::of(&point, &self.impulse(slot), batch.friction.0[lane], closing)
+    }
+
     /// In a gas this answers without a look at the batch.
     #[inline]
     pub fn is_loaded(&self, slot: Slot) -> bool {
@@ -163,8 +194,16 @@ impl<const D: usize> BallBall<D> {
     }
 
     pub fn flagged(&self) -> impl Iterator<Item = Slot> {
-        (0..).zip(&self.regions).flat_map(|(region, batches)| {
-            batches.contents.flagged.iter().flat_map(move |&(batch, lanes)| {
+        self.noted(|batches| &batches.flagged)
+    }
+
+    pub fn bordering(&self) -> impl Iterator<Item = Slot> {
+        self.noted(|batches| &batches.bordering)
+    }
+
+    fn noted(&self, notes: fn(&Batches<D>) -> &[(u32, LaneBits)]) -> impl Iterator<Item = Slot> {
+        (0..).zip(&self.regions).flat_map(move |(region, batches)| {
+            notes(&batches.contents).iter().flat_map(move |&(batch, lanes)| {
                 lanes_of(lanes).map(move |lane| Slot { region, batch, lane: lane as u8 })
             })
         })

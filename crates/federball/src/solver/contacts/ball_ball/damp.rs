@@ -2,9 +2,9 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::batch::{BallBall, Batches};
+use super::batch::{BallBall, Batches, ColdBatch};
 use crate::math::Real;
-use crate::math::lanes::{self, LaneIndices, Row, Wide, bits, lanes_of, mask};
+use crate::math::lanes::{self, LaneBits, LaneIndices, Row, Wide, bits, lanes_of, mask};
 use crate::solver::bodies::{Axis, BodyIndex, Motion, PerBody, Record, SolverBodies};
 use crate::solver::contacts::sums::{Correction, LoadRows, LoadSums};
 use crate::solver::context::Substep;
@@ -28,10 +28,25 @@ impl<const D: usize> BallBall<D> {
 
     /// Calls `found` for each loaded pair of bodies that are both awake, as [`sum_loads`](Self::sum_loads) found them.
     #[inline]
-    pub fn for_each_link(&self, mut found: impl FnMut([BodyIndex; 2])) {
-        for region in self.regions.iter().filter(|region| region.has_awake) {
+    pub fn for_each_link(&self, found: impl FnMut([BodyIndex; 2])) {
+        self.for_each_marked(|_| true, |cold| cold.linking, found);
+    }
+
+    /// The same for the loaded pairs of a sleeper and a body that is awake.
+    pub fn for_each_borne(&self, found: impl FnMut([BodyIndex; 2])) {
+        self.for_each_marked(|region| region.has_sleepers, |cold| cold.borne, found);
+    }
+
+    #[inline]
+    fn for_each_marked(
+        &self,
+        may_have: impl Fn(&Region<Batches<D>>) -> bool,
+        marks: impl Fn(&ColdBatch<D>) -> LaneBits,
+        mut found: impl FnMut([BodyIndex; 2]),
+    ) {
+        for region in self.regions.iter().filter(|region| region.has_awake && may_have(region)) {
             for (number, cold) in region.contents.cold.iter().enumerate() {
-                lanes_of(cold.linking).for_each(|lane| found(region.bodies(number, lane)));
+                lanes_of(marks(cold)).for_each(|lane| found(region.bodies(number, lane)));
             }
         }
     }
@@ -70,6 +85,7 @@ fn sum_loads<S: Simd, const D: usize>(
         let impulse = batch.impulse.get(simd);
         cold.steady = 0;
         cold.linking = 0;
+        cold.borne = 0;
         if bits(impulse.is_loaded()) == 0 {
             continue;
         }
@@ -81,6 +97,7 @@ fn sum_loads<S: Simd, const D: usize>(
         cold.steady = bits(is_steady);
         let is_link = are_free & impulse.is_loaded();
         cold.linking = bits(is_link);
+        cold.borne = bits(a.activity.may_wake(b.activity) & impulse.is_loaded());
 
         let mass = batch.mass.get(simd).only(is_steady);
         let power = point.power(&impulse, a.rim + b.rim, batch.friction.get(simd), h).only(is_steady) * mass;
@@ -108,14 +125,14 @@ fn correct<S: Simd, const D: usize>(
         }
         let of_a = Correction::from_row(lanes::gather(simd, corrections, &ends.a, 0));
         let of_b = Correction::from_row(lanes::gather(simd, corrections, &ends.b, 0));
-        // A pinned ball has no correction, so the other's counts in full.
+        // A pinned or sleeping ball has no correction, so the other's counts in full.
         let half = of_a.extra.constant(0.5);
         let weight = Wide::select(mask(simd, cold.linking), half, half + half);
         let mass = ((of_a.extra + of_b.extra) * weight * batch.mass.get(simd)).only(mask(simd, cold.steady));
         let mut impulse = batch.impulse.get(simd);
         let (mut a, mut b) = (Motion::gather(simd, records, &ends.a), Motion::gather(simd, records, &ends.b));
-        a.apply_impulse(-impulse.linear, -impulse.angular, mass);
-        b.apply_impulse(impulse.linear, -impulse.angular, mass);
+        a.apply_impulse(-impulse.linear, -impulse.angular, mass.only(a.activity.is_awake()));
+        b.apply_impulse(impulse.linear, -impulse.angular, mass.only(b.activity.is_awake()));
         a.scatter_velocity_and_rim(records, &ends.a);
         b.scatter_velocity_and_rim(records, &ends.b);
         let released = (of_a.released + of_b.released) * weight;

@@ -24,8 +24,7 @@ impl<const D: usize> BallBall<D> {
         executor.each(&mut self.regions, |_, region| {
             resize_snugly(&mut region.contents.hot, region.ends.len());
             resize_snugly(&mut region.contents.cold, region.ends.len());
-            region.contents.flagged.clear();
-            region.contents.landings.clear();
+            region.contents.clear_notes();
             dispatch!(executor.level, simd => {
                 for batch in 0..region.ends.len() {
                     fill(simd, region, batch, bodies, cache);

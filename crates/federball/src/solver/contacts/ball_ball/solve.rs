@@ -16,12 +16,11 @@ impl<const D: usize> BallBall<D> {
         let step = &substep.step;
         let (records, _, field) = bodies.split();
         self.sweep(step.executor, records, |region, records| {
-            region.contents.flagged.clear();
-            region.contents.landings.clear();
+            region.contents.clear_notes();
             if !region.has_awake {
                 return;
             }
-            if region.has_sleepers || step.has_rolling_friction || step.reports_impacts {
+            if region.has_sleepers || step.has_rolling_friction || step.reports_impacts || substep.firmness < 1.0 {
                 dispatch!(step.executor.level, simd => solve::<_, D, true>(simd, region, records, field, substep));
             } else {
                 dispatch!(step.executor.level, simd => solve::<_, D, false>(simd, region, records, field, substep));
@@ -30,7 +29,7 @@ impl<const D: usize> BallBall<D> {
     }
 }
 
-/// Without `EXTRAS` it leaves out sleepers, rolling friction and events, which frees registers.
+/// Without `EXTRAS` it leaves out sleepers, rolling friction, events and softening, which frees registers.
 #[inline(always)]
 fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
     simd: S,
@@ -39,7 +38,7 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
     field: Field,
     substep: &Substep,
 ) {
-    let Batches { hot, cold, flagged, landings, .. } = &mut region.contents;
+    let Batches { hot, cold, flagged, bordering, landings, .. } = &mut region.contents;
     let Substep { h, step, .. } = *substep;
     let closing_gap = substep.closing_gap();
     let mut stats = ContactStats::blank(simd);
@@ -52,6 +51,11 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
         for (number, ((ends, batch), axis)) in (run * RUN..).zip(all_ends.iter().zip(batches).zip(&axes)) {
             prefetch(ends);
             prefetch(&*batch);
+            if EXTRAS && bits(axis.activities()[0].is_awake() | axis.activities()[1].is_awake()) == 0 {
+                let overlap = (batch.contact_distance.get(simd) - axis.distance) / batch.radius.get(simd);
+                stats.overlap = stats.overlap.at_least(overlap);
+                continue;
+            }
             let [mut a, mut b] = axis.bodies(simd, records, ends);
             let point = batch.point(simd, axis, b.velocity - a.velocity, h);
 
@@ -69,12 +73,25 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
                 tangent_mass: batch.tangent_mass.get(simd),
             };
             let mut impulse = point.solve_friction(&last, normal, cooldown, friction);
+            if EXTRAS {
+                impulse = substep.soften(impulse, &last);
+            }
             let closing = Closing { is_exact: mask(simd, batch.elastic), accuracy_limit: step.accuracy_limit };
             let mut shown = ContactStats::of(&point, &impulse, friction.coefficient, closing);
-            let mut is_flagged = is_impact;
+            let mut is_flagged = is_impact & point.will_touch(h);
             if EXTRAS {
-                let is_solved = a.activity.is_solved_with(b.activity);
-                is_flagged = (is_impact & is_solved) | a.activity.may_wake(b.activity);
+                let (mut is_solved, may_wake) =
+                    (a.activity.is_solved_with(b.activity), a.activity.may_wake(b.activity));
+                is_flagged &= is_solved;
+                if bits(may_wake) != 0 {
+                    bordering.push((number as u32, bits(may_wake)));
+                    let fall = field.at_ends(region.first, ends).get(simd) * h;
+                    let is_unbearable = point.is_unbearable([&last, &impulse], fall, step.overlap_target);
+                    let is_touched = point.will_touch(h) | last.is_loaded();
+                    let wakes = may_wake & ((is_solved & is_unbearable) | (!is_solved & is_touched));
+                    is_flagged |= wakes;
+                    is_solved &= !wakes;
+                }
                 impulse = ContactImpulse::select(is_solved, impulse, last);
                 shown = shown.only(is_solved);
                 if step.reports_impacts {
@@ -89,15 +106,15 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
             batch.impulse.set(impulse);
             stats = stats.with(shown);
             loaded |= bits(impulse.is_loaded());
-            let lanes = bits(is_flagged & point.will_touch(h));
+            let lanes = bits(is_flagged);
             if lanes != 0 {
                 flagged.push((number as u32, lanes));
             }
 
             let mass = batch.mass.get(simd);
             let (linear, angular) = (impulse.linear - last.linear, last.angular - impulse.angular);
-            a.apply_impulse(-linear, angular, mass);
-            b.apply_impulse(linear, angular, mass);
+            a.apply_impulse(-linear, angular, if EXTRAS { mass.only(a.activity.is_awake()) } else { mass });
+            b.apply_impulse(linear, angular, if EXTRAS { mass.only(b.activity.is_awake()) } else { mass });
             if EXTRAS && step.has_rolling_friction {
                 resist_rolling(simd, &mut cold[number], [&mut a, &mut b], mass, impulse.normal);
             }
@@ -126,6 +143,6 @@ fn resist_rolling<S: Simd, const D: usize>(
     let impulse = solve_rolling(last, rolling, mobility_a * lever_a + mobility_b * lever_b, limit);
     let impulse = Vector::select(a.activity.is_solved_with(b.activity), impulse, last);
     cold.rolling.set_spin(impulse);
-    a.rim -= (impulse - last) * mobility_a;
-    b.rim += (impulse - last) * mobility_b;
+    a.rim -= (impulse - last) * mobility_a.only(a.activity.is_awake());
+    b.rim += (impulse - last) * mobility_b.only(b.activity.is_awake());
 }

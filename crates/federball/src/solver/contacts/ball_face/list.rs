@@ -137,7 +137,7 @@ impl<const D: usize> BallFace<D> {
             normal.impulse = normal.impulse.only(can_move);
             let tangent_mass = 1.0 / (1.0 + mass * ball.inverse_inertia);
             let friction = Friction { coefficient: contact.friction, rims: ball.rim, tangent_mass };
-            contact.cached.impulse = point.solve_friction(&last, normal, 0.0, friction);
+            contact.cached.impulse = substep.soften(point.solve_friction(&last, normal, 0.0, friction), &last);
             contact.weights = weights;
             contact.mass = mass;
             contact.apply(bodies, 1.0);

@@ -8,6 +8,7 @@ use crate::model::obstacle::Frame;
 use crate::model::piece::{Mover, Piece};
 use crate::solver::bodies::{BodyIndex, Motion, SolverBodies};
 use crate::solver::contacts::cache::{ContactCache, ObstacleKey};
+use crate::solver::contacts::stats::ContactStats;
 use crate::solver::context::{Scene, Substep};
 use crate::solver::tuning::{OBSTACLE_TILT, SEAM_TOLERANCE, SMOOTH_PHASE, TOUCHING};
 
@@ -33,6 +34,8 @@ pub(in crate::solver) struct ObstacleContact<const D: usize> {
     on_edge: bool,
     /// The impulses per mass that the obstacle has taken since they were last added to its load.
     pub unreported: Vector<f32, D>,
+    /// What it showed in the last solve.
+    pub stats: ContactStats,
 }
 
 impl<const D: usize> ObstacleContact<D> {
@@ -62,6 +65,7 @@ impl<const D: usize> ObstacleContact<D> {
             distance: 0.0,
             on_edge: false,
             unreported: Vector::ZERO,
+            stats: ContactStats::default(),
         };
         contact.locate(bodies.motion(body).shift, bodies, scene);
         contact
@@ -217,7 +221,7 @@ impl<const D: usize> ObstacleContact<D> {
         let normal = point.solve_normal(&last, substep.closing_gap(), substep.h);
         let tangent_mass = 1.0 / (1.0 + spin_mobility);
         let friction = Friction { coefficient: self.surface.friction, rims: ball.rim, tangent_mass };
-        let impulse = point.solve_friction(&last, normal, cooldown, friction);
+        let impulse = substep.soften(point.solve_friction(&last, normal, cooldown, friction), &last);
         self.cached.impulse = impulse;
         self.unreported += impulse.linear - last.linear;
         ball.velocity -= impulse.linear - last.linear;

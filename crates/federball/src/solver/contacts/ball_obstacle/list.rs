@@ -113,6 +113,11 @@ impl<const D: usize> BallObstacle<D> {
         self.contacts.splice(own.end..own.end, added);
     }
 
+    /// Puts those that were added in the order that a rebuild would give, so that it does not matter if one comes.
+    pub fn sort(&mut self) {
+        self.contacts.sort_unstable_by_key(|contact| (contact.body, contact.wall));
+    }
+
     pub fn store(&self, cache: &mut ContactCache) {
         let worth_it = self.contacts.iter().filter(|contact| contact.cached.matters());
         cache.obstacles.extend(worth_it.map(|contact| (contact.key, contact.cached.to_rows())));
@@ -174,6 +179,8 @@ impl<const D: usize> BallObstacle<D> {
                 let mut shown = ContactStats::of(&point, &last, contact.surface.friction, closing).only(!is_asleep);
                 shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, radius, scene));
                 stats = stats.with(shown);
+                contacts[own].stats = shown;
+                let contact = &contacts[own];
                 if will_touch && (is_impact || is_asleep) {
                     self.flagged.push((body, own as u32));
                 }
