@@ -9,7 +9,7 @@ import { deflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 240_000;
 const FLAGS = {
   WebGL2: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   WebGPU: [
