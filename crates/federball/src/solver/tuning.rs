@@ -318,6 +318,8 @@ constants! {
     LEEWAY_STEPS: f32 = 2.0;
     /// The radii that must be left before a step.
     LEEWAY_RADII: f32 = 10.0;
+    /// The share of both those radii that a ball gets which is slower than [`SWAYING_SPEED`], and wakes few others.
+    CALM_ROOM: f32 = 0.5;
     /// The radii that must be left after it, which hold the ball and the balls that it rests on.
     CLEARANCE_RADII: f32 = 3.0;
     /// The times that a step is repeated with wider territories, before all balls take it together.

@@ -39,17 +39,24 @@ pub(super) fn rest_rate(field_strength: f32, radius: f32, model: &Model) -> f32 
     if field_strength > 0.0 { (field_strength / radius).sqrt() } else { model.air_drag }
 }
 
-/// How much a step counts towards a ball's sleep, if it was quiet. `rate` is its [`rest_rate`].
+/// How much a step counts towards a ball's sleep, if it was quiet. `rate` is its [`rest_rate`], and `down` the
+/// direction of gravity, or zero.
 #[inline]
-fn quiet_time([before, after]: [Moment; 2], radius: f32, rate: f32, seconds: f32) -> Option<f32> {
+fn quiet_time([before, after]: [Moment; 2], radius: f32, rate: f32, down: Vec3, seconds: f32) -> Option<f32> {
     // A relief moves a ball that has no velocity.
     let travel = before.travel_to(after).length();
     let (speed, spin) = (after.velocity.length(), after.spin.length());
     let elapsed = rate * seconds;
-    // A spin that nothing brakes would go on for ever, so the ball may sleep with it.
-    let is_spin_kept =
-        (after.spin - before.spin).length() <= STEADY_SPIN_CHANGE * rate * elapsed + 4.0 * f32::EPSILON * spin;
-    let motion = speed.max(travel / seconds).max(if is_spin_kept { 0.0 } else { spin * radius });
+    // A spin that nothing brakes would go on for ever, so the ball may sleep with it. On a floor, that is the upright part.
+    let (change, steady) = (after.spin - before.spin, STEADY_SPIN_CHANGE * rate * elapsed + 4.0 * f32::EPSILON * spin);
+    let unsteady_spin = if change.length() <= steady {
+        0.0
+    } else if change.dot(down).abs() <= steady {
+        after.spin.across(down).length()
+    } else {
+        spin
+    };
+    let motion = speed.max(travel / seconds).max(unsteady_spin * radius);
     if radius == 0.0 || rate == 0.0 {
         // With no scale to go by, only what does not move at all is at rest.
         return (motion == 0.0).then_some(SLEEP_DELAY);
@@ -81,6 +88,7 @@ fn caged_time([before, after]: [Moment; 2], drift: Vec3, radius: f32, rate: f32,
 /// Writes the bodies to the model at the end of a step, with how long each has been quiet.
 pub(in crate::solver) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<D>, scene: &mut Scene) {
     let model = &mut *scene.model;
+    let down = model.gravity.direction().unwrap_or_default();
     // The bodies are still in the cache and the model is not, so the model is written in its order.
     for index in 0..bodies.len() {
         let body = bodies.at(ModelIndex::new(index));
@@ -96,7 +104,7 @@ pub(in crate::solver) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<
             let is_piled = details.peak_stress > 0.0 && radius * rate > 0.0;
             let caged = if is_piled { caged_time(moments, drift, radius, rate, scene.seconds) } else { None };
             let quiet =
-                [caged, quiet_time(moments, radius, rate, scene.seconds)].into_iter().flatten().reduce(f32::max);
+                [caged, quiet_time(moments, radius, rate, down, scene.seconds)].into_iter().flatten().reduce(f32::max);
             details.drift = drift;
             details.quiet_time = match quiet {
                 Some(time) if details.sleep == Sleep::Awake => details.quiet_time + time,

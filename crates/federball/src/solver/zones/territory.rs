@@ -16,25 +16,26 @@ const MOST_BRIDGINGS: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Room {
     seconds: f32,
-    /// What gravity adds to a speed in a step.
-    fall: f32,
+    gravity: f32,
     steps: f32,
     radii: f32,
 }
 
 impl Room {
     pub fn new(model: &Model, seconds: f32, steps: f32, radii: f32) -> Self {
-        Self { seconds, fall: model.gravity.length() * seconds, steps, radii }
+        Self { seconds, gravity: model.gravity.length(), steps, radii }
     }
 
     #[inline]
     pub fn around(self, index: usize, model: &Model) -> Bounds {
-        self.at_speed(model.balls.velocities.get(index).length(), index, model)
+        let speed = model.balls.velocities.get(index).length();
+        let is_calm = speed * speed < SWAYING_SPEED * SWAYING_SPEED * self.gravity * model.balls.radii[index];
+        Self { radii: if is_calm { CALM_ROOM * self.radii } else { self.radii }, ..self }.at_speed(speed, index, model)
     }
 
     #[inline]
     pub fn at_speed(self, speed: f32, index: usize, model: &Model) -> Bounds {
-        let travel = (speed + self.fall) * self.seconds * self.steps;
+        let travel = (speed + self.gravity * self.seconds) * self.seconds * self.steps;
         Bounds::around(model.balls.positions.get(index), travel + self.radii * model.balls.radii[index])
     }
 }
