@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use bench::quality::{Check, Quality};
-use bench::{scenes, setup};
+use bench::scenes;
 use bench_protocol::{FRAME, Scene, Stopwatch};
 use federball_gpu::profile::Profile;
 use federball_gpu::{Gpu, GpuWorld};
@@ -58,21 +58,21 @@ impl Pit {
 }
 
 fn on_gpu(gpu: &Gpu, scene: &Scene, check: Check, is_timed: bool) -> Result<(Run, Profile)> {
-    let mut world = GpuWorld::new(gpu, setup::world(scene, 0.0)?)?;
+    let mut world = GpuWorld::new(gpu, bench_engine::world(scene, 0.0)?)?;
     // A step of next to no time uploads the world, which belongs to building the scene.
     world.step(1e-6)?;
     world.take_profile(is_timed);
     let (ms, substeps) = time(scene.frames, || Ok(world.step(FRAME.into())?.substeps))?;
     let profile = world.take_profile(false);
-    let quality = check.judge(scene, &setup::balls_of(world.world()?, scene));
+    let quality = check.judge(scene, &[bench_engine::state_of(world.world()?, scene)]);
     Ok((Run { ms, substeps, quality }, profile))
 }
 
 fn on_cpu(scene: &Scene, check: Check) -> Result<Run> {
-    let mut world = setup::world(scene, 0.0)?;
+    let mut world = bench_engine::world(scene, 0.0)?;
     world.set_threads(bench::machine::cores())?;
     let (ms, substeps) = time(scene.frames, || Ok(world.step(FRAME.into())?.substeps))?;
-    Ok(Run { ms, substeps, quality: check.judge(scene, &setup::balls_of(&world, scene)) })
+    Ok(Run { ms, substeps, quality: check.judge(scene, &[bench_engine::state_of(&world, scene)]) })
 }
 
 /// The mean milliseconds and substeps of a frame.

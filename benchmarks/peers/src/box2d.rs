@@ -2,28 +2,59 @@
 
 use std::f32::consts::TAU;
 
-use bench_protocol::{Ball, FRAME, Lattice, Outcome, Scene, Timing, Tuning, Vector};
+use anyhow::{Result, ensure};
+use bench_protocol::{Ball, FRAME, Lattice, Outcome, Scene, Simulation, State, Tuning, Vector};
 use boxdd_sys::ffi::*;
 
 const DEFAULT_SUBSTEPS: u32 = 4;
 
-pub fn run(scene: &Scene, tuning: &Tuning) -> Outcome {
+struct Box2D<'a> {
+    world: b2WorldId,
+    scene: &'a Scene,
+    substeps: i32,
+    /// Each with its radius.
+    balls: Vec<(b2BodyId, f32)>,
+}
+
+pub fn run(scene: &Scene, tuning: &Tuning) -> Result<Outcome> {
+    ensure!(scene.dimensions == 2 && scene.bodies.is_empty(), "Box2D has two dimensions and no soft bodies");
     // SAFETY: one thread; every definition starts from Box2D's default, and every id is of this live world.
-    unsafe {
-        let world = create_world(scene, tuning);
-        let bodies: Vec<_> = scene.balls.iter().map(|ball| add_ball(world, scene, ball)).collect();
-        if let Some(lattice) = &scene.lattice {
-            add_springs(world, &scene.balls, &bodies, lattice);
-        }
-        let substeps = tuning.substeps.unwrap_or(DEFAULT_SUBSTEPS) as i32;
-        let timing = Timing::of(scene.frames, || b2World_Step(world, FRAME, substeps));
-        let balls = bodies.iter().zip(&scene.balls).map(|(&body, ball)| Ball {
-            position: read(b2Body_GetPosition(body)),
-            velocity: read(b2Body_GetLinearVelocity(body)),
-            spin: [0.0, 0.0, b2Body_GetAngularVelocity(body)],
-            ..*ball
+    let world = unsafe { create_world(scene, tuning) };
+    let substeps = tuning.substeps.unwrap_or(DEFAULT_SUBSTEPS) as i32;
+    let mut box2d = Box2D { world, scene, substeps, balls: Vec::new() };
+    scene.balls.iter().try_for_each(|ball| box2d.add(ball))?;
+    if let Some(lattice) = &scene.lattice {
+        // SAFETY: as above.
+        unsafe { add_springs(world, &scene.balls, &box2d.balls, lattice) };
+    }
+    bench_protocol::play(scene, &mut box2d)
+}
+
+impl Simulation for Box2D<'_> {
+    fn add(&mut self, ball: &Ball) -> Result<()> {
+        // SAFETY: as in `run`.
+        self.balls.push((unsafe { add_ball(self.world, self.scene, ball) }, ball.radius));
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        // SAFETY: as in `run`.
+        unsafe { b2World_Step(self.world, FRAME, self.substeps) };
+        Ok(())
+    }
+
+    fn state(&self) -> State {
+        // SAFETY: as in `run`.
+        let balls = self.balls.iter().map(|&(body, radius)| unsafe {
+            Ball {
+                position: read(b2Body_GetPosition(body)),
+                velocity: read(b2Body_GetLinearVelocity(body)),
+                spin: [0.0, 0.0, b2Body_GetAngularVelocity(body)],
+                radius,
+                ..Ball::default()
+            }
         });
-        Outcome { timing, balls: balls.collect() }
+        State { balls: balls.collect(), bodies: Vec::new() }
     }
 }
 
@@ -49,7 +80,7 @@ unsafe fn create_world(scene: &Scene, tuning: &Tuning) -> b2WorldId {
         b2SetLengthUnitsPerMeter(tuning.length_unit.unwrap_or(1.0));
         let mut definition = b2DefaultWorldDef();
         definition.gravity = vector([0.0, -scene.gravity, 0.0]);
-        definition.enableSleep = false;
+        definition.enableSleep = scene.sleep;
         definition.contactHertz = tuning.contact_hertz.unwrap_or(definition.contactHertz);
         definition.contactDampingRatio = tuning.damping_ratio.unwrap_or(definition.contactDampingRatio);
         definition.enableContinuous = tuning.continuous.unwrap_or(definition.enableContinuous);
@@ -91,7 +122,7 @@ unsafe fn add_ball(world: b2WorldId, scene: &Scene, ball: &Ball) -> b2BodyId {
     }
 }
 
-unsafe fn add_springs(world: b2WorldId, balls: &[Ball], bodies: &[b2BodyId], lattice: &Lattice) {
+unsafe fn add_springs(world: b2WorldId, balls: &[Ball], bodies: &[(b2BodyId, f32)], lattice: &Lattice) {
     for ends in &lattice.springs {
         let [a, b] = ends.map(|end| end as usize);
         let free_ends = f32::from(u8::from(!balls[a].pinned) + u8::from(!balls[b].pinned));
@@ -99,7 +130,7 @@ unsafe fn add_springs(world: b2WorldId, balls: &[Ball], bodies: &[b2BodyId], lat
         // SAFETY: as in `run`.
         unsafe {
             let mut joint = b2DefaultDistanceJointDef();
-            (joint.base.bodyIdA, joint.base.bodyIdB) = (bodies[a], bodies[b]);
+            (joint.base.bodyIdA, joint.base.bodyIdB) = (bodies[a].0, bodies[b].0);
             joint.length = (bx - ax).hypot(by - ay);
             joint.enableSpring = true;
             joint.hertz = (lattice.stiffness * free_ends / lattice.mass).sqrt() / TAU;

@@ -41,15 +41,25 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// Allocations and reallocations since the program began.
-pub fn allocations() -> usize {
-    ALLOCATIONS.load(Relaxed)
+/// The heap of one thing, which is used in turn with others.
+#[derive(Default)]
+pub struct Meter {
+    held: usize,
+    /// The most bytes that it held at one time.
+    pub peak: usize,
+    /// With reallocations.
+    pub allocations: usize,
 }
 
-/// Runs `work`, and gives with its result the most heap it held at one time, in bytes.
-pub fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    let before = LIVE.load(Relaxed);
-    PEAK.store(before, Relaxed);
-    let result = work();
-    (result, PEAK.load(Relaxed) - before)
+impl Meter {
+    /// Runs `work`, and books on this meter what it allocates and frees.
+    pub fn count<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let (live, allocations) = (LIVE.load(Relaxed), ALLOCATIONS.load(Relaxed));
+        PEAK.store(live, Relaxed);
+        let result = work();
+        self.peak = self.peak.max(self.held + PEAK.load(Relaxed) - live);
+        self.held = (self.held + LIVE.load(Relaxed)).saturating_sub(live);
+        self.allocations += ALLOCATIONS.load(Relaxed) - allocations;
+        result
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::peers::WORKSPACE;
+use crate::program::WORKSPACE;
 
 pub fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let body: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();

@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
-use bench::quality::{Check, Quality};
-use bench::{scenes, setup};
-use bench_protocol::{Scene, Stopwatch, Timing};
+use bench::quality::Check;
+use bench::scenes;
+use bench_engine::Federball;
+use bench_protocol::{self as protocol, Scene, Simulation, State, Stopwatch, Timing};
 use federball::internals::{SimdLimit, limit_simd};
-use federball::{AnyWorld, Ball, Jelly, Region, Shape};
+use federball::{AnyWorld, Ball, Shape};
 
-use crate::{Options, allocator};
+use crate::Options;
+use crate::allocator::Meter;
+use crate::results::{Entry, Record};
 
 /// The last frames of a run, by which time it has settled into its stride.
 pub const STEADY_FRAMES: u32 = 60;
@@ -22,8 +25,6 @@ const RADIUS: f32 = 0.05;
 pub enum Twist {
     None,
     Avx2,
-    Sleep,
-    Jellies,
     FarBall,
     /// The floor is a polyline, whose pieces are a radius long and run on far beyond the pit.
     Polyline,
@@ -44,16 +45,40 @@ pub struct Case {
 
 pub struct Run {
     pub balls: usize,
-    pub frames: u32,
+    /// The mean over the timed frames.
     pub timing: Timing,
-    /// The mean over the frames.
-    pub substeps: f64,
-    /// The most heap that the world held at one time.
-    pub peak_bytes: usize,
     /// Processor time a frame, over the steady frames.
     pub steady_ms: f64,
     pub steady_allocations: usize,
-    pub quality: Quality,
+    pub record: Record,
+}
+
+/// Federball, with a watch on its substeps, its heap and its time.
+struct Watched<'a> {
+    federball: Federball<'a>,
+    heap: Meter,
+    /// Of each frame, the substeps and the allocations.
+    counts: Vec<(u32, usize)>,
+    stopwatch: Stopwatch,
+    patience: f64,
+}
+
+impl Simulation for Watched<'_> {
+    fn add(&mut self, ball: &protocol::Ball) -> Result<()> {
+        self.heap.count(|| self.federball.add(ball))
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.heap.count(|| self.federball.step())?;
+        self.counts.push((self.federball.world.report().substeps, std::mem::take(&mut self.heap.allocations)));
+        let is_in_time = self.stopwatch.per_frame(1).cpu_ms / 1e3 < self.patience;
+        ensure!(is_in_time, "Federball reached only frame {} in {} s", self.counts.len(), self.patience);
+        Ok(())
+    }
+
+    fn state(&self) -> State {
+        self.federball.state()
+    }
 }
 
 impl Case {
@@ -67,54 +92,38 @@ impl Case {
         if options.smoke { scenes::scrap(scene) } else { scene }
     }
 
-    /// Processor time a frame on one thread, and time on the clock on several.
-    pub fn ms(&self, run: &Run) -> f64 {
-        if self.threads == 1 { run.timing.cpu_ms } else { run.timing.wall_ms }
-    }
-
     fn key(&self) -> impl PartialEq + use<> {
         (self.name, self.threads, self.frames)
     }
 
     fn run(&self, options: &Options) -> Result<Run> {
-        let scene = self.scene(options);
+        let (scene, mut heap) = (&self.scene(options), Meter::default());
+        let federball = Federball { world: heap.count(|| self.world(scene))?, scene };
         let patience = if options.full { f64::INFINITY } else { options.patience };
-        let (stepped, peak_bytes) = allocator::peak_of(|| -> Result<_> {
-            let mut world = self.world(&scene)?;
-            let (whole, mut substeps) = (Stopwatch::start(), 0);
-            let mut step = |frames: u32| {
-                (0..frames).try_for_each(|_| {
-                    substeps += world.step(1.0 / 60.0)?.substeps;
-                    let seconds = whole.per_frame(1).cpu_ms / 1e3;
-                    ensure!(seconds < patience, "{} reached only frame {} in {patience} s", self.name, world.frame());
-                    Ok(())
-                })
-            };
-            let steady_frames = STEADY_FRAMES.min(scene.frames);
-            step(scene.frames - steady_frames)?;
-            let (steady, allocations) = (Stopwatch::start(), allocator::allocations());
-            step(steady_frames)?;
-            let steady = (steady.per_frame(steady_frames).cpu_ms, allocator::allocations() - allocations);
-            Ok((whole.per_frame(scene.frames), substeps, steady, world))
-        });
-        let (timing, substeps, (steady_ms, steady_allocations), world) = stepped?;
-        Ok(Run {
-            balls: world.ball_ids().len(),
+        let mut watched = Watched { federball, heap, counts: Vec::new(), stopwatch: Stopwatch::start(), patience };
+        let outcome = protocol::play(scene, &mut watched)?;
+        let counts = &watched.counts[scene.warmup as usize..];
+        let steady = scene.frames.saturating_sub(STEADY_FRAMES) as usize..;
+        let record = Record {
+            entry: Entry::new(self.name, &outcome, self.threads, self.check.judge(scene, &outcome.states)),
+            threads: self.threads,
             frames: scene.frames,
-            timing,
-            substeps: f64::from(substeps) / f64::from(scene.frames),
-            peak_bytes,
-            steady_ms,
-            steady_allocations,
-            quality: self.check.judge(&scene, &setup::balls_of(&world, &scene)),
+            substeps: counts.iter().map(|&(substeps, _)| f64::from(substeps)).sum::<f64>() / counts.len() as f64,
+            peak_bytes: watched.heap.peak,
+        };
+        Ok(Run {
+            balls: scene.balls.len(),
+            timing: Timing::mean(&outcome.frames),
+            steady_ms: Timing::mean(&outcome.frames[steady.clone()]).cpu_ms,
+            steady_allocations: counts[steady].iter().map(|(_, allocations)| allocations).sum(),
+            record,
         })
     }
 
     fn world(&self, scene: &Scene) -> Result<AnyWorld> {
         let has_own_floor = matches!(self.twist, Twist::Polyline | Twist::Segments);
-        let mut world = setup::world(scene, if has_own_floor { -1.0 } else { 0.0 })?;
+        let mut world = bench_engine::world(scene, if has_own_floor { -1.0 } else { 0.0 })?;
         world.set_threads(self.threads)?;
-        world.set_settings(world.settings().sleep(self.twist == Twist::Sleep))?;
         self.twist.add_to(&mut world)?;
         Ok(world)
     }
@@ -124,14 +133,8 @@ impl Twist {
     fn add_to(self, world: &mut AnyWorld) -> Result<()> {
         let floor_point = |index: u32| [(index as f32 - WALL_PIECES as f32 / 2.0) * RADIUS, 0.0, 0.0];
         match self {
-            Self::None | Self::Sleep => {}
+            Self::None => {}
             Self::Avx2 => limit_simd(world, SimdLimit::Avx2),
-            Self::Jellies => {
-                for [x, y] in scenes::jelly_centers() {
-                    let [min, max] = [-0.5, 0.5].map(|way| way * scenes::JELLY_SIDE).map(|by| [x + by, y + by, 0.0]);
-                    world.add_jelly(Jelly::new(Region::Block { min, max }).spacing(0.1).stiffness(500.0))?;
-                }
-            }
             Self::FarBall => _ = world.add_ball(Ball::new([1e6 * RADIUS, 0.0, 0.0], RADIUS))?,
             Self::Polyline => {
                 world.add_obstacle(Shape::Polyline {
@@ -168,20 +171,14 @@ impl<'a> Runs<'a> {
         if index == self.made.len() {
             let run = case.run(self.options).map(Rc::new).map_err(|error| error.to_string());
             if let Ok(run) = &run {
-                eprintln!(
-                    "{}, Federball, threads {}: {:.2} ms, {}",
-                    case.name,
-                    case.threads,
-                    case.ms(run),
-                    run.quality
-                );
+                eprintln!("Federball, threads {}, {}", case.threads, run.record.entry);
             }
             self.made.push((case, run));
         }
         self.made[index].1.clone().map_err(|error| anyhow!(error))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Case, &Run)> {
-        self.made.iter().filter_map(|(case, run)| Some((case, &**run.as_ref().ok()?)))
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        self.made.iter().filter_map(|(_, run)| Some(run.as_ref().ok()?.record.clone()))
     }
 }

@@ -12,3 +12,9 @@ pub fn processor() -> String {
         _ => std::env::consts::ARCH.into(),
     }
 }
+
+/// With the SIMD instructions that Federball chooses.
+pub fn description() -> String {
+    let simd = federball::internals::simd_name(&federball::World2::new());
+    format!("{}: {} cores, {simd}, {}", processor(), cores(), std::env::consts::OS)
+}

@@ -4,20 +4,16 @@ use anyhow::Result;
 use bench::machine::cores;
 use bench::quality::{Check, Quality};
 use bench::scenes;
+use bench_protocol::Scene;
 
 use crate::Options;
 use crate::engine::{Case, Run, Runs, STEADY_FRAMES, Twist};
-use crate::races::{PIT2D, PIT3D, RACES, Standings};
+use crate::races::{PIT2D, PIT3D};
+use crate::results::{Row, Standings};
 
 /// The fall and the landing, which is all that the largest pit runs unless asked for more.
 const OPENING_FRAMES: u32 = 60;
 const MANY_CORES: usize = 16;
-
-/// A line of the table of results.
-pub struct Row {
-    pub measure: String,
-    pub result: String,
-}
 
 impl Row {
     fn new(measure: impl Into<String>, result: String) -> Self {
@@ -26,11 +22,7 @@ impl Row {
 
     /// Speed counts only where the quality holds.
     fn given(self, quality: &Quality) -> Self {
-        if quality.holds {
-            self
-        } else {
-            Self { result: self.result + ", but misses the quality", ..self }
-        }
+        if quality.holds { self } else { Self { result: self.result + ", but misses the quality", ..self } }
     }
 }
 
@@ -49,17 +41,8 @@ pub const MEASURES: [(&str, Measure); 10] = [
     ("walls", walls),
 ];
 
-pub fn race_row(standings: &Standings) -> Row {
-    let Standings { race, federball, .. } = standings;
-    let result = match standings.rival() {
-        Some(rival) => format!("{:.1} times as fast as {}", rival.ms / federball.ms, rival.engine),
-        None => format!("{:.2} ms a frame", federball.ms),
-    };
-    Row::new(format!("`{}`, one thread", race.name), result).given(&federball.quality)
-}
-
 pub fn failed(name: &str, error: &anyhow::Error) -> Row {
-    Row::new(name, format!("failed: {error}"))
+    Row::new(name, format!("failed: {error:#}"))
 }
 
 fn pit_100k() -> Case {
@@ -81,18 +64,18 @@ fn twisted(name: &'static str, twist: Twist) -> Case {
 fn avx2(runs: &mut Runs, races: &[Standings]) -> Result<Vec<Row>> {
     let (widest, run) = (runs.get(PIT2D.case())?, runs.get(twisted("pit2d within AVX2", Twist::Avx2))?);
     let mut result = format!("{:.2} times the time of `pit2d`", run.timing.cpu_ms / widest.timing.cpu_ms);
-    if let Some(rival) = races.iter().find(|standings| standings.race.name == PIT2D.name).and_then(Standings::rival) {
-        result += &format!("; {:.1} times as fast as {}", rival.ms / run.timing.cpu_ms, rival.engine);
+    if let Some(rival) = races.iter().find(|standings| standings.scene == PIT2D.name).and_then(Standings::rival) {
+        result += &format!("; {:.1} times as fast as {}", rival.ms / run.timing.cpu_ms, rival.name);
     }
     Ok(vec![Row::new("`pit2d` limited to AVX2", result)])
 }
 
 fn jellies(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
-    let case = Case { build: scenes::pit_around_jellies, ..twisted("pit2d with jellies", Twist::Jellies) };
+    let case = Case::new("pit2d with jellies", scenes::pit_with_jellies, Check::AtRest);
     let (plain, run) = (runs.get(PIT2D.case())?, runs.get(case)?);
     let ratio = run.timing.cpu_ms / plain.timing.cpu_ms;
     let result = format!("{ratio:.2} times the time of `pit2d`");
-    Ok(vec![Row::new("`pit2d` with 20 jellies", result).given(&run.quality)])
+    Ok(vec![Row::new("`pit2d` with 20 jellies", result).given(&run.record.entry.quality)])
 }
 
 fn threads(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
@@ -116,8 +99,8 @@ fn threads(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
 fn per_ball(measure: &str, small: &Run, large: &Run) -> Vec<Row> {
     let cost = |run: &Run| run.timing.cpu_ms / run.balls as f64;
     let ratio = cost(large) / cost(small);
-    let result = format!("{ratio:.2} times that at 10,000, over {} frames", large.frames);
-    vec![Row::new(measure, result).given(&large.quality)]
+    let result = format!("{ratio:.2} times that at 10,000, over {} frames", large.record.frames);
+    vec![Row::new(measure, result).given(&large.record.entry.quality)]
 }
 
 fn hundred_thousand(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
@@ -134,21 +117,18 @@ fn memory(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for race in [PIT2D, PIT3D] {
         let run = runs.get(race.case())?;
-        let bytes = run.peak_bytes / run.balls;
+        let bytes = run.record.peak_bytes / run.balls;
         let measure = format!("peak memory, `{}`", race.name);
         rows.push(Row::new(measure, format!("{bytes} bytes a ball")));
+        let measure = format!("allocations in the last {STEADY_FRAMES} frames of `{}`", race.name);
+        rows.push(Row::new(measure, run.steady_allocations.to_string()));
     }
-    let mut allocations = 0;
-    for race in &RACES {
-        allocations += runs.get(race.case())?.steady_allocations;
-    }
-    let measure = format!("allocations in the last {STEADY_FRAMES} frames of all five scenes");
-    rows.push(Row::new(measure, allocations.to_string()));
     Ok(rows)
 }
 
 fn asleep(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
-    let sleeping = Case { frames: Some(1200), ..twisted("pit2d with sleep", Twist::Sleep) };
+    let sleeping =
+        Case::new("pit2d with sleep", || Scene { frames: 1200, sleep: true, ..scenes::pit2d() }, Check::AtRest);
     let share = runs.get(sleeping)?.steady_ms / runs.get(PIT2D.case())?.steady_ms;
     let result = format!("{:.2}% of its cost awake", 100.0 * share);
     Ok(vec![Row::new("the pile of `pit2d` asleep", result)])
@@ -156,9 +136,10 @@ fn asleep(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {
 
 fn cliff(runs: &mut Runs, measure: &str, case: Case) -> Result<Vec<Row>> {
     let (plain, run) = (runs.get(PIT2D.case())?, runs.get(case)?);
-    let (time, memory) = (run.timing.cpu_ms / plain.timing.cpu_ms, run.peak_bytes as f64 / plain.peak_bytes as f64);
+    let (time, memory) =
+        (run.timing.cpu_ms / plain.timing.cpu_ms, run.record.peak_bytes as f64 / plain.record.peak_bytes as f64);
     let result = format!("{time:.2} times the time of `pit2d`, {memory:.2} times its memory");
-    Ok(vec![Row::new(measure, result).given(&run.quality)])
+    Ok(vec![Row::new(measure, result).given(&run.record.entry.quality)])
 }
 
 fn radii(runs: &mut Runs, _: &[Standings]) -> Result<Vec<Row>> {

@@ -1,13 +1,13 @@
-//! The peers' tunings, and the building and calling of their program.
+//! The peers' tunings, and the way to each peer.
 
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
-use bench_protocol::{Job, Outcome, Tuning};
+use anyhow::{Context, Result};
+use bench_protocol::Peer::{Box2D, Lammps, Rapier};
+use bench_protocol::{Job, Outcome, Peer, Tuning};
 
-pub const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use crate::lammps;
+use crate::program::{self, Build, WORKSPACE};
 
 fn stiff_contacts(substeps: u32, hertz: f32, damping_ratio: f32, recycling: f32) -> Tuning {
     Tuning {
@@ -25,49 +25,46 @@ fn substeps(count: u32) -> Tuning {
     Tuning { substeps: Some(count), ..Tuning::default() }
 }
 
-/// The cheapest settings found that hold a scene's quality, for Rapier and for Box2D.
-pub fn tunings(scene: &str) -> [Tuning; 2] {
+fn hooke(stiffness: f32, contact_steps: f32, skin: f32) -> Tuning {
+    Tuning { stiffness: Some(stiffness), contact_steps: Some(contact_steps), skin: Some(skin), ..Tuning::default() }
+}
+
+/// A scene's peers, each with the cheapest settings found that hold its quality.
+pub fn tunings(scene: &str) -> Vec<(Peer, Tuning)> {
+    let rapier_pit = |substeps| (Rapier, stiff_contacts(substeps, 510.0, 110.0, 0.0003));
+    let box2d_pit = stiff_contacts(68, 510.0, 30.0, 0.0);
     match scene {
-        "pit2d" => [stiff_contacts(24, 510.0, 110.0, 0.0003), stiff_contacts(68, 510.0, 30.0, 0.0)],
-        "bouncy" => [
-            stiff_contacts(22, 510.0, 110.0, 0.0003),
-            Tuning { continuous: None, ..stiff_contacts(68, 510.0, 30.0, 0.0) },
-        ],
-        "pit3d" => [stiff_contacts(6, 500.0, 200.0, 0.0003), Tuning::default()],
-        "lattice" => [substeps(8), substeps(4)],
-        _ => [Tuning::default(); 2],
+        "pit2d" => vec![rapier_pit(24), (Box2D, box2d_pit)],
+        "wide" => vec![rapier_pit(24)],
+        "bouncy" => vec![rapier_pit(22), (Box2D, Tuning { continuous: None, ..box2d_pit })],
+        "pit3d" => vec![(Rapier, stiff_contacts(6, 500.0, 200.0, 0.0003))],
+        "drum" => vec![(Lammps, hooke(3000.0, 8.0, 0.0005))],
+        "hopper" => vec![(Lammps, hooke(3000.0, 8.0, 0.0005))],
+        "corner" => vec![rapier_pit(8), (Box2D, stiff_contacts(40, 300.0, 30.0, 0.0))],
+        "toys" => vec![rapier_pit(12)],
+        "cloth" => vec![(Rapier, substeps(8))],
+        "lattice" => vec![(Rapier, substeps(8)), (Box2D, substeps(4))],
+        _ => vec![(Rapier, Tuning::default()), (Box2D, Tuning::default())],
     }
 }
 
-/// How the peers' program is compiled.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Build {
-    /// For this very processor, with Box2D's assertions off.
-    Fastest,
-    /// Without optimisation, which is quick and enough where no time is measured.
-    Plain,
-}
-
+/// Builds Rapier and Box2D. The fastest build is for this very processor, with Box2D's assertions off.
 pub fn build(build: Build) -> Result<()> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--locked", "--package", "bench-peers", "--target-dir", "target"]).current_dir(WORKSPACE);
+    let mut cargo = program::cargo_build(Path::new(WORKSPACE), "bench-peers");
+    cargo.arg("--locked");
     if build == Build::Fastest {
         cargo.args(["--profile", "peers"]);
         cargo.env("RUSTFLAGS", "-Ctarget-cpu=native").env("CFLAGS", "-O3 -DNDEBUG -march=native");
     }
-    let status = cargo.status().context("cannot start cargo to build the peers")?;
-    ensure!(status.success(), "the peers did not build (Box2D needs a C compiler); --no-peers leaves them out");
-    Ok(())
+    let built = program::output(&mut cargo, &[]);
+    built.map(drop).context("the peers did not build (Box2D needs a C compiler); --no-peers leaves them out")
 }
 
 pub fn run(job: &Job, build: Build) -> Result<Outcome> {
-    let profile = if build == Build::Fastest { "peers" } else { "debug" };
-    let program = Path::new(WORKSPACE).join("target").join(profile).join("bench-peers");
-    let child = Command::new(&program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-    let mut child = child.with_context(|| format!("cannot start {}", program.display()))?;
-    child.stdin.take().context("the peer takes no input")?.write_all(&serde_json::to_vec(job)?)?;
-    let output = child.wait_with_output()?;
-    ensure!(output.status.success(), "{:?} failed: {}", job.peer, output.status);
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| format!("{:?} ended on numbers that are not finite", job.peer))
+    let path = if build == Build::Fastest { "peers/bench-peers" } else { "debug/bench-peers" };
+    let outcome = match job.peer {
+        Lammps => lammps::run(&job.scene, &job.tuning),
+        Rapier | Box2D => program::call(&program::in_target(path), job),
+    };
+    outcome.context(job.peer.name())
 }

@@ -1,84 +1,95 @@
 //! The scenes that Federball and its peers run in turn.
 
+use std::path::Path;
+
 use anyhow::Result;
-use bench::peers::{self, Build};
-use bench::quality::{Check, Quality};
-use bench::scenes;
-use bench_protocol::{Job, Peer, Scene};
+use bench::quality::Check;
+use bench::{lammps, peers, program, scenes};
+use bench_protocol::{Job, Outcome, Peer, Scene};
 
 use crate::Options;
 use crate::engine::{Case, Runs};
+use crate::results::{Entry, Standings};
+
+/// A column of the chart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    Piles,
+    Flows,
+    Soft,
+}
 
 pub struct Race {
     pub name: &'static str,
+    pub family: Family,
     /// What the chart calls it.
     pub title: &'static str,
     pub scene: fn() -> Scene,
     pub check: Check,
 }
 
-pub const PIT2D: Race =
-    Race { name: "pit2d", title: "10,000 discs settle", scene: scenes::pit2d, check: Check::AtRest };
-pub const PIT3D: Race =
-    Race { name: "pit3d", title: "10,000 spheres settle", scene: scenes::pit3d, check: Check::AtRest };
-pub const RACES: [Race; 5] = [
+const fn race(name: &'static str, family: Family, title: &'static str, scene: fn() -> Scene, check: Check) -> Race {
+    Race { name, family, title, scene, check }
+}
+
+pub const PIT2D: Race = race("pit2d", Family::Piles, "10,000 discs settle", scenes::pit2d, Check::AtRest);
+pub const PIT3D: Race = race("pit3d", Family::Piles, "10,000 spheres settle", scenes::pit3d, Check::AtRest);
+pub const RACES: [Race; 11] = [
     PIT2D,
+    race("bouncy", Family::Piles, "10,000 bouncy discs", scenes::bouncy, Check::AtRest),
+    race("wide", Family::Piles, "30,000 discs settle", scenes::wide, Check::AtRest),
     PIT3D,
-    Race { name: "bouncy", title: "10,000 bouncy discs", scene: scenes::bouncy, check: Check::AtRest },
-    Race { name: "lattice", title: "39,303 springs", scene: scenes::lattice, check: Check::Sag },
-    Race { name: "gas", title: "10,000 elastic discs", scene: scenes::gas, check: Check::Energy },
+    race("drum", Family::Flows, "1,500 beads in a drum", scenes::drum, Check::Drum),
+    race("hopper", Family::Flows, "2,000 beads in a hopper", scenes::hopper, Check::Hopper),
+    race("corner", Family::Flows, "A trickle on 20,000 discs", scenes::corner, Check::AtRestBeyondCorner),
+    race("gas", Family::Flows, "A gas of 10,000 discs", scenes::gas, Check::Energy),
+    race("toys", Family::Soft, "Toys among 2,000 discs", scenes::toys, Check::Toys),
+    race("cloth", Family::Soft, "A cloth of 100 × 100", scenes::cloth, Check::Cloth),
+    race("lattice", Family::Soft, "39,303 springs hang", scenes::lattice, Check::Sag),
 ];
-
-/// One engine's showing.
-pub struct Entry {
-    pub engine: String,
-    pub ms: f64,
-    pub quality: Quality,
-}
-
-pub struct Standings {
-    pub race: &'static Race,
-    pub federball: Entry,
-    pub peers: Vec<Entry>,
-}
 
 impl Race {
     pub fn case(&self) -> Case {
         Case::new(self.name, self.scene, self.check)
     }
 
-    pub fn run(&'static self, runs: &mut Runs) -> Result<Standings> {
-        let run = runs.get(self.case())?;
-        let federball = Entry { engine: "Federball".into(), ms: run.timing.cpu_ms, quality: run.quality.clone() };
-        Ok(Standings { race: self, federball, peers: self.run_peers(runs.options)? })
+    /// `revision` is the program of another revision's Federball.
+    pub fn run(&self, runs: &mut Runs, revision: Option<&Path>) -> Result<Standings> {
+        let (options, scene) = (runs.options, self.case().scene(runs.options));
+        let mut federball = Entry { name: "Federball".into(), ..runs.get(self.case())?.record.entry.clone() };
+        let mut revision = match revision.zip(options.against.as_ref()) {
+            Some((program, name)) => Some(self.entry(name, &scene, &program::call(program, &scene)?)),
+            None => None,
+        };
+        let peers = self.run_peers(options)?;
+        for peer in &peers {
+            for entry in revision.iter_mut().chain([&mut federball]) {
+                entry.quality = entry.quality.clone().beside(&peer.quality);
+            }
+        }
+        Ok(Standings { scene: self.name.into(), federball, peers, revision })
     }
 
     pub fn run_peers(&self, options: &Options) -> Result<Vec<Entry>> {
-        let [rapier, box2d] = peers::tunings(self.name);
+        let mut tunings = options.trials();
+        if tunings.is_empty() && !options.no_peers {
+            tunings = peers::tunings(self.name);
+        }
         let mut entries = Vec::new();
-        let trying = options.rapier.or(options.box2d).is_some();
-        for (peer, best, trial) in [(Peer::Rapier, rapier, options.rapier), (Peer::Box2D, box2d, options.box2d)] {
-            let Some(tuning) = trial.or((!trying && !options.no_peers).then_some(best)) else { continue };
-            let job = Job { peer, tuning, scene: self.case().scene(options) };
-            if matches!((peer, job.scene.dimensions), (Peer::Box2D, 3)) {
+        for (peer, tuning) in tunings {
+            if peer == Peer::Lammps && !lammps::is_installed() {
+                eprintln!("{}: {}", self.name, lammps::MISSING);
                 continue;
             }
-            let outcome = peers::run(&job, if options.smoke { Build::Plain } else { Build::Fastest })?;
-            let quality = self.check.judge(&job.scene, &outcome.balls);
-            eprintln!("{}, {peer:?}: {:.2} ms, {quality}", self.name, outcome.timing.cpu_ms);
-            entries.push(Entry { engine: format!("{peer:?}"), ms: outcome.timing.cpu_ms, quality });
+            let job = Job { peer, tuning, scene: self.case().scene(options) };
+            entries.push(self.entry(peer.name(), &job.scene, &peers::run(&job, options.build())?));
         }
         Ok(entries)
     }
-}
 
-impl Standings {
-    /// The fastest peer. One that misses the quality still counts, so a miss never flatters Federball.
-    pub fn rival(&self) -> Option<&Entry> {
-        self.peers.iter().min_by(|a, b| a.ms.total_cmp(&b.ms))
-    }
-
-    pub fn speedup(&self) -> Option<f64> {
-        self.rival().map(|rival| rival.ms / self.federball.ms)
+    fn entry(&self, engine: &str, scene: &Scene, outcome: &Outcome) -> Entry {
+        let entry = Entry::new(engine, outcome, 1, self.check.judge(scene, &outcome.states));
+        eprintln!("{}, {entry}", self.name);
+        entry
     }
 }

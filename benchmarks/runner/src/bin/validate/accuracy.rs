@@ -1,8 +1,9 @@
 //! Small scenes with known answers, on Federball, Rapier and Box2D at their default settings.
 
 use anyhow::Result;
-use bench::peers::{self, Build};
-use bench::{docs, setup};
+use bench::docs;
+use bench::peers;
+use bench::program::Build;
 use bench_protocol::{Ball, FRAME, Job, Lattice, Peer, Scene, Tuning};
 
 use crate::Options;
@@ -44,13 +45,15 @@ const TESTS: [Test; 9] = [
 pub fn table(options: &Options) -> Result<String> {
     let cut = |scene: &Scene| Scene { frames: if options.smoke { 2 } else { scene.frames }, ..scene.clone() };
     let federball = |scene: &Scene| {
-        let mut world = setup::world(scene, 0.0)?;
+        let mut world = bench_engine::world(scene, 0.0)?;
         (0..cut(scene).frames).try_for_each(|_| world.step(FRAME.into()).map(drop))?;
-        Ok(setup::balls_of(&world, scene))
+        Ok(bench_engine::state_of(&world, scene).balls)
     };
     let on_peer = |test: &Test, peer: Peer, joints: bool| {
         let tuning = Tuning { joints: Some(joints), ..Tuning::default() };
-        (test.measure)(&|scene| Ok(peers::run(&Job { peer, tuning, scene: cut(scene) }, Build::Plain)?.balls))
+        (test.measure)(&|scene| {
+            Ok(peers::run(&Job { peer, tuning, scene: cut(scene) }, Build::Plain)?.into_end().balls)
+        })
     };
     let mut rows = Vec::new();
     for test in &TESTS {

@@ -61,7 +61,8 @@ pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
         let rough = rough.into_iter().collect::<Result<Vec<_>, _>>()?;
         let slick = [fill(0.125, Walls::Slick, 2.0)?, fill(0.25, Walls::Slick, 2.0)?, fill(0.375, Walls::Slick, 2.0)?];
         let (ceiling, name) = (silo::ceiling(&rough), balls(dimensions));
-        let quantity = format!("Janssen: factor by which the floor's load grows as a deep poured bed of {name} is doubled");
+        let quantity =
+            format!("Janssen: factor by which the floor's load grows as a deep poured bed of {name} is doubled");
         rows.push(Row {
             quantity,
             published: 1.0,
@@ -70,7 +71,13 @@ pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
             decimals: 2,
         });
         let quantity = format!("the same for {name} while the floor sinks");
-        rows.push(Row { quantity, published: 1.0, measured: rough[6].load / rough[4].load, tolerance: 0.15, decimals: 2 });
+        rows.push(Row {
+            quantity,
+            published: 1.0,
+            measured: rough[6].load / rough[4].load,
+            tolerance: 0.15,
+            decimals: 2,
+        });
         let quantity = format!("share of the {name}' weight on the floor between slick walls");
         let measured = slick[2].load / slick[2].weight;
         rows.push(Row { quantity, published: 1.0, measured, tolerance: 0.01, decimals: 3 });

@@ -10,7 +10,8 @@ mod sketch;
 use anyhow::{Result, bail, ensure};
 use argh::FromArgs;
 use bench::docs;
-use bench::peers::{self, Build};
+use bench::peers;
+use bench::program::Build;
 
 use crate::figure::Figure;
 

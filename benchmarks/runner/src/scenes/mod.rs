@@ -1,14 +1,18 @@
 //! The scenes, as plain data that knows no engine.
 
-use bench_protocol::{Ball, Lattice, Scene};
+mod beads;
+mod mixed;
+
+use bench_protocol::{Ball, BodyKind, Lattice, Scene};
 use rand_mt::Mt;
+
+pub use beads::{drum, hopper};
+pub use mixed::{cloth, pit_with_jellies, toys};
 
 const GRAVITY: f32 = 9.81;
 /// The distance between neighbours at the start of a pit, in metres.
 const PIT_PITCH: f32 = 0.125;
 pub const LATTICE_SIDE: u32 = 100;
-/// The side of a jelly, between the centres of its outer balls, in metres.
-pub const JELLY_SIDE: f32 = 0.5;
 
 /// The numbers of Python's `random.Random(1)`, so that a script can build the very same scenes.
 struct Random(Mt);
@@ -61,22 +65,19 @@ pub fn bouncy() -> Scene {
     Scene { restitution: 0.3, ..pit2d() }
 }
 
-/// The centres of 20 jellies, spread through `pit2d` from its floor to its top.
-pub fn jelly_centers() -> impl Iterator<Item = [f32; 2]> {
-    (0..20u8).map(|index| {
-        let (column, row) = (f32::from(index % 5), f32::from(index / 5));
-        [1.0 + 2.375 * column + row % 2.0, 1.5 + 3.0 * row]
-    })
+/// `pit2d` three times as wide.
+pub fn wide() -> Scene {
+    pit(30_000, 300, 2)
 }
 
-/// `pit2d` less the 36 balls that each jelly, itself of 36 balls, takes the place of.
-pub fn pit_around_jellies() -> Scene {
-    let mut scene = pit2d();
-    let covers = |[x, y]: [f32; 2], ball: &Ball| {
-        (ball.position[0] - x).abs().max((ball.position[1] - y).abs()) < JELLY_SIDE / 2.0 + PIT_PITCH
-    };
-    scene.balls.retain(|ball| !jelly_centers().any(|center| covers(center, ball)));
-    scene
+/// A shallow pit, 60 m wide, in one corner of which five balls a second land. Only its rest is timed.
+pub fn corner() -> Scene {
+    let (warmup, frames, mut random) = (600, 180, Random::new());
+    let arrivals = (0..warmup + frames).step_by(12).map(|frame| {
+        let position = [random.uniform(0.7, 1.3) as f32, 7.0, 0.0];
+        (frame, Ball { position, radius: 0.05, ..Ball::default() })
+    });
+    Scene { warmup, frames, sleep: true, restitution: 0.3, arrivals: arrivals.collect(), ..pit(20_000, 480, 2) }
 }
 
 /// 10,000 elastic discs without gravity or friction.
@@ -143,7 +144,11 @@ pub fn mixed_radii() -> Scene {
 /// A scrap of a scene, enough to show that every engine runs it.
 pub fn scrap(mut scene: Scene) -> Scene {
     const BALLS: u32 = 300;
-    scene.frames = 10;
+    (scene.warmup, scene.frames) = (scene.warmup.min(1), 5);
+    scene.arrivals.truncate(1);
+    for sheet in scene.bodies.iter_mut().filter(|body| body.kind == BodyKind::Cloth) {
+        sheet.points.truncate(BALLS as usize);
+    }
     scene.balls.truncate(BALLS as usize);
     if let Some(lattice) = &mut scene.lattice {
         lattice.springs.retain(|ends| ends.iter().all(|&end| end < BALLS));
@@ -156,10 +161,5 @@ mod tests {
     #[test]
     fn random_numbers_are_pythons() {
         assert_eq!(super::Random::new().uniform(0.0, 1.0), 0.134_364_244_112_401_22);
-    }
-
-    #[test]
-    fn jellies_displace_as_many_balls_as_they_bring() {
-        assert_eq!(super::pit_around_jellies().balls.len(), 10_000 - 20 * 36);
     }
 }
