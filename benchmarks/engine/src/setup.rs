@@ -17,6 +17,7 @@ pub fn world(scene: &Scene, floor: f32) -> Result<AnyWorld> {
     let mut world = AnyWorld::with_dimensions(scene.dimensions)?;
     world.set_settings(Settings::default().sleep(scene.sleep))?;
     world.set_gravity([0.0, -scene.gravity, 0.0])?;
+    world.set_air_drag(scene.air_drag)?;
     world.set_material(MaterialId::DEFAULT, material(scene))?;
     if let Some(max) = scene.container {
         world.add_obstacle(Shape::Container { min: [0.0, floor, 0.0], max })?;
@@ -26,7 +27,6 @@ pub fn world(scene: &Scene, floor: f32) -> Result<AnyWorld> {
     }
     scene.balls.iter().try_for_each(|ball| add_ball(&mut world, scene, ball))?;
     if let Some(lattice) = &scene.lattice {
-        world.set_air_drag(lattice.air_drag)?;
         for ends in &lattice.springs {
             world.add_spring(Spring::new(ends.map(BallId), lattice.stiffness))?;
         }

@@ -104,7 +104,7 @@ unsafe fn add_ball(world: b2WorldId, scene: &Scene, ball: &Ball) -> b2BodyId {
         definition.type_ = if ball.pinned { b2BodyType_b2_staticBody } else { b2BodyType_b2_dynamicBody };
         definition.position = vector(ball.position);
         definition.linearVelocity = vector(ball.velocity);
-        definition.linearDamping = scene.lattice.as_ref().map_or(0.0, |lattice| lattice.air_drag);
+        definition.linearDamping = scene.air_drag;
         definition.allowFastRotation = true;
         let body = b2CreateBody(world, &definition);
         let center = vector([0.0; 3]);

@@ -41,6 +41,8 @@ pub struct Tuning {
     pub passes: Option<u32>,
     /// Whether Rapier's springs are joints, and not a soft body.
     pub joints: Option<bool>,
+    /// Whether Rapier warm-starts its joints.
+    pub warm_joints: Option<bool>,
     /// Rapier's further Gauss-Seidel iterations for a soft body and all that it touches.
     pub soft_passes: Option<u32>,
     /// The most substeps that Rapier adds while a soft body is hit.

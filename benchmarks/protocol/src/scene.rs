@@ -24,7 +24,6 @@ pub struct Ball {
 pub struct Lattice {
     pub mass: f32,
     pub stiffness: f32,
-    pub air_drag: f32,
     pub springs: Vec<[u32; 2]>,
 }
 
@@ -51,6 +50,8 @@ pub struct Scene {
     pub sleep: bool,
     /// Downwards, in m/s².
     pub gravity: f32,
+    /// The rate at which everything slows, per second.
+    pub air_drag: f32,
     pub restitution: f32,
     pub friction: f32,
     /// The far corner of a closed box that starts at the origin.

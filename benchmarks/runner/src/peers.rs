@@ -29,6 +29,27 @@ fn hooke(stiffness: f32, contact_steps: f32, skin: f32) -> Tuning {
     Tuning { stiffness: Some(stiffness), contact_steps: Some(contact_steps), skin: Some(skin), ..Tuning::default() }
 }
 
+/// Soft bodies take Rapier twice as long here, since they press the discs around them into each other.
+fn jointed_toys() -> Tuning {
+    Tuning {
+        joints: Some(true),
+        warm_joints: Some(true),
+        relaxations: Some(0),
+        ..stiff_contacts(20, 400.0, 30.0, 0.0003)
+    }
+}
+
+fn taut_cloth() -> Tuning {
+    Tuning {
+        soft_passes: Some(4),
+        soft_substeps: Some(0),
+        untangling: Some(false),
+        continuous: Some(false),
+        length_unit: Some(0.1),
+        ..substeps(20)
+    }
+}
+
 /// A scene's peers, each with the cheapest settings found that hold its quality.
 pub fn tunings(scene: &str) -> Vec<(Peer, Tuning)> {
     let rapier_pit = |substeps| (Rapier, stiff_contacts(substeps, 510.0, 110.0, 0.0003));
@@ -38,11 +59,13 @@ pub fn tunings(scene: &str) -> Vec<(Peer, Tuning)> {
         "wide" => vec![rapier_pit(24)],
         "bouncy" => vec![rapier_pit(22), (Box2D, Tuning { continuous: None, ..box2d_pit })],
         "pit3d" => vec![(Rapier, stiff_contacts(6, 500.0, 200.0, 0.0003))],
-        "drum" => vec![(Lammps, hooke(3000.0, 8.0, 0.0005))],
-        "hopper" => vec![(Lammps, hooke(3000.0, 8.0, 0.0005))],
-        "corner" => vec![rapier_pit(8), (Box2D, stiff_contacts(40, 300.0, 30.0, 0.0))],
-        "toys" => vec![rapier_pit(12)],
-        "cloth" => vec![(Rapier, substeps(8))],
+        "drum" => vec![(Lammps, hooke(1400.0, 3.5, 0.0008))],
+        "hopper" => vec![(Lammps, hooke(1700.0, 3.5, 0.0012))],
+        "corner" => {
+            vec![(Rapier, stiff_contacts(15, 330.0, 50.0, 0.0003)), (Box2D, stiff_contacts(40, 300.0, 30.0, 0.0))]
+        }
+        "toys" => vec![(Rapier, jointed_toys())],
+        "cloth" => vec![(Rapier, taut_cloth())],
         "lattice" => vec![(Rapier, substeps(8)), (Box2D, substeps(4))],
         _ => vec![(Rapier, Tuning::default()), (Box2D, Tuning::default())],
     }

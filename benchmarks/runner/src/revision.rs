@@ -31,7 +31,8 @@ pub fn build(revision: &str, build: Build) -> Result<PathBuf> {
     let ours = output(Command::new("tar").args(["-cf", "-", "Cargo.lock"]).args(MEMBERS).current_dir(WORKSPACE), &[])?;
     unpack(&ours, &workspace)?;
 
-    let manifest = include_str!("../../Cargo.toml").lines().map(|line| match line.split_once(" = ") {
+    let shared = include_str!("../../Cargo.toml").lines().take_while(|line| !line.starts_with("[profile.dev.package"));
+    let manifest = shared.map(|line| match line.split_once(" = ") {
         Some((key @ ("members" | "default-members"), _)) => format!("{key} = {MEMBERS:?}\n"),
         _ => format!("{line}\n"),
     });

@@ -66,6 +66,7 @@ macro_rules! engine {
                 solver.contact_recycling = distance > 0.0;
                 solver.normalized_contact_recycle_distance = distance / solver.length_unit;
             }
+            solver.warmstart_joints = tuning.warm_joints.unwrap_or(solver.warmstart_joints);
             let soft = &mut solver.soft_bodies;
             soft.max_extra_substeps = tuning.soft_substeps.map_or(soft.max_extra_substeps, |count| count as usize);
             soft.contact_stiffening = tuning.soft_stiffening.unwrap_or(soft.contact_stiffening);
@@ -89,11 +90,13 @@ macro_rules! engine {
 
             fn rigid(&self, ball: &protocol::Ball) -> RigidBodyBuilder {
                 let body = if ball.pinned { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
-                body.translation(vector(ball.position)).linvel(vector(ball.velocity)).can_sleep(self.scene.sleep)
+                let body = body.linear_damping(self.scene.air_drag).can_sleep(self.scene.sleep);
+                body.translation(vector(ball.position)).linvel(vector(ball.velocity))
             }
 
             fn soft(&self, points: impl Iterator<Item = protocol::Vector>) -> SoftBodyBuilder {
-                let body = SoftBodyBuilder::new(points.map(vector).collect()).can_sleep(self.scene.sleep);
+                let body = SoftBodyBuilder::new(points.map(vector).collect());
+                let body = body.linear_damping(self.scene.air_drag).can_sleep(self.scene.sleep);
                 match self.tuning.soft_passes {
                     Some(passes) => body.additional_pgs_iterations(passes as usize),
                     None => body,
@@ -140,7 +143,7 @@ macro_rules! engine {
             fn add_joints(&mut self, lattice: &Lattice) {
                 let balls = &self.scene.balls;
                 for ball in balls {
-                    let point = self.rigid(ball).additional_mass(lattice.mass).linear_damping(lattice.air_drag);
+                    let point = self.rigid(ball).additional_mass(lattice.mass);
                     self.balls.push((self.world.insert_body(point), ball.radius));
                 }
                 for ends in &lattice.springs {
@@ -161,7 +164,6 @@ macro_rules! engine {
                     .pinned_particles(pinned)
                     .edges(lattice.springs.clone())
                     .softness(SpringCoefficients::new(hertz(lattice.stiffness, lattice.mass), 0.0))
-                    .linear_damping(lattice.air_drag)
                     .no_surface_collider();
                 let handle = *self.lattice.insert(self.world.insert_soft_body(body));
                 for (index, ball) in balls.iter().enumerate().filter(|(_, ball)| ball.velocity != [0.0; 3]) {

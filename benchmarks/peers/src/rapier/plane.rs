@@ -13,9 +13,9 @@ impl Rapier<'_> {
     fn add_body(&mut self, body: &Body) -> Result<Points> {
         let last = body.points.len() as u32 - 1;
         Ok(match body.kind {
+            BodyKind::Jelly | BodyKind::Rope if self.tuning.joints == Some(true) => self.add_jointed(body),
             BodyKind::Jelly => self.add_net(self.net(body).add_edges(body.diagonals()).surface(outline(body))),
             BodyKind::Seesaw => self.add_seesaw(body),
-            BodyKind::Rope if self.tuning.joints == Some(true) => self.add_chain(body),
             BodyKind::Rope => {
                 self.add_net(self.net(body).surface(body.threads().collect()).pinned_particles([0, last]))
             }
@@ -36,17 +36,27 @@ impl Rapier<'_> {
         Box::new(move |world| offsets.iter().map(|&offset| *world.bodies[plank].position() * offset).collect())
     }
 
-    fn add_chain(&mut self, body: &Body) -> Points {
-        let mut links = Vec::new();
+    /// Rigid balls, with hinges between those of a rope, and springs between those of a jelly, which do not spin.
+    fn add_jointed(&mut self, body: &Body) -> Points {
+        let (is_rope, mass) = (body.kind == BodyKind::Rope, body.mass / body.points.len() as f32);
+        let mut balls = Vec::new();
         for &position in &body.points {
-            let ball = protocol::Ball { position, pinned: body.ends().contains(&position), ..Default::default() };
-            let shape = self.solid(ColliderBuilder::ball(body.radius())).mass(body.mass / body.points.len() as f32);
-            links.push(self.world.insert(self.rigid(&ball).lock_rotations(), shape).0);
+            let pinned = is_rope && body.ends().contains(&position);
+            let ball = self.rigid(&protocol::Ball { position, pinned, ..Default::default() });
+            let ball = if is_rope { ball } else { ball.lock_rotations() };
+            balls.push(self.world.insert(ball, self.solid(ColliderBuilder::ball(body.radius())).mass(mass)).0);
         }
-        for pair in links.windows(2) {
-            self.world.insert_impulse_joint(pair[0], pair[1], RopeJointBuilder::new(body.spacing));
+        let critical_damping = (2.0 * body.stiffness * mass).sqrt();
+        for [a, b] in body.threads().chain(body.diagonals()).map(|ends| ends.map(|end| end as usize)) {
+            let way = vector(body.points[b]) - vector(body.points[a]);
+            let mut joint: GenericJoint = match is_rope {
+                true => RevoluteJointBuilder::new().local_anchor1(way / 2.0).local_anchor2(-way / 2.0).into(),
+                false => SpringJointBuilder::new(way.length(), body.stiffness, critical_damping).into(),
+            };
+            joint.set_contacts_enabled(false);
+            self.world.insert_impulse_joint(balls[a], balls[b], joint);
         }
-        Box::new(move |world| links.iter().map(|&link| world.bodies[link].translation()).collect())
+        Box::new(move |world| balls.iter().map(|&ball| world.bodies[ball].translation()).collect())
     }
 }
 

@@ -41,7 +41,7 @@ pub fn hopper() -> Scene {
     let (height, top_radius, outlet_radius) = (0.144, 0.048, 0.012);
     let wall = |y: f32| outlet_radius + (top_radius - outlet_radius) * y / height;
     let fits = |[x, y, z]: Vector| y > 0.0 && x.hypot(z) < wall(y) - 0.6 * PITCH;
-    Scene { frames: 70, sampling: Some(1), ..beads(2000, Fixture::Hopper { height, top_radius, outlet_radius }, fits) }
+    Scene { frames: 48, sampling: Some(1), ..beads(2000, Fixture::Hopper { height, top_radius, outlet_radius }, fits) }
 }
 
 #[cfg(test)]

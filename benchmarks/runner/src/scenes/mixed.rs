@@ -62,19 +62,20 @@ pub fn toys() -> Scene {
     scene
 }
 
-/// A sheet of 100 × 100 points falls over a ball that lies on a floor, and folds around it.
+/// A sheet of 100 × 100 points falls over a ball that is fixed above a floor, and folds under it.
 pub fn cloth() -> Scene {
-    let (columns, spacing, radius) = (100, 0.02, 0.5);
+    let (columns, spacing, radius) = (100, 0.02, 0.3);
     // Off the ball's axis, so that the folds do not depend on rounding alone.
     let points = grid([columns; 2], |column, row| [2.03 + spacing * column, 1.05, 2.01 + spacing * row]);
     Scene {
         dimensions: 3,
-        frames: 90,
+        frames: 75,
         sampling: Some(3),
         gravity: GRAVITY,
+        air_drag: 6.0,
         friction: 0.3,
         container: Some([4.0, 2.0, 4.0]),
-        fixture: Some(Fixture::Peg { center: [2.0, radius, 2.0], radius }),
+        fixture: Some(Fixture::Peg { center: [2.0, 1.0 - radius, 2.0], radius }),
         bodies: vec![Body { kind: BodyKind::Cloth, points, columns, spacing, mass: 0.8, stiffness: 300.0 }],
         ..Scene::default()
     }

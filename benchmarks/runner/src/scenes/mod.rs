@@ -118,8 +118,9 @@ pub fn lattice() -> Scene {
         dimensions: 2,
         frames: 200,
         gravity: GRAVITY,
+        air_drag: 4.0,
         balls: balls.collect(),
-        lattice: Some(Lattice { mass: 0.01, stiffness: 1000.0, air_drag: 4.0, springs }),
+        lattice: Some(Lattice { mass: 0.01, stiffness: 1000.0, springs }),
         ..Scene::default()
     }
 }

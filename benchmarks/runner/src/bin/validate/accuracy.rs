@@ -84,7 +84,7 @@ fn elastic(frames: u32, balls: impl IntoIterator<Item = Ball>) -> Scene {
 fn linked(frames: u32, balls: impl Iterator<Item = Ball>, stiffness: f32, air_drag: f32) -> Scene {
     let scene = elastic(frames, balls.map(|ball| Ball { radius: 0.0, ..ball }));
     let springs = (1..scene.balls.len() as u32).map(|end| [end - 1, end]).collect();
-    Scene { lattice: Some(Lattice { mass: 1.0, stiffness, air_drag, springs }), ..scene }
+    Scene { lattice: Some(Lattice { mass: 1.0, stiffness, springs }), air_drag, ..scene }
 }
 
 fn distance([ax, ay, _]: [f32; 3], [bx, by, _]: [f32; 3]) -> f32 {
