@@ -76,7 +76,7 @@ pub fn cloth() -> Scene {
         friction: 0.3,
         container: Some([4.0, 2.0, 4.0]),
         fixture: Some(Fixture::Peg { center: [2.0, 1.0 - radius, 2.0], radius }),
-        bodies: vec![Body { kind: BodyKind::Cloth, points, columns, spacing, mass: 0.8, stiffness: 300.0 }],
+        bodies: vec![Body { kind: BodyKind::Cloth, points, columns, spacing, mass: 0.8, stiffness: 600.0 }],
         ..Scene::default()
     }
 }
