@@ -233,9 +233,43 @@ pub fn set_shake_phase(world: &mut AnyWorld, id: ObstacleId, turns: f64) -> Resu
     let Some(shake) = placed.obstacle.shake.filter(|shake| shake.frequency.is_normal()) else { return Ok(()) };
     let shaking_since = world.time() - turns.rem_euclid(1.0) / f64::from(shake.frequency);
     let (obstacle, placement) = (Obstacle::clone(&placed.obstacle), Placement { shaking_since, ..placed.placement });
-    let pieces = obstacle.shape.piece_count();
-    *world.core.model.obstacles.get_mut(id)? = world.core.admit(obstacle, placement, pieces)?;
-    Ok(())
+    world.core.replace_obstacle(id, obstacle, placement)
+}
+
+/// The id that the next thing of each kind will get. What an edit has added lies between those before and after it.
+#[derive(Clone, Copy, Debug)]
+pub struct NextIds {
+    pub ball: u32,
+    pub spring: u32,
+    pub body: u32,
+    pub obstacle: u32,
+    pub attractor: u32,
+    pub emitter: u32,
+    pub sink: u32,
+}
+
+impl NextIds {
+    pub fn of(world: &AnyWorld) -> Self {
+        let model = &world.core.model;
+        Self {
+            ball: model.balls.table.next,
+            spring: model.springs.next,
+            body: model.bodies.next,
+            obstacle: model.obstacles.next,
+            attractor: model.attractors.next,
+            emitter: model.emitters.next,
+            sink: model.sinks.next,
+        }
+    }
+}
+
+/// The ball whose centre is nearest to a point; of several, that with the lowest id.
+pub fn nearest_ball(world: &AnyWorld, point: [f32; 3]) -> Option<BallId> {
+    let distance_squared = |index: usize| {
+        let parts = point.iter().zip(world.positions()[index]);
+        parts.map(|(&from, to)| f64::from(from) - f64::from(to)).map(|part| part * part).sum()
+    };
+    world.core.model.ball_boxes().nearest(Vector(point), distance_squared).map(|index| world.ball_ids()[index])
 }
 
 /// Makes an emitter go on from where another had come to.

@@ -22,6 +22,7 @@
 //! | what moves | [`Ball`] and [`Spring`]; many balls at once with [`Fill`] or an [`Emitter`] |
 //! | soft bodies | [`Jelly`], [`Cloth`], [`Balloon`] and [`Rope`] |
 //! | walls | [`Obstacle`] and [`Shape`] |
+//! | rays, and what is at a place | [`World::raycast`] and its kin; with a filter, [`Query`] |
 //! | bounce and friction | [`Material`] |
 //! | scene files, snapshots and exports | the crate `federball-io` |
 //!
@@ -75,7 +76,7 @@ pub use model::settings::{Method, Settings};
 pub use model::shape::Shape;
 pub use model::sources::{Attractor, Emitter, Flow, Sink};
 pub use model::spring::{Law, Muscle, Spring};
-pub use world::{AnyWorld, World, World2, World3};
+pub use world::{AnyWorld, Query, QueryFilter, World, World2, World3};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -1,11 +1,11 @@
 use super::Region;
+use super::occupants::Occupants;
 use super::packing::Packing;
 use super::region::Solid;
-use super::surface::{Surface, tree_of};
 use crate::limits::{MAGNITUDE, SMALLEST_RADIUS};
-use crate::math::{Bounds, Random, Tree, Vec3};
-use crate::model::{Model, Placed, check, inward, setters};
-use crate::{AnyDim, Ball, BallId, Body, BodyKind, Color, Dimension, Groups, MaterialId, Result, World};
+use crate::math::{Random, Vec3};
+use crate::model::{check, inward, setters};
+use crate::{AnyDim, Ball, BallId, Color, Dimension, Groups, MaterialId, Result, World};
 
 /// How a [`Fill`] lays out its balls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,11 +94,11 @@ impl<D: Dimension> World<D> {
         check::between("radius", fill.radius[1], fill.radius[0], MAGNITUDE)?;
         check::not_negative("speed", fill.speed)?;
         let Fill { radius, count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
-        let occupants = self.occupants();
+        let occupants = Occupants::of(&self.core.model);
         let is_free = |point: Vec3, radius: f32| {
             // Touching is allowed, whichever way the rounding goes.
             let reach = 0.999 * radius;
-            solid.holds(point, reach) && occupants.leave_room(point, reach, &self.core.model)
+            solid.holds(point, reach) && occupants.leave_room(point, reach)
         };
         let packing = Packing { bounds: solid.bounds(), radius, count, spacing, seed, site: &site, is_free: &is_free };
 
@@ -112,61 +112,6 @@ impl<D: Dimension> World<D> {
         let balls = packing.lay_out(arrangement)?.into_iter().map(ball).collect::<Result<Vec<_>>>()?;
         self.core.model.balls.admit(balls.iter().map(|(ball, mass)| (ball.radius, *mass)), None)?;
         balls.into_iter().map(|(ball, _)| self.core.add_ball(&ball)).collect()
-    }
-
-    fn occupants(&self) -> Occupants {
-        let balls: Vec<_> =
-            self.positions().iter().map(|&center| inward::<D>(center)).zip(self.radii().to_vec()).collect();
-        let ball = |id: BallId| self.ball_index(id).map(|index| balls[index]).unwrap_or_default();
-        let skin = |body: &Body| {
-            let faces = body.skin.iter().map(|face| face.map(|id| ball(id).0)).collect();
-            let surface = Surface::new(faces, self.dimensions());
-            let closed = matches!(body.kind, BodyKind::Jelly | BodyKind::Balloon) && surface.opening().is_none();
-            Skin { surface, thickness: body.balls.first().map_or(0.0, |&id| ball(id).1), closed }
-        };
-        let skins = self.bodies().map(|(_, body)| skin(body)).collect();
-        let tree = tree_of(balls.iter().map(|&(center, radius)| Bounds::around(center, radius)));
-        let around = |placed: &Placed| {
-            placed.solid.bounds().map_or(Bounds::around(Vec3::ZERO, f32::MAX), |bounds| {
-                let center = placed.frame(self.time()).point_to_world(bounds.center());
-                Bounds::around(center, (bounds.max - bounds.min).length())
-            })
-        };
-        Occupants { balls, tree, skins, obstacles: tree_of(self.core.model.obstacles.items.iter().map(around)) }
-    }
-}
-
-/// The balls, soft bodies and obstacles that were there first.
-struct Occupants {
-    balls: Vec<(Vec3, f32)>,
-    tree: Tree,
-    skins: Vec<Skin>,
-    obstacles: Tree,
-}
-
-struct Skin {
-    surface: Surface,
-    thickness: f32,
-    closed: bool,
-}
-
-impl Occupants {
-    fn leave_room(&self, point: Vec3, radius: f32, model: &Model) -> bool {
-        let (mut clear, region) = (true, Bounds::around(point, radius));
-        let compare = |ball: u32| {
-            let (center, other) = self.balls[ball as usize];
-            clear &= other == 0.0 || (center - point).length() >= radius + other;
-        };
-        self.tree.search(|bounds| bounds.meets(&region), compare);
-        let avoid = |place: u32| {
-            clear = clear && model.obstacles.items[place as usize].distance(point, radius, model.time).is_none();
-        };
-        self.obstacles.search(|bounds| bounds.meets(&region), avoid);
-        let blocks = |skin: &Skin| {
-            skin.surface.nearest(point, radius + skin.thickness).is_some()
-                || skin.closed && skin.surface.encloses(point)
-        };
-        clear && !self.skins.iter().any(blocks)
     }
 }
 

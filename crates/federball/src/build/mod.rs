@@ -7,6 +7,7 @@ mod fill;
 mod jelly;
 mod lattice;
 mod net;
+mod occupants;
 mod packing;
 mod pin;
 mod region;

@@ -1,11 +1,9 @@
 //! Finds places for the balls of a fill.
 
-use std::collections::HashMap;
-
 use super::{Arrangement, Site};
 use crate::Result;
 use crate::limits::MAGNITUDE;
-use crate::math::{Bounds, Random, Vec3, Vector};
+use crate::math::{Bounds, Placings, Random, Vec3, Vector};
 use crate::model::check;
 
 /// A centre and a radius.
@@ -102,23 +100,14 @@ impl Packing<'_> {
             radii.sort_by(|a, b| b.total_cmp(a));
         }
 
-        let cell_of = |point: Vec3| (point - min).0.map(|part| (part / (2.0 * self.radius[1])) as i64);
-        let (mut places, mut grid) = (Vec::new(), HashMap::<_, Vec<Place>>::new());
+        let (mut places, mut placed) = (Vec::new(), Placings::new(self.radius[1], dimensions));
         let tries = if self.count.is_some() { 20_000 } else { 30 };
         for radius in radii {
             let mut spots = (0..tries).map(|_| Vector([0, 1, 2].map(|axis| random.between(min[axis], max[axis]))));
-            let is_clear = |&point: &Vec3| {
-                let [x, y, z] = cell_of(point);
-                let around = (0..3i64.pow(dimensions as u32))
-                    .map(|k| [(x, k), (y, k / 3), (z, k / 9)].map(|(at, k)| at.saturating_add((k + 1) % 3 - 1)));
-                let mut others = around.filter_map(|cell| grid.get(&cell)).flatten();
-                others.all(|&(center, other)| (center - point).length() >= radius + other)
-                    && (self.is_free)(point, radius)
-            };
-            match spots.find(is_clear) {
+            match spots.find(|&point| !placed.block(point, radius, 1.0) && (self.is_free)(point, radius)) {
                 Some(point) => {
                     places.push((point, radius));
-                    grid.entry(cell_of(point)).or_default().push((point, radius));
+                    placed.add(point, radius);
                 }
                 None if self.count.is_some() => break,
                 None => {}

@@ -1,4 +1,4 @@
-use crate::math::{Vec3, Vector};
+use crate::math::{Bounds, SpatialIndex, Vec3, Vector};
 use crate::model::{cast_vector, check};
 use crate::{AnyDim, BodyKind, Dimension, Result};
 
@@ -78,10 +78,10 @@ impl Pin<AnyDim> {
             (Self::Left, _) => outermost(-Vec3::axis(0)),
             (Self::Right, _) => outermost(Vec3::axis(0)),
             (Self::Points(points), _) => {
-                let mut pinned = vec![false; balls.len()];
-                for &point in points {
-                    let distance = |ball: &usize| (balls[*ball] - Vector(point)).length_squared();
-                    let nearest = (0..balls.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                let (mut pinned, index) = (vec![false; balls.len()], SpatialIndex::default());
+                let boxes = index.over(balls.len(), |ball| Bounds::around(balls[ball], 0.0));
+                for point in points.iter().copied().map(Vector) {
+                    let nearest = boxes.nearest(point, |ball| f64::from((balls[ball] - point).length_squared()));
                     nearest.into_iter().for_each(|ball| pinned[ball] = true);
                 }
                 pinned

@@ -16,7 +16,7 @@ pub(super) struct Surface {
 
 impl Surface {
     pub fn new(faces: Vec<Face>, dimensions: usize) -> Self {
-        let tree = tree_of(faces.iter().copied().map(Bounds::of));
+        let tree = Tree::of(faces.iter().copied().map(Bounds::of));
         Self { faces, tree, dimensions }
     }
 
@@ -112,13 +112,6 @@ fn piercing([a, b, c]: Face, point: Vec3) -> Option<i32> {
     let winding: i32 = sides.map(|[from, to]| if from[1] > to[1] { 1 } else { -1 }).sum();
     let normal = || (b - a).direction().unwrap_or_default().cross((c - a).direction().unwrap_or_default());
     (winding != 0 && (normal().dot(a - point) > 0.0) == (normal()[0] > 0.0)).then_some(winding)
-}
-
-/// A tree whose items are numbered in the order given.
-pub(super) fn tree_of(boxes: impl Iterator<Item = Bounds>) -> Tree {
-    let mut tree = Tree::default();
-    tree.plant(&mut (0..).zip(boxes).collect::<Vec<_>>());
-    tree
 }
 
 /// Makes corners that differ only by rounding the same, as those along the seam of a turned shape do.

@@ -27,6 +27,14 @@ impl Frame {
     }
 }
 
+/// Obstacles by their boxes.
+#[derive(Clone, Debug, Default)]
+struct Trees {
+    solids: Tree,
+    /// Containers and bowls, which act on the balls in their box and not on those that pass it.
+    enclosures: Tree,
+}
+
 /// Where all obstacles are, and trees to find them by.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scenery {
@@ -37,13 +45,13 @@ pub(crate) struct Scenery {
     pub frames: Vec<Frame>,
     /// The obstacles that move.
     pub moving: Vec<u32>,
-    /// Planes and containers. An upright box that stands still comes with its inside, where nothing need be looked at.
-    boundless: Vec<(u32, Bounds)>,
-    still_tree: Tree,
-    moving_tree: Tree,
+    planes: Vec<u32>,
+    /// For each obstacle, where nothing need be looked at: the inside of an upright box that stands still.
+    insides: Vec<Bounds>,
+    still_trees: Trees,
+    moving_trees: Trees,
     /// For each obstacle, where it was when the search was prepared, and how far its pivot may go and it may turn.
     courses: Vec<(Frame, f32, f32)>,
-    boxes: Vec<(u32, Bounds)>,
 }
 
 impl Scenery {
@@ -65,12 +73,12 @@ impl Scenery {
             }
             _ => Bounds::EMPTY,
         };
-        let boundless = numbered().filter(|(_, placed)| placed.solid.bounds().is_none());
-        self.boundless = boundless.map(|(number, placed)| (number, inside(placed))).collect();
-        let still = numbered().filter(|(_, placed)| !placed.obstacle.moves());
-        let mut boxes: Vec<_> = still.filter_map(|(number, _)| self.swept(model, number)).collect();
-        self.still_tree.plant(&mut boxes);
-        self.moving_tree.plant(&mut []);
+        self.insides = model.obstacles.items.iter().map(inside).collect();
+        self.planes =
+            numbered().filter(|(_, placed)| placed.solid.extent().is_none()).map(|(number, _)| number).collect();
+        let still = numbered().filter(|(_, placed)| !placed.obstacle.moves()).map(|(number, _)| number);
+        self.still_trees = self.trees(model, &Vec::from_iter(still));
+        self.moving_trees = Trees::default();
     }
 
     /// Holds an obstacle for the time last looked ahead, unless it has no bounds.
@@ -79,6 +87,17 @@ impl Scenery {
         let (frame, travel, turn) = self.courses[number as usize];
         let arm = corners.into_iter().map(|corner| (corner - frame.pivot).length()).fold(0.0, f32::max);
         Some((number, Bounds::of(corners.map(|corner| frame.point_to_world(corner))).widened(travel + turn * arm)))
+    }
+
+    fn trees(&self, model: &Model, numbers: &[u32]) -> Trees {
+        let enclosure = |&number: &u32| {
+            let bounds = model.obstacles.items[number as usize].solid.enclosure?;
+            Some((number, self.courses[number as usize].0.bounds_to_world(bounds)))
+        };
+        let mut trees = Trees::default();
+        trees.solids.plant(&mut Vec::from_iter(numbers.iter().filter_map(|&number| self.swept(model, number))));
+        trees.enclosures.plant(&mut Vec::from_iter(numbers.iter().filter_map(enclosure)));
+        trees
     }
 
     pub fn move_to(&mut self, model: &Model, time: f64) {
@@ -90,16 +109,12 @@ impl Scenery {
 
     /// Makes searches cover where the obstacles will be for `seconds` from the time last moved to.
     pub fn look_ahead(&mut self, model: &Model, seconds: f32) {
-        let mut boxes = std::mem::take(&mut self.boxes);
-        boxes.clear();
         for &number in &self.moving {
             let (frame, obstacle) = (self.frames[number as usize], &model.obstacles.items[number as usize].obstacle);
             self.courses[number as usize] =
                 (frame, obstacle.top_speed() * seconds, (frame.spin.length() * seconds).min(2.0));
-            boxes.extend(self.swept(model, number));
         }
-        self.moving_tree.plant(&mut boxes);
-        self.boxes = boxes;
+        self.moving_trees = self.trees(model, &self.moving);
     }
 
     /// Calls `found` for the walls that may come within `reach` of a ball's way between two points.
@@ -139,16 +154,20 @@ impl Scenery {
                 },
             );
         };
+        self.planes.iter().copied().for_each(&mut examine);
         let region = Bounds::of(way).widened(reach);
-        for &(obstacle, inside) in &self.boundless {
-            if !(0..model.dimensions)
-                .all(|axis| inside.min[axis] < region.min[axis] && region.max[axis] < inside.max[axis])
-            {
-                examine(obstacle);
-            }
-        }
-        for tree in [&self.still_tree, &self.moving_tree] {
-            tree.search(|bounds| bounds.widened(reach).is_crossed(way[0], way[1] - way[0], 1.0), &mut examine);
+        // A container acts from a quarter of a radius outside each wall, which at a corner is less than half of one.
+        let start = Bounds::around(way[0], 0.5 * radius);
+        for Trees { solids, enclosures } in [&self.still_trees, &self.moving_trees] {
+            solids.search(|bounds| bounds.widened(reach).is_crossed(way[0], way[1] - way[0], 1.0), &mut examine);
+            let examine_if_near_wall = |obstacle: u32| {
+                let inside = &self.insides[obstacle as usize];
+                let is_clear = |axis| inside.min[axis] < region.min[axis] && region.max[axis] < inside.max[axis];
+                if !(0..model.dimensions).all(is_clear) {
+                    examine(obstacle);
+                }
+            };
+            enclosures.search(|bounds| bounds.meets(&start), examine_if_near_wall);
         }
     }
 }

@@ -216,6 +216,18 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The box around all that an obstacle acts on, from the world's time for `seconds`.
+    pub fn obstacle_sweep(self, place: usize, seconds: f32) -> [[f32; 3]; 2] {
+        let (placed, time) = (&self.0.model.obstacles.items[place], self.time());
+        let (frame, mut bounds) = (placed.frame(time), placed.bounds(time));
+        if placed.solid.extent().is_some() {
+            let arm = bounds.corners().iter().map(|&corner| frame.arm(corner).length()).fold(0.0, f32::max);
+            bounds =
+                bounds.widened(placed.obstacle.top_speed() * seconds + (frame.spin.length() * seconds).min(2.0) * arm);
+        }
+        [bounds.min.0, bounds.max.0]
+    }
+
     pub fn pieces(self, place: usize) -> impl Iterator<Item = PiecePart> + 'a {
         self.0.model.obstacles.items[place].solid.pieces.iter().map(|piece| {
             let (kind, points, radius) = match *piece {
@@ -252,10 +264,7 @@ impl<'a> View<'a> {
 
     /// The boxes in which sinks and emitters must know of the balls after a step of `seconds`.
     pub fn zones(self, seconds: f32) -> impl Iterator<Item = [[f32; 3]; 2]> + 'a {
-        let mouths = self.0.model.emitters.items.iter().map(move |(emitter, _)| {
-            let mouth = Bounds::around(Vector(emitter.position), self.0.mouth_reach(emitter, seconds));
-            [mouth.min.0, mouth.max.0]
-        });
+        let mouths = self.0.mouths(seconds).map(|mouth| [mouth.min.0, mouth.max.0]);
         self.0.model.sinks.items.iter().map(|(sink, _)| [sink.min, sink.max]).chain(mouths)
     }
 }
@@ -305,6 +314,7 @@ impl Lent<'_> {
             model.balls.velocities.set(index, Vector(motion.velocity));
             model.balls.spins.set(index, Vector(motion.spin));
         }
+        model.whereabouts.note_step(true);
         returned.springs.iter().for_each(|spring| spring.write(model, events));
         for (placed, load) in model.obstacles.items.iter_mut().zip(returned.loads) {
             placed.load = load.map(Vector);

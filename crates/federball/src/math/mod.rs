@@ -2,17 +2,21 @@
 
 pub(crate) mod lanes;
 mod nearest;
+mod placings;
 mod random;
 mod real;
 mod rotation;
+mod spatial_index;
 mod tree;
 mod union_find;
 mod vector;
 
 pub(crate) use nearest::{nearest_on_segment, nearest_on_triangle, segment_distance};
+pub(crate) use placings::Placings;
 pub(crate) use random::Random;
 pub(crate) use real::Real;
 pub(crate) use rotation::Rotation;
-pub(crate) use tree::{Bounds, Tree};
+pub(crate) use spatial_index::{Boxes, SpatialIndex};
+pub(crate) use tree::{Bounds, ROUNDING, Tree};
 pub(crate) use union_find::UnionFind;
 pub(crate) use vector::{Spin, Vec3, Vector};

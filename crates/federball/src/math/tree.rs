@@ -1,7 +1,12 @@
-use super::{Vec3, Vector};
+use std::cell::Cell;
+
+use super::{Real, Vec3, Vector};
+
+/// More than a test of distance loses to rounding, as a fraction of the largest coordinate in it.
+pub(crate) const ROUNDING: f32 = 4e-6;
 
 /// A box along the axes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: Vec3,
     pub max: Vec3,
@@ -9,6 +14,7 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vector([f32::INFINITY; 3]), max: Vector([f32::NEG_INFINITY; 3]) };
+    pub const EVERYWHERE: Self = Self { min: Vector([f32::MIN; 3]), max: Vector([f32::MAX; 3]) };
 
     #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
@@ -30,11 +36,25 @@ impl Bounds {
         Self { min: self.min - Vector([by; 3]), max: self.max + Vector([by; 3]) }
     }
 
+    /// A length that covers the rounding of tests on points inside it.
+    #[inline]
+    pub fn rounding(&self) -> f32 {
+        let [x, y, z] = self.max.max(-self.min).0;
+        ROUNDING * x.at_least(y).at_least(z)
+    }
+
+    /// Wide enough that an exact test on what it holds finds nothing that a test on the box would miss.
+    #[inline]
+    pub fn padded(self) -> Self {
+        self.widened(self.rounding())
+    }
+
     pub fn corners(&self) -> [Vec3; 8] {
         let ends = [self.min, self.max];
         std::array::from_fn(|corner| Vector([0, 1, 2].map(|axis| ends[corner >> axis & 1][axis])))
     }
 
+    #[inline]
     pub fn center(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
@@ -75,6 +95,15 @@ struct Node {
     item: Option<u32>,
 }
 
+/// Puts the `count` items whose centres are lowest along an axis first. This is most of the work of planting.
+fn split<const AXIS: usize>(items: &mut [(u32, Bounds)], count: usize) {
+    items.select_nth_unstable_by_key(count, |&(number, Bounds { min, max })| {
+        // The order of `f32::total_cmp` and then of the numbers, in one comparison without a branch.
+        let bits = ((min[AXIS] + max[AXIS]) * 0.5).to_bits() as i32;
+        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(number)
+    });
+}
+
 /// A hierarchy of boxes, stored in the order of a depth-first walk.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
@@ -82,6 +111,13 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// A tree whose items are numbered in the order given.
+    pub fn of(boxes: impl Iterator<Item = Bounds>) -> Self {
+        let mut tree = Self::default();
+        tree.plant(&mut Vec::from_iter((0..).zip(boxes)));
+        tree
+    }
+
     /// Replaces its contents with the numbered boxes, which it reorders.
     pub fn plant(&mut self, items: &mut [(u32, Bounds)]) {
         self.nodes.clear();
@@ -99,9 +135,11 @@ impl Tree {
             let size = bounds.max - bounds.min;
             let axis = (0..3).max_by(|&a, &b| size[a].total_cmp(&size[b])).unwrap_or(0);
             let middle = items.len() / 2;
-            items.select_nth_unstable_by(middle, |(first, a), (second, b)| {
-                a.center()[axis].total_cmp(&b.center()[axis]).then(first.cmp(second))
-            });
+            match axis {
+                0 => split::<0>(items, middle),
+                1 => split::<1>(items, middle),
+                _ => split::<2>(items, middle),
+            }
             let (low, high) = items.split_at_mut(middle);
             self.branch(low);
             self.branch(high);
@@ -117,6 +155,14 @@ impl Tree {
         self.nodes.iter().map(|node| (node.bounds, node.after, node.item))
     }
 
+    pub fn len(&self) -> usize {
+        self.nodes.len().div_ceil(2)
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        self.nodes.iter().filter_map(|node| Some((node.item?, node.bounds)))
+    }
+
     /// Calls `found` for each item whose box is `wanted`. A box around a wanted one must be wanted, too.
     #[inline]
     pub fn search(&self, wanted: impl Fn(&Bounds) -> bool, mut found: impl FnMut(u32)) {
@@ -128,6 +174,34 @@ impl Tree {
             } else {
                 node.after as usize
             };
+        }
+    }
+
+    /// Whether the box of any item meets a region.
+    #[inline]
+    pub fn meets(&self, region: &Bounds) -> bool {
+        let is_met = Cell::new(false);
+        self.search(|bounds| !is_met.get() && bounds.meets(region), |_| is_met.set(true));
+        is_met.get()
+    }
+
+    /// As [`Self::search`], roughly from a point outwards, so that what is `found` first can narrow what is `wanted`.
+    pub fn search_outward(&self, from: Vec3, wanted: &impl Fn(&Bounds) -> bool, found: &mut impl FnMut(u32)) {
+        if self.nodes.first().is_some_and(|root| wanted(&root.bounds)) {
+            self.descend(0, from, wanted, found);
+        }
+    }
+
+    fn descend(&self, place: usize, from: Vec3, wanted: &impl Fn(&Bounds) -> bool, found: &mut impl FnMut(u32)) {
+        if let Some(item) = self.nodes[place].item {
+            return found(item);
+        }
+        let (low, high) = (place + 1, self.nodes[place + 1].after as usize);
+        let distance = |child: usize| (self.nodes[child].bounds.center() - from).length_squared();
+        for child in if distance(high) < distance(low) { [high, low] } else { [low, high] } {
+            if wanted(&self.nodes[child].bounds) {
+                self.descend(child, from, wanted, found);
+            }
         }
     }
 }

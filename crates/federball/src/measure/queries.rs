@@ -1,4 +1,6 @@
-use crate::math::{Bounds, Vec3, Vector};
+use std::cell::Cell;
+
+use crate::math::{Bounds, Boxes, Vec3, Vector};
 use crate::model::piece::{Mover, Piece};
 use crate::model::{Model, Placed, cast_vector};
 use crate::{AnyDim, Collider, Dimension, Groups, ObstacleId, Shape};
@@ -50,89 +52,120 @@ impl Placed {
         }
         least
     }
+
+    /// When, up to `limit`, a ray first meets it as it lies at `time`, and its normal there.
+    fn hit(&self, origin: Vec3, velocity: Vec3, limit: f32, time: f64) -> Option<(f32, Vec3)> {
+        let (frame, mut first) = (self.frame(time), None);
+        let (anchor, along) = (frame.point_to_shape(origin), frame.vector_to_shape(velocity));
+        let size =
+            self.solid.bounds().map_or(0.0, |bounds| (bounds.max - anchor).length() + (bounds.min - anchor).length());
+        let tolerance = 1e-6 * (size + anchor.length());
+        let ray = Mover { anchor, shift: Vec3::ZERO, velocity: along, radius: 0.0, tolerance };
+        let examine = |_, piece: &Piece| {
+            if let Some((time, touch)) = piece.first_touch(ray, first.map_or(limit, |(time, _)| time))
+                && touch.distance >= -tolerance
+                && self.solid.acts_on(anchor + along * time, tolerance + 1e-5 * (along * time).length())
+            {
+                first = Some((time, -frame.vector_to_world(touch.normal)));
+            }
+        };
+        self.solid.search(|bounds| bounds.widened(tolerance).is_crossed(anchor, along, limit), examine);
+        first
+    }
+}
+
+/// The first of the things that a ray meets up to the time `limit`; of several at once, the last in their list.
+/// `hit` gives the time and the normal for one thing, and `name` says what that is.
+fn first_hit(
+    things: Boxes<impl Fn(usize) -> Bounds>,
+    [origin, velocity]: [Vec3; 2],
+    limit: f32,
+    hit: impl Fn(usize) -> Option<(f32, Vec3)>,
+    name: impl Fn(usize) -> Collider,
+) -> Option<Hit<AnyDim>> {
+    let (rounding, earliest) = (2.0 * Bounds::around(origin, 0.0).rounding(), Cell::new(limit));
+    let mut first: Option<(usize, Vec3)> = None;
+    let compare = |item| {
+        if let Some((time, normal)) = hit(item)
+            && (time < earliest.get() || time == earliest.get() && first.is_none_or(|(other, _)| other < item))
+        {
+            earliest.set(time);
+            first = Some((item, normal));
+        }
+    };
+    let is_ahead =
+        |bounds: &Bounds| bounds.widened(rounding + bounds.rounding()).is_crossed(origin, velocity, earliest.get());
+    things.search_outward(origin, is_ahead, compare);
+    let (distance, (item, normal)) = (earliest.get(), first?);
+    Some(Hit { collider: name(item), distance, point: (origin + velocity * distance).0, normal: normal.0 })
 }
 
 impl Model {
-    /// The indices of the balls that reach within `radius` of `center`.
-    pub fn balls_near(&self, center: Vec3, radius: f32) -> impl Iterator<Item = usize> {
-        let balls = &self.balls;
-        (0..balls.len())
-            .filter(move |&index| (balls.positions.get(index) - center).length() <= radius + balls.radii[index])
+    /// The indices of the balls that reach within `radius` of `center`, the nearest centre first.
+    pub fn balls_near(&self, center: Vec3, radius: f32) -> Vec<usize> {
+        let offset = |index: usize| self.balls.positions.get(index) - center;
+        let reaches = |index: usize| offset(index).length() <= radius + self.balls.radii[index];
+        let mut near = self.ball_boxes().all_in(Bounds::around(center, radius.max(0.0)).padded(), reaches);
+        near.sort_by(|&a, &b| offset(a).length_squared().total_cmp(&offset(b).length_squared()));
+        near
     }
 
-    fn obstacles_met_by(&self, groups: Option<Groups>) -> impl Iterator<Item = (ObstacleId, &Placed)> {
-        self.obstacles
-            .iter()
-            .filter(move |(_, placed)| groups.is_none_or(|groups| groups.meets(placed.obstacle.groups)))
+    /// The indices of the balls whose centre is in a region, ascending.
+    pub fn balls_in(&self, region: Bounds) -> Vec<usize> {
+        self.ball_boxes().all_in(region, |index| region.meets(&Bounds::around(self.balls.positions.get(index), 0.0)))
     }
 
-    pub fn obstacle_near(&self, point: Vec3, reach: f32, groups: Option<Groups>) -> Option<ObstacleId> {
+    /// The nearest obstacle within `reach` whose groups `count`; of several, that with the highest id.
+    pub fn obstacle_near(&self, point: Vec3, reach: f32, count: &dyn Fn(Groups) -> bool) -> Option<ObstacleId> {
+        // A container is within reach from outside if each of its walls is, and a corner is up to √3 times as far.
+        let region = Bounds::around(point, 1.75 * reach.max(0.0)).padded();
         let mut nearest = (reach, None);
-        for (id, placed) in self.obstacles_met_by(groups) {
-            if let Some(distance) = placed.distance(point, reach, self.time).filter(|&distance| distance <= nearest.0) {
+        let compare = |place: usize| {
+            let (id, placed) = (self.obstacles.ids[place], &self.obstacles.items[place]);
+            if count(placed.obstacle.groups)
+                && let Some(distance) = placed.distance(point, reach, self.time)
+                && (distance < nearest.0 || distance == nearest.0 && nearest.1 < Some(id))
+            {
                 nearest = (distance, Some(id));
             }
-        }
+        };
+        self.obstacle_boxes().search_outward(point, |bounds| bounds.meets(&region), compare);
         nearest.1
     }
 
-    /// The first obstacle on the way from `origin` at `velocity`. The hit's distance is a time, at most `limit`.
+    /// The first obstacle whose groups `count` on the way from `origin` at `velocity`. The hit's distance is a time, at
+    /// most `limit`.
     pub fn obstacle_hit(
         &self,
         origin: Vec3,
         velocity: Vec3,
         limit: f32,
-        groups: Option<Groups>,
+        count: &dyn Fn(Groups) -> bool,
     ) -> Option<Hit<AnyDim>> {
-        let mut first: Option<Hit<AnyDim>> = None;
-        for (id, placed) in self.obstacles_met_by(groups) {
-            let frame = placed.frame(self.time);
-            let (anchor, along) = (frame.point_to_shape(origin), frame.vector_to_shape(velocity));
-            let size = placed
-                .solid
-                .bounds()
-                .map_or(0.0, |bounds| (bounds.max - anchor).length() + (bounds.min - anchor).length());
-            let tolerance = 1e-6 * (size + anchor.length());
-            let ray = Mover { anchor, shift: Vec3::ZERO, velocity: along, radius: 0.0, tolerance };
-            placed.solid.search(
-                |bounds| bounds.widened(tolerance).is_crossed(anchor, along, limit),
-                |_, piece| {
-                    let Some((time, touch)) = piece.first_touch(ray, first.map_or(limit, |hit| hit.distance)) else {
-                        return;
-                    };
-                    if touch.distance >= -tolerance
-                        && placed.solid.acts_on(anchor + along * time, tolerance + 1e-5 * (along * time).length())
-                    {
-                        let (point, normal) = (origin + velocity * time, -frame.vector_to_world(touch.normal));
-                        first = Some(Hit {
-                            collider: Collider::Obstacle(id),
-                            distance: time,
-                            point: point.0,
-                            normal: normal.0,
-                        });
-                    }
-                },
-            );
-        }
-        first
+        let hit = |place: usize| {
+            let placed = Some(&self.obstacles.items[place]).filter(|placed| count(placed.obstacle.groups))?;
+            placed.hit(origin, velocity, limit, self.time)
+        };
+        let name = |place: usize| Collider::Obstacle(self.obstacles.ids[place]);
+        first_hit(self.obstacle_boxes(), [origin, velocity], limit, hit, name)
     }
 
-    pub fn raycast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit<AnyDim>> {
-        let mut first = self.obstacle_hit(origin, direction, reach.min(f32::MAX), None);
-        for (index, (&id, &radius)) in self.balls.table.ids.iter().zip(&self.balls.radii).enumerate() {
-            let center = self.balls.positions.get(index) - origin;
+    /// The first ball that `counts` within `reach` along a unit vector.
+    pub fn ball_hit(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        counts: &dyn Fn(usize) -> bool,
+    ) -> Option<Hit<AnyDim>> {
+        let hit = |index: usize| {
+            let (center, radius) = (self.balls.positions.get(index) - origin, self.balls.radii[index]);
             let half_chord = (radius * radius - center.across(direction).length_squared()).sqrt();
             let distance = center.dot(direction) - half_chord;
-            if half_chord > 0.0 && (0.0..=first.map_or(reach, |hit| hit.distance)).contains(&distance) {
-                let normal = (direction * distance - center).direction().unwrap_or(-direction);
-                first = Some(Hit {
-                    collider: Collider::Ball(id),
-                    distance,
-                    point: (origin + direction * distance).0,
-                    normal: normal.0,
-                });
-            }
-        }
-        first
+            let normal = || (direction * distance - center).direction().unwrap_or(-direction);
+            (half_chord > 0.0 && distance >= 0.0 && counts(index)).then(|| (distance, normal()))
+        };
+        let name = |index: usize| Collider::Ball(self.balls.table.ids[index]);
+        first_hit(self.ball_boxes(), [origin, direction], reach, hit, name)
     }
 }

@@ -8,6 +8,7 @@ use super::obstacle::{Frame, Placement};
 use super::solid::Solid;
 use super::sources::EmitterProgress;
 use super::spring::Joined;
+use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
 use crate::math::{Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
@@ -66,6 +67,7 @@ pub(crate) struct Model {
     /// To act during the next step.
     pub forces: Vec<(BallId, Vec3)>,
     pub grab: Option<Grab>,
+    pub whereabouts: Whereabouts,
 }
 
 impl Model {
@@ -90,6 +92,7 @@ impl Model {
             sinks: Table::default(),
             forces: Vec::new(),
             grab: None,
+            whereabouts: Whereabouts::default(),
         }
     }
 

@@ -100,6 +100,7 @@ impl Excerpt {
         part.forces.extend(whole.forces.iter().filter(|(ball, _)| part.balls.table.find(*ball).is_some()));
         let mut swap = |part: &mut Model| {
             std::mem::swap(&mut part.obstacles, &mut whole.obstacles);
+            std::mem::swap(&mut part.whereabouts.obstacles, &mut whole.whereabouts.obstacles);
             std::mem::swap(&mut part.attractors, &mut whole.attractors);
             std::mem::swap(&mut part.materials, &mut whole.materials);
         };

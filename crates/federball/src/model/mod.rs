@@ -17,6 +17,7 @@ pub(crate) mod solid;
 pub(crate) mod sources;
 mod spread;
 pub(crate) mod spring;
+mod whereabouts;
 
 pub(crate) use contents::{Grab, Model, Placed};
 pub(crate) use dimension::{cast_spin, cast_vector, inward, outward};

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use super::{cast_spin, cast_vector, check, inward, outward, setters};
-use crate::math::{Rotation, Vec3, Vector};
+use crate::math::{Bounds, Rotation, Vec3, Vector};
 use crate::{AnyDim, Color, Dimension, Groups, MaterialId, Result, Shape};
 
 /// Moves an obstacle to and fro by `amplitude · sin(2π·frequency·t)`, `t` seconds after it was added.
@@ -193,6 +193,15 @@ impl Frame {
     #[inline]
     pub fn point_to_world(&self, point: Vec3) -> Vec3 {
         if self.displaced { self.pivot + self.shift + self.rotation.apply(point - self.pivot) } else { point }
+    }
+
+    /// A box of the world around one of the shape, with room for the rounding of the way there and back.
+    pub fn bounds_to_world(&self, bounds: Bounds) -> Bounds {
+        if !self.displaced {
+            return bounds.padded();
+        }
+        let rounding = Bounds::of([self.pivot, self.shift]).with(bounds).rounding();
+        Bounds::of(bounds.corners().map(|corner| self.point_to_world(corner))).widened(2.0 * rounding).padded()
     }
 
     #[inline]

@@ -8,8 +8,8 @@ pub(crate) struct Solid {
     pub pieces: Vec<Piece>,
     /// Empty if the pieces are planes or a bowl.
     tree: Tree,
-    /// A container acts only on what is inside it.
-    encloses: bool,
+    /// The box around a container, which acts only on what is inside it.
+    pub enclosure: Option<Bounds>,
 }
 
 impl Solid {
@@ -41,17 +41,28 @@ impl Solid {
             (0..).zip(&pieces).filter_map(|(number, piece)| Some((number, piece.bounds()?))).collect();
         let mut tree = Tree::default();
         tree.plant(&mut boxes);
-        Self { pieces, tree, encloses: matches!(shape, Shape::Container { .. } | Shape::Bowl { .. }) }
+        let enclosure = match *shape {
+            Shape::Container { min, max } => Some(Bounds::of([min, max].map(Vector))),
+            Shape::Bowl { center, radius } => Some(Bounds::around(Vector(center), radius)),
+            _ => None,
+        };
+        Self { pieces, tree, enclosure }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
         self.tree.bounds()
     }
 
+    /// The box around all that it acts on. Only a plane has none.
+    pub fn extent(&self) -> Option<Bounds> {
+        self.enclosure.or(self.bounds())
+    }
+
     /// Whether it acts on a centre at `point`, which may be outside a container by `tolerance`.
     #[inline]
     pub fn acts_on(&self, point: Vec3, tolerance: f32) -> bool {
-        !self.encloses || self.pieces.iter().all(|piece| piece.touch(point, Vec3::ZERO).distance >= -tolerance)
+        self.enclosure.is_none()
+            || self.pieces.iter().all(|piece| piece.touch(point, Vec3::ZERO).distance >= -tolerance)
     }
 
     /// Calls `found` for the pieces whose box is `wanted`, and for those that have no box.

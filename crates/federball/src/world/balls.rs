@@ -29,6 +29,9 @@ impl Core {
         let (old, was_at) = (self.model.balls.get(index), self.model.balls.bounds(index));
         self.model.balls.set(index, ball, mass);
         let new = self.model.balls.get(index);
+        if (old.position, old.radius) != (new.position, new.radius) {
+            self.model.note_move(index);
+        }
         let recolored = Ball { color: new.color, ..old };
         if recolored != new {
             self.model.balls.rouse(index);
@@ -74,6 +77,8 @@ impl Core {
         model.forces.retain(|(ball, _)| stays(ball));
         model.grab.take_if(|grab| !stays(&grab.ball));
         model.balls.keep(&kept);
+        model.whereabouts.balls.clear();
+        model.whereabouts.bodies.clear();
         self.edited |= !ids.is_empty();
         Ok(())
     }

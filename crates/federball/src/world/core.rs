@@ -113,6 +113,7 @@ impl Core {
         self.report = report;
         self.model.time += seconds;
         self.model.frame += 1;
+        self.model.whereabouts.note_step(report.substeps > 0);
         self.model.forces.clear();
     }
 

@@ -2,7 +2,7 @@
 //! that grazes a bowl at several radii a substep, and such a ball is put back at the end of the step.
 
 use super::Core;
-use crate::math::{Vec3, Vector};
+use crate::math::{Bounds, Tree, Vec3, Vector};
 use crate::model::Placed;
 use crate::model::obstacle::Frame;
 use crate::{Method, Shape};
@@ -24,8 +24,7 @@ impl Core {
     /// Their places among the obstacles.
     fn containers(&mut self) -> &[usize] {
         let obstacles = &self.model.obstacles.items;
-        let is_container =
-            |&place: &usize| matches!(obstacles[place].obstacle.shape, Shape::Container { .. } | Shape::Bowl { .. });
+        let is_container = |&place: &usize| obstacles[place].solid.enclosure.is_some();
         self.containers.get_or_insert_with(|| (0..obstacles.len()).filter(is_container).collect())
     }
 
@@ -40,15 +39,20 @@ impl Core {
 
     /// Returns how many balls it put back after the step from the model's time to `end`.
     pub(super) fn return_escapees(&mut self, end: f64) -> usize {
-        let mut rescued = 0;
-        let (obstacles, balls) = (&self.model.obstacles.items, &mut self.model.balls);
-        for placed in self.containers.iter().flatten().map(|&place| &obstacles[place]) {
-            let (before, now) = (placed.frame(self.model.time), placed.frame(end));
-            let holds_all = if balls.positions.width == 2 { holds_all::<2> } else { holds_all::<3> };
-            if holds_all(placed, &now, &balls.positions.numbers) {
-                continue;
-            }
-            for index in 0..balls.len() {
+        let (obstacles, balls, time) = (&self.model.obstacles.items, &mut self.model.balls, self.model.time);
+        let containers = self.containers.iter().flatten().map(|&place| &obstacles[place]);
+        let holds_all = if balls.positions.width == 2 { holds_all::<2> } else { holds_all::<3> };
+        if containers.clone().all(|placed| holds_all(placed, &placed.frame(end), &balls.positions.numbers)) {
+            return 0;
+        }
+        let tree = Tree::of(containers.clone().map(|placed| placed.bounds(time)));
+        let containers = Vec::from_iter(containers.map(|placed| (placed, placed.frame(time), placed.frame(end))));
+        let (mut rescued, mut around) = (0, Vec::new());
+        for index in 0..balls.len() {
+            let start = Bounds::around(self.starts.get(index), 0.0);
+            tree.search(|bounds| bounds.meets(&start), |number| around.push(number as usize));
+            around.sort_unstable();
+            for (placed, before, now) in around.drain(..).map(|number| &containers[number]) {
                 let (point, details) = (now.point_to_shape(balls.positions.get(index)), balls.table.items[index]);
                 let has_escaped = !placed.solid.acts_on(point, 0.0)
                     && placed.solid.acts_on(before.point_to_shape(self.starts.get(index)), 0.0);
@@ -56,7 +60,7 @@ impl Core {
                     !details.pinned && balls.radii[index] > 0.0 && details.groups.meets(placed.obstacle.groups);
                 if has_escaped && is_kept {
                     let (position, velocity) =
-                        put_back(placed, &now, point, balls.velocities.get(index), balls.radii[index]);
+                        put_back(placed, now, point, balls.velocities.get(index), balls.radii[index]);
                     balls.positions.set(index, position);
                     balls.velocities.set(index, velocity);
                     balls.table.items[index].residual = Vec3::ZERO;

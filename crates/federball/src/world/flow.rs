@@ -1,17 +1,45 @@
 //! Emitters and sinks act at the end of each step.
 
 use super::Core;
-use crate::math::{Bounds, Random, Vec3, Vector};
-use crate::{AnyDim, Ball, Emitter, Event};
+use crate::math::{Bounds, Placings, Random, SpatialIndex, Tree, Vec3, Vector};
+use crate::model::ball::Balls;
+use crate::{AnyDim, Ball, Emitter, Event, Groups};
 
 /// Places tried for one ball. Each lies farther to the side than the last.
 const TRIES: u32 = 24;
 /// Balls in a row that found no room, after which an emitter counts as buried for this step.
 const PATIENCE: u32 = 8;
+/// The share of its radius that a new ball needs clear, so that it may touch whichever way the rounding goes.
+const CLEARANCE: f32 = 0.999;
 
 /// How far to the side of its position an emitter may put a ball on the given try.
 fn sideways(emitter: &Emitter<AnyDim>, attempt: u32) -> f32 {
     emitter.spread + emitter.radius[1] * 0.4 * attempt.saturating_sub(if emitter.spread > 0.0 { 4 } else { 0 }) as f32
+}
+
+/// The direction across which an emitter spreads its balls.
+fn heading(emitter: &Emitter<AnyDim>, gravity: Vec3) -> Vec3 {
+    Vector(emitter.velocity).direction().or(gravity.direction()).unwrap_or_default()
+}
+
+/// The balls that may be in the way of new ones. They have an index of their own, as they are few beside a pile.
+struct Crowd {
+    /// Their places in the model.
+    members: Vec<usize>,
+    index: SpatialIndex,
+}
+
+impl Crowd {
+    /// Whether a new ball would overlap one that it collides with.
+    fn blocks(&self, balls: &Balls, position: Vec3, radius: f32, groups: Groups) -> bool {
+        let boxes = self.index.over(self.members.len(), |member| balls.search_bounds(self.members[member]));
+        boxes.any_in(Bounds::around(position, radius).padded(), |member| {
+            let (index, size) = (self.members[member], balls.radii[self.members[member]]);
+            size > 0.0
+                && balls.table.items[index].groups.meets(groups)
+                && (balls.positions.get(index) - position).length() < CLEARANCE * (radius + size)
+        })
+    }
 }
 
 impl Core {
@@ -28,18 +56,22 @@ impl Core {
 
     /// Counts and returns those of the balls at these places that sinks take.
     pub fn sink_among(&mut self, indices: impl Iterator<Item = usize>, seconds: f32) -> Vec<usize> {
-        let mut sunk = Vec::new();
+        let sinks =
+            Tree::of(self.model.sinks.items.iter().map(|(sink, _)| Bounds::of([sink.min, sink.max].map(Vector))));
+        let (mut sunk, mut passed) = (Vec::new(), Vec::new());
         for index in indices {
             let ball = self.model.balls.table.ids[index];
             let (position, velocity) = (self.model.balls.positions.get(index), self.model.balls.velocities.get(index));
+            let center = Bounds::around(position, 0.0);
+            let is_passed = |bounds: &Bounds| bounds.meets(&center) || bounds.is_crossed(position, -velocity, seconds);
+            sinks.search(is_passed, |place| passed.push(place as usize));
             // A fast ball may have gone right through. One that has just bounced only seems to have.
-            let took = |bounds: Bounds| {
-                bounds.meets(&Bounds::around(position, 0.0))
-                    || bounds.is_crossed(position, -velocity, seconds)
-                        && self.model.obstacle_hit(position, -velocity, seconds, None).is_none()
+            let took = |&place: &usize| {
+                let (sink, _) = self.model.sinks.items[place];
+                Bounds::of([sink.min, sink.max].map(Vector)).meets(&center)
+                    || self.model.obstacle_hit(position, -velocity, seconds, &|_| true).is_none()
             };
-            let sinks = &self.model.sinks.items;
-            if let Some(place) = sinks.iter().position(|(sink, _)| took(Bounds::of([sink.min, sink.max].map(Vector)))) {
+            if let Some(place) = passed.drain(..).filter(took).min() {
                 let flow = &mut self.model.sinks.items[place].1;
                 flow.balls += 1;
                 flow.mass += f64::from(self.model.balls.masses[index]);
@@ -51,7 +83,8 @@ impl Core {
     }
 
     /// If the places of the balls `near` their mouths are given, the emitters look at no others.
-    pub fn run_emitters(&mut self, seconds: f64, mut near: Option<Vec<usize>>) {
+    pub fn run_emitters(&mut self, seconds: f64, near: Option<Vec<usize>>) {
+        let mut crowd = near.map(|members| Crowd { members, index: SpatialIndex::default() });
         for place in 0..self.model.emitters.len() {
             let (emitter, mut progress) = self.model.emitters.items[place];
             let is_spent = |emitted: u64| emitter.count.is_some_and(|count| emitted >= u64::from(count));
@@ -61,8 +94,8 @@ impl Core {
             // The allowance keeps rounding from delaying a ball that is due at the very end of the step.
             progress.due += f64::from(emitter.rate) * seconds;
             let due = (progress.due + 1e-9) as u64;
-            let mut taken =
-                if due > 0 { self.balls_near_mouth(&emitter, seconds as f32, near.as_deref()) } else { Vec::new() };
+            let (first_own, mut own) =
+                (self.model.balls.len(), Placings::new(emitter.radius[1], self.model.dimensions));
             let mut failures = 0;
             for number in 1..=due {
                 if failures == PATIENCE || is_spent(progress.emitted) {
@@ -70,16 +103,23 @@ impl Core {
                 }
                 let age = ((progress.due - number as f64).max(0.0) / f64::from(emitter.rate)) as f32;
                 let random = Random::new(emitter.seed, progress.attempts.wrapping_add(number));
+                let crowd = crowd.get_or_insert_with(|| self.crowd_at_mouths(seconds as f32));
+                let is_taken = |position, radius| {
+                    own.block(position, radius, CLEARANCE)
+                        || crowd.blocks(&self.model.balls, position, radius, emitter.groups)
+                };
                 let added = self
-                    .find_room(&emitter, age, random, &taken)
+                    .find_room(&emitter, age, random, is_taken)
                     .and_then(|ball| Some((self.add_ball(&ball).ok()?, ball)));
                 failures = if added.is_some() { 0 } else { failures + 1 };
                 if let Some((id, ball)) = added {
-                    taken.push((Vector(ball.position), ball.radius));
-                    near.iter_mut().for_each(|near| near.push(self.model.balls.len() - 1));
+                    own.add(Vector(ball.position), ball.radius);
                     progress.emitted = progress.emitted.saturating_add(1);
                     self.events.push(Event::Emitted { emitter: self.model.emitters.ids[place], ball: id });
                 }
+            }
+            if let Some(crowd) = &mut crowd {
+                crowd.members.extend(first_own..self.model.balls.len());
             }
             progress.due -= due as f64;
             progress.attempts = progress.attempts.wrapping_add(due);
@@ -87,19 +127,22 @@ impl Core {
         }
     }
 
-    /// How far from its position an emitter may put a ball's surface in a step of `seconds`.
-    pub fn mouth_reach(&self, emitter: &Emitter<AnyDim>, seconds: f32) -> f32 {
-        let flight = (Vector(emitter.velocity).length() + 0.5 * self.model.gravity.length() * seconds) * seconds;
-        sideways(emitter, TRIES) + flight + emitter.radius[1]
+    /// For each emitter, the box around the balls that it may add in a step of `seconds`.
+    pub fn mouths(&self, seconds: f32) -> impl Iterator<Item = Bounds> {
+        let gravity = self.model.gravity;
+        self.model.emitters.items.iter().map(move |(emitter, _)| {
+            let flight = (Vector(emitter.velocity).length() + 0.5 * gravity.length() * seconds) * seconds;
+            let (mouth, heading) = (Vector(emitter.position), heading(emitter, gravity));
+            let aside =
+                Vector([0, 1, 2].map(|axis| Vec3::axis(axis).across(heading).length())) * sideways(emitter, TRIES);
+            Bounds { min: mouth - aside, max: mouth + aside }.widened(flight + emitter.radius[1]).padded()
+        })
     }
 
-    fn balls_near_mouth(&self, emitter: &Emitter<AnyDim>, seconds: f32, near: Option<&[usize]>) -> Vec<(Vec3, f32)> {
-        let balls = &self.model.balls;
-        let search = || self.model.balls_near(Vector(emitter.position), self.mouth_reach(emitter, seconds)).collect();
-        let near = near.map_or_else(search, <[usize]>::to_vec).into_iter();
-        let met =
-            near.filter(|&index| balls.radii[index] > 0.0 && balls.table.items[index].groups.meets(emitter.groups));
-        met.map(|index| (balls.positions.get(index), balls.radii[index])).collect()
+    fn crowd_at_mouths(&self, seconds: f32) -> Crowd {
+        let (mouths, balls) = (Tree::of(self.mouths(seconds)), &self.model.balls);
+        let members = (0..balls.len()).filter(|&index| mouths.meets(&balls.search_bounds(index))).collect();
+        Crowd { members, index: SpatialIndex::default() }
     }
 
     /// A ball that left the mouth `age` seconds ago, and overlaps nothing.
@@ -108,18 +151,19 @@ impl Core {
         emitter: &Emitter<AnyDim>,
         age: f32,
         mut random: Random,
-        taken: &[(Vec3, f32)],
+        is_taken: impl Fn(Vec3, f32) -> bool,
     ) -> Option<Ball<AnyDim>> {
         let (mouth, launch, gravity) = (Vector(emitter.position), Vector(emitter.velocity), self.model.gravity);
         let radius = random.between(emitter.radius[0], emitter.radius[1]);
-        let heading = launch.direction().or(gravity.direction()).unwrap_or_default();
+        let heading = heading(emitter, gravity);
+        let collides = |groups: Groups| groups.meets(emitter.groups);
         let position = (0..TRIES).find_map(|attempt| {
             let aside = random.in_unit_ball(self.model.dimensions).across(heading) * sideways(emitter, attempt);
             let travel = aside + (launch + gravity * (0.5 * age)) * age;
             let position = mouth + travel;
-            let is_free = taken.iter().all(|&(other, size)| (other - position).length() >= 0.999 * (radius + size))
-                && self.model.obstacle_near(position, 0.999 * radius, Some(emitter.groups)).is_none()
-                && self.model.obstacle_hit(mouth, travel, 1.0, Some(emitter.groups)).is_none();
+            let is_free = !is_taken(position, radius)
+                && self.model.obstacle_near(position, CLEARANCE * radius, &collides).is_none()
+                && self.model.obstacle_hit(mouth, travel, 1.0, &collides).is_none();
             is_free.then_some(position)
         })?;
         let ball = Ball::new(position.0, radius).velocity((launch + gravity * age).0);

@@ -6,6 +6,7 @@ mod core;
 mod enclosure;
 mod flow;
 mod obstacles;
+mod queries;
 mod readings;
 #[cfg(feature = "snapshots")]
 mod saved;
@@ -16,6 +17,7 @@ mod stirring;
 use std::marker::PhantomData;
 
 pub(crate) use self::core::Core;
+pub use self::queries::{Query, QueryFilter};
 use crate::model::{check, inward, outward};
 use crate::{AnyDim, Dim2, Dim3, Dimension, Error, Event, Material, MaterialId, Result, Settings, StepReport, limits};
 

@@ -25,6 +25,17 @@ impl Core {
         Ok(placed)
     }
 
+    /// Checks an obstacle and puts it in the place of another.
+    pub fn replace_obstacle(&mut self, id: ObstacleId, obstacle: Obstacle<AnyDim>, placement: Placement) -> Result<()> {
+        let place = self.model.obstacles.index(id)?;
+        let replaced = self.model.obstacles.items[place].obstacle.shape.piece_count();
+        let placed = self.admit(obstacle, placement, replaced)?;
+        let old = std::mem::replace(&mut self.model.obstacles.items[place], placed);
+        self.rearrange(&old);
+        self.model.whereabouts.obstacles.note_move(place);
+        Ok(())
+    }
+
     /// Moves an obstacle's `rotation` into the placement that it starts with.
     fn start(&self, obstacle: &mut Obstacle<AnyDim>) -> Result<Placement> {
         check::spin("rotation", obstacle.rotation, self.model.dimensions)?;
@@ -80,10 +91,7 @@ impl<D: Dimension> World<D> {
         } else {
             self.core.start(&mut new)?
         };
-        let placed = self.core.admit(new, placement, old.obstacle.shape.piece_count())?;
-        let old = std::mem::replace(self.core.model.obstacles.get_mut(id)?, placed);
-        self.core.rearrange(&old);
-        Ok(())
+        self.core.replace_obstacle(id, new, placement)
     }
 
     /// Steers an obstacle from where it is now, in lengths and radians a second. This is cheap enough to call before
@@ -97,9 +105,11 @@ impl<D: Dimension> World<D> {
         let (velocity, spin, time) =
             (self.checked("velocity", velocity)?.0, D::spin_to_xyz(angular_velocity), self.time());
         check::spin("angular_velocity", spin, self.dimensions())?;
-        let placed = self.core.model.obstacles.get_mut(id)?;
+        let place = self.core.model.obstacles.index(id)?;
+        let placed = &mut self.core.model.obstacles.items[place];
         if (placed.obstacle.velocity, placed.obstacle.angular_velocity) != (velocity, spin) {
             placed.placement = placed.placement.advanced(&placed.obstacle, time);
+            self.core.model.whereabouts.obstacles.note_move(place);
             let obstacle = Arc::make_mut(&mut placed.obstacle);
             let moved = obstacle.moves();
             (obstacle.velocity, obstacle.angular_velocity) = (velocity, spin);
@@ -116,6 +126,7 @@ impl<D: Dimension> World<D> {
         let old = self.core.model.obstacles.remove(id)?;
         self.core.piece_count -= old.obstacle.shape.piece_count();
         self.core.rearrange(&old);
+        self.core.model.whereabouts.obstacles.clear();
         Ok(())
     }
 }

@@ -1,8 +1,6 @@
 use super::{Core, World};
-use crate::math::{Bounds, Vec3};
-use crate::model::{inward, outward};
-use crate::{AnyDim, BallId, BodyId, BodyState, Contact, Dimension, Energy, Hit, Load, ObstacleId, Result};
-use crate::{SpringId, SpringState};
+use crate::model::outward;
+use crate::{AnyDim, BodyId, BodyState, Contact, Dimension, Energy, Load, ObstacleId, Result, SpringId, SpringState};
 
 impl Core {
     fn contacts(&self) -> Vec<Contact<AnyDim>> {
@@ -58,38 +56,5 @@ impl<D: Dimension> World<D> {
     /// A soft body's place, motion and size.
     pub fn body_state(&self, id: BodyId) -> Result<BodyState<D>> {
         Ok(self.core.model.body_state(self.body(id)?).cast())
-    }
-
-    /// The ball that covers a point; of several, that whose centre is nearest.
-    pub fn ball_at(&self, point: D::Vector) -> Option<BallId> {
-        self.balls_near(point, 0.0).first().copied()
-    }
-
-    /// The balls that reach within `radius` of `center`, the nearest centre first.
-    pub fn balls_near(&self, center: D::Vector, radius: f32) -> Vec<BallId> {
-        let (model, center) = (&self.core.model, inward::<D>(center));
-        let distance = |index: usize| (model.balls.positions.get(index) - center).length_squared();
-        let mut near: Vec<usize> = model.balls_near(center, radius).collect();
-        near.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        near.into_iter().map(|index| model.balls.table.ids[index]).collect()
-    }
-
-    /// The balls whose centre is in a box, in id order.
-    pub fn balls_in(&self, min: D::Vector, max: D::Vector) -> Vec<BallId> {
-        let region = Bounds { min: inward::<D>(min), max: inward::<D>(max) };
-        let places = self.ball_ids().iter().zip(self.positions());
-        places.filter(|(_, at)| region.meets(&Bounds::around(inward::<D>(**at), 0.0))).map(|(id, _)| *id).collect()
-    }
-
-    /// The nearest obstacle that covers a point or comes within the length `reach` of it.
-    pub fn obstacle_at(&self, point: D::Vector, reach: f32) -> Option<ObstacleId> {
-        self.core.model.obstacle_near(inward::<D>(point), reach, None)
-    }
-
-    /// The first ball or obstacle that a ray meets within the length `reach`, which may be infinite. A ray passes out
-    /// of what it starts in, and into containers.
-    pub fn raycast(&self, origin: D::Vector, direction: D::Vector, reach: f32) -> Option<Hit<D>> {
-        let (origin, direction): (Vec3, _) = (inward::<D>(origin), inward::<D>(direction).direction()?);
-        self.core.model.raycast(origin, direction, reach).map(Hit::cast)
     }
 }

@@ -82,6 +82,27 @@ fn what_is_there_already_is_avoided() {
 }
 
 #[test]
+fn a_later_fill_avoids_what_has_moved_since_the_last() {
+    for dimensions in BOTH {
+        let (mut world, velocity) = (space(dimensions, 0.0), [0.0, -6.0, 0.0]);
+        let [boulder, peg, center] =
+            [[0.2, 0.3, 0.5], [0.8, 0.3, 0.5], [0.5, 0.75, 0.5]].map(|at| flat(dimensions, at));
+        world.put(moving(boulder + 3.0 * Vec3::Y, 0.15, velocity));
+        world.wall(Obstacle::new(Shape::Peg { center: (peg + 3.0 * Vec3::Y).into(), radius: 0.15 }).velocity(velocity));
+        world.add_balloon(Balloon::new((center + 3.0 * Vec3::Y).into(), 0.2).velocity(velocity)).unwrap();
+        for offset in [9.0, 7.0, 5.0].map(|x| x * Vec3::X) {
+            world.fill(Fill::new(block(dimensions, offset, offset + 1.0), 0.05)).unwrap();
+        }
+        world.run(0.5);
+        for id in world.fill(Fill::new(cube(dimensions), 0.03)).unwrap() {
+            let clearance =
+                [(boulder, 0.15), (peg, 0.15), (center, 0.2)].map(|(at, size)| world.x(id).distance(at) - size);
+            assert_above(clearance.into_iter().fold(1.0, f32::min), 0.0299, (dimensions, id));
+        }
+    }
+}
+
+#[test]
 fn an_outline_keeps_its_hole() {
     let square = |half: f32| vec![[-half, -half], [half, -half], [half, half], [-half, half]];
     let mut world = World2::new();

@@ -205,3 +205,19 @@ fn a_ball_that_is_crushed_out_of_its_container_is_put_back_and_counted() {
     });
     assert_above(rescued, 1, "rescues");
 }
+
+#[test]
+fn each_of_many_containers_keeps_its_own_crushed_ball() {
+    let mut world = space(3, 0.0);
+    world.wall(Obstacle::new(plane(0.3 * Vec3::Y, -Vec3::Y)).velocity([0.0, -3.0, 0.0]));
+    let corners = Vec::from_iter((0..12u8).map(|k| vec3(f32::from(k % 4), 0.0, f32::from(k / 4)) * 1.5));
+    for &corner in &corners {
+        world.wall(container(3, corner, corner + 1.0));
+        world.put(ball(corner + vec3(0.5, 0.1, 0.5), 0.1));
+    }
+    world.watch(0.5, |world| {
+        for (&x, &corner) in world.positions().iter().zip(&corners) {
+            assert!(Vec3::from(x).cmpgt(corner).all() && Vec3::from(x).cmplt(corner + 1.0).all(), "{x:?}");
+        }
+    });
+}

@@ -31,6 +31,30 @@ fn an_emitter_stops_at_its_count_and_makes_no_overlaps() {
 }
 
 #[test]
+fn emitters_that_share_a_wide_mouth_make_no_overlaps() {
+    for dimensions in BOTH {
+        let mut world = space(dimensions, 0.0);
+        for seed in 0..5 {
+            let emitter = Emitter::new([0.0; 3], 0.02, 3000.0).velocity(skew(dimensions).into()).spread(2.0);
+            world.add_emitter(emitter.seed(seed)).unwrap();
+        }
+        world.watch(0.1, |world| assert_below(world.overlap(), 0.0021, world.time()));
+        assert_above(world.ball_ids().len(), 250, dimensions);
+    }
+}
+
+#[test]
+fn of_many_sinks_the_first_that_holds_a_ball_takes_it() {
+    let mut world = space(2, 0.0);
+    for x in (0..50u8).rev().map(f32::from) {
+        world.add_sink(Sink::new([x, 0.0, 0.0], [x + 3.0, 1.0, 0.0])).unwrap();
+        world.put(ball([x + 0.5, 0.5, 0.0], 0.1));
+    }
+    world.step(FRAME).unwrap();
+    assert!(world.sinks().all(|(sink, _)| world.sink_flow(sink).unwrap().balls == 1));
+}
+
+#[test]
 fn a_buried_emitter_does_not_burst_its_box() {
     let (mut world, size) = (earth(2, 0.3, 0.3), vec3(0.6, 0.6, 0.0));
     world.wall(container(2, Vec3::ZERO, size));

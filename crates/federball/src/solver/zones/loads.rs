@@ -37,7 +37,9 @@ impl RestingLoads {
         let below = || {
             let down = (model.gravity + model.attraction(position)).direction().or(force.direction())?;
             match model
-                .obstacle_hit(position, down, f32::INFINITY, Some(model.balls.table.items[index].groups))?
+                .obstacle_hit(position, down, f32::INFINITY, &|groups| {
+                    groups.meets(model.balls.table.items[index].groups)
+                })?
                 .collider
             {
                 Collider::Obstacle(obstacle) => Some(obstacle),
