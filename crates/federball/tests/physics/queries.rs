@@ -44,3 +44,23 @@ fn rays_and_points_meet_every_shape_where_it_has_moved_to() {
         }
     }
 }
+
+#[test]
+fn a_turned_container_is_found_out_to_its_corners() {
+    for dimensions in BOTH {
+        let mut world = space(dimensions, 0.0);
+        let turned = Obstacle::new(container(dimensions, -Vec3::ONE, Vec3::ONE));
+        let id = world.wall(turned.rotation([0.0, 0.0, std::f32::consts::FRAC_PI_4]));
+        assert_eq!([1.4, 1.5].map(|x| world.obstacle_at([x, 0.0, 0.0], 0.02)), [Some(id), None]);
+        let hit = world.raycast([1.2, 5.0, 0.0], [0.0, -1.0, 0.0], 9.0).unwrap();
+        assert_near(hit.point, [1.2, 1.2 - 2f32.sqrt(), 0.0], 1e-4, dimensions);
+    }
+}
+
+#[test]
+fn threads_can_share_a_world_for_queries() {
+    let mut world = World2::new();
+    let ids = world.fill(Fill::new(Region::Block { min: [0.0; 2], max: [4.0; 2] }, 0.05)).unwrap();
+    let find_all = || assert!(ids.iter().zip(world.positions()).all(|(&id, &x)| world.ball_at(x) == Some(id)));
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(find_all)));
+}

@@ -3,6 +3,7 @@
 mod dice;
 mod edits;
 mod piles;
+mod queries;
 
 use dice::Dice;
 use federball::internals::State;
