@@ -5,7 +5,6 @@ mod bodies;
 mod files;
 mod listed_bodies;
 mod model;
-mod nearest;
 mod obstacles;
 mod repeat;
 mod settings;

@@ -1,10 +1,7 @@
 //! Springs between any two balls.
 
-use std::cell::OnceCell;
+use federball::{BallId, Law, Muscle, Spring, internals};
 
-use federball::{BallId, Law, Muscle, Spring};
-
-use super::nearest::Centers;
 use super::{Reader, Vector};
 use crate::Result;
 use crate::grammar::{Entry, FromValue};
@@ -12,13 +9,12 @@ use crate::tree::Value;
 
 impl Reader<'_> {
     pub(super) fn add_springs(&mut self, root: &Entry<'_>) -> Result<()> {
-        let centers = OnceCell::new();
         for entry in root.tables("spring") {
             let ends: Vec<&Value> = entry.or_zero("balls");
             if entry.at_most_one(&["stiffness", "frequency"])?.is_none() {
                 return Err(entry.error("stiffness", "`spring` needs the key `stiffness` or `frequency`"));
             }
-            let end = |place: usize| self.end(&entry, ends[place], &centers);
+            let end = |place: usize| self.end(&entry, ends[place]);
             let mut spring = Spring::new([end(0)?, end(1)?], 0.0);
             entry.update("stiffness", &mut spring.stiffness);
             (spring.frequency, spring.length) = (entry.get("frequency"), entry.get("length"));
@@ -29,9 +25,9 @@ impl Reader<'_> {
     }
 
     /// The ball with this id, or the one nearest to this point.
-    fn end(&self, entry: &Entry<'_>, end: &Value, centers: &OnceCell<Centers>) -> Result<BallId> {
+    fn end(&self, entry: &Entry<'_>, end: &Value) -> Result<BallId> {
         let Some(point) = Vector::from_value(end) else { return Ok(BallId(u32::from_value(end).unwrap_or_default())) };
-        let nearest = centers.get_or_init(|| Centers::of(self.world)).nearest(point);
+        let nearest = internals::nearest_ball(self.world, point);
         nearest.ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))
     }
 }
