@@ -10,6 +10,7 @@ mod error;
 mod export;
 mod forks;
 mod keys;
+mod queries;
 mod readings;
 mod springs;
 mod things;

@@ -1,4 +1,4 @@
-//! Measurements and queries, as dictionaries with the fields of `federball.results`.
+//! Measurements, as dictionaries with the fields of `federball.results`.
 
 use federball::{BallId, BodyId, BodyKind, Collider, Event, ObstacleId, SinkId};
 use pyo3::prelude::*;
@@ -22,7 +22,7 @@ fn touches<'py>(space: Space<'py>, touches: &[Touch]) -> Result<Dict<'py>> {
     ))
 }
 
-fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
+pub fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
     column(py, ids.iter().map(|id| i64::from(id.0)))
 }
 
@@ -143,36 +143,5 @@ impl World {
     fn sink_flow<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
         let flow = self.fetch(py)?.world()?.sink_flow(SinkId(id))?;
         Ok(dict!(py, balls: flow.balls, mass: flow.mass))
-    }
-
-    fn ball_at(&self, py: Python<'_>, point: Vector) -> Result<Option<u32>> {
-        Ok(self.fetch(py)?.world()?.ball_at(point).map(|ball| ball.0))
-    }
-
-    fn obstacle_at(&self, py: Python<'_>, point: Vector, reach: f32) -> Result<Option<u32>> {
-        Ok(self.fetch(py)?.world()?.obstacle_at(point, reach).map(|obstacle| obstacle.0))
-    }
-
-    fn balls_near<'py>(&self, py: Python<'py>, center: Vector, radius: f32) -> Result<Object<'py>> {
-        Ok(ball_ids(py, &self.fetch(py)?.world()?.balls_near(center, radius)))
-    }
-
-    fn balls_in<'py>(&self, py: Python<'py>, min: Vector, max: Vector) -> Result<Object<'py>> {
-        Ok(ball_ids(py, &self.fetch(py)?.world()?.balls_in(min, max)))
-    }
-
-    fn raycast<'py>(
-        &self,
-        py: Python<'py>,
-        origin: Vector,
-        direction: Vector,
-        reach: f32,
-    ) -> Result<Option<Dict<'py>>> {
-        let mut simulation = self.fetch(py)?;
-        let world = simulation.world()?;
-        let Some(hit) = world.raycast(origin, direction, reach) else { return Ok(None) };
-        let (space, [ball, obstacle]) = (Space::of(py, world), either(hit.collider));
-        let (point, normal) = (space.vector(hit.point), space.vector(hit.normal));
-        Ok(Some(dict!(py, ball: ball, obstacle: obstacle, distance: plain(hit.distance), point: point, normal: normal)))
     }
 }

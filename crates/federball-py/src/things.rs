@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId, internals};
+use federball::internals::{self, NextIds};
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
@@ -13,11 +14,17 @@ use crate::world::{World, rehearsal};
 
 const KINDS: [&str; 7] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"];
 
+/// In the order of [`KINDS`].
+fn next_ids(world: &AnyWorld) -> [u32; KINDS.len()] {
+    let NextIds { ball, spring, body, obstacle, attractor, emitter, sink } = NextIds::of(world);
+    [ball, spring, body, obstacle, attractor, emitter, sink]
+}
+
 pub fn unknown_kind(kind: &str) -> Raised {
     Raised::input(format!("this cannot be done to a `{kind}`"))
 }
 
-fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn ExactSizeIterator<Item = u32> + 'a>> {
+fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn Iterator<Item = u32> + 'a>> {
     Ok(match kind {
         "ball" => Box::new(world.ball_ids().iter().map(|id| id.0)),
         "spring" => Box::new(world.springs().map(|(id, _)| id.0)),
@@ -39,19 +46,13 @@ impl World {
     /// Returns the new ids of each kind, and the files that were read.
     fn add<'py>(&self, py: Python<'py>, scene: &Keys<'_>) -> Result<(Dict<'py>, Vec<PathBuf>)> {
         let keys = to_tree(scene)?;
-        let (new, files) = self.detached(py, |simulation| -> Result<(Vec<Vec<u32>>, _)> {
+        let (before, files, after) = self.detached(py, |simulation| -> Result<_> {
             let world = simulation.world_mut()?;
-            let counts = KINDS.iter().map(|kind| Ok(ids(world, kind)?.len())).collect::<Result<Vec<_>>>()?;
-            let files = tree::add_with_files(world, &keys)?;
-            let new_ids = |(kind, old): (&str, usize)| {
-                let all = ids(world, kind)?;
-                Ok(if all.len() > old { all.skip(old).collect() } else { Vec::new() })
-            };
-            Ok((KINDS.into_iter().zip(counts).map(new_ids).collect::<Result<_>>()?, files))
+            Ok((next_ids(world), tree::add_with_files(world, &keys)?, next_ids(world)))
         })?;
         let added = pyo3::types::PyDict::new(py);
-        for (kind, ids) in KINDS.into_iter().zip(new) {
-            added.set_item(kind, column(py, ids.into_iter().map(i64::from)))?;
+        for (place, kind) in KINDS.into_iter().enumerate() {
+            added.set_item(kind, column(py, (before[place]..after[place]).map(i64::from)))?;
         }
         Ok((added, files))
     }

@@ -146,3 +146,20 @@ def test_queries_find_what_is_there(space, vector):
     assert (hit.ball, hit.obstacle, hit.distance) == (2, None, pytest.approx(0.75))
     assert space.raycast(vector(2, 0), vector(0, -1), math.inf).obstacle == wall
     assert space.raycast(vector(2, 0), vector(0, 1)) is None
+
+
+def test_a_filter_hides_things_from_queries(space, vector):
+    rope = space.add_rope(vector(1, -0.5), vector(1, 0.5), spacing=0.1, radius=0.1)
+    near, far = space.add_ball(vector(2, 0), 0.25), space.add_ball(vector(3, 0), 0.25, member_of=[4])
+    wall = space.add_plane(vector(5, 0), vector(-1, 0), member_of=[5])
+    ray = vector(0, 0), vector(1, 0)
+    assert space.raycast(*ray, skip_body=rope).ball == near
+    assert space.raycast(*ray, skip_body=rope, skip_ball=near).ball == far
+    assert space.raycast(*ray, balls=False).obstacle == wall
+    assert space.raycast(*ray, member_of=[5], obstacles=False) is None
+    assert space.ball_at(vector(2, 0), member_of=[4]) is space.obstacle_at(vector(6, 0), member_of=[4]) is None
+    assert_array_equal(space.balls_near(vector(2, 0), 9, member_of=[4, 5]), [far])
+    assert_array_equal(space.balls_in(vector(0, 0) - 9, vector(0, 0) + 9, skip_body=rope), [near, far])
+    for key, value in {"member_of": [32], "balls": "no", "skip_bal": 0}.items():
+        with pytest.raises(federball.InputError, match=f"`{key}`"):
+            space.raycast(*ray, **{key: value})

@@ -1,7 +1,7 @@
 """Checks what callers give for arrays, and brings it into the shape that the core reads."""
 
 import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 Spin = float | Floats
 """A number in 2D, and a vector in 3D."""
 Kind = Literal["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"]
+GROUPS = 32
 
 
 def _array(name: str, value: ArrayLike, kinds: str, what: str) -> NDArray[Any]:
@@ -75,6 +76,12 @@ def one_id(kind: str, value: int) -> int:
     if np.ndim(value):
         raise InputError(f"expected the id of one {kind}, not several")
     return int(ids(kind, value)[0])
+
+
+def group_bits(key: str, groups: Iterable[int]) -> int:
+    if not isinstance(groups, Iterable) or not (chosen := set(groups)) <= set(range(GROUPS)):
+        raise InputError(f"`{key}` must be a list of groups from 0 to {GROUPS - 1}, not {groups!r}")
+    return sum(1 << int(group) for group in chosen)
 
 
 def known(keys: Mapping[str, Any], names: Collection[str]) -> list[tuple[str, Any]]:

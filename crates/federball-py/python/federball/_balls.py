@@ -1,7 +1,7 @@
 """The part of `World` that adds, reads and changes balls."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,8 +11,6 @@ from . import _arrays, options
 from ._arrays import Flags, Floats, Ids
 from ._base import Base, read_only
 from ._errors import InputError, UnknownIdError
-
-GROUPS = 32
 
 
 class Balls(Base):
@@ -161,18 +159,12 @@ class Balls(Base):
                 case "pinned":
                     columns[key] = _arrays.flags(key, value, count)
                 case "member_of" | "collides_with":
-                    columns[key] = _group_bits(key, value)
+                    columns[key] = _arrays.group_bits(key, value)
                 case "color":
                     columns[key] = _colors(value, count)
                 case _:
                     columns[key] = str(value)
         return columns
-
-
-def _group_bits(key: str, groups: Iterable[int]) -> int:
-    if not isinstance(groups, Iterable) or not (chosen := set(groups)) <= set(range(GROUPS)):
-        raise InputError(f"`{key}` must be a list of groups from 0 to {GROUPS - 1}, not {groups!r}")
-    return sum(1 << int(group) for group in chosen)
 
 
 def _colors(color: ArrayLike, count: int) -> NDArray[np.uint8]:

@@ -1,12 +1,27 @@
 """The part of `World` that measures and searches."""
 
 import math
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
-from . import results
+from . import _arrays, options, results
 from ._arrays import Floats, Ids, Spin
 from ._base import Base
+
+
+def _filter(keys: Mapping[str, Any]) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for key, value in _arrays.known(keys, options.QueryFilter.__annotations__):
+        match key:
+            case "member_of":
+                checked[key] = _arrays.group_bits(key, value)
+            case "skip_ball" | "skip_body":
+                checked[key] = _arrays.one_id(key.removeprefix("skip_"), value)
+            case _:
+                checked[key] = bool(_arrays.flags(key, value, 1)[0])
+    return checked
 
 
 class Readings(Base):
@@ -37,23 +52,26 @@ class Readings(Base):
         """The angular momentum of all balls about the origin, their spin included."""
         return self._core.angular_momentum()
 
-    def ball_at(self, point: ArrayLike) -> int | None:
+    def ball_at(self, point: ArrayLike, **keys: Unpack[options.QueryFilter]) -> int | None:
         """The ball that covers a point; of several, that whose centre is nearest."""
-        return self._core.ball_at(self._vector("point", point))
+        return self._core.ball_at(self._vector("point", point), _filter(keys))
 
-    def obstacle_at(self, point: ArrayLike, reach: float = 0.0) -> int | None:
+    def obstacle_at(self, point: ArrayLike, reach: float = 0.0, **keys: Unpack[options.QueryFilter]) -> int | None:
         """The nearest obstacle that covers a point or comes within `reach` of it."""
-        return self._core.obstacle_at(self._vector("point", point), reach)
+        return self._core.obstacle_at(self._vector("point", point), reach, _filter(keys))
 
-    def balls_near(self, center: ArrayLike, radius: float) -> Ids:
+    def balls_near(self, center: ArrayLike, radius: float, **keys: Unpack[options.QueryFilter]) -> Ids:
         """The balls that reach within `radius` of `center`, the nearest centre first."""
-        return self._core.balls_near(self._vector("center", center), radius)
+        return self._core.balls_near(self._vector("center", center), radius, _filter(keys))
 
-    def balls_in(self, min: ArrayLike, max: ArrayLike) -> Ids:
+    def balls_in(self, min: ArrayLike, max: ArrayLike, **keys: Unpack[options.QueryFilter]) -> Ids:
         """The balls whose centre is in a box, in id order."""
-        return self._core.balls_in(self._vector("min", min), self._vector("max", max))
+        return self._core.balls_in(self._vector("min", min), self._vector("max", max), _filter(keys))
 
-    def raycast(self, origin: ArrayLike, direction: ArrayLike, reach: float = math.inf) -> results.Hit | None:
-        """The first ball or obstacle that a ray meets within `reach`."""
-        hit = self._core.raycast(self._vector("origin", origin), self._vector("direction", direction), reach)
+    def raycast(
+        self, origin: ArrayLike, direction: ArrayLike, reach: float = math.inf, **keys: Unpack[options.QueryFilter]
+    ) -> results.Hit | None:
+        """The first ball or obstacle that a ray meets within `reach`. It passes through what the keys leave out."""
+        start, heading = self._vector("origin", origin), self._vector("direction", direction)
+        hit = self._core.raycast(start, heading, reach, _filter(keys))
         return None if hit is None else results.Hit(**hit)

@@ -355,6 +355,21 @@ class Emitter(_Surface, total=False):
 # End of what is generated.
 
 
+class QueryFilter(TypedDict, total=False):
+    """What a search can find; by default everything. An id that names nothing skips nothing."""
+
+    member_of: Sequence[int]
+    """Only members of one of these collision groups are found."""
+    balls: bool
+    """Whether balls are found."""
+    obstacles: bool
+    """Whether obstacles are found."""
+    skip_ball: int
+    """The id of a ball that is not found."""
+    skip_body: int
+    """The id of a soft body whose balls are not found."""
+
+
 class Files(_Colors, total=False):
     """The files of `federball run`, by the names of its flags. The extension chooses the format."""
 
