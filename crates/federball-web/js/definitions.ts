@@ -33,6 +33,20 @@ export interface BallArrays extends Pick<Surface, "material" | "color"> {
 /** What `setSpring` can change. */
 export type SpringChanges = Pick<Spring, "stiffness" | "length" | "damping" | "drag">;
 
+/** What a query can find; by default everything. An id that names nothing skips nothing. */
+export interface QueryFilter {
+  /** Only members of one of these collision groups are found. */
+  memberOf?: readonly number[];
+  /** Whether balls are found. */
+  balls?: boolean;
+  /** Whether obstacles are found. */
+  obstacles?: boolean;
+  /** The id of a ball that is not found. */
+  skipBall?: number;
+  /** The id of a soft body whose balls are not found. */
+  skipBody?: number;
+}
+
 type Given<Keys, Names extends keyof Keys> = Keys & Required<Pick<Keys, Names>>;
 
 /** One of the ways to give a region. `Radius` is the key that goes with `center`. */

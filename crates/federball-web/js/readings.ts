@@ -107,6 +107,22 @@ export interface Contact extends Touch {
   force: number[];
 }
 
+/** Contacts with an array for each field. Vectors lie one after the other, as in `world.positions`. */
+export interface ContactArrays {
+  /** One party; of two balls, that with the lower id. */
+  ball: Uint32Array;
+  /** The other where it is a ball, or −1. */
+  otherBall: Int32Array;
+  /** The other where it is an obstacle, or −1. */
+  obstacle: Int32Array;
+  /** Where they touch. */
+  point: Float32Array;
+  /** The unit vector from `ball` to the other. */
+  normal: Float32Array;
+  /** On `ball`, friction included. */
+  force: Float32Array;
+}
+
 interface Impact extends Touch {
   /** The world's time, in seconds. */
   time: number;

@@ -13,6 +13,9 @@ extern "C" {
     /// Should be a vector.
     #[wasm_bindgen(typescript_type = "Vector")]
     pub type Vector;
+    /// Should be the keys of a query's filter.
+    #[wasm_bindgen(typescript_type = "QueryFilter")]
+    pub type Filter;
 }
 
 pub(crate) fn mistake<T>(name: &str, problem: &str) -> Result<T> {
@@ -21,11 +24,22 @@ pub(crate) fn mistake<T>(name: &str, problem: &str) -> Result<T> {
 
 impl Id {
     pub(crate) fn get(&self) -> Result<u32> {
-        match self.as_f64() {
-            Some(number) if f64::from(number as u32) == number => Ok(number as u32),
-            _ => mistake("id", "must be a whole number from 0"),
-        }
+        id("id", self)
     }
+}
+
+pub(crate) fn id(name: &str, value: &JsValue) -> Result<u32> {
+    match value.as_f64() {
+        Some(number) if f64::from(number as u32) == number => Ok(number as u32),
+        _ => mistake(name, "must be a whole number from 0"),
+    }
+}
+
+pub(crate) fn group_bits(name: &str, value: &JsValue) -> Result<u32> {
+    numbers(name, value)?.into_iter().try_fold(0, |bits, group| match group as u32 {
+        whole @ 0..32 if whole as f32 == group => Ok(bits | 1 << whole),
+        _ => mistake(name, "must hold groups from 0 to 31"),
+    })
 }
 
 pub(crate) fn is_list(value: &JsValue) -> bool {

@@ -6,7 +6,6 @@ use wasm_bindgen::prelude::*;
 use crate::arguments::{Fields, Id, Vector, flag, mistake, number, numbers, padded, spin};
 use crate::definitions::parsed;
 use crate::readings::{list, numbers_of, object};
-use crate::world::first_new;
 use crate::{Result, World};
 
 #[wasm_bindgen]
@@ -14,9 +13,7 @@ impl World {
     /// Adds a ball and returns its id; with `repeat`, that of the first copy. If it overlaps others, they ease apart.
     #[wasm_bindgen(js_name = addBall)]
     pub fn add_ball(&mut self, #[wasm_bindgen(unchecked_param_type = "Ball")] ball: &JsValue) -> Result<u32> {
-        let before = self.ball_count();
-        self.add("ball", ball)?;
-        first_new(self.scene.world.ball_ids().iter().map(|id| id.0), before)
+        self.add_listed("ball", ball, |next| next.ball)
     }
 
     /// Adds many balls at once and returns their ids.

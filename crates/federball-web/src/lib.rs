@@ -8,6 +8,7 @@ mod definitions;
 mod measures;
 mod obstacles;
 mod picture;
+mod queries;
 mod readings;
 mod settings;
 mod sources;
@@ -25,10 +26,11 @@ type Result<T> = std::result::Result<T, JsError>;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPE_IMPORTS: &str = r#"
 import type {
-  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Material, Motion, Obstacles, Rope,
-  Scene, Settings, Spring, SpringChanges, Vector, View,
+  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Material, Motion, Obstacles,
+  QueryFilter, Rope, Scene, Settings, Spring, SpringChanges, Vector, View,
 } from "../definitions.js";
 import type {
-  BallState, BodyState, Contact, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport, WorldEvent,
+  BallState, BodyState, Contact, ContactArrays, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport,
+  WorldEvent,
 } from "../readings.js";
 "#;

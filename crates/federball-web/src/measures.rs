@@ -1,49 +1,13 @@
-//! Queries and totals.
+//! Totals and contacts.
 
+use federball::{AnyDim, Contact};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::Vector;
-use crate::readings::{ball_or_obstacle, numbers_of, object};
-use crate::{Result, World};
+use crate::World;
+use crate::readings::{ball_or_obstacle, object};
 
 #[wasm_bindgen]
 impl World {
-    /// The id of the ball that covers a point.
-    #[wasm_bindgen(js_name = ballAt)]
-    pub fn ball_at(&self, point: &Vector) -> Result<Option<u32>> {
-        Ok(self.scene.world.ball_at(self.checked("point", point)?).map(|id| id.0))
-    }
-
-    /// The ids of the balls that reach within `radius` of `center`, the nearest first.
-    #[wasm_bindgen(js_name = ballsNear)]
-    pub fn balls_near(&self, center: &Vector, radius: f32) -> Result<Vec<u32>> {
-        Ok(numbers_of(&self.scene.world.balls_near(self.checked("center", center)?, radius)))
-    }
-
-    /// The ids of the balls whose centre is in a box.
-    #[wasm_bindgen(js_name = ballsIn)]
-    pub fn balls_in(&self, min: &Vector, max: &Vector) -> Result<Vec<u32>> {
-        Ok(numbers_of(&self.scene.world.balls_in(self.checked("min", min)?, self.checked("max", max)?)))
-    }
-
-    /// The id of the nearest obstacle that covers a point or comes within `reach` of it.
-    #[wasm_bindgen(js_name = obstacleAt)]
-    pub fn obstacle_at(&self, point: &Vector, reach: Option<f32>) -> Result<Option<u32>> {
-        Ok(self.scene.world.obstacle_at(self.checked("point", point)?, reach.unwrap_or(0.0)).map(|id| id.0))
-    }
-
-    /// The first ball or obstacle that a ray meets, within `reach` if that is given.
-    #[wasm_bindgen(unchecked_return_type = "Hit | undefined")]
-    pub fn raycast(&self, origin: &Vector, direction: &Vector, reach: Option<f32>) -> Result<JsValue> {
-        let (origin, direction) = (self.checked("origin", origin)?, self.checked("direction", direction)?);
-        let hit = self.scene.world.raycast(origin, direction, reach.unwrap_or(f32::INFINITY));
-        Ok(hit.map_or(JsValue::UNDEFINED, |hit| {
-            let [ball, obstacle] = ball_or_obstacle(hit.collider);
-            let (point, normal) = (self.vector(hit.point), self.vector(hit.normal));
-            object! { ball: ball, obstacle: obstacle, distance: hit.distance, point: point, normal: normal }
-        }))
-    }
-
     /// The energy of the world, by kind.
     #[wasm_bindgen(unchecked_return_type = "Energy")]
     pub fn energy(&self) -> JsValue {
@@ -66,7 +30,7 @@ impl World {
         self.spin(self.scene.world.angular_momentum())
     }
 
-    /// The contacts that carried force at the end of the last step.
+    /// The contacts that carried force at the end of the last step. For many, `contactArrays` is far quicker.
     #[wasm_bindgen(unchecked_return_type = "Contact[]")]
     pub fn contacts(&self) -> Vec<JsValue> {
         let contacts = self.scene.world.contacts().into_iter().map(|contact| {
@@ -77,6 +41,24 @@ impl World {
             }
         });
         contacts.collect()
+    }
+
+    /// The same contacts as typed arrays.
+    #[wasm_bindgen(js_name = contactArrays, unchecked_return_type = "ContactArrays")]
+    pub fn contact_arrays(&self) -> JsValue {
+        let (contacts, width) = (self.scene.world.contacts(), self.dimensions());
+        let others = |kind: usize| {
+            Vec::from_iter(contacts.iter().map(|one| ball_or_obstacle(one.other)[kind].map_or(-1, |id| id as i32)))
+        };
+        let vectors = |part: fn(&Contact<AnyDim>) -> &[f32; 3]| {
+            let mut numbers = Vec::with_capacity(width * contacts.len());
+            contacts.iter().for_each(|one| numbers.extend_from_slice(&part(one)[..width]));
+            numbers
+        };
+        object! {
+            ball: Vec::from_iter(contacts.iter().map(|one| one.ball.0)), otherBall: others(0), obstacle: others(1),
+            point: vectors(|one| &one.point), normal: vectors(|one| &one.normal), force: vectors(|one| &one.force),
+        }
     }
 
     /// For each ball, the normal forces of its contacts over its surface (in 2D, its circumference).

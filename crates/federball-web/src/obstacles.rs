@@ -15,7 +15,7 @@ macro_rules! adders {
             /// Returns the obstacle's id; with `repeat`, that of the first copy.
             #[wasm_bindgen(js_name = $method)]
             pub fn $kind(&mut self, #[wasm_bindgen(unchecked_param_type = $keys)] keys: &JsValue) -> Result<u32> {
-                self.add_listed(stringify!($kind), keys, World::obstacle_ids)
+                self.add_listed(stringify!($kind), keys, |next| next.obstacle)
             }
         )*}
     };

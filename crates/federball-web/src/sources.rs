@@ -12,7 +12,7 @@ impl World {
     /// Adds an emitter and returns its id.
     #[wasm_bindgen(js_name = addEmitter)]
     pub fn add_emitter(&mut self, #[wasm_bindgen(unchecked_param_type = "Emitter")] emitter: &JsValue) -> Result<u32> {
-        self.add_listed("emitter", emitter, Self::emitter_ids)
+        self.add_listed("emitter", emitter, |next| next.emitter)
     }
 
     /// The ids of all emitters, ascending.
@@ -30,7 +30,7 @@ impl World {
     /// Adds a box that removes the balls whose centre enters it, and returns its id.
     #[wasm_bindgen(js_name = addSink)]
     pub fn add_sink(&mut self, #[wasm_bindgen(unchecked_param_type = "Box")] sink: &JsValue) -> Result<u32> {
-        self.add_listed("sink", sink, Self::sink_ids)
+        self.add_listed("sink", sink, |next| next.sink)
     }
 
     /// The ids of all sinks, ascending.
@@ -58,7 +58,7 @@ impl World {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Attractor")] attractor: &JsValue,
     ) -> Result<u32> {
-        self.add_listed("attractor", attractor, Self::attractor_ids)
+        self.add_listed("attractor", attractor, |next| next.attractor)
     }
 
     /// The ids of all attractors, ascending.

@@ -5,7 +5,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Fields, Id, Vector, number};
 use crate::readings::{numbers_of, object, pair};
-use crate::world::first_new;
 use crate::{Result, World};
 
 #[wasm_bindgen]
@@ -13,9 +12,7 @@ impl World {
     /// Joins two balls, which then do not collide with each other, and returns the spring's id.
     #[wasm_bindgen(js_name = addSpring)]
     pub fn add_spring(&mut self, #[wasm_bindgen(unchecked_param_type = "Spring")] spring: &JsValue) -> Result<u32> {
-        let before = self.scene.world.springs().len();
-        self.add("spring", spring)?;
-        first_new(self.scene.world.springs().map(|(id, _)| id.0), before)
+        self.add_listed("spring", spring, |next| next.spring)
     }
 
     /// One spring as it is now.
@@ -79,25 +76,25 @@ impl World {
     /// Adds a rope or a chain and returns the body's id.
     #[wasm_bindgen(js_name = addRope)]
     pub fn add_rope(&mut self, #[wasm_bindgen(unchecked_param_type = "Rope")] rope: &JsValue) -> Result<u32> {
-        self.add_listed("rope", rope, Self::body_ids)
+        self.add_listed("rope", rope, |next| next.body)
     }
 
     /// Adds a jelly and returns the body's id.
     #[wasm_bindgen(js_name = addJelly)]
     pub fn add_jelly(&mut self, #[wasm_bindgen(unchecked_param_type = "Jelly")] jelly: &JsValue) -> Result<u32> {
-        self.add_listed("jelly", jelly, Self::body_ids)
+        self.add_listed("jelly", jelly, |next| next.body)
     }
 
     /// Adds a sheet of cloth and returns the body's id.
     #[wasm_bindgen(js_name = addCloth)]
     pub fn add_cloth(&mut self, #[wasm_bindgen(unchecked_param_type = "Cloth")] cloth: &JsValue) -> Result<u32> {
-        self.add_listed("cloth", cloth, Self::body_ids)
+        self.add_listed("cloth", cloth, |next| next.body)
     }
 
     /// Adds a balloon and returns the body's id.
     #[wasm_bindgen(js_name = addBalloon)]
     pub fn add_balloon(&mut self, #[wasm_bindgen(unchecked_param_type = "Balloon")] balloon: &JsValue) -> Result<u32> {
-        self.add_listed("balloon", balloon, Self::body_ids)
+        self.add_listed("balloon", balloon, |next| next.body)
     }
 
     /// One soft body as it is now.

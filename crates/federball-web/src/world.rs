@@ -1,5 +1,6 @@
 //! Making, stepping and saving a world.
 
+use federball::internals::NextIds;
 use federball_io::tree::{self, Table};
 use federball_io::{BuiltInScene, Scene};
 use js_sys::{ArrayBuffer, Uint8Array};
@@ -128,16 +129,16 @@ impl World {
         self.add_keys(kind, to_tree(definition)?)
     }
 
-    /// The same for a kind of which there are few, and that `ids` lists. It returns the first new id.
+    /// The same, returning the first new id of the kind that `pick` chooses.
     pub(crate) fn add_listed(
         &mut self,
         kind: &'static str,
         definition: &JsValue,
-        ids: fn(&Self) -> Vec<u32>,
+        pick: fn(NextIds) -> u32,
     ) -> Result<u32> {
-        let before = ids(self).len();
+        let first = pick(NextIds::of(&self.scene.world));
         self.add(kind, definition)?;
-        first_new(ids(self).into_iter(), before)
+        if pick(NextIds::of(&self.scene.world)) > first { Ok(first) } else { Err(JsError::new("nothing was added")) }
     }
 
     /// Adds a scene that has only the table `name`.
@@ -148,9 +149,4 @@ impl World {
     pub(crate) fn checked(&self, name: &str, value: &JsValue) -> Result<[f32; 3]> {
         vector(name, value, self.dimensions())
     }
-}
-
-/// The id of the first of what was added to the `before` that there were.
-pub(crate) fn first_new(mut ids: impl Iterator<Item = u32>, before: usize) -> Result<u32> {
-    ids.nth(before).ok_or_else(|| JsError::new("nothing was added"))
 }

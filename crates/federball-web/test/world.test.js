@@ -61,6 +61,25 @@ test("the floor carries the weight of a resting ball", () => {
   assert.equal(world.contacts()[0].obstacle, ground);
 });
 
+test("contacts as arrays carry the weight of a stack, in 2D and 3D", () => {
+  for (const dimensions of [2, 3]) {
+    const up = (y) => [0, y, 0].slice(0, dimensions);
+    const ball = [0.5, 1.5].map((y) => ({ position: up(y), radius: 0.5, mass: 1 }));
+    const world = new World({ dimensions, plane: [{ point: up(0), normal: up(1) }], ball });
+    assert.deepEqual(world.contactArrays().force, new Float32Array());
+    const { point, normal, force, ...parties } = run(world, 120).contactArrays();
+    assert.deepEqual(parties, {
+      ball: Uint32Array.of(0, 0),
+      otherBall: Int32Array.of(1, -1),
+      obstacle: Int32Array.of(-1, 0),
+    });
+    near([...point], [...up(1), ...up(0)], 0.02);
+    near([...normal], [...up(1), ...up(-1)]);
+    near([...force], [...up(-9.81), ...up(2 * 9.81)], 0.1);
+    assert.deepEqual(force, Float32Array.from(world.contacts().flatMap((contact) => contact.force)));
+  }
+});
+
 test("settings, materials and balls change key by key", () => {
   const world = new World({ solver: { substeps: 4, sleep: false }, ball: [{ position: [0, 0], radius: 1 }] });
   world.setSettings({ substeps: undefined, maxSubsteps: 99 });
@@ -136,6 +155,21 @@ test("queries find balls, and a dragged ball stops at a wall", () => {
   near(run(world, 90).ball(0).position[0], 1.75, 0.02);
 });
 
+test("a filter hides things from queries", () => {
+  const world = new World();
+  const skipBody = world.addRope({ from: [1, -0.5], to: [1, 0.5], spacing: 0.1, radius: 0.1 });
+  const first = world.addBall({ position: [2, 0], radius: 0.25 });
+  const second = world.addBall({ position: [3, 0], radius: 0.25, memberOf: [31] });
+  const wall = world.addPlane({ point: [5, 0], normal: [-1, 0], memberOf: [5] });
+  const cast = (filter) => world.raycast([0, 0], [1, 0], Infinity, filter);
+  assert.deepEqual([cast({ skipBody }).ball, cast({ skipBody, skipBall: first }).ball], [first, second]);
+  assert.deepEqual([cast({ balls: false }).obstacle, cast({ memberOf: [5], obstacles: false })], [wall, undefined]);
+  assert.equal(world.ballAt([2, 0], { memberOf: [31] }), undefined);
+  assert.equal(world.obstacleAt([6, 0], 0, { memberOf: [31] }), undefined);
+  assert.deepEqual([...world.ballsNear([2, 0], 9, { memberOf: [5, 31] })], [second]);
+  assert.deepEqual([...world.ballsIn([-9, -9], [9, 9], { skipBody })], [first, second]);
+});
+
 test("a mistake names its cause and changes nothing", () => {
   const world = new World({ ...floor, ball: [{ position: [0, 1], radius: 0.1 }] });
   const before = world.toSnapshot();
@@ -163,6 +197,9 @@ test("a mistake names its cause and changes nothing", () => {
     [() => world.removeBall(undefined), /`id`/],
     [() => world.removeBall(0.5), /`id`/],
     [() => world.applyImpulse(0, "up"), /`impulse`/],
+    [() => world.ballAt([0, 0], { memberOf: [32] }), /`memberOf`/],
+    [() => world.ballAt([0, 0], { skipBall: -1 }), /`skipBall`/],
+    [() => world.ballAt([0, 0], { skip: 0 }), /`skip`/],
     [() => world.step(-1), /`seconds`/],
     [() => new World("[[ball]]\nposition = [0, 0]\nradus = 1"), /line 3.*`radius`/],
     [() => new World({ balls: [{ file: "balls.csv" }] }), /file/],
