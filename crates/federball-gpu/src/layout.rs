@@ -186,6 +186,8 @@ records! {
         /// Places among the rows of the scenery.
         obstacles: u32,
         pieces: u32,
+        obstacle_tree: u32,
+        obstacle_tree_end: u32,
         attractors: u32,
         attractors_end: u32,
         zones: u32,

@@ -19,8 +19,8 @@ fn row(vector: [f32; 3], last: f32) -> Row {
 
 /// How the device numbers obstacles and pieces.
 ///
-/// A search looks at the first obstacles one by one: those that move, those that have moved or have no bounds, and a
-/// stand-in with one tree over the pieces of all the others.
+/// A search finds the first obstacles in a tree, and each has a tree over its pieces. They are those that move, those
+/// that have moved or have no bounds, and a stand-in for all the others.
 #[derive(Default)]
 pub struct Obstacles {
     /// For each number on the device, the place in the world; `NONE` for the stand-in.
@@ -54,7 +54,7 @@ impl Obstacles {
             let first_node = rows.len() as u32;
             if number < params.searched_obstacles {
                 let members = if place == NONE { &still[..] } else { std::slice::from_ref(&place) };
-                push_tree(rows, handover::plant_tree(members.iter().flat_map(boxes)));
+                rows.extend(tree_rows(first_node, handover::plant_tree(members.iter().flat_map(boxes))));
             }
             let (at, end_node) = ((params.obstacles + OBSTACLE_ROWS * number) as usize, rows.len() as u32);
             rows[at + 7] = [0, 0, first_node, end_node];
@@ -78,6 +78,15 @@ impl Obstacles {
             write_motion(rows, &world.obstacle(place as usize));
         }
         &self.moving
+    }
+
+    /// The rows of the tree over the searched obstacles, for a step of `seconds` from the world's time.
+    pub fn tree(&self, world: View, seconds: f32, params: &Params) -> impl Iterator<Item = Row> + use<> {
+        // The device's search looks a substep beyond the step, and that is at most as long again.
+        let sweep =
+            |&place: &u32| if place == NONE { EVERYWHERE } else { world.obstacle_sweep(place as usize, 2.0 * seconds) };
+        let nodes = handover::plant_tree((0..params.searched_obstacles).zip(self.places.iter().map(sweep)));
+        tree_rows(params.obstacle_tree, nodes)
     }
 
     pub fn piece_number(&self, obstacle: u32, piece: u32) -> Option<u32> {
@@ -115,19 +124,20 @@ fn write_pieces(rows: &mut [Row], world: View, place: usize, obstacle: u32) {
     }
 }
 
-fn push_tree(rows: &mut Vec<Row>, nodes: Vec<TreeNode>) {
-    let first = rows.len() as u32;
-    for TreeNode { bounds: [min, max], after, item } in nodes {
-        rows.extend([tagged(min, first + 2 * after), tagged(max, item.unwrap_or(NONE))]);
-    }
+/// For a tree that begins at the row `first`.
+fn tree_rows(first: u32, nodes: Vec<TreeNode>) -> impl Iterator<Item = Row> {
+    nodes.into_iter().flat_map(move |TreeNode { bounds: [min, max], after, item }| {
+        [tagged(min, first + 2 * after), tagged(max, item.unwrap_or(NONE))]
+    })
 }
 
 pub fn attractors(world: View) -> impl Iterator<Item = Row> {
     world.attractors().flat_map(|(position, radius, strength)| [row(position, radius), [strength.to_bits(), 0, 0, 0]])
 }
 
-pub fn zones(world: View, seconds: f32) -> impl Iterator<Item = Row> {
-    world.zones(seconds).flatten().map(|corner| tagged(corner, 0))
+/// The tree over the sinks and the emitters' mouths, which begins at the row `first`.
+pub fn zones(world: View, seconds: f32, first: u32) -> impl Iterator<Item = Row> {
+    tree_rows(first, handover::plant_tree((0..).zip(world.zones(seconds))))
 }
 
 pub fn face(&[a, b, c]: &[u32; 3]) -> Row {

@@ -72,10 +72,14 @@ impl Machine {
     fn begin(&mut self, world: View, seconds: f32) -> Errand {
         self.params.seconds = seconds;
         let moved = self.loaded.obstacles.moved(world);
-        // The lists hold the walls that may come near in this step only.
-        self.params.is_edited |= u32::from(!moved.is_empty());
-        self.buffers.write(Slot::Scenery, size_of::<Row>() * self.params.obstacles as usize, moved);
-        let zones: Vec<Row> = scenery::zones(world, seconds).collect();
+        if !moved.is_empty() {
+            // The lists hold the walls that may come near in this step only.
+            self.params.is_edited = 1;
+            self.buffers.write(Slot::Scenery, size_of::<Row>() * self.params.obstacles as usize, moved);
+            let tree: Vec<Row> = self.loaded.obstacles.tree(world, seconds, &self.params).collect();
+            self.buffers.write(Slot::Scenery, size_of::<Row>() * self.params.obstacle_tree as usize, &tree);
+        }
+        let zones: Vec<Row> = scenery::zones(world, seconds, self.params.zones).collect();
         self.buffers.write(Slot::Scenery, size_of::<Row>() * self.params.zones as usize, &zones);
         let usual = self.usual;
         Errand { clears: vec![self.loads_span()], ..self.errand(|program| program.step(true, usual)) }

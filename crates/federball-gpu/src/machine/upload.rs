@@ -56,14 +56,16 @@ impl Machine {
 
         let mut rows = Vec::new();
         let obstacles = Obstacles::lay_out(world, &mut rows, &mut self.params, &mut materials);
+        self.params.obstacle_tree = rows.len() as u32;
         let mut append = |more: &mut dyn Iterator<Item = Row>| {
             let first = rows.len() as u32;
             rows.extend(more);
             (first, rows.len() as u32)
         };
         let params = &mut self.params;
+        (_, params.obstacle_tree_end) = append(&mut obstacles.tree(world, seconds, params));
         (params.attractors, params.attractors_end) = append(&mut scenery::attractors(world));
-        (params.zones, params.zones_end) = append(&mut scenery::zones(world, seconds));
+        (params.zones, params.zones_end) = append(&mut scenery::zones(world, seconds, params.attractors_end));
         (params.materials, _) = append(&mut materials.rows.iter().copied());
         (params.faces, _) = append(&mut solving.faces.iter().map(scenery::face));
         (params.cells, _) =

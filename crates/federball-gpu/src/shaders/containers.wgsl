@@ -16,7 +16,12 @@ fn acts_on(obstacle: u32, point: vec3f, tolerance: f32) -> bool {
 // at several radii a substep, is put back half a radius inside, without its outward velocity.
 fn confine(index: u32) {
     var ball = balls[index];
-    for (var obstacle = 0u; obstacle < params.searched_obstacles && ball.inverse_mass * ball.radius > 0.0; obstacle++) {
+    var node = params.obstacle_tree;
+    while ball.inverse_mass * ball.radius > 0.0 {
+        let obstacle = next_item(&node, params.obstacle_tree_end, to_space(ball.anchor), to_space(ball.anchor));
+        if obstacle == NONE {
+            break;
+        }
         let at = obstacle_at(obstacle);
         let pose = pose_of(obstacle);
         if acts_on(obstacle, point_to_shape(pose, ball.anchor + ball.shift), 0.0) {

@@ -212,6 +212,19 @@ fn row(place: u32) -> vec4f {
     return bitcast<vec4f>(scenery[place]);
 }
 
+// Walks a tree of boxes from the row `*node` to its next item that meets a region, or at the row `end` gives NONE.
+fn next_item(node: ptr<function, u32>, end: u32, low: vec3f, high: vec3f) -> u32 {
+    while *node < end {
+        let is_near = all(row(*node).xyz <= high) && all(row(*node + 1u).xyz >= low);
+        let item = row_bits(*node + 1u).w;
+        *node = select(row_bits(*node).w, *node + 2u, is_near);
+        if is_near && item != NONE {
+            return item;
+        }
+    }
+    return NONE;
+}
+
 fn is_last_substep() -> bool {
     return control.substep == control.substeps;
 }

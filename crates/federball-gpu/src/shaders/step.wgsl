@@ -227,13 +227,11 @@ fn sight_ball(index: u32) {
     let back = ball.position - ball.velocity * params.seconds;
     let low = min(ball.position, back) - ball.radius;
     let high = max(ball.position, back) + ball.radius;
-    for (var zone = params.zones; zone < params.zones_end && facts[index].inverse_mass != GONE; zone += 2u) {
-        if all(row(zone).xyz <= high) && all(row(zone + 1u).xyz >= low) {
-            let place = atomicAdd(&control.sighted, 1u);
-            if place < params.sighting_room {
-                sightings[place] = Sighting(ball.position, index, ball.velocity, 0u);
-            }
-            return;
+    var node = params.zones;
+    if facts[index].inverse_mass != GONE && next_item(&node, params.zones_end, low, high) != NONE {
+        let place = atomicAdd(&control.sighted, 1u);
+        if place < params.sighting_room {
+            sightings[place] = Sighting(ball.position, index, ball.velocity, 0u);
         }
     }
 }

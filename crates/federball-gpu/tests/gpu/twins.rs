@@ -63,6 +63,21 @@ fn every_flat_obstacle_still_and_moving() {
 }
 
 #[test]
+fn each_of_many_moving_obstacles_meets_its_ball_far_from_where_it_started() {
+    let text = "gravity = [0, 0]
+        solver.substeps = 16
+        peg = [{ center = [0, 0], radius = 0.1, velocity = [0, 12], repeat = { count = [20, 1], step = [1, 0] } }]
+        container = [{ min = [0, -9], max = [0.8, -7], velocity = [0, -3], repeat = { count = [20, 1], step = [1, 0] } }]
+        ball = [
+          { position = [0, 3], radius = 0.1, repeat = { count = [20, 1], step = [1, 0] } },
+          { position = [0.4, -8], radius = 0.1, repeat = { count = [20, 1], step = [1, 0] } },
+        ]";
+    let Some([found, _]) = assert_twins(text, 30, 3e-3) else { return };
+    // A wall at speed u sends a resting ball off at (1 + restitution)·u.
+    assert_near(found.velocities(), &[[[0.0, 1.3 * 12.0, 0.0]; 20], [[0.0, 1.3 * -3.0, 0.0]; 20]].concat(), 0.01);
+}
+
+#[test]
 fn meshes_and_blocks_in_space() {
     let text = "dimensions = 3
         solver.substeps = 16

@@ -4,7 +4,16 @@
 fn visit_walls(index: u32, first: u32) -> u32 {
     let remaining = params.seconds - control.now + min(control.h, params.seconds);
     var count = 0u;
-    for (var obstacle = 0u; obstacle < params.searched_obstacles; obstacle++) {
+    let origin = to_space(courses[index].origin);
+    let goal = origin + to_space(courses[index].travel);
+    let lowest = min(origin, goal) - sweep_radius(index);
+    let highest = max(origin, goal) + sweep_radius(index);
+    var branch = params.obstacle_tree;
+    loop {
+        let obstacle = next_item(&branch, params.obstacle_tree_end, lowest, highest);
+        if obstacle == NONE {
+            break;
+        }
         let at = obstacle_at(obstacle);
         let pose = pose_of(obstacle);
         let start = point_to_shape(pose, courses[index].origin);
@@ -16,10 +25,8 @@ fn visit_walls(index: u32, first: u32) -> u32 {
         var node = row_bits(at + 7u).z;
         let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * balls[index].radius));
         while node < end {
-            let is_near = all(row(node).xyz <= high) && all(row(node + 1u).xyz >= low);
-            let piece = row_bits(node + 1u).w;
-            node = select(row_bits(node).w, node + 2u, is_near);
-            if is_near && piece != NONE && meets_sweep(piece, start, along, radius) {
+            let piece = next_item(&node, end, low, high);
+            if piece != NONE && meets_sweep(piece, start, along, radius) {
                 let owner = row_bits(piece_at(piece) + 2u).w;
                 if groups_meet(groups_of(index), row_bits(obstacle_at(owner) + 7u).xy) {
                     if first != NONE {
