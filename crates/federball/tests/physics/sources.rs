@@ -39,7 +39,8 @@ fn emitters_that_share_a_wide_mouth_make_no_overlaps() {
             world.add_emitter(emitter.seed(seed)).unwrap();
         }
         world.watch(0.1, |world| assert_below(world.overlap(), 0.0021, world.time()));
-        assert_above(world.ball_ids().len(), 250, dimensions);
+        // The stream is 100 balls wide and 3.5 deep, and random placing fills over half of that.
+        assert_above(world.ball_ids().len(), 175, dimensions);
     }
 }
 
