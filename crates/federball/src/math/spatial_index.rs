@@ -107,7 +107,7 @@ impl SpatialIndex {
 
     /// Joins it with its list of `count` things.
     pub fn over<F: Fn(usize) -> Bounds>(&self, count: usize, bounds_of: F) -> Boxes<'_, F> {
-        Boxes { index: self, count, bounds_of }
+        Boxes { index: self, count, bounds_of, screens_loose: true }
     }
 
     /// The trees, ready for one search.
@@ -137,9 +137,15 @@ pub(crate) struct Boxes<'a, F> {
     index: &'a SpatialIndex,
     count: usize,
     bounds_of: F,
+    screens_loose: bool,
 }
 
 impl<F: Fn(usize) -> Bounds> Boxes<'_, F> {
+    /// Has searches find every loose thing, for a caller whose exact test is quicker than one on a box.
+    pub fn unscreened(self) -> Self {
+        Self { screens_loose: false, ..self }
+    }
+
     /// As [`Tree::search_outward`].
     pub fn search_outward(&self, from: Vec3, wanted: impl Fn(&Bounds) -> bool, mut found: impl FnMut(usize)) {
         let forest = self.index.prepared(self.count, &self.bounds_of);
@@ -150,7 +156,11 @@ impl<F: Fn(usize) -> Bounds> Boxes<'_, F> {
                 }
             });
         }
-        forest.loose(self.count).filter(|&item| wanted(&(self.bounds_of)(item))).for_each(found);
+        for item in forest.loose(self.count) {
+            if !self.screens_loose || wanted(&(self.bounds_of)(item)) {
+                found(item);
+            }
+        }
     }
 
     /// The things whose box meets a region and that pass the test, in ascending order.
@@ -166,7 +176,7 @@ impl<F: Fn(usize) -> Bounds> Boxes<'_, F> {
     pub fn any_in(&self, region: Bounds, mut passes: impl FnMut(usize) -> bool) -> bool {
         let is_found = Cell::new(false);
         let wanted = |bounds: &Bounds| !is_found.get() && bounds.meets(&region);
-        self.search_outward(region.center(), wanted, |item| is_found.set(passes(item)));
+        self.search_outward(region.center(), wanted, |item| is_found.set(is_found.get() || passes(item)));
         is_found.get()
     }
 

@@ -95,15 +95,6 @@ struct Node {
     item: Option<u32>,
 }
 
-/// Puts the `count` items whose centres are lowest along an axis first. This is most of the work of planting.
-fn split<const AXIS: usize>(items: &mut [(u32, Bounds)], count: usize) {
-    items.select_nth_unstable_by_key(count, |&(number, Bounds { min, max })| {
-        // The order of `f32::total_cmp` and then of the numbers, in one comparison without a branch.
-        let bits = ((min[AXIS] + max[AXIS]) * 0.5).to_bits() as i32;
-        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(number)
-    });
-}
-
 /// A hierarchy of boxes, stored in the order of a depth-first walk.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
@@ -135,11 +126,11 @@ impl Tree {
             let size = bounds.max - bounds.min;
             let axis = (0..3).max_by(|&a, &b| size[a].total_cmp(&size[b])).unwrap_or(0);
             let middle = items.len() / 2;
-            match axis {
-                0 => split::<0>(items, middle),
-                1 => split::<1>(items, middle),
-                _ => split::<2>(items, middle),
-            }
+            items.select_nth_unstable_by_key(middle, |(number, Bounds { min, max })| {
+                // The order of `f32::total_cmp` and then of the numbers, as one key: comparing is most of the work.
+                let bits = ((min[axis] + max[axis]) * 0.5).to_bits() as i32;
+                i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(*number)
+            });
             let (low, high) = items.split_at_mut(middle);
             self.branch(low);
             self.branch(high);
@@ -186,13 +177,13 @@ impl Tree {
     }
 
     /// As [`Self::search`], roughly from a point outwards, so that what is `found` first can narrow what is `wanted`.
-    pub fn search_outward(&self, from: Vec3, wanted: &impl Fn(&Bounds) -> bool, found: &mut impl FnMut(u32)) {
+    pub fn search_outward(&self, from: Vec3, wanted: &dyn Fn(&Bounds) -> bool, found: &mut dyn FnMut(u32)) {
         if self.nodes.first().is_some_and(|root| wanted(&root.bounds)) {
             self.descend(0, from, wanted, found);
         }
     }
 
-    fn descend(&self, place: usize, from: Vec3, wanted: &impl Fn(&Bounds) -> bool, found: &mut impl FnMut(u32)) {
+    fn descend(&self, place: usize, from: Vec3, wanted: &dyn Fn(&Bounds) -> bool, found: &mut dyn FnMut(u32)) {
         if let Some(item) = self.nodes[place].item {
             return found(item);
         }

@@ -166,6 +166,6 @@ impl Model {
             (half_chord > 0.0 && distance >= 0.0 && counts(index)).then(|| (distance, normal()))
         };
         let name = |index: usize| Collider::Ball(self.balls.table.ids[index]);
-        first_hit(self.ball_boxes(), [origin, direction], reach, hit, name)
+        first_hit(self.ball_boxes().unscreened(), [origin, direction], reach, hit, name)
     }
 }
