@@ -50,7 +50,7 @@ impl Core {
         self.edited = true;
         self.rearranged = true;
         let frame = placed.frame(self.model.time);
-        match placed.solid.bounds() {
+        match placed.solid.extent() {
             Some(bounds) => self.stir(Bounds::of(bounds.corners().map(|corner| frame.point_to_world(corner)))),
             None => self.disturbed = true,
         }
