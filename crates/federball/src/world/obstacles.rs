@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Core, World};
-use crate::math::{Bounds, Rotation, Vector};
+use crate::math::{Rotation, Vector};
 use crate::model::obstacle::Placement;
 use crate::model::{Placed, check};
 use crate::{AnyDim, Dimension, Error, Obstacle, ObstacleId, Pose, Result, limits};
@@ -51,7 +51,7 @@ impl Core {
         self.rearranged = true;
         let frame = placed.frame(self.model.time);
         match placed.solid.extent() {
-            Some(bounds) => self.stir(Bounds::of(bounds.corners().map(|corner| frame.point_to_world(corner)))),
+            Some(extent) => self.stir(frame.bounds_to_world(extent)),
             None => self.disturbed = true,
         }
     }
