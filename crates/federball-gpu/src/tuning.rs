@@ -75,6 +75,9 @@ constants! {
 
     // Impacts
 
+    /// Radii that two elastic balls may close by in a substep. A round orders only the impacts of neighbours, so in a
+    /// longer substep a chain of them can reach a ball whose own impact has fired, and leave an overlap.
+    PAIR_CLOSING: f32 = 0.5;
     /// The most balls and contacts in one cluster, which a thread keeps in its registers.
     CLUSTER_BALLS: u32 = 12;
     CLUSTER_IMPACTS: u32 = 16;

@@ -102,7 +102,7 @@ fn solve_pair(slot: u32) {
     if matters(last) || point.separation < 0.0 || will_touch(point) {
         impulse = push_pair(slot, a, b, point, last);
     }
-    note_contact(point, impulse, link.friction, link.restitution >= ELASTIC);
+    note_contact(point, impulse, link.friction, link.restitution >= ELASTIC, PAIR_CLOSING);
     if is_relieving() {
         let parting = dot(b.relief - a.relief, point.normal);
         let is_any_stirred = is_stirred(a) || is_stirred(b);

@@ -112,7 +112,7 @@ fn solve_skin(slot: u32) {
     let mass = select(skin.mass, 1.0 / inverse_mass, can_move);
     skins[slot].side = nearest.side;
     if can_move {
-        note_contact(point, skin.impulse, skin.friction, false);
+        note_contact(point, skin.impulse, skin.friction, false, 0.0);
     }
     if is_loaded(skin.impulse) || (can_move && will_touch(point)) {
         let last = scaled(skin.impulse, skin.mass / mass);

@@ -148,7 +148,8 @@ fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
     let surface = wall_surface(slot);
     let last = wall.impulse;
     // A ball with no other near is stopped exactly at any speed.
-    note_contact(point, last, surface.friction, first_link(wall.ball) == NONE || surface.restitution >= ELASTIC);
+    let is_exact = first_link(wall.ball) == NONE || surface.restitution >= ELASTIC;
+    note_contact(point, last, surface.friction, is_exact, ELASTIC_CLOSING);
     note_worst(WORST_MOTION, steering_rate(wall, pose, ball));
 
     let cooldown = next_cooldown(point, last);

@@ -157,10 +157,11 @@ fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stir
     return hold * min(most - parting, 0.0) + max(least - parting, 0.0);
 }
 
-// Notes what a contact asks of the relief and of the substep. If it `is_exact`, impacts alone stop its parties.
-fn note_contact(point: ContactPoint, impulse: ContactImpulse, friction: f32, is_exact: bool) {
+// Notes what a contact asks of the relief and of the substep. If it `is_exact`, impacts alone stop its parties,
+// which may then close by `closing` radii in a substep.
+fn note_contact(point: ContactPoint, impulse: ContactImpulse, friction: f32, is_exact: bool, closing: f32) {
     let separation = point.separation / point.radius;
-    let depth = select(LANDING_OVERLAP, ELASTIC_CLOSING, is_exact);
+    let depth = select(LANDING_OVERLAP, closing, is_exact);
     let closing_rate = -point.normal_velocity / (point.radius * max(depth + separation, LEAST_CLOSING));
     note_worst(WORST_MOTION, select(closing_rate, min(closing_rate, MOST_FOR_ACCURACY / params.seconds), is_exact));
     note_worst(WORST_OVERLAP, -separation);
