@@ -276,10 +276,10 @@ pub(crate) fn buckling_load<T: Real>(radius: T, friction: T) -> T {
     radius * (friction * BUCKLING_BY_FRICTION + SLIPPERY_BUCKLING).at_most(radius.constant(1.0)) * BUCKLING_LOAD
 }
 
-/// How far a contact is from where it belongs: its overlap, or the gap of a closed one.
+/// How far a contact is from where it belongs: its overlap, or a share of the gap of a closed one.
 #[inline(always)]
 pub(crate) fn misfit<T: Real>(separation: T, is_closed: T::Mask) -> T {
-    T::select(is_closed, separation.magnitude(), -separation)
+    (-separation).at_least((separation * GAP_MISFIT).only(is_closed))
 }
 
 /// A contact as a relief sees it.
@@ -315,7 +315,8 @@ pub(crate) fn relief<T: Real>(point: ReliefPoint<T>, overlap_target: f32) -> T {
     let ReliefPoint { separation, radius, parting, is_stirred, is_squeezed, is_loaded, is_closed } = point;
     let band = T::select(is_stirred, radius * (RELIEF_BAND * overlap_target), radius * (RELIEF_ONSET * overlap_target));
     let least = T::select(is_loaded, -band - separation, (-band - separation).at_most(radius * EASING));
-    let most = T::select(is_closed, band - separation, (-separation).at_least(band.zero()));
+    let widest = T::select(is_stirred, band, band * (1.0 / GAP_MISFIT));
+    let most = T::select(is_closed, widest - separation, (-separation).at_least(band.zero()));
     ((most - parting) * RELIEF_HOLD).at_most(band.zero()).only(is_loaded & !is_squeezed)
         + (least - parting).at_least(band.zero())
 }

@@ -31,6 +31,9 @@ constants! {
 
     /// The share of the overlap target beyond which a contact starts a relief.
     RELIEF_ONSET: f32 = 0.8;
+    /// What the gap of a closed contact counts as, beside an overlap. Relief holds it less firmly, and in a large pile
+    /// might never end if both counted alike.
+    GAP_MISFIT: f32 = 0.4;
     /// The share of the target that relief brings contacts back to. The room up to its onset lets a pile rest.
     RELIEF_BAND: f32 = 0.6;
     /// The share of its last relief that a ball in a pile keeps. With less, relief takes longer to cross a deep pile.

@@ -5,7 +5,7 @@ use federball::internals::{SimdLimit, State, limit_simd, threads_used};
 use crate::support::*;
 
 /// Hashes of [`scenes`] after two seconds. A change to the solver changes them; the failure prints the new line.
-const GOLDEN: [u64; 4] = [17558015734541787879, 11091432570653455667, 15737144949851806726, 2597134409679696499];
+const GOLDEN: [u64; 4] = [8932290031326794505, 13475921012960704645, 15737144949851806726, 5526640324616444916];
 
 /// Something of everything. Only arithmetic that is the same on every platform goes into it.
 fn medley(dimensions: usize) -> AnyWorld {

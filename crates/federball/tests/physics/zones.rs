@@ -169,19 +169,19 @@ fn a_ball_that_is_shot_off_within_a_step_hits_what_is_far_away() {
 
 #[test]
 fn the_order_of_insertion_changes_no_bit_of_a_pile_that_sleeps_in_parts() {
-    let balls = Pit { count: 1499, columns: 150, ..BED }.build().all();
+    let balls = Pit { count: 2999, columns: 300, ..BED }.build().all();
     let [in_order, shuffled] = [1, 97].map(|stride| {
-        let mut world = Pit { count: 1499, columns: 150, ..BED }.build();
+        let mut world = Pit { count: 2999, columns: 300, ..BED }.build();
         world.remove_balls(world.clone().ball_ids()).unwrap();
         world.configure(|settings| settings.sleep(true));
         world.wall(
             Obstacle::new(Shape::Segment { from: [0.5, 0.5, 0.0], to: [1.0, 0.5, 0.0], radius: 0.0 })
                 .angular_velocity([0.0, 0.0, 2.0]),
         );
-        let mut ids = [BallId(0); 1499];
-        (0..1499).map(|k| k * stride % 1499).for_each(|k| ids[k] = world.put(balls[k]));
+        let mut ids = [BallId(0); 2999];
+        (0..2999).map(|k| k * stride % 2999).for_each(|k| ids[k] = world.put(balls[k]));
         world.run(5.0);
-        assert!((50..1200).contains(&awake(&world)), "{}", awake(&world));
+        assert!((50..2000).contains(&awake(&world)), "{}", awake(&world));
         ids.map(|id| world.ball(id).unwrap())
     });
     assert!(in_order == shuffled);

@@ -152,7 +152,8 @@ fn power_of(point: ContactPoint, impulse: ContactImpulse, rims: Spin, friction: 
 fn relief_of(point: ContactPoint, impulse: ContactImpulse, parting: f32, is_stirred: bool, is_squeezed: bool) -> f32 {
     let band = select(RELIEF_ONSET, RELIEF_BAND, is_stirred) * params.overlap * point.radius;
     let least = min(-band - point.separation, select(EASING * point.radius, HUGE, is_loaded(impulse)));
-    let most = select(max(-point.separation, 0.0), band - point.separation, is_closed(impulse));
+    let widest = select(band / GAP_MISFIT, band, is_stirred);
+    let most = select(max(-point.separation, 0.0), widest - point.separation, is_closed(impulse));
     let hold = select(0.0, RELIEF_HOLD, is_loaded(impulse) && !is_squeezed);
     return hold * min(most - parting, 0.0) + max(least - parting, 0.0);
 }
@@ -165,7 +166,7 @@ fn note_contact(point: ContactPoint, impulse: ContactImpulse, friction: f32, is_
     let closing_rate = -point.normal_velocity / (point.radius * max(depth + separation, LEAST_CLOSING));
     note_worst(WORST_MOTION, select(closing_rate, min(closing_rate, MOST_FOR_ACCURACY / params.seconds), is_exact));
     note_worst(WORST_OVERLAP, -separation);
-    note_worst(WORST_MISFIT, select(-separation, abs(separation), is_closed(impulse)));
+    note_worst(WORST_MISFIT, max(-separation, select(0.0, GAP_MISFIT * separation, is_closed(impulse))));
     if is_closed(impulse) {
         let share = min(SLIPPERY_BUCKLING + BUCKLING_BY_FRICTION * friction, 1.0);
         note_worst(WORST_LOAD, impulse.normal / (point.radius * share * BUCKLING_LOAD));
