@@ -34,7 +34,8 @@ fn a_gas_cools_as_haff_says() {
 
 #[test]
 fn hoppers_drain_as_beverloo_says() {
-    for (dimensions, openings, rim) in [(2, [9.0, 20.0], 2.0), (3, [4.5, 7.0], 1.5)] {
+    // Spheres jam now and then in an opening of less than 5 diameters.
+    for (dimensions, openings, rim) in [(2, [9.0, 20.0], 2.0), (3, [5.2, 8.0], 1.5)] {
         let discharges = openings.map(|opening| hopper::discharge(dimensions, opening, 1500.0).unwrap());
         assert_within(Beverloo::with_rim(&discharges, rim).exponent, dimensions as f64 - 0.5, 0.2);
     }
