@@ -1,4 +1,5 @@
 use crate::model::Model;
+use crate::{Body, BodyKind};
 
 /// Which balls may collide, by their index in the model.
 #[derive(Clone, Debug, Default)]
@@ -6,6 +7,8 @@ pub(crate) struct Filter {
     /// Where each ball's part of `partners` ends. Empty if there are no springs.
     ends: Vec<u32>,
     partners: Vec<u32>,
+    /// See [`inner_balls`](Self::inner_balls).
+    is_inner: Vec<bool>,
     /// Whether any two balls that have a radius collide.
     pub lets_all_pass: bool,
 }
@@ -26,6 +29,26 @@ impl Filter {
             self.partners[self.ends[end] as usize] = partner as u32;
             self.ends[end] += 1;
         }
+        self.is_inner = Self::inner_balls(model);
+    }
+
+    /// For each ball, whether it is inside a jelly and has all the springs of its lattice; empty without jellies. Only
+    /// a jelly's surface can meet itself. If its inner balls did too, a squeezed jelly would jam like a pile.
+    pub fn inner_balls(model: &Model) -> Vec<bool> {
+        let (balls, is_jelly) = (&model.balls, |body: &Body| body.kind == BodyKind::Jelly);
+        if !model.bodies.items.iter().any(is_jelly) {
+            return Vec::new();
+        }
+        let mut counts = vec![0; balls.len()];
+        for [a, b] in model.springs.items.iter().map(|joined| joined.spring.balls.map(|ball| model.index_of(ball))) {
+            if balls.bodies[a] == balls.bodies[b] {
+                [a, b].into_iter().for_each(|end| counts[end] += 1);
+            }
+        }
+        let all = if model.dimensions == 2 { 8 } else { 18 };
+        let is_in_jelly =
+            |index: usize| balls.bodies[index].is_some_and(|body| model.bodies.get(body).is_ok_and(is_jelly));
+        (0..balls.len()).map(|index| counts[index] >= all && is_in_jelly(index)).collect()
     }
 
     /// The balls at the other ends of a ball's springs.
@@ -51,7 +74,14 @@ impl Filter {
             let (own, theirs) = (self.partners(a), self.partners(b));
             if own.len() <= theirs.len() { own.contains(&(b as u32)) } else { theirs.contains(&(a as u32)) }
         };
-        let is_excluded = || details[a].pinned && details[b].pinned || Self::are_neighbors(model, a, b) || are_joined();
+        let is_within = || {
+            !self.is_inner.is_empty()
+                && (self.is_inner[a] || self.is_inner[b])
+                && model.balls.bodies[a] == model.balls.bodies[b]
+        };
+        let is_excluded = || {
+            details[a].pinned && details[b].pinned || is_within() || Self::are_neighbors(model, a, b) || are_joined()
+        };
         self.lets_all_pass || details[a].groups.meets(details[b].groups) && !is_excluded()
     }
 }

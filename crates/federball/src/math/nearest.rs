@@ -39,12 +39,19 @@ pub(crate) fn nearest_on_triangle(corners: [Vec3; 3]) -> [f32; 3] {
     weights
 }
 
+/// How far along each of two segments their nearest points lie, from 0 to 1.
+#[inline]
+pub(crate) fn nearest_on_segments([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> [f32; 2] {
+    let normal = (b - a).cross(d - c);
+    let on_lines = (c - a).cross(d - c).dot(normal) / normal.length_squared();
+    let guess = a + (b - a) * if on_lines > 0.0 { on_lines.min(1.0) } else { 0.0 };
+    let second = nearest_on_segment(c - guess, d - guess);
+    let point = c + (d - c) * second;
+    [nearest_on_segment(a - point, b - point), second]
+}
+
 /// The distance between two segments.
 pub(crate) fn segment_distance([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> f32 {
-    // The differences of their points form a parallelogram, which is two triangles.
-    let distance = |corners: [Vec3; 3]| {
-        let weights = nearest_on_triangle(corners);
-        (corners[0] * weights[0] + corners[1] * weights[1] + corners[2] * weights[2]).length()
-    };
-    distance([a - c, b - c, b - d]).min(distance([a - c, b - d, a - d]))
+    let [first, second] = nearest_on_segments([a, b], [c, d]);
+    ((a - c) + (b - a) * first - (d - c) * second).length()
 }

@@ -68,7 +68,9 @@ impl Model {
         }
         for joined in &self.springs.items {
             let elongation = match joined.rigid {
-                Some(rigid) => spring::elongation(&joined.spring, rigid.tension),
+                Some(rigid) => {
+                    spring::elongation(&joined.spring, rigid.elastic.map_or(rigid.tension, |own| own.stretch))
+                }
                 None => self.spring_state(joined).distance - joined.rest_length(self.time),
             };
             energy.elastic += spring::energy(&joined.spring, elongation);

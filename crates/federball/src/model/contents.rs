@@ -134,6 +134,21 @@ impl Model {
         }
     }
 
+    /// The links of ropes in 3D, where they are no skin.
+    pub fn rope_links(&self) -> impl Iterator<Item = [BallId; 2]> {
+        let is_rope = |body: &&crate::Body| body.kind == crate::BodyKind::Rope && self.dimensions == 3;
+        let rows = self.bodies.items.iter().filter(is_rope).flat_map(|rope| rope.balls.windows(2));
+        let mut rows = Vec::from_iter(rows.map(|pair| ([pair[0], pair[1]], false)));
+        rows.sort_unstable();
+        for joined in self.springs.items.iter().take(if rows.is_empty() { 0 } else { usize::MAX }) {
+            let [a, b] = joined.spring.balls;
+            if let Ok(place) = rows.binary_search_by_key(&[a.min(b), a.max(b)], |row| row.0) {
+                rows[place].1 = true;
+            }
+        }
+        rows.into_iter().filter(|&(_, is_whole)| is_whole).map(|(link, _)| link)
+    }
+
     pub fn rouse(&mut self, ball: BallId) {
         self.balls.rouse(self.index_of(ball));
     }

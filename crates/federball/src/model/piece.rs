@@ -1,6 +1,6 @@
 //! The simple forms that obstacles are made of.
 
-use crate::math::{Bounds, Vec3, Vector, nearest_on_segment, nearest_on_triangle};
+use crate::math::{Bounds, Vec3, Vector, nearest_on_segment, nearest_on_segments, nearest_on_triangle};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Piece {
@@ -103,6 +103,33 @@ impl Piece {
                 Touch { normal, distance, on_edge: false }
             }
         }
+    }
+
+    /// The touch of the nearest point of a segment from `anchor + shift`, and how far `along` that lies, from 0 to 1. The
+    /// piece must be convex, so that the distance has one minimum.
+    pub fn touch_along(&self, anchor: Vec3, shift: Vec3, along: Vec3) -> (f32, Touch) {
+        let at = |share: f32| (share, self.touch(anchor, shift + along * share));
+        if let Self::Capsule { from, to, .. } = *self {
+            let [share, _] = nearest_on_segments([Vec3::ZERO, along], [from, to].map(|end| (end - anchor) - shift));
+            return at(share);
+        }
+        // Where the segment runs level with the surface, an end is as near as any point.
+        let (level, nearing) = (1e-3 * along.length(), |(_, touch): (f32, Touch)| touch.normal.dot(along));
+        let (mut low, mut high) = (at(0.0), at(1.0));
+        if nearing(low) <= level || nearing(high) >= -level {
+            return if low.1.distance <= high.1.distance { low } else { high };
+        }
+        let mut middle = low;
+        for round in 0..16 {
+            // Near one edge or corner, the slope of the squared distance is linear. Halving copes with several.
+            let [before, after] = [low, high].map(|end| (nearing(end) * end.1.distance).abs() + f32::MIN_POSITIVE);
+            middle = at(low.0 + (high.0 - low.0) * if round % 2 == 0 { before / (before + after) } else { 0.5 });
+            if nearing(middle).abs() <= level {
+                break;
+            }
+            *if nearing(middle) > 0.0 { &mut low } else { &mut high } = middle;
+        }
+        middle
     }
 
     /// When, up to `limit`, a ball that moves at `velocity` first touches it while approaching, and with what normal.

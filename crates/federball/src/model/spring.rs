@@ -152,6 +152,20 @@ pub(crate) struct Rigid {
     pub tension: f32,
     /// The size of its tension, smoothed over time.
     pub load: f32,
+    /// Only in a truss.
+    pub elastic: Option<Elastic>,
+}
+
+/// The elastic forces that a member of a truss goes on from.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Elastic {
+    /// Its stiffness times its elongation.
+    pub stretch: f32,
+    /// Its tension a substep ago, without damping.
+    pub previous: f32,
+    /// The elongation that it is let off, because no substep could follow the tension.
+    pub excess: f32,
 }
 
 /// A spring in a world.
@@ -178,6 +192,10 @@ impl Joined {
 
     pub fn rest_length(&self, time: f64) -> f32 {
         self.spring.length.unwrap_or(0.0) * self.spring.contraction(time)
+    }
+
+    pub fn can_break(&self) -> bool {
+        self.spring.break_strain.is_some()
     }
 
     /// Lets it break or yield, with its ends at `distance`.

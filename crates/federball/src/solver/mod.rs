@@ -179,6 +179,8 @@ impl<const D: usize> Solver<D> {
             }
             let settings = &scene.model.settings;
             pace.stats = self.contacts.stats();
+            let truss_rates = self.constraints.springs.truss_rates().map(|(_, rate)| rate);
+            pace.stats.motion_rate = truss_rates.fold(pace.stats.motion_rate, f32::max);
             pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
             let Some(schedule) = self.substeps.revise(&pace.schedule, settings, scene.seconds) else { return Ok(()) };
             let stretch = schedule.h / pace.substep.h;
@@ -258,12 +260,16 @@ impl<const D: usize> Solver<D> {
         }
         self.contacts.pairs.solve(&mut self.bodies, substep);
         self.contacts.faces.solve(&mut self.bodies, substep);
+        self.constraints.solve_trusses(&mut self.bodies, scene, iteration, substep);
+        self.contacts.edges.solve(&mut self.bodies, scene, iteration, substep);
         // Contacts may have passed a jerk on to any ball, and the obstacles in its way must be listed.
-        if goes_on && (self.contacts.faces.has_jerked || !self.constraints.springs.jerked.is_empty()) {
+        let has_jerked = self.contacts.faces.has_jerked || self.contacts.edges.has_jerked;
+        if goes_on && (has_jerked || !self.constraints.springs.jerked.is_empty()) {
             self.bodies.check_margins(substep);
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
         self.contacts.obstacles.solve(&mut self.bodies, &self.broad_phase.has_neighbors, scene, iteration, substep);
+        self.constraints.springs.answer_contacts(&self.bodies, substep);
         if substep.step.reports_impacts {
             self.contacts.report_landings(&self.bodies, scene, substep);
         }
@@ -283,20 +289,24 @@ impl<const D: usize> Solver<D> {
                 || self.broad_phase.is_complete(&self.contacts.pairs, &self.bodies, scene.model, substep),
             "the neighbour list holds every pair that overlaps"
         );
-        self.contacts.obstacles.report_loads(&self.bodies, scene);
+        self.contacts.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
         islands::write_bodies(&mut self.bodies, scene);
         if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {
-            substeps::note_contact_rates(&self.bodies, &self.contacts, scene.model, substep.h);
+            substeps::note_contact_rates(&self.bodies, &self.contacts, &self.constraints, scene.model, substep.h);
         }
         self.upkeep().update_sleep(scene.model, schedule.taken, substep.h);
         self.broad_phase.list.policy.age = self.broad_phase.list.policy.age.saturating_add(1);
 
         let springs = self.constraints.springs.demand(scene.model, substep.h);
+        let most = substeps::most(&scene.model.settings);
+        let mut truss_rates = self.constraints.springs.truss_rates();
+        let is_overloaded =
+            springs.softened > 0 && truss_rates.any(|(_, rate)| substeps::count(rate, scene.seconds) > most);
         Ok(StepReport {
             substeps: schedule.taken,
             overlap: stats.overlap,
-            capped: *is_capped,
+            capped: *is_capped || is_overloaded,
             rigid_springs: springs.rigid,
             softened_springs: springs.softened,
             sleeping: self.islands.sleeper_count - self.islands.border.roused_count,

@@ -59,10 +59,11 @@ pub(super) fn falling_rate(acceleration: f32, model: &Model) -> f32 {
     (acceleration / (FALL_IN_A_SUBSTEP * model.settings.overlap)).sqrt()
 }
 
-/// Notes in the model what the contacts of each ball that is awake have needed in a substep of length `h`.
+/// Notes in the model what the contacts and the truss of each ball that is awake have needed in a substep of length `h`.
 pub(super) fn note_contact_rates<const D: usize>(
     bodies: &SolverBodies<D>,
     contacts: &Contacts<D>,
+    constraints: &Constraints<D>,
     model: &mut Model,
     h: f32,
 ) {
@@ -72,6 +73,9 @@ pub(super) fn note_contact_rates<const D: usize>(
         let own = &mut balls[bodies.model_indices[body].get()].contact_rate;
         *own = own.max(rate);
     });
+    for (ball, rate) in constraints.springs.truss_rates() {
+        balls[ball.get()].contact_rate = balls[ball.get()].contact_rate.max(rate);
+    }
 }
 
 /// The rate that the sleepers' contacts will need if they wake. At a lower one they would be crushed.

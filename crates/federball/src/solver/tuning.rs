@@ -26,6 +26,8 @@ constants! {
     REOPENING_GAP: f32 = 0.125;
     /// How far a seam may stand out from the surface beside it and still be hidden, in radii. It covers rounding.
     SEAM_TOLERANCE: f32 = 2e-4;
+    /// How far, in radii, a round obstacle may reach in between two balls of a soft body before their edge meets it.
+    BLUNT_SAGITTA: f32 = 0.125;
 
     // Relief
 
@@ -227,6 +229,10 @@ constants! {
     RINGING_PHASE: f32 = 1.0;
     /// The most `ω·h` of an undamped spring on its own, whose period one can tell.
     CLEAN_RINGING_PHASE: f32 = 0.1;
+    /// The most `ω·h` of a string with hardly any damping. Each time that it goes slack, its energy errs by the square.
+    STRING_PHASE: f32 = 0.25;
+    /// The damping ratio that counts as hardly any.
+    LIVELY_DAMPING_RATIO: f32 = 0.1;
     /// The most substeps a second that are spent on letting springs ring. Stiffer springs are rigid.
     RINGING_RATE: f32 = 3840.0;
     /// The fewest substeps a second for ringing springs, so that slow ones keep their period at any frame rate.
@@ -252,6 +258,44 @@ constants! {
     GROSS_STRAIN: f32 = 0.1;
     /// The most that turning may add to a distance in a substep, over that distance. More would feed on itself.
     LARGEST_SWING: f32 = 0.1;
+    /// The most balls that one may be joined to while a truss is factored. The cost goes with its square.
+    TRUSS_WIDTH: usize = 36;
+    /// The most that a truss's springs may outnumber its balls by, so that a large mesh is told at a glance.
+    TRUSS_LOOPS: usize = 4096;
+    /// The most `k·h²` of a truss's member, over its reduced mass. More would turn the rounding of lengths into stress.
+    STIFFEST_MEMBER: f32 = 1e5;
+    /// The most `h²·Σ T/l` of the members at a ball, over its mass, at which the substeps follow its swinging.
+    TAUTNESS: f32 = 0.25;
+    /// The same measure beyond which the swinging is damped. It is unstable from 2 on, and heats up long before.
+    STABLE_TAUTNESS: f32 = 0.5;
+    /// Radians that a member may turn by in a substep. Errors go with its square.
+    MEMBER_TURN: f32 = 0.05;
+    /// The share of the overlap target that a landing on a truss may add in a substep. It lasts for several.
+    RECOIL: f32 = 0.5;
+    /// The most substeps that a landing on a truss may ask for, over [`MOST_FOR_ACCURACY`].
+    MOST_FOR_RECOIL: f32 = 4.0;
+    /// The most substeps a second that the tension of members that are too short may ask for, over [`RINGING_RATE`].
+    PRESTRESS_RATE: f32 = 8.0;
+    /// The strain from which a truss's vibration is followed. A smaller one is absorbed.
+    VISIBLE_SHOCK: f32 = 1e-3;
+    /// Its `ω·h`, at which a rebound keeps 98% of its speed.
+    SHOCK_PHASE: f32 = 0.2;
+    /// The most `ω·h` of a member alone, when a contact starts such a vibration.
+    BLOW_PHASE: f32 = 0.5;
+    /// The strain by which a member's next length may be off before its swing is worked out again.
+    SWING_TOLERANCE: f32 = 1e-9;
+    /// The most solves of a truss for that.
+    SWING_PASSES: u32 = 3;
+    /// The most solves of a truss in which slack strings are taken in. The next substep catches the rest.
+    TAUTENING_PASSES: u32 = 8;
+    /// Radii that a truss may move a ball by in a substep to remove misfits, or radians that it may turn a member by.
+    LONGEST_REALIGNMENT: f32 = 0.1;
+    /// The misfit, over a member's length, that a truss leaves as it is.
+    SMALL_MISFIT: f32 = 2e-5;
+    /// How much more a realignment weighs a misfit than a ball's move.
+    REALIGNMENT_WEIGHT: f32 = 1e5;
+    /// The share of the squared misfits that a realignment must leave for them to count as stretch.
+    STUBBORN_MISFIT: f32 = 0.95;
     /// A strain at which the cells of a jelly are checked for folding.
     FOLDING_STRAIN: f32 = 0.15;
     /// The share of its volume at rest that a cell is kept above, since springs cannot tell it from its mirror image.

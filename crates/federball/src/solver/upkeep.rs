@@ -23,13 +23,14 @@ impl<const D: usize> Upkeep<'_, D> {
     pub fn load(&mut self, model: &Model) {
         self.bodies.load(model);
         self.broad_phase.filter.read(model);
-        self.contacts.faces.search.load(model);
+        self.contacts.faces.search.load(model, model.rope_links());
+        self.contacts.edges.search.load(model);
         self.constraints.load(model);
     }
 
     /// Makes a new neighbour list, and new lists of contacts that take over the impulses. A warm start must follow.
     pub fn rebuild(&mut self, scene: &mut Scene, edits: Edits, horizon: Horizon, step: &StepContext) -> Result<()> {
-        self.contacts.obstacles.report_loads(self.bodies, scene);
+        self.contacts.report_loads(self.bodies, scene);
         self.contacts.store(self.bodies, step.executor);
         if edits == Edits::Structure {
             self.contacts.handed_over = Vec::new();
@@ -132,6 +133,7 @@ impl<const D: usize> Upkeep<'_, D> {
         }
         let flagged = self.contacts.flagged().flat_map(|contact| contact.bodies());
         let flagged = flagged.chain(self.contacts.faces.touched_sleepers.iter().copied());
+        let flagged = flagged.chain(self.contacts.edges.touched_sleepers.iter().copied());
         let touched = Vec::from_iter(flagged.filter(|&body| self.bodies.activity(body).is_asleep()));
         if !touched.is_empty() {
             self.wake(&touched, scene, substep);

@@ -31,7 +31,10 @@ impl Core {
         for index in 0..balls.len() {
             let mut is_stirred = false;
             if balls.table.items[index].sleep == Sleep::Asleep {
-                let own = balls.bounds(index).widened(2.0 * ISLAND_GAP * balls.radii[index]);
+                // A soft body may rest on what touches only the edges between its balls.
+                let body = balls.bodies[index].and_then(|body| self.model.bodies.get(body).ok());
+                let edges = body.map_or(0.0, |body| 0.5 * body.neighbor_distance);
+                let own = balls.bounds(index).widened(2.0 * ISLAND_GAP * balls.radii[index] + edges);
                 tree.search(|bounds| bounds.meets(&own), |_| is_stirred = true);
             }
             if is_stirred {

@@ -48,7 +48,7 @@ fn a_whipping_chain_gains_no_energy_and_keeps_its_length() {
             lowest = lowest.min(world.x(last).y);
             assert_below(world.energy().total(), 0.01 * available, (stiffness, tip));
             let length: f32 = world.spring_states().map(|state| state.distance).sum();
-            assert!(stiffness < 1e9 || length < 5.1, "{stiffness}, {tip}: it is {length} long");
+            assert!(stiffness < 1e9 || length < 5.005, "{stiffness}, {tip}: it is {length} long");
         });
         assert_below(lowest, -4.0, (stiffness, tip));
     }
@@ -62,10 +62,9 @@ fn a_heavy_ball_that_falls_into_a_slack_chain_is_caught() {
         let energy = world.energy().total();
         // As far as the energy of a fall through twice its length would stretch it.
         let lawful = (2.0 * 115.0 * G * 12.0 * 30.0 / stiffness).sqrt();
-        // The shock outruns the substeps. These are the limits that the manual gives for it.
         world.watch(5.0, |world| {
-            assert_below(world.energy().total(), 1.05 * energy, stiffness);
-            assert_below(world.spring_states().map(|state| state.distance).sum(), 6.0 * 1.03 + lawful, stiffness);
+            assert_below(world.energy().total(), 1.005 * energy, stiffness);
+            assert_below(world.spring_states().map(|state| state.distance).sum(), 6.0 * 1.001 + lawful, stiffness);
         });
     }
 }
@@ -79,7 +78,7 @@ fn a_rod_swings_as_a_pendulum() {
         world.watch(15.0, |world| track.push((world.time(), world.x(ends[1]).x)));
         // From the horizontal, it takes 1.18034 times as long as a small swing.
         assert_close(period(&track), 1.18034 * TAU * (2.0 / G).sqrt(), 0.01, stiffness);
-        assert_near(world.energy().total(), 0.0, 0.04 * 6.0 * G, stiffness);
+        assert_near(world.energy().total(), 0.0, 1e-3 * 6.0 * G, stiffness);
         assert_eq!(world.report().rigid_springs, 1);
     }
 }
@@ -121,15 +120,15 @@ fn a_rigid_lattice_spins_on() {
 
 #[test]
 fn the_report_says_when_springs_are_softer_than_asked() {
-    for (cap, softened) in [(2048, false), (8, true)] {
+    for (cap, softened) in [(2048, false), (8, false), (1, true)] {
         let mut world = earth(2, 0.0, 0.0);
         world.configure(|settings| settings.max_substeps(cap));
         world.set_air_drag(5.0).unwrap();
-        let last = chain(&mut world, -Vec3::Y, 40, 100.0, |ends| Spring::new(ends, 1e12));
+        let last = chain(&mut world, -Vec3::Y, 40, 1000.0, |ends| Spring::new(ends, 1e12));
         world.run(6.0);
         let report = world.report();
         assert_eq!((report.rigid_springs, report.softened_springs > 0, report.capped), (40, softened, softened));
-        assert_near(world.x(last).y, -8.0, if softened { 1.0 } else { 2e-3 }, cap);
+        assert_near(world.x(last).y, -8.0, if softened { 0.01 } else { 2e-3 }, cap);
     }
 }
 

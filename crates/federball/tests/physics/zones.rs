@@ -43,7 +43,7 @@ fn a_pile_has_its_own_substeps_beside_a_stiff_body() {
         let mut alone = Pit::new(dimensions, 600).build();
         let mut beside = alone.clone();
         let hook = beside.put(point([-50.0, 0.0, 0.0], 1e-3).pinned(true));
-        let [link, load] = [(0.1, 1e-3), (0.2, 10.0)].map(|(y, mass)| beside.put(point([-50.0, -y, 0.0], mass)));
+        let [link, load] = [(0.1, 1e-3), (0.2, 100.0)].map(|(y, mass)| beside.put(point([-50.0, -y, 0.0], mass)));
         [[hook, link], [link, load]].into_iter().for_each(|ends| _ = beside.join(Spring::new(ends, 1e12)));
         alone.run(1.0);
         beside.run(1.0);

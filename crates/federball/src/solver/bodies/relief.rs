@@ -139,6 +139,10 @@ impl<const D: usize> SolverBodies<D> {
         }
     }
 
+    pub fn forget_relief(&mut self, body: BodyIndex) {
+        self.set_relief(body, Relief { shift: Vector::ZERO, ..self.relief(body) });
+    }
+
     pub fn forget_reliefs(&mut self) {
         self.reliefs.fill([[0.0; 4]]);
     }

@@ -6,7 +6,7 @@ use super::volumes::Volumes;
 use crate::math::Vector;
 use crate::model::Model;
 use crate::solver::bodies::SolverBodies;
-use crate::solver::context::{Scene, Substep, WarmStart};
+use crate::solver::context::{Iteration, Scene, Substep, WarmStart};
 use crate::solver::threads::Executor;
 
 #[derive(Clone, Default)]
@@ -86,6 +86,17 @@ impl<const D: usize> Constraints<D> {
     pub fn solve(&mut self, bodies: &mut SolverBodies<D>, scene: &mut Scene, substep: &Substep) {
         self.springs.solve(bodies, scene, substep, |jelly| self.volumes.mark_strained(jelly));
         self.volumes.solve(bodies, substep.h);
+    }
+
+    /// Comes after the contacts among balls, whose blows a truss then passes on at once.
+    pub fn solve_trusses(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        scene: &mut Scene,
+        iteration: Iteration,
+        substep: &Substep,
+    ) {
+        self.springs.solve_trusses(bodies, scene, iteration, substep, |jelly| self.volumes.mark_strained(jelly));
     }
 
     /// Corrects the bodies' reliefs so that they leave what is rigid as it is.

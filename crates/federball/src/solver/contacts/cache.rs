@@ -2,13 +2,69 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::BallId;
+use super::edges::Place;
 use crate::laws::contact::{CachedContact, CachedRows};
+use crate::math::Vector;
+use crate::model::Model;
+use crate::{AnyDim, BallId, Collider, Contact, ObstacleId};
 
 /// The ids of a ball and of an obstacle, and the number of a piece.
 pub(in crate::solver) type ObstacleKey = [u32; 3];
 /// The ids of a ball and of a face's corners.
 pub(in crate::solver) type FaceKey = [u32; 4];
+
+/// The ids of an edge's balls, and of what it touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) enum EdgeKey {
+    Edge([u32; 4]),
+    /// With an obstacle's id and the number of a piece.
+    Wall([u32; 2], u32, u32),
+}
+
+impl EdgeKey {
+    pub fn balls(&self) -> &[u32] {
+        match self {
+            Self::Edge(ids) => ids,
+            Self::Wall(ids, ..) => ids,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::solver) struct CachedEdge {
+    pub rows: CachedRows,
+    pub place: Place,
+    /// The reduced mass that the impulse is given per.
+    pub mass: f32,
+}
+
+impl CachedEdge {
+    /// The contact of the nearest balls after a substep of length `h`, and its overlap. There is none if a party is gone.
+    pub fn measure(&self, key: EdgeKey, model: &Model, h: f32) -> Option<(Contact<AnyDim>, f32)> {
+        let (balls, Place { shares, normal, distance }) = (&model.balls, self.place);
+        let find = |ids: &[u32]| Some([balls.table.find(BallId(ids[0]))?, balls.table.find(BallId(ids[1]))?]);
+        let nearer = |ends: [usize; 2], share: f32| balls.table.ids[ends[usize::from(share > 0.5)]];
+        let ends = find(key.balls())?;
+        let radius = balls.radii[ends[0]];
+        let (other, overlap) = match key {
+            EdgeKey::Edge(ids) => {
+                let others = find(&ids[2..])?;
+                let theirs = balls.radii[others[0]];
+                (Collider::Ball(nearer(others, shares[1])), (radius + theirs - distance) / radius.min(theirs))
+            }
+            EdgeKey::Wall(_, obstacle, _) => {
+                model.obstacles.find(ObstacleId(obstacle))?;
+                (Collider::Obstacle(ObstacleId(obstacle)), 1.0 - distance / radius)
+            }
+        };
+        let point = balls.positions.get(ends[0]) + model.separation(ends) * shares[0] + Vector(normal) * radius;
+        let mut force = CachedContact::<f32, 3>::from_rows(self.rows).impulse.linear * (-self.mass / h);
+        force.0[model.dimensions..].fill(0.0);
+        Some((Contact { ball: nearer(ends, shares[0]), other, point: point.0, normal, force: force.0 }, overlap))
+    }
+}
 
 /// Where a ball is in relation to a face.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +112,7 @@ pub(in crate::solver) enum CacheEntry {
     Pair([u32; 2], CachedRows),
     Obstacle(ObstacleKey, CachedRows),
     Face(FaceKey, CachedFace),
+    Edge(EdgeKey, CachedEdge),
 }
 
 impl CacheEntry {
@@ -65,12 +122,24 @@ impl CacheEntry {
             Self::Pair(ids, _) => ids,
             Self::Obstacle(key, _) => &key[..1],
             Self::Face(key, _) => key,
+            Self::Edge(key, _) => key.balls(),
         }
+    }
+
+    fn rows(&mut self) -> &mut CachedRows {
+        match self {
+            Self::Pair(_, rows) | Self::Obstacle(_, rows) => rows,
+            Self::Face(_, CachedFace { rows, .. }) | Self::Edge(_, CachedEdge { rows, .. }) => rows,
+        }
+    }
+
+    pub fn is_loaded(mut self) -> bool {
+        is_loaded(*self.rows())
     }
 
     /// For a substep that is `stretch` times as long, in which a closed contact keeps its force.
     pub fn stretched(mut self, stretch: f32) -> Self {
-        let (Self::Pair(_, rows) | Self::Obstacle(_, rows) | Self::Face(_, CachedFace { rows, .. })) = &mut self;
+        let rows = self.rows();
         let mut cached = CachedContact::<f32, 3>::from_rows(*rows);
         if cached.impulse.is_closed {
             cached.scale(stretch);
@@ -92,6 +161,7 @@ pub(in crate::solver) struct ContactCache {
     pub pair_rows: Vec<CachedRows>,
     pub obstacles: FxHashMap<ObstacleKey, CachedRows>,
     pub faces: FxHashMap<FaceKey, CachedFace>,
+    pub edges: FxHashMap<EdgeKey, CachedEdge>,
 }
 
 impl Default for ContactCache {
@@ -102,6 +172,7 @@ impl Default for ContactCache {
             pair_rows: vec![CachedRows::default()],
             obstacles: FxHashMap::default(),
             faces: FxHashMap::default(),
+            edges: FxHashMap::default(),
         }
     }
 }
@@ -129,6 +200,7 @@ impl ContactCache {
         self.pair_rows.truncate(1);
         self.obstacles.clear();
         self.faces.clear();
+        self.edges.clear();
     }
 
     #[inline]
@@ -160,7 +232,8 @@ impl ContactCache {
     pub fn entries(&self) -> impl Iterator<Item = CacheEntry> {
         let pairs = self.pairs().map(|(ids, rows)| CacheEntry::Pair(ids.map(|id| id.0), rows));
         let obstacles = self.obstacles.iter().map(|(&key, &rows)| CacheEntry::Obstacle(key, rows));
-        pairs.chain(obstacles).chain(self.faces.iter().map(|(&key, &face)| CacheEntry::Face(key, face)))
+        let faces = self.faces.iter().map(|(&key, &face)| CacheEntry::Face(key, face));
+        pairs.chain(obstacles).chain(faces).chain(self.edges.iter().map(|(&key, &edge)| CacheEntry::Edge(key, edge)))
     }
 
     pub fn insert(&mut self, entry: CacheEntry) {
@@ -168,6 +241,7 @@ impl ContactCache {
             CacheEntry::Pair(ids, rows) => self.keep_pair(ids.map(BallId), rows),
             CacheEntry::Obstacle(key, rows) => _ = self.obstacles.insert(key, rows),
             CacheEntry::Face(key, face) => _ = self.faces.insert(key, face),
+            CacheEntry::Edge(key, edge) => _ = self.edges.insert(key, edge),
         }
     }
 

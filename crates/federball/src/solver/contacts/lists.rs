@@ -5,6 +5,7 @@ use super::ball_ball::BallBall;
 use super::ball_face::BallFace;
 use super::ball_obstacle::BallObstacle;
 use super::cache::ContactCache;
+use super::edges::{Across, Edges};
 use super::stats::ContactStats;
 use super::sums::LoadRows;
 use crate::laws::contact::misfit;
@@ -21,6 +22,7 @@ pub(in crate::solver) struct Contacts<const D: usize> {
     pub pairs: BallBall<D>,
     pub obstacles: BallObstacle<D>,
     pub faces: BallFace<D>,
+    pub edges: Edges<D>,
     pub adjacency: Adjacency,
     pub cache: ContactCache,
     /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
@@ -34,6 +36,7 @@ impl<const D: usize> Contacts<D> {
         self.pairs.store(bodies, cache, executor);
         self.obstacles.store(cache);
         self.faces.store(cache);
+        self.edges.store(cache);
     }
 
     /// Puts the impulses into the cache, before the bodies change their indices.
@@ -93,22 +96,26 @@ impl<const D: usize> Contacts<D> {
         self.adjacency.forget();
         self.obstacles.rebuild(bodies, broad_phase, scene, cache);
         self.faces.rebuild(bodies, broad_phase, scene.model, cache);
+        self.edges.rebuild(bodies, broad_phase, scene, cache);
         Ok(())
     }
 
     /// Lists the contacts with obstacles anew, and leaves the others as they are.
     pub fn relist_obstacles(&mut self, bodies: &SolverBodies<D>, broad_phase: &mut BroadPhase<D>, scene: &Scene) {
         self.obstacles.store(&mut self.cache);
+        self.edges.store(&mut self.cache);
         broad_phase.is_near_surface.fill(false);
         self.faces.contacts.iter().for_each(|contact| broad_phase.is_near_surface[contact.body] = true);
         self.obstacles.rebuild(bodies, broad_phase, scene, &self.cache);
+        self.edges.rebuild(bodies, broad_phase, scene, &self.cache);
         self.cache.clear();
     }
 
     /// The balls of the loaded contacts that were in the cache and are not in the new lists.
     pub fn lost_supports(&self) -> impl Iterator<Item = BallId> {
         let listed = self.pairs.regions.iter().flat_map(|region| &region.labels).flat_map(|label| label.tags);
-        self.cache.lost_supports(listed).chain(self.faces.lost_supports(&self.cache))
+        let skins = self.faces.lost_supports(&self.cache).chain(self.edges.lost_supports(&self.cache));
+        self.cache.lost_supports(listed).chain(skins)
     }
 
     /// The bodies of the contacts that are farther than `tolerance` radii from where they belong.
@@ -144,6 +151,7 @@ impl<const D: usize> Contacts<D> {
         self.pairs.fill_overflow(known, bodies, &self.cache, substep);
         self.obstacles.extend(body, bodies, broad_phase, scene, &self.cache, substep);
         self.faces.extend(body, bodies, broad_phase, scene.model, &self.cache);
+        self.edges.extend(body, bodies, broad_phase, scene, &self.cache);
         Ok(())
     }
 
@@ -151,22 +159,40 @@ impl<const D: usize> Contacts<D> {
     pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, stretch: Stretch, substep: &Substep) {
         self.pairs.warm_start(bodies, stretch, substep);
         self.faces.warm_start(bodies, stretch);
+        self.edges.warm_start(bodies, stretch);
         self.obstacles.warm_start(bodies, scene, stretch, substep);
+    }
+
+    /// Adds what the obstacles have taken to their loads, as a mean over the step.
+    pub fn report_loads(&mut self, bodies: &SolverBodies<D>, scene: &mut Scene) {
+        self.obstacles.report_loads(bodies, scene);
+        self.edges.report_loads(scene);
+    }
+
+    /// The parties of each loaded contact with a face or an edge, some more than once.
+    pub fn loaded_on_skins(&self) -> impl Iterator<Item = [BodyIndex; 4]> {
+        let edges = self.edges.loaded().map(|contact| {
+            let ([a, b], [c, d]) =
+                (contact.ends, if let Across::Edge(other) = contact.across { other } else { contact.ends });
+            [a, b, c, d]
+        });
+        self.faces.loaded().map(|contact| contact.parties()).chain(edges)
     }
 
     /// The worst of the last solve.
     pub fn stats(&self) -> ContactStats {
-        self.pairs.stats().with(self.obstacles.stats).with(self.faces.stats)
+        self.pairs.stats().with(self.obstacles.stats).with(self.faces.stats).with(self.edges.stats)
     }
 
     /// Corrects the bodies' reliefs, once for each contact. Obstacles come last, so that nothing is moved through them.
     pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, substep: &Substep) {
         self.pairs.relieve(bodies, substep);
         self.faces.relieve(bodies, substep);
+        self.edges.relieve(bodies, scene, substep);
         self.obstacles.relieve(bodies, scene, substep);
     }
 
-    /// The coarse damping's first pass. It leaves out faces, whose springs have their own damping.
+    /// The coarse damping's first pass. It leaves out faces and edges, whose springs have their own damping.
     pub fn sum_loads(
         &mut self,
         bodies: &SolverBodies<D>,

@@ -1,4 +1,4 @@
-//! Contacts of three kinds: ball with ball, ball with obstacle, and ball with the face of a skin.
+//! Contacts of four kinds: a ball's with balls, with obstacles and with the faces of skins, and those of edges.
 //!
 //! Each kind has `warm_start`, `solve`, `relieve` and `store`, and [`Contacts`] calls them in turn.
 
@@ -7,6 +7,7 @@ mod ball_ball;
 mod ball_face;
 mod ball_obstacle;
 pub(super) mod cache;
+mod edges;
 mod lists;
 mod readout;
 mod reference;
@@ -15,6 +16,7 @@ mod sums;
 
 pub(super) use ball_face::FaceSearch;
 pub(super) use ball_obstacle::{ObstacleContact, covering};
+pub(super) use edges::Across;
 pub(super) use lists::Contacts;
 pub(super) use reference::{ContactRef, Other};
 pub(super) use stats::ContactStats;

@@ -89,6 +89,7 @@ impl<const D: usize> Contacts<D> {
             let other = Collider::Ball(bodies.ids[contact.corners[nearest]]);
             add(contact.body, other, contact.locate(bodies).normal, contact.cached.impulse.linear, contact.mass);
         }
+        contacts.extend(self.edges.describe(model, h));
         let exists = |ball: BallId| model.balls.table.find(ball).is_some();
         contacts.retain(|contact| match contact.other {
             Collider::Ball(other) => exists(contact.ball) && exists(other),

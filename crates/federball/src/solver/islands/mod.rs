@@ -11,7 +11,7 @@ use self::quiet::rest_rate;
 pub(super) use self::quiet::write_bodies;
 use super::bodies::{Activity, BodyIndex, PerBody, SolverBodies};
 use super::constraints::Constraints;
-use super::contacts::Contacts;
+use super::contacts::{Across, Contacts};
 use super::graph::Slot;
 use super::tuning::*;
 use crate::BallId;
@@ -125,7 +125,7 @@ impl Islands {
         let touching = contacts.pairs.slots().filter(|&(slot, pair)| links.touch(slot, pair, bodies));
         touching.for_each(|(_, pair)| join(pair));
         let springs = constraints.springs.ends().map(|ends| ends.map(|end| bodies.at(end)));
-        let faces = contacts.faces.loaded().flat_map(|contact| contact.corners.map(|corner| [contact.body, corner]));
+        let faces = contacts.loaded_on_skins().flat_map(|[first, others @ ..]| others.map(|other| [first, other]));
         for pair in springs.chain(faces) {
             join(pair);
             pair.into_iter().for_each(|body| self.is_tied[body] = true);
@@ -153,6 +153,14 @@ impl Islands {
                 island.is_supported |= !contact.is_moving;
             }
         }
+        for contact in links.contacts.edges.loaded() {
+            if let Across::Wall(wall) = contact.across {
+                let is_moving = model.obstacles.items[wall.obstacle as usize].obstacle.moves();
+                let island = self.of(contact.ends[0]);
+                island.is_creeping |= is_moving && is_drowsy(details(contact.ends[0]));
+                island.is_supported |= !is_moving;
+            }
+        }
         let muscles = links.constraints.springs.muscle_ends().flatten().map(|end| bodies.at(end));
         let pulled = model.forces.iter().map(|force| force.0).chain(model.grab.map(|grab| grab.ball));
         let driven = muscles.chain(pulled.map(|ball| bodies.with_id(ball, model)));
@@ -164,7 +172,7 @@ impl Islands {
         loop {
             self.flood.spread(bodies, links, is_awake, |body| self.is_tied[body]);
             let known = self.flood.marked.len();
-            for parties in links.contacts.faces.loaded().map(|contact| contact.parties()) {
+            for parties in links.contacts.loaded_on_skins() {
                 if parties.iter().any(|&party| self.flood.is_marked(party)) {
                     parties.into_iter().filter(|&party| is_awake(party)).for_each(|party| self.flood.mark(party, 0));
                 }

@@ -85,7 +85,7 @@ pub struct Solving {
 }
 
 impl Carried {
-    /// There is none if a party is gone.
+    /// There is none if a party is gone, or for an edge, which only the CPU's solver knows.
     pub(in crate::solver) fn of(entry: CacheEntry, model: &Model) -> Option<Self> {
         let index = |id: u32| model.balls.table.find(BallId(id)).map(|index| index as u32);
         let (other, rows) = match entry {
@@ -98,6 +98,7 @@ impl Carried {
             CacheEntry::Face([_, a, b, c], CachedFace { rows, weights, mass, side }) => {
                 (Party::Face { corners: [index(a)?, index(b)?, index(c)?], weights, mass, side: side.sign() }, rows)
             }
+            CacheEntry::Edge(..) => return None,
         };
         let new = if model.dimensions == 2 { Self::new::<2> } else { Self::new::<3> };
         Some(new(index(entry.balls()[0])?, other, rows))
@@ -194,9 +195,10 @@ pub(in crate::solver) fn with_first_forces<const D: usize>(scene: &mut Scene, ex
 pub(in crate::solver) fn hand_over<const D: usize>(solver: &Solver<D>, model: &Model, seconds: f32) -> Solving {
     let mut constraints = Constraints::<D>::default();
     constraints.springs.set_ringing_limit(ringing_limit(model, seconds));
-    constraints.load(model);
+    constraints.springs.load_without_trusses(model);
+    constraints.volumes.load(model);
     let mut faces = FaceSearch::default();
-    faces.load(model);
+    faces.load(model, std::iter::empty());
 
     let SubstepController { rate, h, .. } = solver.substeps;
     let spring_rate = solver.substeps.springs.rate;

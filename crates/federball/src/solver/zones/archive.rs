@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::loads::RestingLoads;
 use crate::math::Vector;
 use crate::model::Model;
-use crate::solver::contacts::cache::{CacheEntry, ContactCache};
+use crate::solver::contacts::cache::{CacheEntry, ContactCache, EdgeKey};
 use crate::solver::transfer::handover::Carried;
 use crate::{AnyDim, BallId, Collider, Contact};
 
@@ -28,6 +28,14 @@ pub(super) struct Archive {
     overlap: Option<f32>,
 }
 
+/// A contact and its overlap, unless a party is gone.
+fn measure(entry: CacheEntry, model: &Model) -> Option<(Contact<AnyDim>, f32)> {
+    match entry {
+        CacheEntry::Edge(key, edge) => edge.measure(key, model, 1.0),
+        _ => Some(Carried::of(entry, model)?.measure(model, 1.0)),
+    }
+}
+
 impl Archive {
     /// Keeps a contact from substeps of length `h`, unless a party is gone.
     pub fn put(&mut self, entry: CacheEntry, h: f32, model: &Model) {
@@ -35,15 +43,14 @@ impl Archive {
     }
 
     fn file(&mut self, entry: CacheEntry, model: &Model) {
-        let Some(carried) = Carried::of(entry, model) else { return };
-        let (contact, overlap) = carried.measure(model, 1.0);
+        let Some((contact, overlap)) = measure(entry, model) else { return };
         let file = self.files.entry(entry.balls()[0]).or_default();
         file.entries.reserve_exact(1);
         file.entries.push(entry);
         file.overlap = file.overlap.max(overlap);
         self.overlap = self.overlap.map(|deepest| deepest.max(overlap));
-        if let Contact { ball, other: Collider::Obstacle(obstacle), point, force, .. } = contact {
-            self.loads.add(ball, obstacle, -Vector(force), Vector(point), model);
+        if let Contact { other: Collider::Obstacle(obstacle), point, force, .. } = contact {
+            self.loads.add(BallId(entry.balls()[0]), obstacle, -Vector(force), Vector(point), model);
         }
     }
 
@@ -51,7 +58,10 @@ impl Archive {
     pub fn remove(&mut self, ball: BallId) -> Vec<CacheEntry> {
         let Some(File { entries, overlap }) = self.files.remove(&ball.0) else { return Vec::new() };
         self.overlap = self.overlap.filter(|&deepest| deepest > overlap);
-        if entries.iter().any(|entry| matches!(entry, CacheEntry::Obstacle(..))) {
+        if entries
+            .iter()
+            .any(|entry| matches!(entry, CacheEntry::Obstacle(..) | CacheEntry::Edge(EdgeKey::Wall(..), _)))
+        {
             self.loads.remove(ball);
         }
         entries
@@ -82,8 +92,7 @@ impl Archive {
 
     /// Those that carry load.
     pub fn contacts(&self, model: &Model) -> impl Iterator<Item = Contact<AnyDim>> {
-        let carried = self.entries().filter_map(|entry| Carried::of(entry, model));
-        carried.filter(|contact| contact.pressing > 0.0).map(|contact| contact.measure(model, 1.0).0)
+        self.entries().filter(|entry| entry.is_loaded()).filter_map(|entry| Some(measure(entry, model)?.0))
     }
 
     pub fn overlap(&mut self) -> f32 {

@@ -2,6 +2,7 @@
 
 mod dice;
 mod edits;
+mod nets;
 mod piles;
 mod queries;
 

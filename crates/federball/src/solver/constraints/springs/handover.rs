@@ -32,8 +32,11 @@ impl SpringPart {
     pub(crate) fn write(&self, model: &mut Model, events: &mut Vec<Event<AnyDim>>) {
         let joined = &mut model.springs.items[self.place as usize];
         joined.spring.length = self.spring.length;
-        joined.rigid =
-            self.is_rigid.then_some(Rigid { tension: self.tension * self.mass, load: self.load * self.mass });
+        joined.rigid = self.is_rigid.then_some(Rigid {
+            tension: self.tension * self.mass,
+            load: self.load * self.mass,
+            elastic: None,
+        });
         joined.broken = self.is_broken;
         if self.is_broken {
             let balls = joined.spring.balls;
@@ -47,7 +50,7 @@ impl<const D: usize> Springs<D> {
     pub fn hand_over(&self, model: &Model) -> (Vec<SpringPart>, Vec<f32>) {
         let springs = self.links.iter().map(|link| {
             let joined = link.joined(model);
-            let Rigid { tension, load } = joined.rigid.unwrap_or_default();
+            let Rigid { tension, load, .. } = joined.rigid.unwrap_or_default();
             let stiffness = per_mass(joined.spring.stiffness, link.mass);
             let damping = per_mass(joined.spring.damping, link.mass).min(1e15);
             SpringPart {

@@ -30,6 +30,10 @@ pub(super) struct Link {
     /// How much faster it vibrates among its neighbours than alone, squared.
     pub crowding: f32,
     pub is_rigid: bool,
+    /// Whether it is rigid, or a string too stiff to rebound cleanly.
+    pub wants_truss: bool,
+    /// Whether a truss solves it, and no batch.
+    pub is_in_truss: bool,
     /// The substeps a second that it needs for stability.
     pub rate: f32,
     /// How much heavier than its lighter end is the heaviest ball that rigid springs join it to.
@@ -78,7 +82,10 @@ impl Link {
         let frequency = (per_mass(stiffness, self.mass) * self.crowding).sqrt();
         self.is_rigid = frequency / RINGING_PHASE > ringing_limit;
         let is_alone = self.crowding < 1.01 && spring.damping == 0.0 && spring.drag == 0.0;
-        let phase = if is_alone { CLEAN_RINGING_PHASE } else { RINGING_PHASE };
+        let is_lively = spring.damping < LIVELY_DAMPING_RATIO * 2.0 * stiffness.sqrt() * self.mass.sqrt();
+        let phase = if spring.pull_only && is_lively { STRING_PHASE } else { RINGING_PHASE };
+        self.wants_truss = frequency / phase > ringing_limit;
+        let phase = if is_alone { CLEAN_RINGING_PHASE } else { phase };
         self.rate = if self.is_rigid { RIGID_RATE } else { (frequency / phase).max(SPRING_RATE) }.min(ringing_limit);
     }
 

@@ -3,23 +3,27 @@
 use super::link::{self, Demand, Link};
 use super::solve::{Batch, Batches, SpringGraph};
 use super::stabilization::Stabilization;
+use super::truss::{self, Truss};
 use crate::Law;
 use crate::laws::spring;
 use crate::math::lanes::{LANES, lanes_of};
 use crate::model::Model;
 use crate::model::spring::Rigid;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
-use crate::solver::context::{Scene, Substep, WarmStart};
+use crate::solver::context::{Iteration, Scene, Substep, WarmStart};
 use crate::solver::graph::{Edge, Slot};
 use crate::solver::threads::Executor;
+use crate::solver::tuning::SPRING_RATE;
 
 #[derive(Clone, Default)]
 pub(in crate::solver) struct Springs<const D: usize> {
     pub(super) links: Vec<Link>,
+    trusses: Vec<Truss<D>>,
+    /// The links that are in no truss.
     graph: SpringGraph<D>,
     /// The graph's edges in the order of their bodies, each tagged with its link.
     edges: Vec<Edge>,
-    /// Rigid and quadratic links, which need a look each step.
+    /// Rigid and quadratic links of the graph, which need a look each step.
     watched: Vec<u32>,
     /// Links that need a look each substep.
     muscles: Vec<u32>,
@@ -48,6 +52,19 @@ impl<const D: usize> Springs<D> {
     }
 
     pub fn load(&mut self, model: &Model) {
+        self.read_links(model);
+        self.trusses = truss::find(&mut self.links, model);
+        self.sort_out_links(model);
+    }
+
+    /// Loads them for a back end that solves no trusses.
+    pub fn load_without_trusses(&mut self, model: &Model) {
+        self.read_links(model);
+        self.trusses.clear();
+        self.sort_out_links(model);
+    }
+
+    fn read_links(&mut self, model: &Model) {
         let balls = &model.balls;
         let mut degrees = vec![0u32; if model.springs.is_empty() { 0 } else { balls.len() }];
         self.drags.clear();
@@ -68,21 +85,29 @@ impl<const D: usize> Springs<D> {
             }
         }
         self.strongest_drag = self.drags.iter().copied().fold(0.0, f64::max) as f32;
+        for link in &mut self.links {
+            link.classify(link.ends.map(|end| degrees[end.get()]), self.ringing_limit, model);
+        }
+    }
+
+    fn sort_out_links(&mut self, model: &Model) {
         self.rate = 0.0;
         self.watched.clear();
         self.muscles.clear();
         for (number, link) in (0..).zip(&mut self.links) {
-            link.classify(link.ends.map(|end| degrees[end.get()]), self.ringing_limit, model);
+            if link.is_in_truss {
+                link.rate = link.rate.min(SPRING_RATE);
+            }
             self.rate = self.rate.max(link.rate);
             let spring = &link.joined(model).spring;
-            if link.is_rigid || spring.law != Law::Hooke {
+            if link.is_rigid && !link.is_in_truss || spring.law != Law::Hooke {
                 self.watched.push(number);
             }
             if spring.muscle.is_some() {
                 self.muscles.push(number);
             }
         }
-        self.is_any_guarded = self.links.iter().any(|link| link.is_guarded(model));
+        self.is_any_guarded = self.links.iter().any(|link| !link.is_in_truss && link.is_guarded(model));
         link::weigh(&mut self.links, model);
         let is_stabilized = model.springs.items.iter().any(|joined| joined.spring.stabilization > 0.0);
         self.stabilization = is_stabilized.then(Stabilization::default);
@@ -97,7 +122,7 @@ impl<const D: usize> Springs<D> {
     }
 
     pub fn store(&mut self) {
-        for link in &mut self.links {
+        for link in self.links.iter_mut().filter(|link| !link.is_in_truss) {
             let impulse = self.graph.batch(link.slot).impulse.lane(link.slot.lane()).resize();
             link.impulse = if link.is_reversed { -impulse } else { impulse };
             link.tension = self.graph.tension(link.slot);
@@ -114,12 +139,12 @@ impl<const D: usize> Springs<D> {
         executor: Executor,
     ) {
         bodies.set_drags(&self.drags);
-        self.graph.clear(if self.links.is_empty() { 0 } else { bodies.len() }, block);
         self.edges.clear();
-        self.edges.extend(self.links.iter().zip(0..).map(|(link, tag)| {
+        self.edges.extend(self.links.iter().zip(0..).filter(|(link, _)| !link.is_in_truss).map(|(link, tag)| {
             let [a, b] = link.ends.map(|end| bodies.at(end));
             Edge { a: a.min(b), b: a.max(b), tag }
         }));
+        self.graph.clear(if self.edges.is_empty() { 0 } else { bodies.len() }, block);
         self.edges.sort_unstable_by_key(|edge| ((u64::from(edge.a.0) << 32) | u64::from(edge.b.0), edge.tag));
         self.edges.iter().for_each(|&edge| self.graph.assign(edge));
         self.graph.color(executor);
@@ -150,21 +175,24 @@ impl<const D: usize> Springs<D> {
             let tension = link.joined(model).rigid.map_or(0.0, |rigid| rigid.tension);
             self.graph.batch_mut(link.slot).tension.0[link.slot.lane()] = tension / link.mass * substep.h;
         }
+        self.trusses.iter_mut().for_each(|truss| truss.begin_step(model));
         self.flex_muscles(model, substep.time());
     }
 
     fn flex_muscles(&mut self, model: &Model, time: f64) {
-        for link in self.muscles.iter().map(|&number| &self.links[number as usize]) {
+        for link in self.muscles.iter().map(|&number| &self.links[number as usize]).filter(|link| !link.is_in_truss) {
             link.fill(self.graph.batch_mut(link.slot), model, time);
         }
     }
 
     pub fn prepare(&mut self, bodies: &SolverBodies<D>, kind: WarmStart, substep: &Substep) {
         self.graph.prepare(bodies, kind, substep);
+        self.trusses.iter_mut().for_each(|truss| truss.prepare(bodies, kind, substep));
     }
 
     pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
         self.graph.warm_start(bodies, substep);
+        self.trusses.iter_mut().for_each(|truss| truss.warm_start(bodies));
     }
 
     pub fn apply_forces(&mut self, bodies: &mut SolverBodies<D>, model: &Model, seconds: f32, substep: &Substep) {
@@ -202,11 +230,36 @@ impl<const D: usize> Springs<D> {
         }
     }
 
+    /// The same for the springs of trusses.
+    pub fn solve_trusses(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        scene: &mut Scene,
+        iteration: Iteration,
+        substep: &Substep,
+        mut strained: impl FnMut(u32),
+    ) {
+        for truss in &mut self.trusses {
+            truss.solve(bodies, scene, (iteration, substep), &mut self.jerked, &mut strained);
+        }
+    }
+
+    /// Lets the trusses see what the contacts have done to their balls.
+    pub fn answer_contacts(&mut self, bodies: &SolverBodies<D>, substep: &Substep) {
+        self.trusses.iter_mut().for_each(|truss| truss.answer_contacts(bodies, substep));
+    }
+
+    /// A ball of each truss, and the substeps a second that its last solve called for.
+    pub fn truss_rates(&self) -> impl Iterator<Item = (ModelIndex, f32)> {
+        self.trusses.iter().map(|truss| (truss.any_ball(), truss.rate))
+    }
+
     /// Corrects the bodies' reliefs so that they stretch no spring that is rigid, or could break or yield.
     pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
         if self.is_any_guarded {
             self.graph.relieve(bodies, substep);
         }
+        self.trusses.iter().for_each(|truss| truss.relieve(bodies));
     }
 
     /// Writes what the rigid springs carry to the model.
@@ -215,9 +268,11 @@ impl<const D: usize> Springs<D> {
             let tension = self.graph.tension(link.slot) * link.mass / h;
             let is_awake = link.ends.iter().any(|&end| bodies.activity(bodies.at(end)).is_awake());
             if is_awake && let Some(rigid) = &mut scene.model.springs.items[link.spring as usize].rigid {
-                *rigid = Rigid { tension, load: spring::smoothed_load(rigid.load, tension, scene.seconds) };
+                let load = spring::smoothed_load(rigid.load, tension, scene.seconds);
+                *rigid = Rigid { tension, load, elastic: None };
             }
         }
+        self.trusses.iter().for_each(|truss| truss.finish_step(bodies, scene.model));
     }
 
     /// The highest rate at which drag slows a ball.
@@ -229,6 +284,10 @@ impl<const D: usize> Springs<D> {
     pub fn demand(&self, model: &Model, h: f32) -> Demand {
         let mut demand = Demand { at_once: self.rate, ..Demand::default() };
         self.watched.iter().for_each(|&number| self.links[number as usize].add_demand(&mut demand, model, h));
+        for truss in &self.trusses {
+            demand.rigid += truss.member_count();
+            demand.softened += truss.softened;
+        }
         demand
     }
 

@@ -7,6 +7,7 @@ mod link;
 mod list;
 mod solve;
 mod stabilization;
+mod truss;
 
 pub use handover::SpringPart;
 pub(crate) use link::ringing_limit;

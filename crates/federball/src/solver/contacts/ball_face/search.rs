@@ -8,6 +8,7 @@ use crate::math::Vector;
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
 use crate::solver::broad_phase::{BroadPhase, SweptSphere};
+use crate::{BallId, BodyKind};
 
 /// A ball and the corners of a face.
 pub(super) type Candidate = (BodyIndex, [BodyIndex; 3]);
@@ -65,7 +66,10 @@ impl<const D: usize> Surroundings<'_, D> {
         let (own, spheres) = (&list.spheres[body], corners.map(|corner| &list.spheres[corner]));
         let sides = (0..3).map(|side| (spheres[side].origin - spheres[(side + 1) % 3].origin).length_squared());
         let width = own.radius + spheres[0].radius;
-        let is_held_by_corners = width * width > sides.fold(0.0, f32::max);
+        // Only a jelly's balls overlap. Elsewhere a face that came and went with its stretch would cut into the ball.
+        let is_jelly = |body| self.model.bodies.get(body).is_ok_and(|body| body.kind == BodyKind::Jelly);
+        let is_held_by_corners =
+            width * width > sides.fold(0.0, f32::max) && self.model.balls.bodies[first].is_some_and(is_jelly);
         let indices = corners.map(|corner| self.bodies.model_indices[corner].get());
         if is_held_by_corners {
             return false;
@@ -92,9 +96,11 @@ impl<const D: usize> Surroundings<'_, D> {
 }
 
 impl FaceSearch {
-    pub fn load(&mut self, model: &Model) {
-        let skins = model.bodies.items.iter().flat_map(|body| &body.skin);
-        let faces = skins.map(|face| face.map(|ball| ModelIndex::new(model.index_of(ball))));
+    /// Takes the skins, and each of the `links` as a face without area.
+    pub fn load(&mut self, model: &Model, links: impl Iterator<Item = [BallId; 2]>) {
+        let skins = model.bodies.items.iter().flat_map(|body| &body.skin).copied();
+        let faces = skins.chain(links.map(|[a, b]| [a, b, b]));
+        let faces = faces.map(|face| face.map(|ball| ModelIndex::new(model.index_of(ball))));
         self.faces.clear();
         self.faces.extend(faces.filter(|face| face.iter().all(|corner| model.balls.radii[corner.get()] > 0.0)));
         self.incidence.clear();
@@ -102,6 +108,7 @@ impl FaceSearch {
             self.incidence.extend(face[..model.dimensions].iter().map(|&corner| (corner, number)));
         }
         self.incidence.sort_unstable();
+        self.incidence.dedup();
     }
 
     /// The places in `incidence` of a ball's faces.
