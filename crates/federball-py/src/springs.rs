@@ -13,8 +13,8 @@ type Setter = fn(&mut Spring, f32);
 
 const RELAXED: Muscle = Muscle { amplitude: 0.0, frequency: 0.0, phase: 0.0 };
 
-/// The columns of numbers. An infinite strain stands for none.
-const NUMBERS: [(&str, Setter); 12] = [
+/// The columns of numbers. An infinite strain or force stands for none.
+const NUMBERS: [(&str, Setter); 13] = [
     ("stiffness", |spring, value| spring.stiffness = value),
     ("frequency", |spring, value| spring.frequency = Some(value)),
     ("length", |spring, value| spring.length = Some(value)),
@@ -23,6 +23,7 @@ const NUMBERS: [(&str, Setter); 12] = [
     ("drag", |spring, value| spring.drag = value),
     ("stabilization", |spring, value| spring.stabilization = value),
     ("break_strain", |spring, value| spring.break_strain = (value != f32::INFINITY).then_some(value)),
+    ("break_force", |spring, value| spring.break_force = (value != f32::INFINITY).then_some(value)),
     ("yield_strain", |spring, value| spring.yield_strain = (value != f32::INFINITY).then_some(value)),
     ("muscle.amplitude", |spring, value| spring.muscle.get_or_insert(RELAXED).amplitude = value),
     ("muscle.frequency", |spring, value| spring.muscle.get_or_insert(RELAXED).frequency = value),

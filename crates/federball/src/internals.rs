@@ -60,6 +60,7 @@ pub struct BodyRecord {
     pub skin: Vec<[BallId; 3]>,
     pub cells: Vec<Cell>,
     pub gas: f32,
+    pub bending_stiffness: f32,
     pub neighbor_distance: f32,
     pub color: Option<Color>,
 }
@@ -108,8 +109,8 @@ impl State {
             }),
             springs: Listed::of(&model.springs, |_, joined| (joined.spring, joined.original_length)),
             bodies: Listed::of(&model.bodies, |_, body| {
-                let Body { kind, balls, skin, cells, gas, neighbor_distance, color } = body.clone();
-                BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color }
+                let Body { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } = body.clone();
+                BodyRecord { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color }
             }),
             obstacles: Listed::of(&model.obstacles, |_, placed| (Obstacle::clone(&placed.obstacle), placed.placement)),
             attractors: Listed::of(&model.attractors, |_, attractor| *attractor),
@@ -197,8 +198,9 @@ fn restore_spring(core: &mut Core, (spring, original_length): (Spring, f32)) -> 
 }
 
 fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
-    let BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color } = record;
+    let BodyRecord { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } = record;
     check::between("gas", gas, 0.0, f32::MAX)?;
+    check::between("bending_stiffness", bending_stiffness, 0.0, limits::STRENGTH)?;
     check::not_negative("neighbor_distance", neighbor_distance)?;
     cells.iter().try_for_each(|cell| check::between("rest_volume", cell.rest_volume, f32::MIN, f32::MAX))?;
     let (own, all) = (Some(BodyId(core.model.bodies.next)), &core.model.balls);
@@ -207,7 +209,10 @@ fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
     if balls.is_empty() || !balls.is_sorted_by(|a, b| a < b) || !all_own {
         return check::invalid("balls", "of a soft body must be its own, in id order");
     }
-    core.model.bodies.push(Body { kind, balls, skin, cells, gas, neighbor_distance, color }).map(drop)
+    core.model
+        .bodies
+        .push(Body { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color })
+        .map(drop)
 }
 
 fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {

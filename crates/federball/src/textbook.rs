@@ -38,7 +38,7 @@ impl Textbook {
             mirror_at_obstacles(scene, time + h);
             (0..scene.model.springs.len()).for_each(|index| {
                 let length = scene.model.spring_state(&scene.model.springs.items[index]).distance;
-                scene.model.strain_spring(index, length, time + h, scene.events);
+                scene.model.strain_spring(index, length, None, time + h, scene.events);
             });
         }
         Ok(report)

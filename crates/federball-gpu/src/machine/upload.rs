@@ -43,8 +43,15 @@ impl Machine {
         self.params = first_params(world, &solving);
         self.control = self.first_control(&solving);
         let mut materials = Materials::default();
-        let (shown, (details, mut facts)): (Vec<Shown>, (Vec<Detail>, Vec<Fact>)) =
-            (0..count).map(|index| records::ball(world.ball(index), solving.drags[index], &mut materials)).unzip();
+        let (shown, (details, mut facts)): (Vec<Shown>, (Vec<Detail>, Vec<Fact>)) = (0..count)
+            .map(|index| {
+                let mut part = world.ball(index);
+                if solving.is_inner.get(index) == Some(&true) {
+                    part.body = part.body.map(|(body, _)| (body, federball::limits::MAGNITUDE));
+                }
+                records::ball(part, solving.drags[index], &mut materials)
+            })
+            .unzip();
         for (index, force) in world.forces() {
             facts[index].force.iter_mut().zip(force).for_each(|(sum, part)| *sum += part);
         }

@@ -11,7 +11,11 @@ pub(super) const BODIES: &[Key] = &[
         Tables(&[JELLY, REGION, MODEL, SOFT, SPRING_OPTIONS, SURFACE]),
         "A soft solid that fills a region.",
     ),
-    optional("cloth", Tables(&[CLOTH, SOFT, SPRING_OPTIONS, SURFACE]), "A sheet spanned by u and v; in 2D, a net."),
+    optional(
+        "cloth",
+        Tables(&[CLOTH, MODEL, SOFT, SPRING_OPTIONS, SURFACE]),
+        "A sheet spanned by u and v, or in the shape of a mesh; in 2D, a net.",
+    ),
     optional("balloon", Tables(&[BALLOON, SOFT, SPRING_OPTIONS, SURFACE]), "A closed skin around a gas."),
     optional(
         "rope",
@@ -62,11 +66,12 @@ pub(super) const SOFT: &[Key] = &[
 const JELLY: &[Key] = &[optional("radius", Number, "With `center`: its radius.")];
 
 const CLOTH: &[Key] = &[
-    required("corner", VECTOR, "Where its first ball is."),
-    required("u", VECTOR, "One side, from the corner."),
-    required("v", VECTOR, "The other side, from the corner."),
+    optional("corner", VECTOR, "Where its first ball is."),
+    optional("u", VECTOR, "One side, from the corner."),
+    optional("v", VECTOR, "The other side, from the corner."),
     optional("shear", Number, "The stiffness of its diagonal springs, as a fraction of `stiffness`."),
     optional("bending", Number, "The stiffness of springs that skip one ball, as a fraction of `stiffness`."),
+    optional("bending_stiffness", Number, "In 3D, force times length: it resists gentle curves as a plate does."),
 ];
 
 const BALLOON: &[Key] = &[
@@ -83,6 +88,7 @@ const ROPE: &[Key] = &[
     optional("length", Number, "At rest. Longer than the distance between its ends, it starts out sagging."),
     optional("radius", Number, "Of its balls; half the spacing by default."),
     optional("bending", Number, "The stiffness of springs that keep it straight, as a fraction of `stiffness`."),
+    optional("bending_stiffness", Number, "E·I, force times length squared: it resists gentle curves as a beam does."),
     optional("pull_only", Flag, "A string: it goes slack instead of pushing."),
 ];
 
@@ -94,6 +100,7 @@ const BODY: &[Key] = &[
     optional("cells", List(&List(&Count)), "The triangles or tetrahedra that must not turn inside out, as ids."),
     optional("rest_volumes", List(&Number), "The signed area or volume of each cell at rest."),
     optional("gas", Number, "A balloon's pressure times its area or volume."),
+    optional("bending_stiffness", Number, "That of a rope, or of a skin in 3D."),
     optional("neighbor_distance", Number, "Its balls do not collide if they were nearer than this at rest."),
     optional("color", Color, "Such as \"#ff8800\". Left out, pictures choose one."),
 ];

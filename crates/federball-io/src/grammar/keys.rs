@@ -194,6 +194,7 @@ pub(super) const SPRING_OPTIONS: &[Key] = &[
         "Weakens the other springs of its ends as it stretches; a textbook rule of thumb.",
     ),
     optional("break_strain", Number, "It breaks when stretched by more than this fraction."),
+    optional("break_force", Number, "It breaks when a spring pulls with more than this force."),
     optional("yield_strain", Number, "It gives for good when stretched or squeezed by more than this fraction."),
 ];
 

@@ -14,6 +14,7 @@ macro_rules! with_shared_keys {
         (body.damping, body.damping_ratio) = (entry.get("damping"), entry.get("damping_ratio"));
         (body.drag, body.stabilization) = (entry.or_zero("drag"), entry.or_zero("stabilization"));
         (body.break_strain, body.yield_strain) = (entry.get("break_strain"), entry.get("yield_strain"));
+        body.break_force = entry.get("break_force");
         (body.velocity, body.angular_velocity) = (entry.or_zero("velocity"), entry.spin("angular_velocity"));
         (body.law, body.pin) = (springs::law(entry), pin(entry));
         (body.material, body.groups, body.color) = $reader.surface(entry)?;
@@ -28,8 +29,8 @@ impl Reader<'_> {
             entry.check(self.world.add_jelly(jelly))?;
         }
         for entry in root.tables("cloth") {
-            let [corner, u, v] = ["corner", "u", "v"].map(|key| entry.or_zero(key));
-            let mut cloth = with_shared_keys!(self, entry, Cloth::<AnyDim>::new(corner, u, v));
+            let mut cloth = with_shared_keys!(self, entry, self.sheet(&entry)?);
+            cloth.bending_stiffness = entry.or_zero("bending_stiffness");
             (cloth.shear, cloth.bending) = (entry.get("shear"), entry.get("bending"));
             entry.check(self.world.add_cloth(cloth))?;
         }
@@ -44,9 +45,23 @@ impl Reader<'_> {
                 with_shared_keys!(self, entry, Rope::<AnyDim>::new(entry.or_zero("from"), entry.or_zero("to")));
             (rope.length, rope.radius) = (entry.get("length"), entry.get("radius"));
             (rope.bending, rope.pull_only) = (entry.or_zero("bending"), entry.or_zero("pull_only"));
+            rope.bending_stiffness = entry.or_zero("bending_stiffness");
             entry.check(self.world.add_rope(rope))?;
         }
         Ok(())
+    }
+
+    fn sheet(&mut self, entry: &Entry<'_>) -> Result<Cloth<AnyDim>> {
+        let Some(form @ ("vertices" | "file")) = entry.at_most_one(&["corner", "vertices", "file"])? else {
+            entry.only_with("file", &["scale", "size", "position"])?;
+            entry.only_with("vertices", &["triangles"])?;
+            return Ok(Cloth::new(entry.need("corner")?, entry.need("u")?, entry.need("v")?));
+        };
+        entry.only_with("corner", &["u", "v", "shear"])?;
+        if self.world.dimensions() == 2 {
+            return Err(entry.error(form, format!("`{form}` makes a cloth in 3D only; use `corner`, `u` and `v`")));
+        }
+        self.mesh(entry).map(|(vertices, triangles)| Cloth::from_mesh(vertices, triangles))
     }
 
     pub(super) fn add_fills(&mut self, root: &Entry<'_>) -> Result<()> {

@@ -49,7 +49,9 @@ fn record(entry: &Entry<'_>, dimensions: usize) -> Result<BodyRecord> {
     if volumes.len() != corners.len() {
         return Err(entry.error("rest_volumes", "`rest_volumes` must hold one number for each of `cells`"));
     }
-    if let Some(key) = ["gas", "neighbor_distance"].into_iter().find(|key| entry.or_zero::<f32>(key) < 0.0) {
+    if let Some(key) =
+        ["gas", "bending_stiffness", "neighbor_distance"].into_iter().find(|key| entry.or_zero::<f32>(key) < 0.0)
+    {
         return Err(entry.error(key, format!("`{key}` must be at least 0")));
     }
     Ok(BodyRecord {
@@ -63,6 +65,7 @@ fn record(entry: &Entry<'_>, dimensions: usize) -> Result<BodyRecord> {
         skin,
         cells: corners.into_iter().zip(volumes).map(|(balls, rest_volume)| Cell { balls, rest_volume }).collect(),
         gas: entry.or_zero("gas"),
+        bending_stiffness: entry.or_zero("bending_stiffness"),
         neighbor_distance: entry.or_zero("neighbor_distance"),
         color: entry.get("color").and_then(color),
     })

@@ -40,6 +40,7 @@ fn read_options(entry: &Entry<'_>, spring: &mut Spring) -> Result<()> {
     entry.update("stabilization", &mut spring.stabilization);
     entry.update("pull_only", &mut spring.pull_only);
     spring.damping_ratio = entry.get("damping_ratio");
+    spring.break_force = entry.get("break_force");
     (spring.break_strain, spring.yield_strain) = (entry.get("break_strain"), entry.get("yield_strain"));
     spring.muscle = muscle(entry);
     Ok(())

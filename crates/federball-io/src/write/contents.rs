@@ -97,6 +97,7 @@ impl Writer<'_> {
             .with("kind", kind)
             .with("color", things::color(body.color))
             .with_default("gas", body.gas, 0.0)
+            .with_default("bending_stiffness", body.bending_stiffness, 0.0)
             .with_default("neighbor_distance", body.neighbor_distance, 0.0)
             .with("balls", ids(&body.balls))
             .with("rest", things::points(&rest, dimensions))

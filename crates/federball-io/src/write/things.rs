@@ -71,6 +71,7 @@ pub fn spring(spring: &Spring) -> Table {
         .with_default("stabilization", spring.stabilization, 0.0)
         .with_default("pull_only", spring.pull_only, false)
         .with("break_strain", spring.break_strain)
+        .with("break_force", spring.break_force)
         .with("yield_strain", spring.yield_strain)
         .with("muscle", muscle)
 }

@@ -1,6 +1,6 @@
 use super::net::{Link, Net};
 use super::soft::{Options, soft_body};
-use super::{Site, steps};
+use super::{Site, mesh_cloth, steps};
 use crate::math::Vec3;
 use crate::model::{check, inward, setters};
 use crate::{BodyKind, Dimension, Result};
@@ -27,25 +27,51 @@ soft_body! {
         shear: Option<f32>,
         /// The stiffness of springs that skip one ball, as a fraction of `stiffness`; by default 0.05, and 0 in 2D.
         bending: Option<f32>,
+        /// In 3D, as force · length: it then resists gentle curves as a plate does. 0 by default.
+        bending_stiffness: f32,
+        /// The vertices and triangles of a cloth [from a mesh](Self::from_mesh).
+        mesh: Option<(Vec<D::Vector>, Vec<[u32; 3]>)>,
     }
 }
 
 impl<D: Dimension> Cloth<D> {
     /// A flat sheet.
     pub fn new(corner: D::Vector, u: D::Vector, v: D::Vector) -> Self {
-        Self::with_shared_defaults(corner, u, v, None, None)
+        Self::with_shared_defaults(corner, u, v, None, None, 0.0, None)
     }
 
-    setters!(shear?: f32, bending?: f32);
+    /// In 3D, a sheet with a ball at each corner of a mesh, which need not be flat or closed. Each triangle is three places
+    /// in `vertices`. With a `spacing` they are split until their edges are about that long. `corner`, `u`, `v` and
+    /// `shear` are not used.
+    pub fn from_mesh(vertices: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
+        let nowhere = D::Vector::default();
+        Self { mesh: Some((vertices, triangles)), ..Self::new(nowhere, nowhere, nowhere) }
+    }
+
+    setters!(shear?: f32, bending?: f32, bending_stiffness: f32);
 
     pub(super) fn net(&self, options: &Options, site: &Site) -> Result<Net> {
-        let [corner, u, v] = [self.corner, self.u, self.v].map(inward::<D>);
-        let area = spanned_area(corner, u, v, site.dimensions)?;
         let is_sheet = site.dimensions == 3;
         let shear = self.shear.unwrap_or(if is_sheet { 0.25 } else { 0.0 });
         let bending = self.bending.unwrap_or(if is_sheet { 0.05 } else { 0.0 });
         check::between("shear", shear, 0.0, 1e3)?;
         check::between("bending", bending, 0.0, 1e3)?;
+        if !is_sheet && self.bending_stiffness != 0.0 {
+            return check::invalid("bending_stiffness", "is for a cloth in 3D; in 2D it is a net, which lies flat");
+        }
+        let net = match &self.mesh {
+            Some((vertices, triangles)) => {
+                let vertices = vertices.iter().map(|&vertex| inward::<D>(vertex).0).collect();
+                mesh_cloth::net(vertices, triangles, bending, options, site)?
+            }
+            None => self.grid(shear, bending, options, site)?,
+        };
+        Ok(Net { bending_stiffness: self.bending_stiffness, ..net })
+    }
+
+    fn grid(&self, shear: f32, bending: f32, options: &Options, site: &Site) -> Result<Net> {
+        let [corner, u, v] = [self.corner, self.u, self.v].map(inward::<D>);
+        let (area, is_sheet) = (spanned_area(corner, u, v, site.dimensions)?, site.dimensions == 3);
         let size = u.length().max(v.length());
         let counts = [u, v].map(|side| steps(side.length(), options.spacing.unwrap_or(size / 20.0)));
         let balls = (counts[0] + 1.0) * (counts[1] + 1.0);

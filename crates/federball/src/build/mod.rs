@@ -6,6 +6,7 @@ mod cloth;
 mod fill;
 mod jelly;
 mod lattice;
+mod mesh_cloth;
 mod net;
 mod occupants;
 mod packing;

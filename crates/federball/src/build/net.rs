@@ -1,9 +1,11 @@
 //! From the geometry of a soft body to its balls and springs.
 
+use super::Pin;
 use super::soft::{Options, check_resolution};
 use crate::limits::{MAGNITUDE, STRENGTH};
 use crate::math::{Vec3, Vector};
 use crate::model::body::BodyPlan;
+use crate::model::check;
 use crate::{AnyDim, Ball, BallId, Body, BodyKind, Cell, Law, Result, Spring};
 
 /// The strain at which a quadratic spring is as firm as the Hooke spring that it stands in for.
@@ -30,6 +32,8 @@ pub(super) struct Net {
     pub nodes: Vec<Vec3>,
     /// The balls in a row of a cloth; otherwise 1.
     pub width: usize,
+    /// For a cloth that has no rows, whether each ball is on its border.
+    pub border: Option<Vec<bool>>,
     pub spacing: f32,
     pub radius: f32,
     /// Of one ball.
@@ -43,6 +47,7 @@ pub(super) struct Net {
     pub skin: Vec<[usize; 3]>,
     pub cells: Vec<Cell>,
     pub gas: f32,
+    pub bending_stiffness: f32,
     pub neighbor_distance: f32,
 }
 
@@ -54,6 +59,7 @@ impl Net {
             mass: total_mass / nodes.len() as f32,
             nodes,
             width: 1,
+            border: None,
             spacing,
             radius,
             default_stiffness: 0.0,
@@ -63,12 +69,14 @@ impl Net {
             skin: Vec::new(),
             cells: Vec::new(),
             gas: 0.0,
+            bending_stiffness: 0.0,
             neighbor_distance: 0.0,
         }
     }
 
     pub fn plan(self, options: &Options) -> Result<BodyPlan> {
         check_resolution(self.spacing, &self.nodes)?;
+        check::between("bending_stiffness", self.bending_stiffness, 0.0, STRENGTH)?;
         let (balls, springs) = (self.balls(options)?, self.springs(options));
         let body = Body {
             kind: self.kind,
@@ -76,6 +84,7 @@ impl Net {
             skin: self.skin.iter().map(|face| face.map(|node| BallId(node as u32))).collect(),
             cells: self.cells,
             gas: self.gas,
+            bending_stiffness: self.bending_stiffness,
             neighbor_distance: self.neighbor_distance.min(MAGNITUDE),
             color: options.color,
         };
@@ -83,7 +92,13 @@ impl Net {
     }
 
     fn balls(&self, options: &Options) -> Result<Vec<Ball<AnyDim>>> {
-        let pinned = options.pin.choose(self.kind, &self.nodes, self.width, self.spacing)?;
+        let pinned = match (&options.pin, &self.border) {
+            (Pin::Edges, Some(border)) => border.clone(),
+            (Pin::Start | Pin::Ends | Pin::Corners, Some(_)) => {
+                return check::invalid("pin", "of a cloth from a mesh can be its edges, a side or points");
+            }
+            (pin, _) => pin.choose(self.kind, &self.nodes, self.width, self.spacing)?,
+        };
         let mean = |axis| self.nodes.iter().map(|node| f64::from(node[axis])).sum::<f64>() / self.nodes.len() as f64;
         let center = Vector([0, 1, 2].map(|axis| mean(axis) as f32));
         let ball = |(&node, pinned): (&Vec3, bool)| Ball {
@@ -117,6 +132,7 @@ impl Net {
                 stabilization: options.stabilization,
                 pull_only: self.pull_only,
                 break_strain: options.break_strain,
+                break_force: options.break_force,
                 yield_strain: options.yield_strain,
                 ..Spring::new(link.ends.map(BallId), stiffness * link.share)
             }

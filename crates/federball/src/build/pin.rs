@@ -15,7 +15,7 @@ pub enum Pin<D: Dimension> {
     Ends,
     /// A cloth's four corners.
     Corners,
-    /// A cloth's four edges.
+    /// A cloth's four edges, or the border of its mesh.
     Edges,
     /// Its highest balls.
     Top,

@@ -30,6 +30,8 @@ soft_body! {
         radius: Option<f32>,
         /// The stiffness of springs that skip one ball, as a fraction of `stiffness`; 0 by default.
         bending: f32,
+        /// `E·I`, as force · length²: it then resists gentle curves as a beam does, and is straight at rest. 0 by default.
+        bending_stiffness: f32,
         /// A string: its springs go slack instead of pushing.
         pull_only: bool,
     }
@@ -38,10 +40,10 @@ soft_body! {
 impl<D: Dimension> Rope<D> {
     /// A straight chain.
     pub fn new(from: D::Vector, to: D::Vector) -> Self {
-        Self::with_shared_defaults(from, to, None, None, 0.0, false)
+        Self::with_shared_defaults(from, to, None, None, 0.0, 0.0, false)
     }
 
-    setters!(length?: f32, radius?: f32, bending: f32, pull_only: bool);
+    setters!(length?: f32, radius?: f32, bending: f32, bending_stiffness: f32, pull_only: bool);
 
     pub(super) fn net(&self, options: &Options, site: &Site) -> Result<Net> {
         let (from, to) = (inward::<D>(self.from), inward::<D>(self.to));
@@ -68,6 +70,7 @@ impl<D: Dimension> Rope<D> {
         let mut net = Net::new(BodyKind::Rope, nodes, step, radius, mass);
         net.default_stiffness = site.stiffness_for(0.004, net.mass, links as f32, length);
         net.slack = if sags { 1.0 } else { length / span };
+        net.bending_stiffness = self.bending_stiffness;
         net.pull_only = self.pull_only;
         net.neighbor_distance = (2.0 * radius + 0.6 * step).max(1.6 * step) / net.slack;
         net.links.extend((0..links).map(|node| Link::new(node, node + 1, 1.0)));

@@ -34,6 +34,8 @@ macro_rules! soft_body {
             pub stabilization: f32,
             /// It tears where it is stretched by more than this fraction.
             pub break_strain: Option<f32>,
+            /// It tears where a spring pulls with more than this force.
+            pub break_force: Option<f32>,
             /// It deforms for good where it is stretched or squeezed by more than this fraction.
             pub yield_strain: Option<f32>,
             /// In lengths a second.
@@ -63,6 +65,7 @@ macro_rules! soft_body {
                     drag: 0.0,
                     stabilization: 0.0,
                     break_strain: None,
+                    break_force: None,
                     yield_strain: None,
                     velocity: Default::default(),
                     angular_velocity: Default::default(),
@@ -75,7 +78,7 @@ macro_rules! soft_body {
 
             $crate::model::setters!(spacing?: f32, stiffness?: f32, mass?: f32, damping?: f32, damping_ratio?: f32);
             $crate::model::setters!(law: $crate::Law, drag: f32, stabilization: f32);
-            $crate::model::setters!(break_strain?: f32, yield_strain?: f32);
+            $crate::model::setters!(break_strain?: f32, break_force?: f32, yield_strain?: f32);
             $crate::model::setters!(velocity: D::Vector, angular_velocity: D::Spin, pin: $crate::Pin<D>);
             $crate::model::setters!(material: $crate::MaterialId, groups: $crate::Groups, color?: $crate::Color);
 
@@ -90,6 +93,7 @@ macro_rules! soft_body {
                     drag: self.drag,
                     stabilization: self.stabilization,
                     break_strain: self.break_strain,
+                    break_force: self.break_force,
                     yield_strain: self.yield_strain,
                     velocity: $crate::model::inward::<D>(self.velocity),
                     angular_velocity: $crate::math::Vector(D::spin_to_xyz(self.angular_velocity)),
@@ -116,6 +120,7 @@ pub(super) struct Options {
     pub drag: f32,
     pub stabilization: f32,
     pub break_strain: Option<f32>,
+    pub break_force: Option<f32>,
     pub yield_strain: Option<f32>,
     pub velocity: Vec3,
     pub angular_velocity: Vec3,

@@ -16,7 +16,7 @@ pub struct Energy {
     pub rotational: f64,
     /// In gravity, zero at the origin, and near attractors, zero far from them.
     pub potential: f64,
-    /// In springs, and in the gas of balloons, zero at their starting size.
+    /// In springs, in bending, and in the gas of balloons, zero at their starting size.
     pub elastic: f64,
 }
 
@@ -75,6 +75,7 @@ impl Model {
             };
             energy.elastic += spring::energy(&joined.spring, elongation);
         }
+        energy.elastic += self.bends().iter().map(|bend| bend.energy(self)).sum::<f64>();
         for body in self.bodies.items.iter().filter(|body| body.gas > 0.0) {
             let swelling = f64::from(self.volume(body)) / f64::from(self.rest_volume(body));
             energy.elastic -= f64::from(body.gas) * libm::log(swelling.max(0.05));

@@ -38,6 +38,8 @@ pub struct Body {
     pub cells: Vec<Cell>,
     /// A balloon's pressure above the surroundings times its area or volume, an energy; 0 once its skin has a hole.
     pub gas: f32,
+    /// How a rope resists bending, as force · length², or a skin in 3D, as force · length.
+    pub bending_stiffness: f32,
     /// Its own balls do not collide if they were nearer than this length when it was made.
     pub neighbor_distance: f32,
     /// Left out, pictures choose one.

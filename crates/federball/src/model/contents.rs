@@ -124,10 +124,17 @@ impl Model {
     }
 
     /// Lets a spring break or yield, with its ends at `distance`.
-    pub fn strain_spring(&mut self, index: usize, distance: f32, time: f64, events: &mut Vec<crate::Event<AnyDim>>) {
+    pub fn strain_spring(
+        &mut self,
+        index: usize,
+        distance: f32,
+        tension: Option<f32>,
+        time: f64,
+        events: &mut Vec<crate::Event<AnyDim>>,
+    ) {
         let joined = &mut self.springs.items[index];
         if !joined.broken {
-            joined.strain_to(distance, time);
+            joined.strain_to(distance, tension, time);
             if joined.broken {
                 events.push(crate::Event::SpringBroke { spring: self.springs.ids[index], balls: joined.spring.balls });
             }
@@ -136,7 +143,12 @@ impl Model {
 
     /// The links of ropes in 3D, where they are no skin.
     pub fn rope_links(&self) -> impl Iterator<Item = [BallId; 2]> {
-        let is_rope = |body: &&crate::Body| body.kind == crate::BodyKind::Rope && self.dimensions == 3;
+        if self.dimensions == 3 { self.whole_links() } else { Vec::new() }.into_iter()
+    }
+
+    /// The neighbours in ropes that a spring still joins, in order.
+    pub fn whole_links(&self) -> Vec<[BallId; 2]> {
+        let is_rope = |body: &&crate::Body| body.kind == crate::BodyKind::Rope;
         let rows = self.bodies.items.iter().filter(is_rope).flat_map(|rope| rope.balls.windows(2));
         let mut rows = Vec::from_iter(rows.map(|pair| ([pair[0], pair[1]], false)));
         rows.sort_unstable();
@@ -146,7 +158,7 @@ impl Model {
                 rows[place].1 = true;
             }
         }
-        rows.into_iter().filter(|&(_, is_whole)| is_whole).map(|(link, _)| link)
+        rows.into_iter().filter(|&(_, is_whole)| is_whole).map(|(link, _)| link).collect()
     }
 
     pub fn rouse(&mut self, ball: BallId) {

@@ -1,6 +1,7 @@
 //! The things that a world is made of, as callers define them.
 
 pub(crate) mod ball;
+pub(crate) mod bend;
 pub(crate) mod body;
 pub(crate) mod check;
 mod contents;

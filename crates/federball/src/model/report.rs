@@ -53,7 +53,7 @@ pub enum Event<D: Dimension> {
         /// The momentum exchanged along the normal, in mass · length a second.
         impulse: f32,
     },
-    /// A spring passed its `break_strain`, and has been removed.
+    /// A spring passed its `break_strain` or `break_force`, and has been removed.
     #[non_exhaustive]
     SpringBroke {
         /// Its id, now stale.

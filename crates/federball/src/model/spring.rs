@@ -1,6 +1,7 @@
 use std::f64::consts::TAU;
 
 use super::{check, setters};
+use crate::laws::spring;
 use crate::limits::{MAGNITUDE, STRENGTH};
 use crate::{BallId, Result};
 
@@ -62,6 +63,8 @@ pub struct Spring {
     pub pull_only: bool,
     /// It breaks when stretched by more than this fraction of its length.
     pub break_strain: Option<f32>,
+    /// It breaks when its elastic force pulls with more than this.
+    pub break_force: Option<f32>,
     /// Stretched or squeezed by more than this fraction, it gives: its length follows.
     pub yield_strain: Option<f32>,
     /// Changes its length over time.
@@ -83,6 +86,7 @@ impl Spring {
             stabilization: 0.0,
             pull_only: false,
             break_strain: None,
+            break_force: None,
             yield_strain: None,
             muscle: None,
         }
@@ -94,7 +98,7 @@ impl Spring {
     }
 
     setters!(damping_ratio?: f32, length?: f32, law: Law, damping: f32, drag: f32, stabilization: f32);
-    setters!(pull_only: bool, break_strain?: f32, yield_strain?: f32, muscle?: Muscle);
+    setters!(pull_only: bool, break_strain?: f32, break_force?: f32, yield_strain?: f32, muscle?: Muscle);
 
     /// Checks every field and works out those that depend on the balls.
     pub(crate) fn settled(mut self, distance: f32, reduced_mass: f32) -> Result<Self> {
@@ -125,6 +129,7 @@ impl Spring {
                 return check::invalid(field, "needs a `length` above 0, of which strain is a fraction");
             }
         }
+        check::positive("break_force", self.break_force.unwrap_or(1.0), STRENGTH)?;
         if let Some(muscle) = self.muscle {
             check::between("amplitude", muscle.amplitude, 0.0, 1.0)?;
             check::not_negative("frequency", muscle.frequency)?;
@@ -195,12 +200,18 @@ impl Joined {
     }
 
     pub fn can_break(&self) -> bool {
-        self.spring.break_strain.is_some()
+        self.spring.break_strain.or(self.spring.break_force).is_some()
     }
 
-    /// Lets it break or yield, with its ends at `distance`.
-    pub fn strain_to(&mut self, distance: f32, time: f64) {
+    /// Lets it break or yield, with its ends at `distance`. A rigid spring's `tension` cannot be told from that.
+    pub fn strain_to(&mut self, distance: f32, tension: Option<f32>, time: f64) {
         let contraction = self.spring.contraction(time);
+        if let Some(force) = self.spring.break_force {
+            let give =
+                self.spring.yield_strain.map_or(f32::INFINITY, |strain| strain * self.original_length * contraction);
+            let tension = tension.unwrap_or_else(|| spring::tension(&self.spring, distance - self.rest_length(time)));
+            self.broken |= tension.min(spring::tension(&self.spring, give.min(MAGNITUDE))) > force;
+        }
         if let Some(strain) = self.spring.break_strain {
             self.broken |= distance > self.original_length * contraction * (1.0 + strain);
         }

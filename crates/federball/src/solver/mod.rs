@@ -308,7 +308,7 @@ impl<const D: usize> Solver<D> {
             overlap: stats.overlap,
             capped: *is_capped || is_overloaded,
             rigid_springs: springs.rigid,
-            softened_springs: springs.softened,
+            softened_springs: springs.softened + self.constraints.bends.softened(substep.h),
             sleeping: self.islands.sleeper_count - self.islands.border.roused_count,
             rescued: 0,
         })

@@ -30,11 +30,12 @@ impl Demand {
         step: &StepContext,
     ) -> Self {
         let springs = constraints.springs.demand(model, 0.0);
-        let gas = constraints.volumes.rate.min(constraints.springs.ringing_limit());
+        let bodies_rate = constraints.bends.rates().map(|(_, rate)| rate).fold(constraints.volumes.rate, f32::max);
+        let soft = bodies_rate.min(constraints.springs.ringing_limit());
         let drag = constraints.springs.strongest_drag() / SMOOTH_PHASE;
         let accuracy = drag.max(pushing_rate(model)).min(step.accuracy_limit);
         Self {
-            at_once: field_rate(bodies, model).max(springs.at_once).max(gas).max(accuracy),
+            at_once: field_rate(bodies, model).max(springs.at_once).max(soft).max(accuracy),
             in_time: springs.in_time,
         }
     }

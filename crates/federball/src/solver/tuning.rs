@@ -296,6 +296,10 @@ constants! {
     REALIGNMENT_WEIGHT: f32 = 1e5;
     /// The share of the squared misfits that a realignment must leave for them to count as stretch.
     STUBBORN_MISFIT: f32 = 0.95;
+    /// Twice the damping ratio of the fastest vibration in bending. It quiets the rattle, and leaves slow swings.
+    BENDING_DAMPING: f32 = 0.5;
+    /// The `ω·h` of that vibration beyond which bending is softened. With its damping it is stable up to 1.5.
+    STEEPEST_BENDING_PHASE: f32 = 1.25;
     /// A strain at which the cells of a jelly are checked for folding.
     FOLDING_STRAIN: f32 = 0.15;
     /// The share of its volume at rest that a cell is kept above, since springs cannot tell it from its mirror image.

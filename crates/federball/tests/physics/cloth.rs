@@ -110,3 +110,55 @@ fn one_sheet_lies_on_another() {
     world.run(3.0);
     assert!(world.members(top).iter().all(|&id| world.x(id).y > world.x(BallId(84)).y));
 }
+
+/// Half of a level tube of radius 0.5, with each triangle's own corners, as an STL file has them.
+fn vault() -> Cloth<AnyDim> {
+    let turn = std::f32::consts::PI;
+    let (vertices, triangles) = grid_mesh(8, 4, |u, v| vec3(0.5 * (turn * u).cos(), 0.5 * (turn * u).sin(), 0.8 * v));
+    let corners = Vec::from_iter(triangles.as_flattened().iter().map(|&corner| vertices[corner as usize]));
+    Cloth::from_mesh(corners, (0..64).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect())
+}
+
+#[test]
+fn a_mesh_is_welded_split_to_the_spacing_and_pinned_at_its_border() {
+    for (cloth, columns, rows) in [(vault(), 8, 4), (vault().spacing(0.05), 32, 16)] {
+        let mut world = space(3, 0.0);
+        let body = world.add_cloth(cloth.mass(2.0).pin(Pin::Edges)).unwrap();
+        assert_eq!(world.ball_ids().len(), (columns + 1) * (rows + 1));
+        assert_eq!(world.body(body).unwrap().skin.len(), 2 * columns * rows);
+        assert_eq!(world.all().iter().filter(|ball| ball.pinned).count(), 2 * (columns + rows));
+        assert_close(world.mass(), 2.0, 1e-4, "mass");
+        world.run(0.2);
+        assert_below(world.rms_speed(), 1e-4, "it is at rest as it was made");
+    }
+}
+
+#[test]
+fn a_vault_stands_with_bending_stiffness_and_falls_flat_without() {
+    for (stiffness, stands) in [(0.0, false), (2.0, true)] {
+        let mut world = earth(3, 0.0, 0.8);
+        world.set_air_drag(2.0).unwrap();
+        world.wall(plane([0.0, -0.05, 0.0], Vec3::Y));
+        world.add_cloth(vault().mass(0.5).stiffness(500.0).bending(0.0).bending_stiffness(stiffness)).unwrap();
+        world.apply_impulse(BallId(8), [0.02, 0.0, 0.0]).unwrap();
+        world.run(4.0);
+        assert_eq!(world.positions().iter().any(|x| x[1] > 0.45), stands, "{stiffness}");
+    }
+}
+
+#[test]
+fn a_mesh_that_makes_no_cloth_is_refused() {
+    let flat = Cloth::from_mesh(vec![[0.0; 3], [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]], vec![[0, 1, 2]]);
+    for (dimensions, cloth, cause) in [
+        (2, vault(), "3D only"),
+        (3, flat, "an area"),
+        (3, Cloth::from_mesh(vec![[0.0; 3]; 3], vec![[0, 1, 7]]), "vertex 7"),
+        (3, vault().pin(Pin::Corners), "from a mesh"),
+        (3, vault().spacing(1e-30), "balls"),
+        (3, vault().bending_stiffness(-1.0), "bending_stiffness"),
+    ] {
+        let mut world = space(dimensions, 0.0);
+        let error = world.add_cloth(cloth).unwrap_err().to_string();
+        assert!(error.contains(cause) && world.ball_ids().is_empty(), "{error}");
+    }
+}

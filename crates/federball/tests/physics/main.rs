@@ -3,6 +3,7 @@
 mod support;
 
 mod balloons;
+mod bending;
 mod cloth;
 mod determinism;
 mod edges;

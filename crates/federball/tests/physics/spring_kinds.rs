@@ -109,3 +109,20 @@ fn balls_collide_again_once_their_spring_is_cut() {
     joined.run(2.0);
     assert_near([world.v(ends[0]).x, joined.v(ends[0]).x, 0.0], [0.0, 1.0, 0.0], 1e-4, "speeds");
 }
+
+#[test]
+fn a_spring_breaks_at_its_force_whatever_its_stiffness() {
+    for (law, stiffness) in
+        [(Law::Hooke, 1e3), (Law::Hooke, 1e8), (Law::Hooke, 1e15), (Law::Quadratic, 1e5), (Law::Quadratic, 1e15)]
+    {
+        let mut world = space(2, 0.0);
+        let ends = [world.put(point(Vec3::ZERO, 1.0).pinned(true)), world.put(point(Vec3::X, 0.2))];
+        world.join(Spring::new(ends, stiffness).law(law).drag(2.0).break_force(30.0));
+        let broke_at = (0..400).map(|frame| 0.1 * frame as f32).find(|&pull| {
+            world.apply_force(ends[1], [pull, 0.0, 0.0]).unwrap();
+            world.step(FRAME).unwrap();
+            world.springs().len() == 0
+        });
+        assert_close(broke_at.unwrap(), 30.0, 0.02, (law, stiffness));
+    }
+}

@@ -96,7 +96,7 @@ fn may_collide(a: u32, b: u32) -> bool {
         return true;
     }
     let apart = facts[a].rest - facts[b].rest;
-    let reach = facts[a].neighbor_distance;
+    let reach = max(facts[a].neighbor_distance, facts[b].neighbor_distance);
     let are_neighbors = facts[a].body == facts[b].body && dot(apart, apart) < reach * reach;
     if !groups_meet(groups_of(a), groups_of(b)) || are_neighbors {
         return false;

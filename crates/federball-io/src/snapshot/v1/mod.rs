@@ -106,6 +106,7 @@ fn body(stored: record::Body) -> BodyRecord {
         skin: stored.skin.iter().map(|face| face.map(BallId)).collect(),
         cells: stored.cells.iter().map(cell).collect(),
         gas: stored.gas,
+        bending_stiffness: 0.0,
         neighbor_distance: stored.neighbor_distance,
         color: stored.color,
     }

@@ -117,6 +117,7 @@ record! {
     "stabilization" => 0.stabilization,
     "pull_only" => 0.pull_only,
     "break_strain" => 0.break_strain,
+    "break_force" => 0.break_force,
     "yield_strain" => 0.yield_strain,
     "muscle" => 0.muscle,
     "original_length" => 1,
@@ -130,6 +131,7 @@ record! {
         skin: Vec::new(),
         cells: Vec::new(),
         gas: 0.0,
+        bending_stiffness: 0.0,
         neighbor_distance: 0.0,
         color: None,
     },
@@ -138,6 +140,7 @@ record! {
     "skin" => skin,
     "cells" => cells,
     "gas" => gas,
+    "bending_stiffness" => bending_stiffness,
     "neighbor_distance" => neighbor_distance,
     "color" => color,
 }

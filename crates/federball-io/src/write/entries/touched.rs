@@ -44,7 +44,7 @@ impl Present<'_> {
         let starts_over = self.motion == Motion::Undone;
         let Ok(mut now) = self.world.spring(id) else {
             let has_lost_an_end = made.balls.iter().any(|&ball| self.world.ball(ball).is_err());
-            return starts_over && (made.break_strain.is_some() || has_lost_an_end);
+            return starts_over && (made.break_strain.or(made.break_force).is_some() || has_lost_an_end);
         };
         if starts_over && made.yield_strain.is_some() {
             now.length = made.length;

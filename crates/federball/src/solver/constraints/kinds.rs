@@ -1,5 +1,6 @@
 //! All kinds of constraint together.
 
+use super::bends::Bends;
 use super::grab::GrabSpring;
 use super::springs::Springs;
 use super::volumes::Volumes;
@@ -13,6 +14,7 @@ use crate::solver::threads::Executor;
 pub(in crate::solver) struct Constraints<const D: usize> {
     pub springs: Springs<D>,
     pub volumes: Volumes,
+    pub bends: Bends,
     grab: Option<GrabSpring>,
 }
 
@@ -31,6 +33,7 @@ impl<const D: usize> Constraints<D> {
     pub fn load(&mut self, model: &Model) {
         self.springs.load(model);
         self.volumes.load(model);
+        self.bends.load(model);
     }
 
     /// Keeps the impulses, before the bodies change their indices.
@@ -74,6 +77,7 @@ impl<const D: usize> Constraints<D> {
             bodies.add_impulse(bodies.with_id(ball, model), force.resize() * seconds);
         }
         self.volumes.apply_forces(bodies, model, seconds);
+        self.bends.apply_forces(bodies, seconds, substep.h);
         self.springs.apply_forces(bodies, model, seconds, substep);
         if let Some((grab, spring)) = model.grab.zip(self.grab) {
             let body = bodies.with_id(grab.ball, model);

@@ -1,7 +1,8 @@
-//! What acts on bodies besides gravity and contacts: springs, the volumes of soft bodies, the grab and applied forces.
+//! What acts on bodies besides gravity and contacts: springs, the volumes and bends of soft bodies, the grab and applied forces.
 //!
 //! A kind of constraint has those of [`Constraints`]' methods that it needs, by the same names.
 
+mod bends;
 mod grab;
 mod kinds;
 mod springs;

@@ -1,6 +1,6 @@
 //! What the solver has worked out and what it remembers, in the plain form that another back end takes and returns.
 
-use crate::collide::Wall;
+use crate::collide::{Filter, Wall};
 use crate::laws::contact::{CachedContact, CachedRows, ContactImpulse};
 use crate::math::{Spin, Vec3, Vector};
 use crate::model::Model;
@@ -76,6 +76,8 @@ pub struct Solving {
     pub springs: Vec<SpringPart>,
     /// For each ball, the rate at which drag slows it.
     pub drags: Vec<f32>,
+    /// For each ball, whether it is inside a jelly, whose other balls it then does not meet. Empty without jellies.
+    pub is_inner: Vec<bool>,
     pub faces: Vec<[u32; 3]>,
     pub cells: Vec<CellPart>,
     pub balloons: Vec<Balloon>,
@@ -225,6 +227,7 @@ pub(in crate::solver) fn hand_over<const D: usize>(solver: &Solver<D>, model: &M
         momentum: Momentum { contacts, rate, spring_rate, h },
         springs,
         drags,
+        is_inner: Filter::inner_balls(model),
         faces: faces.faces.iter().map(|face| face.map(|corner| corner.0)).collect(),
         cells: cells.collect(),
         balloons: balloons.collect(),

@@ -82,9 +82,11 @@ fn rates<const D: usize>(model: &Model, seconds: f32) -> Vec<f32> {
     let mut rates = Vec::from_iter(balls.radii.iter().map(falling));
     let mut raise = |index: usize, rate: f32| rates[index] = rates[index].max(rate);
     if !model.springs.is_empty() {
-        let mut springs = Constraints::<D>::default().springs;
+        let Constraints { mut springs, mut bends, .. } = Constraints::<D>::default();
         springs.set_ringing_limit(constraints::ringing_limit(&model.settings, seconds));
         springs.load(model);
+        bends.load(model);
+        bends.rates().for_each(|(ball, rate)| raise(ball.get(), rate.min(springs.ringing_limit())));
         springs.for_each_need(model, |end, rate| raise(end.get(), rate));
     }
     balls.table.items.iter().enumerate().for_each(|(index, details)| raise(index, details.contact_rate));

@@ -67,8 +67,8 @@ impl Link {
 
     /// Whether a relief must keep its length.
     pub fn is_guarded(&self, model: &Model) -> bool {
-        let spring = &self.joined(model).spring;
-        self.is_rigid || spring.break_strain.is_some() || spring.yield_strain.is_some()
+        let joined = self.joined(model);
+        self.is_rigid || joined.can_break() || joined.spring.yield_strain.is_some()
     }
 
     /// Decides whether it is rigid, and its rate. `degrees` are its ends' springs.
@@ -123,6 +123,8 @@ impl Link {
             leeway = leeway.min((FOLDING_STRAIN * original - (length - original).abs()).max(0.0));
         }
         let breaking = spring.break_strain.map_or(f32::INFINITY, |strain| original * (1.0 + strain));
+        let breaking =
+            spring.break_force.map_or(breaking, |force| breaking.min(length + spring::elongation(spring, force)));
         [batch.bounds[0].0[lane], batch.bounds[1].0[lane]] =
             if is_whole { [length - leeway, breaking.min(length + leeway)] } else { [0.0, f32::INFINITY] };
         let radii = self.ends.map(|end| model.balls.radii[end.get()]).into_iter().filter(|&radius| radius > 0.0);

@@ -318,14 +318,14 @@ fn break_or_yield<const D: usize>(
     substep: &Substep,
 ) {
     let (joined, lane) = (link.joined(scene.model), link.slot.lane());
-    if joined.spring.break_strain.is_none() && joined.spring.yield_strain.is_none() {
+    if !joined.can_break() && joined.spring.yield_strain.is_none() {
         return;
     }
     let mut distance = bodies.between(bodies.at(link.ends[0]), bodies.at(link.ends[1])).length();
-    if link.is_rigid {
-        let tension = batch.tension.0[lane] * link.mass / substep.h;
+    let tension = link.is_rigid.then(|| batch.tension.0[lane] * link.mass / substep.h);
+    if let Some(tension) = tension {
         distance = link::lawful_distance(joined, batch.length.0[lane], distance, tension);
     }
-    scene.model.strain_spring(link.spring as usize, distance, substep.time(), scene.events);
+    scene.model.strain_spring(link.spring as usize, distance, tension, substep.time(), scene.events);
     link.fill(batch, scene.model, substep.time());
 }

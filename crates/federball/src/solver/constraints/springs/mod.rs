@@ -1,5 +1,5 @@
-//! Springs. Those that the substeps can follow ring freely and keep their energy. Stiffer ones are rigid: they are
-//! implicit, damped, and no stiffer than a substep allows, and the substeps rise until that no longer shows.
+//! Springs. Those that the substeps can follow ring freely and keep their energy. Stiffer ones are rigid, and form
+//! trusses. Those that cannot are damped and no stiffer than a substep allows, and the substeps rise until that no longer shows.
 
 #[allow(missing_docs)]
 mod handover;

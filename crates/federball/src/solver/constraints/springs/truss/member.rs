@@ -204,7 +204,7 @@ impl<const D: usize> Member<D> {
             let tension = (self.stretch.min(self.previous.max(0.0) * 2.0).max(self.peak)
                 + self.excess * self.lawful_stiffness) as f32;
             let distance = lawful_distance(joined, self.now.length as f32, self.now.distance as f32, tension);
-            scene.model.strain_spring(self.spring as usize, distance, substep.time(), scene.events);
+            scene.model.strain_spring(self.spring as usize, distance, Some(tension), substep.time(), scene.events);
             self.is_whole = !scene.model.springs.items[self.spring as usize].broken;
         }
     }
