@@ -12,7 +12,7 @@ pub fn check<D: Dimension>(world: &World<D>) -> Result<()> {
     } else if settings.impact_events {
         Err(Error::Unsupported { feature: "`impact_events`" })
     } else {
-        Ok(())
+        federball::internals::robust_only_key(world).map_or(Ok(()), |feature| Err(Error::Unsupported { feature }))
     }
 }
 

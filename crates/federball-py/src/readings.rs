@@ -1,6 +1,7 @@
 //! Measurements, as dictionaries with the fields of `federball.results`.
 
-use federball::{BallId, BodyId, BodyKind, Collider, Event, ObstacleId, SinkId};
+use federball::{BallId, BodyId, Collider, Event, ObstacleId, SinkId};
+use federball_io::tree;
 use pyo3::prelude::*;
 
 use crate::convert::{Dict, Object, Space, Vector, column, dict, either, id_or_none, plain, table};
@@ -104,14 +105,9 @@ impl World {
         let world = simulation.world()?;
         let (space, body, state) = (Space::of(py, world), world.body(BodyId(id))?, world.body_state(BodyId(id))?);
         let skin = Vec::from_iter(body.skin.iter().map(|face| face.map(|ball| i64::from(ball.0))));
-        let kind = match body.kind {
-            BodyKind::Rope => "rope",
-            BodyKind::Cloth => "cloth",
-            BodyKind::Balloon => "balloon",
-            _ => "jelly",
-        };
         Ok(dict!(py,
-            kind: kind,
+            kind: tree::body_kind(body.kind),
+            rigid: body.rigid,
             balls: ball_ids(py, &body.balls),
             skin: table(py, &skin, world.dimensions()),
             mass: plain(state.mass),

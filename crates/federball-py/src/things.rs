@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use federball::internals::{self, NextIds};
-use federball::{AnyWorld, AttractorId, BodyId, EmitterId, ObstacleId, SinkId};
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, Motor, ObstacleId, SinkId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
@@ -92,6 +92,11 @@ impl World {
             _ => return Err(unknown_kind(kind)),
         }
         Ok(())
+    }
+
+    fn set_motor(&self, py: Python<'_>, id: u32, speed: Option<f32>, max_force: Option<f32>) -> Result {
+        let motor = speed.map(Motor::new).map(|motor| max_force.map_or(motor, |force| motor.max_force(force)));
+        Ok(self.fetch(py)?.world_mut()?.set_motor(ObstacleId(id), motor)?)
     }
 
     fn set_obstacle_motion(&self, py: Python<'_>, id: u32, velocity: Vector, angular_velocity: Vector) -> Result {

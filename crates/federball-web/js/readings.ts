@@ -63,7 +63,9 @@ export interface SpringState extends Required<Pick<Spring, "stiffness" | "dampin
 /** A soft body at one instant. */
 export interface BodyState extends Moving {
   /** What it was made as. */
-  kind: "rope" | "jelly" | "cloth" | "balloon";
+  kind: "rope" | "jelly" | "cloth" | "balloon" | "clump";
+  /** Whether it moves as one piece. */
+  rigid: boolean;
   /** The ids of its balls. */
   balls: Uint32Array;
   /** Its centre of mass. */

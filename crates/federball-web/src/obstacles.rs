@@ -1,9 +1,9 @@
 //! Obstacles.
 
-use federball::ObstacleId;
+use federball::{Motor, ObstacleId};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{Fields, Id, spin};
+use crate::arguments::{Fields, Id, mistake, number, spin};
 use crate::readings::{list, object};
 use crate::{Result, World};
 
@@ -66,6 +66,31 @@ impl World {
         let velocity = fields.get("velocity", |name, value| self.checked(name, value))?.unwrap_or_default();
         let turning = fields.get("angularVelocity", |name, value| spin(name, value, self.dimensions()))?;
         Ok(self.scene.world.set_obstacle_motion(ObstacleId(id.get()?), velocity, turning.unwrap_or_default())?)
+    }
+
+    /// Drives an obstacle's hinge or slider, cheaply enough for every step. With `undefined` it removes the motor.
+    #[wasm_bindgen(js_name = setMotor)]
+    pub fn set_motor(
+        &mut self,
+        id: &Id,
+        #[wasm_bindgen(unchecked_param_type = "Motor | undefined")] motor: &JsValue,
+    ) -> Result<()> {
+        let read = || -> Result<Motor> {
+            let fields = Fields::of(motor, &["speed", "maxForce"])?;
+            let Some(speed) = fields.get("speed", number)? else { return mistake("speed", "must be given") };
+            let mut motor = Motor::new(speed);
+            motor.max_force = fields.get("maxForce", number)?;
+            Ok(motor)
+        };
+        let motor = (!motor.is_undefined()).then(read).transpose()?;
+        Ok(self.scene.world.set_motor(ObstacleId(id.get()?), motor)?)
+    }
+
+    /// How far an obstacle has moved on its hinge or slider, in radians or lengths; `undefined` if it has neither.
+    #[wasm_bindgen(js_name = jointPosition)]
+    pub fn joint_position(&self, id: &Id) -> Result<Option<f64>> {
+        let obstacle = self.scene.world.obstacle(ObstacleId(id.get()?))?;
+        Ok(obstacle.hinge.or(obstacle.slider).map(|joint| joint.position))
     }
 
     /// Removes an obstacle.

@@ -1,6 +1,7 @@
-//! Springs and soft bodies.
+//! Springs and bodies.
 
-use federball::{BallId, BodyId, BodyKind, SpringId};
+use federball::{BallId, BodyId, SpringId};
+use federball_io::tree;
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Fields, Id, Vector, number};
@@ -97,21 +98,21 @@ impl World {
         self.add_listed("balloon", balloon, |next| next.body)
     }
 
-    /// One soft body as it is now.
+    /// Fuses free balls into one rigid body, which starts with their momenta, and returns its id.
+    #[wasm_bindgen(js_name = addClump)]
+    pub fn add_clump(&mut self, #[wasm_bindgen(unchecked_param_type = "Clump")] clump: &JsValue) -> Result<u32> {
+        self.add_listed("clump", clump, |next| next.body)
+    }
+
+    /// One body as it is now.
     #[wasm_bindgen(unchecked_return_type = "BodyState")]
     pub fn body(&self, id: &Id) -> Result<JsValue> {
         let id = BodyId(id.get()?);
         let (body, state) = (self.scene.world.body(id)?, self.scene.world.body_state(id)?);
-        let kind = match body.kind {
-            BodyKind::Rope => "rope",
-            BodyKind::Cloth => "cloth",
-            BodyKind::Balloon => "balloon",
-            _ => "jelly",
-        };
         Ok(object! {
-            kind: kind, balls: numbers_of(&body.balls), mass: state.mass, center: self.vector(state.center),
-            velocity: self.vector(state.velocity), angularVelocity: self.spin(state.angular_velocity),
-            volume: state.volume,
+            kind: tree::body_kind(body.kind), rigid: body.rigid, balls: numbers_of(&body.balls), mass: state.mass,
+            center: self.vector(state.center), velocity: self.vector(state.velocity),
+            angularVelocity: self.spin(state.angular_velocity), volume: state.volume,
         })
     }
 
@@ -121,13 +122,13 @@ impl World {
         self.places(faces.iter().flat_map(|face| &face[..self.dimensions()]).copied())
     }
 
-    /// Removes a soft body with its balls and springs.
+    /// Removes a body with its balls and springs.
     #[wasm_bindgen(js_name = removeBody)]
     pub fn remove_body(&mut self, id: &Id) -> Result<()> {
         Ok(self.scene.world.remove_body(BodyId(id.get()?))?)
     }
 
-    /// The ids of all soft bodies, ascending.
+    /// The ids of all bodies, ascending.
     #[wasm_bindgen(getter, js_name = bodyIds)]
     pub fn body_ids(&self) -> Vec<u32> {
         self.scene.world.bodies().map(|(id, _)| id.0).collect()

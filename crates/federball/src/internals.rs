@@ -56,6 +56,7 @@ pub struct BallRecord {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyRecord {
     pub kind: BodyKind,
+    pub rigid: bool,
     pub balls: Vec<BallId>,
     pub skin: Vec<[BallId; 3]>,
     pub cells: Vec<Cell>,
@@ -108,8 +109,8 @@ impl State {
             }),
             springs: Listed::of(&model.springs, |_, joined| (joined.spring, joined.original_length)),
             bodies: Listed::of(&model.bodies, |_, body| {
-                let Body { kind, balls, skin, cells, gas, neighbor_distance, color } = body.clone();
-                BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color }
+                let Body { kind, rigid, balls, skin, cells, gas, neighbor_distance, color } = body.clone();
+                BodyRecord { kind, rigid, balls, skin, cells, gas, neighbor_distance, color }
             }),
             obstacles: Listed::of(&model.obstacles, |_, placed| (Obstacle::clone(&placed.obstacle), placed.placement)),
             attractors: Listed::of(&model.attractors, |_, attractor| *attractor),
@@ -184,9 +185,6 @@ fn restore_ball(core: &mut Core, BallRecord { ball, body, rest }: BallRecord) ->
     balls.table.get_mut(id)?.rest = Vector(rest);
     let index = balls.len() - 1;
     balls.bodies[index] = body;
-    if body.is_some() {
-        balls.spins.set(index, Vec3::ZERO);
-    }
     Ok(())
 }
 
@@ -197,7 +195,7 @@ fn restore_spring(core: &mut Core, (spring, original_length): (Spring, f32)) -> 
 }
 
 fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
-    let BodyRecord { kind, balls, skin, cells, gas, neighbor_distance, color } = record;
+    let BodyRecord { kind, rigid, balls, skin, cells, gas, neighbor_distance, color } = record;
     check::between("gas", gas, 0.0, f32::MAX)?;
     check::not_negative("neighbor_distance", neighbor_distance)?;
     cells.iter().try_for_each(|cell| check::between("rest_volume", cell.rest_volume, f32::MIN, f32::MAX))?;
@@ -207,7 +205,15 @@ fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
     if balls.is_empty() || !balls.is_sorted_by(|a, b| a < b) || !all_own {
         return check::invalid("balls", "of a soft body must be its own, in id order");
     }
-    core.model.bodies.push(Body { kind, balls, skin, cells, gas, neighbor_distance, color }).map(drop)
+    if rigid && (gas > 0.0 || !cells.is_empty()) || kind == BodyKind::Clump && !rigid {
+        return check::invalid("rigid", "must hold for a clump, and for no body with gas or cells");
+    }
+    for &ball in balls.iter().filter(|_| !rigid) {
+        let index = core.model.index_of(ball);
+        core.model.balls.spins.set(index, Vec3::ZERO);
+    }
+    let id = core.model.bodies.push(Body { kind, rigid, balls, skin, cells, gas, neighbor_distance, color })?;
+    if rigid { core.model.mark_rigid(id) } else { Ok(()) }
 }
 
 fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {
@@ -218,6 +224,11 @@ fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, P
     check::between("since", placement.shaking_since as f32, f32::MIN, core.model.time as f32)?;
     let placed = core.admit(obstacle, placement, 0)?;
     core.model.obstacles.push(placed).map(drop)
+}
+
+/// The scene key of something in the world that only the robust method on the CPU can step.
+pub fn robust_only_key<D: Dimension>(world: &World<D>) -> Option<&'static str> {
+    world.core.model.robust_only_key()
 }
 
 /// How far an obstacle is into a cycle of its shake, in turns.

@@ -21,7 +21,8 @@
 //! | stepping, editing and reading | [`World`], as [`World2`] or [`World3`] |
 //! | what moves | [`Ball`] and [`Spring`]; many balls at once with [`Fill`] or an [`Emitter`] |
 //! | soft bodies | [`Jelly`], [`Cloth`], [`Balloon`] and [`Rope`] |
-//! | walls | [`Obstacle`] and [`Shape`] |
+//! | rigid bodies | [`World::add_clump`], and a [`rigid`](field@Jelly::rigid) jelly |
+//! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`] |
 //! | rays, and what is at a place | [`World::raycast`] and its kin; with a filter, [`Query`] |
 //! | bounce and friction | [`Material`] |
 //! | scene files, snapshots and exports | the crate `federball-io` |
@@ -69,6 +70,7 @@ pub use model::ball::Ball;
 pub use model::body::{Body, BodyKind, Cell};
 pub use model::dimension::{AnyDim, Dim2, Dim3, Dimension};
 pub use model::ids::{AttractorId, BallId, BodyId, EmitterId, MaterialId, ObstacleId, SinkId, SpringId};
+pub use model::joint::{Joint, Motor};
 pub use model::material::{Color, Groups, Material};
 pub use model::obstacle::{Obstacle, Pose, Shake};
 pub use model::report::{Collider, Contact, Event, StepReport};

@@ -1,4 +1,4 @@
-//! The keys of fills and soft bodies.
+//! The keys of fills and bodies.
 
 use super::Kind::{self, *};
 use super::keys::{ENDS, MODEL, PINNED, POINTS, RANGE, SPRING_OPTIONS, SURFACE, VECTOR};
@@ -9,7 +9,7 @@ pub(super) const BODIES: &[Key] = &[
     optional(
         "jelly",
         Tables(&[JELLY, REGION, MODEL, SOFT, SPRING_OPTIONS, SURFACE]),
-        "A soft solid that fills a region.",
+        "A soft solid that fills a region, or a `rigid` one.",
     ),
     optional("cloth", Tables(&[CLOTH, SOFT, SPRING_OPTIONS, SURFACE]), "A sheet spanned by u and v; in 2D, a net."),
     optional("balloon", Tables(&[BALLOON, SOFT, SPRING_OPTIONS, SURFACE]), "A closed skin around a gas."),
@@ -18,7 +18,8 @@ pub(super) const BODIES: &[Key] = &[
         Tables(&[ENDS, ROPE, SOFT, SPRING_OPTIONS, SURFACE]),
         "A chain, or with `bending` a rope or a rod.",
     ),
-    optional("body", Tables(&[BODY]), "Makes listed balls a soft body. Saving a world as a scene writes these."),
+    optional("clump", Tables(&[CLUMP]), "Fuses balls into one rigid body, which starts with their momenta."),
+    optional("body", Tables(&[BODY]), "Makes listed balls a body. Saving a world as a scene writes these."),
 ];
 
 const REGION: &[Key] = &[
@@ -59,7 +60,12 @@ pub(super) const SOFT: &[Key] = &[
     optional("pin", OneOrList(&PIN, &POINTS), "Which balls are pinned: a part by name, or those nearest to points."),
 ];
 
-const JELLY: &[Key] = &[optional("radius", Number, "With `center`: its radius.")];
+const JELLY: &[Key] = &[
+    optional("radius", Number, "With `center`: its radius."),
+    optional("rigid", Flag, "Makes the same balls and skin one rigid body, with no springs."),
+];
+
+const CLUMP: &[Key] = &[required("balls", List(&Count), "The ids of its balls, which may overlap.")];
 
 const CLOTH: &[Key] = &[
     required("corner", VECTOR, "Where its first ball is."),
@@ -87,7 +93,8 @@ const ROPE: &[Key] = &[
 ];
 
 const BODY: &[Key] = &[
-    required("kind", Choice(&["jelly", "cloth", "balloon", "rope"]), "What it was made as."),
+    required("kind", Choice(&["jelly", "cloth", "balloon", "rope", "clump"]), "What it was made as."),
+    optional("rigid", Flag, "Whether it moves as one piece, as a clump always does."),
     required("balls", List(&Count), "The ids of its balls, ascending."),
     optional("rest", POINTS, "Where each of them lay when it was made. Left out, where they are."),
     optional("skin", List(&PerAxis(&Count)), "The edges or triangles that no ball gets through, as ids."),

@@ -1,6 +1,7 @@
 //! Every key of a scene file.
 
 use super::Kind::{self, *};
+use super::joint_keys::MECHANISM;
 use super::material_keys::MATERIAL;
 use super::{Key, Keys, body_keys, optional, required};
 
@@ -113,7 +114,7 @@ pub(super) const MODEL: &[Key] = &[
 
 macro_rules! obstacle {
     ($name:literal, $($shape:ident)+, $doc:literal) => {
-        optional($name, Tables(&[$($shape,)+ MOTION, SURFACE, REPEAT]), $doc)
+        optional($name, Tables(&[$($shape,)+ MOTION, MECHANISM, SURFACE, REPEAT]), $doc)
     };
 }
 

@@ -1,6 +1,6 @@
-//! Soft bodies and fills.
+//! Bodies and fills.
 
-use federball::{AnyDim, Arrangement, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
+use federball::{AnyDim, Arrangement, BallId, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
 
 use super::{Reader, springs};
 use crate::Result;
@@ -25,7 +25,7 @@ impl Reader<'_> {
     pub(super) fn add_bodies(&mut self, root: &Entry<'_>) -> Result<()> {
         for entry in root.tables("jelly") {
             let jelly = with_shared_keys!(self, entry, Jelly::new(self.region(&entry, "radius")?));
-            entry.check(self.world.add_jelly(jelly))?;
+            entry.check(self.world.add_jelly(jelly.rigid(entry.or_zero("rigid"))))?;
         }
         for entry in root.tables("cloth") {
             let [corner, u, v] = ["corner", "u", "v"].map(|key| entry.or_zero(key));
@@ -45,6 +45,14 @@ impl Reader<'_> {
             (rope.length, rope.radius) = (entry.get("length"), entry.get("radius"));
             (rope.bending, rope.pull_only) = (entry.or_zero("bending"), entry.or_zero("pull_only"));
             entry.check(self.world.add_rope(rope))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_clumps(&mut self, root: &Entry<'_>) -> Result<()> {
+        for entry in root.tables("clump") {
+            let balls = Vec::from_iter(entry.or_zero::<Vec<u32>>("balls").into_iter().map(BallId));
+            entry.check(self.world.add_clump(&balls))?;
         }
         Ok(())
     }

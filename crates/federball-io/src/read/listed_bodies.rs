@@ -1,4 +1,4 @@
-//! Soft bodies that are spelled out ball by ball, as a saved world has them.
+//! Bodies that are spelled out ball by ball, as a saved world has them.
 
 use federball::internals::{BodyRecord, State};
 use federball::{BallId, BodyId, BodyKind, Cell};
@@ -20,7 +20,7 @@ impl Reader<'_> {
             for (place, &ball) in body.balls.iter().enumerate() {
                 let (_, member) = &mut state.balls.items[entry.check(self.world.ball_index(ball))?];
                 if member.body.replace(BodyId(id)).is_some() {
-                    return Err(entry.error("balls", format!("`balls`: ball {ball} is part of another soft body")));
+                    return Err(entry.error("balls", format!("`balls`: ball {ball} is part of another body")));
                 }
                 member.rest = rest.as_ref().map_or(member.ball.position, |rest| rest[place]);
             }
@@ -57,8 +57,10 @@ fn record(entry: &Entry<'_>, dimensions: usize) -> Result<BodyRecord> {
             Some("rope") => BodyKind::Rope,
             Some("cloth") => BodyKind::Cloth,
             Some("balloon") => BodyKind::Balloon,
+            Some("clump") => BodyKind::Clump,
             _ => BodyKind::Jelly,
         },
+        rigid: entry.get("rigid").unwrap_or(entry.get("kind") == Some("clump")),
         balls: balls.into_iter().map(BallId).collect(),
         skin,
         cells: corners.into_iter().zip(volumes).map(|(balls, rest_volume)| Cell { balls, rest_volume }).collect(),

@@ -70,6 +70,7 @@ impl Reader<'_> {
         self.add_fills(root)?;
         self.add_springs(root)?;
         self.add_listed_bodies(root)?;
+        self.add_clumps(root)?;
         self.add_sources(root)
     }
 }

@@ -1,6 +1,6 @@
 //! Obstacles of every shape.
 
-use federball::{AnyDim, Obstacle, Shake, Shape, internals};
+use federball::{AnyDim, Joint, Motor, Obstacle, Shake, Shape, internals};
 
 use super::repeat::Repeat;
 use super::tally::Budget;
@@ -48,6 +48,10 @@ impl Reader<'_> {
         obstacle.shake = entry
             .table("shake")
             .map(|shake| Shake { amplitude: shake.or_zero("amplitude"), frequency: shake.or_zero("frequency") });
+        obstacle.surface_velocity = entry.or_zero("surface_velocity");
+        obstacle.mass = entry.get("mass");
+        obstacle.hinge = entry.table("hinge").as_ref().map(joint);
+        obstacle.slider = entry.table("slider").as_ref().map(joint);
         (obstacle.material, obstacle.groups, obstacle.color) = self.surface(entry)?;
         Ok(obstacle)
     }
@@ -68,4 +72,20 @@ impl Reader<'_> {
             _ => self.mesh(entry).map(|(vertices, triangles)| Shape::Mesh { vertices, triangles })?,
         })
     }
+}
+
+fn joint(entry: &Entry<'_>) -> Joint<AnyDim> {
+    let mut joint = Joint::new()
+        .force(entry.or_zero("force"))
+        .stiffness(entry.or_zero("stiffness"))
+        .damping(entry.or_zero("damping"))
+        .position(entry.or_zero("position"));
+    joint.axis = entry.get("axis");
+    joint.limits = entry.get("limits");
+    joint.motor = entry.table("motor").map(|keys| {
+        let mut motor = Motor::new(keys.or_zero("speed"));
+        motor.max_force = keys.get("max_force");
+        motor
+    });
+    joint
 }

@@ -54,8 +54,10 @@ impl Writer<'_> {
         let phase = internals::shake_phase(self.world, id).unwrap_or_default();
         let shake = obstacle.shake.map(|shake| things::shake(&shake, dimensions).with_default("phase", phase, 0.0));
         let (kind, keys) = things::obstacle_with_shake(self.world, &obstacle, shake);
-        let rotation = self.world.obstacle_pose(id).map(|pose| geometry::axis_times_angle(pose.rotation));
-        (kind, keys.with_spin("rotation", rotation.unwrap_or_default(), dimensions))
+        // A hinge's own `position` says how far it has turned.
+        let pose = self.world.obstacle_pose(id).ok().filter(|_| obstacle.hinge.is_none());
+        let rotation = geometry::axis_times_angle(pose.map_or(placement.rotation, |pose| pose.rotation));
+        (kind, keys.with_spin("rotation", rotation, dimensions))
     }
 
     pub(super) fn emitter(&self, mut emitter: Emitter<AnyDim>, progress: &EmitterProgress) -> Table {
@@ -86,15 +88,10 @@ impl Writer<'_> {
         let skin = Value::list(body.skin.iter().map(|face| ids(&face[..dimensions])));
         let cells = Value::list(body.cells.iter().map(|cell| ids(&cell.balls[..=dimensions])));
         let rest_volumes = Value::list(body.cells.iter().map(|cell| cell.rest_volume));
-        let kind = match body.kind {
-            BodyKind::Rope => "rope",
-            BodyKind::Cloth => "cloth",
-            BodyKind::Balloon => "balloon",
-            _ => "jelly",
-        };
         let none = || Value::List(Vec::new());
         Table::default()
-            .with("kind", kind)
+            .with("kind", things::body_kind(body.kind))
+            .with_default("rigid", body.rigid, body.kind == BodyKind::Clump)
             .with("color", things::color(body.color))
             .with_default("gas", body.gas, 0.0)
             .with_default("neighbor_distance", body.neighbor_distance, 0.0)

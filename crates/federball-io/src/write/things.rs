@@ -1,7 +1,7 @@
 //! One thing of a world as the keys that would add it.
 
 use federball::{AnyDim, AnyWorld, Attractor, Ball, Color, Emitter, Groups, Law, MaterialId, Obstacle, Shake, Shape};
-use federball::{Sink, Spring};
+use federball::{BodyKind, Joint, Sink, Spring};
 
 use crate::geometry::Vector;
 use crate::tree::{Table, Value};
@@ -53,6 +53,17 @@ pub fn ball(world: &AnyWorld, ball: &Ball<AnyDim>) -> Table {
         .with_surface(world, ball.material, ball.groups, ball.color)
 }
 
+/// The `kind` of a `[[body]]`.
+pub fn body_kind(kind: BodyKind) -> &'static str {
+    match kind {
+        BodyKind::Rope => "rope",
+        BodyKind::Cloth => "cloth",
+        BodyKind::Balloon => "balloon",
+        BodyKind::Clump => "clump",
+        _ => "jelly",
+    }
+}
+
 /// The keys of a `[[spring]]`.
 pub fn spring(spring: &Spring) -> Table {
     let muscle = spring.muscle.map(|muscle| {
@@ -96,8 +107,24 @@ pub(super) fn obstacle_with_shake(
         .with_spin("angular_velocity", obstacle.angular_velocity, dimensions)
         .with("pivot", obstacle.pivot.map(|pivot| vector(pivot, dimensions)))
         .with("shake", shake)
+        .with_default("surface_velocity", vector(obstacle.surface_velocity, dimensions), vector([0.0; 3], dimensions))
+        .with("mass", obstacle.mass)
+        .with("hinge", obstacle.hinge.map(|hinge| joint(&hinge, dimensions)))
+        .with("slider", obstacle.slider.map(|slider| joint(&slider, dimensions)))
         .with_surface(world, obstacle.material, obstacle.groups, obstacle.color);
     (kind, keys)
+}
+
+fn joint(joint: &Joint<AnyDim>, dimensions: usize) -> Table {
+    let motor = joint.motor.map(|motor| Table::default().with("speed", motor.speed).with("max_force", motor.max_force));
+    Table::default()
+        .with("axis", joint.axis.map(|axis| vector(axis, dimensions)))
+        .with_default("force", joint.force, 0.0)
+        .with_default("stiffness", joint.stiffness, 0.0)
+        .with_default("damping", joint.damping, 0.0)
+        .with("limits", joint.limits.map(Value::list))
+        .with("motor", motor)
+        .with_default("position", joint.position, 0.0)
 }
 
 fn shape(shape: &Shape<AnyDim>, dimensions: usize) -> (&'static str, Table) {

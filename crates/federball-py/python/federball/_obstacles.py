@@ -77,6 +77,10 @@ class Obstacles(Base):
             spin = self._vector("angular_velocity", angular_velocity)
         self._core.set_obstacle_motion(_arrays.one_id("obstacle", id), linear, spin)
 
+    def set_motor(self, id: int, speed: float | None, max_force: float | None = None) -> None:
+        """Drives an obstacle's hinge or slider, cheaply enough for every step. A speed of `None` removes the motor."""
+        self._core.set_motor(_arrays.one_id("obstacle", id), speed, max_force)
+
     def obstacle_pose(self, id: int) -> results.Pose:
         """Where an obstacle has moved to."""
         return results.Pose(**self._core.obstacle_pose(_arrays.one_id("obstacle", id)))

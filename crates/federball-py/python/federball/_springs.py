@@ -1,4 +1,4 @@
-"""The part of `World` that adds, reads and changes springs and soft bodies."""
+"""The part of `World` that adds, reads and changes springs and bodies."""
 
 from collections.abc import Mapping
 from typing import Any, Unpack
@@ -73,17 +73,21 @@ class Springs(Base):
         """Adds a skin around a gas, and returns its body's id."""
         return self._add_one("balloon", "body", {"center": center, "radius": radius, **keys})
 
+    def add_clump(self, balls: ArrayLike) -> int:
+        """Fuses free balls into one rigid body, which starts with their momenta, and returns its id."""
+        return self._add_one("clump", "body", {"balls": _arrays.ids("ball", balls).tolist()})
+
     @property
     def body_ids(self) -> Ids:
-        """The ids of all soft bodies, ascending."""
+        """The ids of all bodies, ascending."""
         return self._ids("body")
 
     def body(self, id: int) -> results.Body:
-        """A soft body's balls, place, motion and size."""
+        """A body's balls, place, motion and size."""
         return results.Body(**self._core.body(_arrays.one_id("body", id)))
 
     def remove_body(self, id: int) -> None:
-        """Removes a soft body with its balls and springs."""
+        """Removes a body with its balls and springs."""
         self._remove("body", id)
 
 

@@ -112,9 +112,11 @@ class Springs:
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """A soft body at one instant."""
+    """A body at one instant."""
 
-    kind: Literal["rope", "cloth", "jelly", "balloon"]
+    kind: Literal["rope", "cloth", "jelly", "balloon", "clump"]
+    rigid: bool
+    """Whether it moves as one piece."""
     balls: Ids
     """Their ids."""
     skin: Ids

@@ -6,7 +6,8 @@ use super::surface::enclosed_volume;
 use super::{Region, Site, shell, steps};
 use crate::math::Bounds;
 use crate::model::ball::ball_volume;
-use crate::model::check;
+use crate::model::body::BodyPlan;
+use crate::model::{check, setters};
 use crate::{AnyDim, BodyKind, Dimension, Result};
 
 soft_body! {
@@ -24,14 +25,31 @@ soft_body! {
     Jelly {
         /// Its form.
         region: Region<D>,
+        /// Makes the same balls and skin one rigid body, with no springs. It bounces by its material, and pinning any of
+        /// its balls pins all.
+        rigid: bool,
     }
 }
 
 impl<D: Dimension> Jelly<D> {
     /// A jelly that fills `region`.
     pub fn new(region: Region<D>) -> Self {
-        Self::with_shared_defaults(region)
+        Self::with_shared_defaults(region, false)
     }
+
+    setters!(rigid: bool);
+}
+
+/// The plan of a jelly without its springs.
+pub(super) fn hardened(mut plan: BodyPlan, options: &Options) -> Result<BodyPlan> {
+    if let Some(key) = options.spring_key() {
+        return check::invalid(key, "is for springs, and a `rigid` jelly has none");
+    }
+    plan.springs = Vec::new();
+    plan.body.cells = Vec::new();
+    plan.body.rigid = true;
+    plan.balls.iter_mut().for_each(|ball| ball.angular_velocity = options.angular_velocity.0);
+    Ok(plan)
 }
 
 pub(super) fn net(region: &Region<AnyDim>, options: &Options, site: &Site) -> Result<Net> {

@@ -25,6 +25,7 @@ pub use region::Region;
 pub use rope::Rope;
 
 use crate::math::Vec3;
+use crate::model::body::BodyPlan;
 use crate::model::inward;
 use crate::{BodyId, Dimension, Error, MaterialId, Result, World, limits};
 use net::Net;
@@ -43,7 +44,9 @@ impl<D: Dimension> World<D> {
 
     /// Adds a jelly.
     pub fn add_jelly(&mut self, jelly: Jelly<D>) -> Result<BodyId> {
-        self.add_soft_body(&jelly.options(), |options, site| jelly::net(&jelly.region.cast(), options, site))
+        let options = &jelly.options();
+        let plan = self.plan_body(options, |options, site| jelly::net(&jelly.region.cast(), options, site))?;
+        self.core.add_body(if jelly.rigid { jelly::hardened(plan, options)? } else { plan })
     }
 
     /// Adds a balloon.
@@ -52,10 +55,14 @@ impl<D: Dimension> World<D> {
     }
 
     fn add_soft_body(&mut self, options: &Options, net: impl FnOnce(&Options, &Site) -> Result<Net>) -> Result<BodyId> {
+        let plan = self.plan_body(options, net)?;
+        self.core.add_body(plan)
+    }
+
+    fn plan_body(&self, options: &Options, net: impl FnOnce(&Options, &Site) -> Result<Net>) -> Result<BodyPlan> {
         let site = self.site(options.material)?;
         options.check(site.dimensions)?;
-        let plan = net(options, &site)?.plan(options)?;
-        self.core.add_body(plan)
+        net(options, &site)?.plan(options)
     }
 
     fn site(&self, material: MaterialId) -> Result<Site> {

@@ -72,6 +72,7 @@ impl Net {
         let (balls, springs) = (self.balls(options)?, self.springs(options));
         let body = Body {
             kind: self.kind,
+            rigid: false,
             balls: Vec::new(),
             skin: self.skin.iter().map(|face| face.map(|node| BallId(node as u32))).collect(),
             cells: self.cells,

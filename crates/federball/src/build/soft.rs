@@ -126,6 +126,21 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// The first that is given of those that only springs use.
+    pub fn spring_key(&self) -> Option<&'static str> {
+        let given = [
+            ("stiffness", self.stiffness.is_some()),
+            ("damping", self.damping.is_some()),
+            ("damping_ratio", self.damping_ratio.is_some()),
+            ("law", self.law != Law::default()),
+            ("drag", self.drag != 0.0),
+            ("stabilization", self.stabilization != 0.0),
+            ("break_strain", self.break_strain.is_some()),
+            ("yield_strain", self.yield_strain.is_some()),
+        ];
+        given.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+    }
+
     /// Checks what is used in arithmetic here. The rest is checked with each ball and spring.
     pub fn check(&self, dimensions: usize) -> Result<()> {
         check::positive("spacing", self.spacing.unwrap_or(1.0), MAGNITUDE)?;

@@ -3,7 +3,7 @@ use crate::model::Model;
 /// Which balls may collide, by their index in the model.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {
-    /// Where each ball's part of `partners` ends. Empty if there are no springs.
+    /// Where each ball's part of `partners` ends. Empty if no ball has any.
     ends: Vec<u32>,
     partners: Vec<u32>,
     /// Whether any two balls that have a radius collide.
@@ -17,9 +17,12 @@ impl Filter {
             && model.bodies.is_empty()
             && details.iter().all(|ball| !ball.pinned && ball.groups == crate::Groups::default());
         self.ends.clear();
-        self.ends.resize(if model.springs.is_empty() { 0 } else { details.len() }, 0);
-        self.partners.resize(2 * model.springs.len(), 0);
-        let springs = || model.springs.items.iter().map(|joined| joined.spring.balls.map(|ball| model.index_of(ball)));
+        let springs = || {
+            let springs = model.springs.items.iter().map(|joined| joined.spring.balls);
+            springs.chain(model.rigid_links()).map(|ends| ends.map(|ball| model.index_of(ball)))
+        };
+        self.partners.resize(2 * (model.springs.len() + model.rigid_links().count()), 0);
+        self.ends.resize(if self.partners.is_empty() { 0 } else { details.len() }, 0);
         springs().flatten().for_each(|end| self.ends[end] += 1);
         self.ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
         for (end, partner) in springs().flat_map(|[a, b]| [(a, b), (b, a)]) {
@@ -28,18 +31,21 @@ impl Filter {
         }
     }
 
-    /// The balls at the other ends of a ball's springs.
+    /// The balls at the other ends of a ball's springs, and those before and after it in a rigid body.
     #[inline]
     pub fn partners(&self, ball: usize) -> &[u32] {
         let Some(&end) = self.ends.get(ball) else { return &[] };
         &self.partners[if ball == 0 { 0 } else { self.ends[ball - 1] as usize }..end as usize]
     }
 
-    /// Whether two balls were made as neighbours in one soft body.
+    /// Whether two balls are of one rigid body, or were made as neighbours in a soft one.
     #[inline]
     pub fn are_neighbors(model: &Model, a: usize, b: usize) -> bool {
         let (bodies, details) = (&model.balls.bodies, &model.balls.table.items);
         let Some(body) = bodies[a].filter(|_| bodies[a] == bodies[b]) else { return false };
+        if details[a].is_rigid {
+            return true;
+        }
         let reach = model.bodies.get(body).map_or(0.0, |body| body.neighbor_distance);
         (details[a].rest - details[b].rest).length_squared() < reach * reach
     }

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::math::{Bounds, Tree, Vec3, Vector};
 use crate::model::obstacle::Frame;
 use crate::model::piece::{Piece, Touch};
@@ -52,6 +54,8 @@ pub(crate) struct Scenery {
     moving_trees: Trees,
     /// For each obstacle, where it was when the search was prepared, and how far its pivot may go and it may turn.
     courses: Vec<(Frame, f32, f32)>,
+    /// For each obstacle that has a joint, its position then, and how far from that it may go.
+    joint_courses: FxHashMap<u32, [f64; 2]>,
 }
 
 impl Scenery {
@@ -114,7 +118,38 @@ impl Scenery {
             self.courses[number as usize] =
                 (frame, obstacle.top_speed() * seconds, (frame.spin.length() * seconds).min(2.0));
         }
+        self.joint_courses.clear();
+        for place in 0..self.moving.len() {
+            let number = self.moving[place];
+            if let Some(joint) = model.obstacles.items[number as usize].obstacle.joint() {
+                self.set_joint_course(model, number, [joint.position, 0.0], seconds);
+            }
+        }
         self.moving_trees = self.trees(model, &self.moving);
+    }
+
+    /// Gives an obstacle on a joint twice the room for the way that it has `gone` from its `start`, and for what it is
+    /// likely to go in `seconds`. Nothing bounds that, so it must be [covered](Self::cover) as it goes.
+    fn set_joint_course(&mut self, model: &Model, number: u32, [start, gone]: [f64; 2], seconds: f32) {
+        let (placed, seconds) = (&model.obstacles.items[number as usize], f64::from(seconds));
+        let is_hinge = placed.obstacle.hinge.is_some();
+        let falling = f64::from(model.gravity.length()) / if is_hinge { placed.moments.gyration.sqrt() } else { 1.0 };
+        let room = 2.0 * (gone + (placed.obstacle.joint_speed().abs() + 0.5 * falling * seconds) * seconds);
+        self.joint_courses.insert(number, [start, room]);
+        let (_, travel, turn) = &mut self.courses[number as usize];
+        [*travel, *turn] = if is_hinge { [0.0, room.min(2.0) as f32] } else { [room as f32, 0.0] };
+    }
+
+    /// Makes searches cover a joint's `way` between two positions, with room for `seconds` more if they do not yet.
+    /// Returns whether they now find more.
+    pub fn cover(&mut self, model: &Model, number: u32, way: [f64; 2], seconds: f32) -> bool {
+        let Some(&[start, room]) = self.joint_courses.get(&number) else { return false };
+        let gone = (way[0] - start).abs().max((way[1] - start).abs());
+        if gone > room {
+            self.set_joint_course(model, number, [start, gone], seconds);
+            self.moving_trees = self.trees(model, &self.moving);
+        }
+        gone > room
     }
 
     /// Calls `found` for the walls that may come within `reach` of a ball's way between two points.

@@ -2,5 +2,7 @@
 
 pub(crate) mod contact;
 pub(crate) mod fields;
+pub(crate) mod joint;
+pub(crate) mod rigid;
 pub(crate) mod spring;
 pub(crate) mod volume;

@@ -1,5 +1,6 @@
 //! Vectors and rotations, written once for single numbers and for SIMD lanes.
 
+mod double;
 pub(crate) mod lanes;
 mod nearest;
 mod placings;
@@ -11,6 +12,7 @@ mod tree;
 mod union_find;
 mod vector;
 
+pub(crate) use double::{DMat3, DVec3};
 pub(crate) use nearest::{nearest_on_segment, nearest_on_triangle, segment_distance};
 pub(crate) use placings::Placings;
 pub(crate) use random::Random;

@@ -1,6 +1,8 @@
 use super::totals::Sum;
+use crate::laws::rigid::Inertia;
 use crate::laws::{spring, volume};
-use crate::math::{Vec3, Vector};
+use crate::math::{DVec3, Vec3, Vector};
+use crate::model::ball::inertia_factor;
 use crate::model::spring::Joined;
 use crate::model::{Model, cast_spin, cast_vector};
 use crate::{AnyDim, BallId, Body, BodyKind, Dimension};
@@ -19,7 +21,7 @@ pub struct SpringState {
     pub rigid: bool,
 }
 
-/// A soft body at one instant.
+/// A body at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyState<D: Dimension> {
@@ -31,7 +33,7 @@ pub struct BodyState<D: Dimension> {
     pub velocity: D::Vector,
     /// That of a rigid body with the same form and angular momentum, in radians a second.
     pub angular_velocity: D::Spin,
-    /// The area or volume inside its skin; 0 for a rope or a cloth. It is approximate once the skin is torn.
+    /// The area or volume inside its skin; 0 for a rope, a cloth or a clump. It is approximate once the skin is torn.
     pub volume: f32,
 }
 
@@ -74,6 +76,20 @@ impl Model {
         self.enclosed(body, |ball| self.balls.table.items[self.index_of(ball)].rest)
     }
 
+    /// With the spin and the inertia that each ball has of its own.
+    fn rigid_spin(&self, body: &Body, center: Vec3, velocity: Vec3) -> Vec3 {
+        let (balls, mut inertia, mut momentum) = (&self.balls, Inertia::default(), DVec3::ZERO);
+        for index in body.balls.iter().map(|&ball| self.index_of(ball)) {
+            let (mass, radius) = (f64::from(balls.masses[index]), f64::from(balls.radii[index]));
+            let own = mass * f64::from(inertia_factor(self.dimensions)) * radius * radius;
+            let arm = DVec3::of(balls.positions.get(index) - center);
+            inertia.add(mass, own, arm);
+            momentum += arm.cross(DVec3::of(balls.velocities.get(index) - velocity)) * mass;
+            momentum += DVec3::of(balls.spins.get(index)) * own;
+        }
+        inertia.inverse().apply(momentum).single()
+    }
+
     pub fn body_state(&self, body: &Body) -> BodyState<AnyDim> {
         let balls = &self.balls;
         let members = || {
@@ -95,7 +111,11 @@ impl Model {
         let spread = spread.map(|row| row.over(mass));
         let trace = spread[0][0] + spread[1][1] + spread[2][2];
         let inertia = [0, 1, 2].map(|axis| Vec3::axis(axis) * trace - spread[axis]);
-        let angular_velocity = divide(turning.over(mass), inertia).0;
+        let angular_velocity = if body.rigid {
+            self.rigid_spin(body, center, mean_velocity).0
+        } else {
+            divide(turning.over(mass), inertia).0
+        };
         BodyState {
             mass: mass as f32,
             center: center.0,

@@ -164,6 +164,8 @@ pub(crate) struct Details {
     pub sleep: Sleep,
     /// Whether it sleeps on under balls that are awake. One that springs or a skin tie to others wakes at any touch.
     pub is_bearing: bool,
+    /// Whether it is part of a rigid body.
+    pub is_rigid: bool,
     pub material: MaterialId,
     pub groups: Groups,
     /// Where it lay when its soft body was made.
@@ -237,6 +239,12 @@ impl Balls {
         self.table.len()
     }
 
+    /// Whether it is part of a soft body.
+    #[inline]
+    pub fn is_soft(&self, index: usize) -> bool {
+        self.bodies[index].is_some() && !self.table.items[index].is_rigid
+    }
+
     /// Zero for a pinned ball.
     #[inline]
     pub fn inverse_mass(&self, index: usize) -> f32 {
@@ -260,7 +268,7 @@ impl Balls {
         if self.positions.get(index).0 != ball.position {
             details.residual = Vec3::ZERO;
         }
-        let spins = !ball.pinned && ball.radius > 0.0 && self.bodies[index].is_none();
+        let spins = !ball.pinned && ball.radius > 0.0 && !self.is_soft(index);
         self.positions.set(index, Vector(ball.position));
         self.velocities.set(index, if ball.pinned { Vec3::ZERO } else { Vector(ball.velocity) });
         self.spins.set(index, if spins { Vector(ball.angular_velocity) } else { Vec3::ZERO });

@@ -1,6 +1,6 @@
 use crate::{AnyDim, Ball, BallId, Color, Spring};
 
-/// What a soft body was made as.
+/// What a body was made as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BodyKind {
@@ -12,6 +12,8 @@ pub enum BodyKind {
     Jelly,
     /// A closed skin around a gas.
     Balloon,
+    /// Balls that were fused into one rigid body.
+    Clump,
 }
 
 /// A triangle or tetrahedron of a jelly that must not turn inside out.
@@ -23,12 +25,14 @@ pub struct Cell {
     pub rest_volume: f32,
 }
 
-/// A soft body: balls and springs that belong together. Its balls do not spin, and it bounces by its springs alone.
+/// Balls that belong together. Those of a soft body do not spin, and it bounces by its springs alone.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
     /// What it was made as.
     pub kind: BodyKind,
+    /// Whether it moves as one piece, with no springs. It then bounces by its materials, and its balls have its spin.
+    pub rigid: bool,
     /// Its balls, in id order.
     pub balls: Vec<BallId>,
     /// The faces that no ball gets through. In 3D they are triangles, anticlockwise from outside. In 2D they are edges

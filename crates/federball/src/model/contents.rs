@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::ball::Balls;
 use super::ids::Table;
+use super::moments::Moments;
 use super::obstacle::{Frame, Placement};
 use super::solid::Solid;
 use super::sources::EmitterProgress;
 use super::spring::Joined;
 use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
-use crate::math::{Vec3, Vector};
+use crate::math::{DVec3, Rotation, Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
 use crate::{MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
 
@@ -21,6 +22,8 @@ pub(crate) struct Placed {
     pub solid: Arc<Solid>,
     pub pivot: Vec3,
     pub placement: Placement,
+    /// Only if it has a mass.
+    pub moments: Moments,
     /// The mean force on it during the last step, and the torque about its pivot.
     pub load: [Vec3; 2],
 }
@@ -29,7 +32,11 @@ impl Placed {
     pub fn new(obstacle: Obstacle<AnyDim>, placement: Placement, dimensions: usize) -> Self {
         let solid = Arc::new(Solid::new(&obstacle.shape, dimensions));
         let pivot = obstacle.pivot.map_or_else(|| obstacle.shape.center(), Vector);
-        Self { obstacle: Arc::new(obstacle), solid, pivot, placement, load: [Vec3::ZERO; 2] }
+        let moments = obstacle.joint().map_or_else(Moments::default, |joint| {
+            let axis = Rotation(placement.rotation).inverse().apply(joint.direction().single());
+            Moments::of(&obstacle.shape, pivot, DVec3::of(axis).unit(), dimensions)
+        });
+        Self { obstacle: Arc::new(obstacle), solid, pivot, placement, moments, load: [Vec3::ZERO; 2] }
     }
 
     pub fn frame(&self, time: f64) -> Frame {

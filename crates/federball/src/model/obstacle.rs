@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use super::{cast_spin, cast_vector, check, inward, outward, setters};
 use crate::math::{Bounds, Rotation, Vec3, Vector};
-use crate::{AnyDim, Color, Dimension, Groups, MaterialId, Result, Shape};
+use crate::{AnyDim, Color, Dimension, Groups, Joint, MaterialId, Result, Shape};
 
 /// Moves an obstacle to and fro by `amplitude · sin(2π·frequency·t)`, `t` seconds after it was added.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,8 @@ pub struct Shake<D: Dimension> {
     pub frequency: f32,
 }
 
-/// Something that balls cannot enter or push. It may move on a set course, and then carries balls along.
+/// Something that balls cannot enter. It may move on a set course, and then carries balls along. With a mass, on a hinge
+/// or a slider, it gives way to them, and its velocities are those that it has now.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle<D: Dimension> {
@@ -30,6 +31,14 @@ pub struct Obstacle<D: Dimension> {
     pub pivot: Option<D::Vector>,
     /// A vibration on top of its other motion.
     pub shake: Option<Shake<D>>,
+    /// A conveyor: its surface slides along itself at this velocity, which turns with the shape.
+    pub surface_velocity: D::Vector,
+    /// Spread evenly over its shape. It then feels gravity and balls, and needs a hinge or a slider.
+    pub mass: Option<f32>,
+    /// With a mass: it turns about its pivot.
+    pub hinge: Option<Joint<D>>,
+    /// With a mass: it slides along an axis.
+    pub slider: Option<Joint<D>>,
     /// What it is made of.
     pub material: MaterialId,
     /// What it collides with.
@@ -54,6 +63,10 @@ impl<D: Dimension> Obstacle<D> {
             rotation: D::Spin::default(),
             pivot: None,
             shake: None,
+            surface_velocity: D::Vector::default(),
+            mass: None,
+            hinge: None,
+            slider: None,
             material: MaterialId::DEFAULT,
             groups: Groups::default(),
             color: None,
@@ -62,6 +75,7 @@ impl<D: Dimension> Obstacle<D> {
 
     setters!(velocity: D::Vector, angular_velocity: D::Spin, rotation: D::Spin, pivot?: D::Vector);
     setters!(shake?: Shake<D>, material: MaterialId, groups: Groups, color?: Color);
+    setters!(surface_velocity: D::Vector, mass?: f32, hinge?: Joint<D>, slider?: Joint<D>);
 
     pub(crate) fn cast<E: Dimension>(&self) -> Obstacle<E> {
         let vector = cast_vector::<D, E>;
@@ -72,6 +86,10 @@ impl<D: Dimension> Obstacle<D> {
             rotation: cast_spin::<D, E>(self.rotation),
             pivot: self.pivot.map(vector),
             shake: self.shake.map(|shake| Shake { amplitude: vector(shake.amplitude), frequency: shake.frequency }),
+            surface_velocity: vector(self.surface_velocity),
+            mass: self.mass,
+            hinge: self.hinge.map(Joint::cast),
+            slider: self.slider.map(Joint::cast),
             material: self.material,
             groups: self.groups,
             color: self.color,
@@ -85,6 +103,8 @@ impl Obstacle<AnyDim> {
         check::vector("velocity", self.velocity, dimensions)?;
         check::spin("angular_velocity", self.angular_velocity, dimensions)?;
         check::vector("pivot", self.pivot.unwrap_or_default(), dimensions)?;
+        check::vector("surface_velocity", self.surface_velocity, dimensions)?;
+        self.check_joint(dimensions)?;
         self.shake.map_or(Ok(()), |shake| {
             check::vector("amplitude", shake.amplitude, dimensions)?;
             check::between("frequency", shake.frequency, 0.0, 1e9)
@@ -92,7 +112,9 @@ impl Obstacle<AnyDim> {
     }
 
     pub(crate) fn moves(&self) -> bool {
-        self.velocity != [0.0; 3] || self.angular_velocity != [0.0; 3] || self.shake.is_some()
+        [self.velocity, self.angular_velocity, self.surface_velocity] != [[0.0; 3]; 3]
+            || self.shake.is_some()
+            || self.mass.is_some()
     }
 
     /// In radians a second; zero if it does not shake.
@@ -154,8 +176,22 @@ impl Placement {
         Self { offset, rotation: turn.following(Rotation(self.rotation)).0, since: time, ..*self }
     }
 
+    /// With what the obstacle's joint has moved it by.
+    pub(crate) fn with_joint(self, obstacle: &Obstacle<AnyDim>) -> Self {
+        match (&obstacle.hinge, &obstacle.slider) {
+            (Some(hinge), _) => {
+                let turn = Rotation::after(hinge.direction().single(), libm::remainder(hinge.position, TAU));
+                Self { rotation: turn.following(Rotation(self.rotation)).0, ..self }
+            }
+            (_, Some(slider)) => {
+                Self { offset: (Vector(self.offset) + (slider.direction() * slider.position).single()).0, ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub(crate) fn frame(&self, obstacle: &Obstacle<AnyDim>, pivot: Vec3, time: f64) -> Frame {
-        let now = self.advanced(obstacle, time);
+        let now = self.advanced(obstacle, time).with_joint(obstacle);
         let (mut shift, mut velocity) = (Vector(now.offset), Vector(obstacle.velocity));
         let mut acceleration = Vec3::ZERO;
         if let Some(shake) = obstacle.shake {

@@ -15,6 +15,7 @@ mod governor;
 mod graph;
 mod impacts;
 mod islands;
+mod rigid;
 mod robust;
 mod statics;
 mod substeps;
@@ -34,6 +35,7 @@ use self::context::{Edits, Iteration, StepContext, Substep, WarmStart};
 use self::damping::CoarseDamping;
 use self::impacts::Impacts;
 use self::islands::Islands;
+use self::rigid::RigidBodies;
 pub(crate) use self::robust::Robust;
 use self::substeps::{Demand, Schedule, SubstepController};
 use self::threads::Executor;
@@ -64,6 +66,7 @@ struct Solver<const D: usize> {
     broad_phase: BroadPhase<D>,
     contacts: Contacts<D>,
     constraints: Constraints<D>,
+    rigid: RigidBodies,
     impacts: Impacts<D>,
     damping: CoarseDamping<D>,
     islands: Islands,
@@ -145,6 +148,7 @@ impl<const D: usize> Solver<D> {
         let substep = Substep { firmness: self.substeps.firmness(schedule.h), ..Substep::new(step, schedule.h) };
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
+        self.rigid.begin_step(&self.bodies, scene);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
         self.prepare_next_substep(scene, &mut pace)?;
         Ok(pace)
@@ -164,6 +168,7 @@ impl<const D: usize> Solver<D> {
     fn start_substeps(&mut self, scene: &mut Scene, kind: WarmStart, substep: &Substep) -> Result<()> {
         self.substeps.h = Some(substep.h);
         self.upkeep().warm_start(scene, kind, substep);
+        self.rigid.warm_start(&mut self.bodies, &self.contacts, scene, kind.share(), substep);
         self.update_lists(scene, substep)?;
         self.constraints.apply_forces(&mut self.bodies, scene.model, kind.share(), substep);
         self.solve_constraints(scene, Iteration::Repeat, substep)
@@ -178,7 +183,7 @@ impl<const D: usize> Solver<D> {
                 self.solve_constraints(scene, Iteration::Repeat, &pace.substep)?;
             }
             let settings = &scene.model.settings;
-            pace.stats = self.contacts.stats();
+            pace.stats = self.contacts.stats().with(self.rigid.stats);
             pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
             let Some(schedule) = self.substeps.revise(&pace.schedule, settings, scene.seconds) else { return Ok(()) };
             let stretch = schedule.h / pace.substep.h;
@@ -198,12 +203,13 @@ impl<const D: usize> Solver<D> {
         }
         scene.scenery.move_to(scene.model, if schedule.left() == 0 { scene.end } else { substep.time() });
         self.bodies.integrate(substep);
+        self.rigid.integrate(&mut self.bodies, &self.contacts, scene, schedule.left() == 0, substep);
         if schedule.taken + schedule.left() > MANY_SUBSTEPS && schedule.taken.is_multiple_of(RESUM_INTERVAL) {
             self.upkeep().warm_start(scene, WarmStart::Again, substep);
         }
     }
 
-    fn relieve_overlap(&mut self, scene: &Scene, Pace { stats, substep, .. }: &Pace) {
+    fn relieve_overlap(&mut self, scene: &mut Scene, Pace { stats, substep, .. }: &Pace) {
         if stats.misfit > RELIEF_ONSET * substep.step.overlap_target || self.constraints.needs_relief() {
             self.upkeep().relieve(scene, substep);
             self.substeps.has_relieved = true;
@@ -242,6 +248,7 @@ impl<const D: usize> Solver<D> {
         if self.bodies.is_any_margin_exceeded() {
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
+        self.upkeep().keep_mechanisms_listed(substep.look_ahead(), scene, substep);
         Ok(())
     }
 
@@ -258,12 +265,14 @@ impl<const D: usize> Solver<D> {
         }
         self.contacts.pairs.solve(&mut self.bodies, substep);
         self.contacts.faces.solve(&mut self.bodies, substep);
+        self.rigid.solve_pairs(&mut self.bodies, &mut self.contacts, substep);
         // Contacts may have passed a jerk on to any ball, and the obstacles in its way must be listed.
         if goes_on && (self.contacts.faces.has_jerked || !self.constraints.springs.jerked.is_empty()) {
             self.bodies.check_margins(substep);
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
         self.contacts.obstacles.solve(&mut self.bodies, &self.broad_phase.has_neighbors, scene, iteration, substep);
+        self.rigid.solve_obstacles(&mut self.bodies, &mut self.contacts, scene, substep);
         if substep.step.reports_impacts {
             self.contacts.report_landings(&self.bodies, scene, substep);
         }
@@ -285,6 +294,7 @@ impl<const D: usize> Solver<D> {
         );
         self.contacts.obstacles.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
+        self.rigid.finish_step(scene);
         islands::write_bodies(&mut self.bodies, scene);
         if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {
             substeps::note_contact_rates(&self.bodies, &self.contacts, scene.model, substep.h);
@@ -309,8 +319,8 @@ impl<const D: usize> Solver<D> {
     }
 
     fn split(&mut self) -> (Upkeep<'_, D>, &mut Impacts<D>) {
-        let Self { bodies, broad_phase, contacts, constraints, islands, impacts, .. } = self;
-        (Upkeep { bodies, broad_phase, contacts, constraints, islands }, impacts)
+        let Self { bodies, broad_phase, contacts, constraints, rigid, islands, impacts, .. } = self;
+        (Upkeep { bodies, broad_phase, contacts, constraints, rigid, islands }, impacts)
     }
 
     fn upkeep(&mut self) -> Upkeep<'_, D> {

@@ -4,9 +4,10 @@
 use super::bodies::{BodyIndex, SolverBodies};
 use super::broad_phase::{BroadPhase, Horizon};
 use super::constraints::Constraints;
-use super::contacts::Contacts;
+use super::contacts::{ContactRef, Contacts, Other};
 use super::context::{Edits, Scene, StepContext, Substep, WarmStart};
 use super::islands::{Islands, Links};
+use super::rigid::RigidBodies;
 use crate::Result;
 use crate::model::Model;
 
@@ -15,6 +16,7 @@ pub(super) struct Upkeep<'a, const D: usize> {
     pub broad_phase: &'a mut BroadPhase<D>,
     pub contacts: &'a mut Contacts<D>,
     pub constraints: &'a mut Constraints<D>,
+    pub rigid: &'a mut RigidBodies,
     pub islands: &'a mut Islands,
 }
 
@@ -25,6 +27,7 @@ impl<const D: usize> Upkeep<'_, D> {
         self.broad_phase.filter.read(model);
         self.contacts.faces.search.load(model);
         self.constraints.load(model);
+        self.rigid.load(model);
     }
 
     /// Makes a new neighbour list, and new lists of contacts that take over the impulses. A warm start must follow.
@@ -59,6 +62,7 @@ impl<const D: usize> Upkeep<'_, D> {
         self.broad_phase.sort(self.bodies, scene.model);
         self.contacts.rebuild(self.bodies, self.broad_phase, scene, step.executor)?;
         self.constraints.rebuild(self.bodies, self.broad_phase.block(), scene.model, time, step.executor);
+        self.rigid.rebuild(self.bodies, self.contacts);
         Ok(())
     }
 
@@ -72,10 +76,12 @@ impl<const D: usize> Upkeep<'_, D> {
     }
 
     /// Moves overlapping bodies apart.
-    pub fn relieve(&mut self, scene: &Scene, substep: &Substep) {
+    pub fn relieve(&mut self, scene: &mut Scene, substep: &Substep) {
+        self.rigid.relieve_mechanisms(self.bodies, self.contacts, scene, substep);
+        let kept = self.rigid.begin_relief(self.bodies);
         self.constraints.relieve(self.bodies, substep);
         self.contacts.relieve(self.bodies, scene, substep);
-        self.bodies.apply_reliefs();
+        self.rigid.apply_reliefs(kept, self.bodies);
         self.bodies.check_margins(substep);
     }
 
@@ -95,6 +101,22 @@ impl<const D: usize> Upkeep<'_, D> {
             Some(margin) => self.contacts.grow_margin((body, margin), self.bodies, self.broad_phase, scene, substep),
             None => Ok(()),
         }
+    }
+
+    /// Lists the contacts that the mechanisms may reach within `ahead` seconds.
+    pub fn keep_mechanisms_listed(&mut self, ahead: f32, scene: &mut Scene, substep: &Substep) {
+        if self.rigid.widen_courses(ahead, scene) {
+            let Contacts { obstacles, cache, .. } = self.contacts;
+            for body in self.bodies.indices() {
+                obstacles.extend(body, self.bodies, self.broad_phase, scene, cache, substep);
+            }
+        }
+    }
+
+    /// The place of the mechanism that a contact is with.
+    pub fn mechanism_at(&self, contact: ContactRef) -> Option<usize> {
+        let Other::Obstacle(ordinal) = contact.other else { return None };
+        self.rigid.mechanism_of(self.contacts.with_obstacle(contact.body, ordinal).wall.obstacle)
     }
 
     /// Wakes these sleepers and those around them, within a step.

@@ -32,6 +32,10 @@ impl Core {
         if (old.position, old.radius) != (new.position, new.radius) {
             self.model.note_move(index);
         }
+        if old.pinned != new.pinned && self.model.balls.table.items[index].is_rigid {
+            self.model.pin_fellows(index, new.pinned);
+            self.model.rigid_fellows(index).into_iter().for_each(|fellow| self.stir(self.model.balls.bounds(fellow)));
+        }
         let recolored = Ball { color: new.color, ..old };
         if recolored != new {
             self.model.balls.rouse(index);
@@ -209,7 +213,7 @@ impl<D: Dimension> World<D> {
         &self.core.model.balls.colors
     }
 
-    /// The soft body that each ball belongs to; `None` for a free ball.
+    /// The body that each ball belongs to; `None` for a free ball.
     pub fn ball_bodies(&self) -> &[Option<BodyId>] {
         &self.core.model.balls.bodies
     }

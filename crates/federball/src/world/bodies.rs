@@ -7,7 +7,7 @@ use crate::model::spring::Joined;
 use crate::{BallId, Body, BodyId, Dimension, Result};
 
 impl Core {
-    /// Adds all of a soft body, or nothing.
+    /// Adds all of a body, or nothing.
     pub fn add_body(&mut self, BodyPlan { balls, mut springs, mut body }: BodyPlan) -> Result<BodyId> {
         self.model.balls.table.room_for(balls.len(), "balls", self.model.capacity.balls)?;
         self.model.springs.room_for(springs.len(), "springs", self.model.capacity.springs)?;
@@ -23,9 +23,14 @@ impl Core {
         body.balls = (first..).take(balls.len()).map(BallId).collect();
         let corners = body.skin.iter_mut().flatten().chain(body.cells.iter_mut().flat_map(|cell| &mut cell.balls));
         corners.chain(springs.iter_mut().flat_map(|spring| &mut spring.balls)).for_each(|place| place.0 += first);
+        let is_rigid = body.rigid;
         let id = self.model.bodies.push(body)?;
         for (ball, mass) in balls.iter().zip(masses) {
-            self.model.balls.push(ball, mass, Some(id))?;
+            // Those of a rigid body come as free ones, and so keep their spin.
+            self.model.balls.push(ball, mass, Some(id).filter(|_| !is_rigid))?;
+        }
+        if is_rigid {
+            self.model.mark_rigid(id)?;
         }
         for spring in springs {
             self.model.springs.push(Joined::new(spring))?;
@@ -36,17 +41,17 @@ impl Core {
 }
 
 impl<D: Dimension> World<D> {
-    /// One soft body.
+    /// One body.
     pub fn body(&self, id: BodyId) -> Result<&Body> {
         self.core.model.bodies.get(id)
     }
 
-    /// All soft bodies, in id order.
+    /// All bodies, in id order.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = (BodyId, &Body)> {
         self.core.model.bodies.iter()
     }
 
-    /// Removes a soft body with its balls and springs.
+    /// Removes a body with its balls and springs.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let balls = self.body(id)?.balls.clone();
         self.remove_balls(&balls)

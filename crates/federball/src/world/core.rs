@@ -78,6 +78,11 @@ impl Core {
 
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
         Self::check_step(seconds)?;
+        if self.model.settings.method == Method::Textbook
+            && let Some(key) = self.model.robust_only_key()
+        {
+            return check::invalid("method", format!("must be \"robust\" for {key}, which the textbook method lacks"));
+        }
         self.events.clear();
         let changes = self.changes();
         self.rearranged = false;
@@ -89,6 +94,7 @@ impl Core {
             }
         }
         self.scenery.refresh(&self.model);
+        let joints = self.joint_states();
         let (is_enclosed, end) = (self.note_starts(), self.model.time + seconds);
         let (model, scenery, events) = (&mut self.model, &mut self.scenery, &mut self.events);
         let mut scene = Scene { model, scenery, events, seconds: seconds as f32, end };
@@ -99,7 +105,7 @@ impl Core {
         self.model.balls.changed.clear();
         self.edited = outcome.is_err();
         self.clear_broken_springs();
-        self.report = outcome?;
+        self.report = outcome.inspect_err(|_| self.restore_joints(joints))?;
         if is_enclosed && self.report.substeps > 0 {
             self.report.rescued = self.return_escapees(end);
         }

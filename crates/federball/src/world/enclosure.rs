@@ -4,8 +4,9 @@
 use super::Core;
 use crate::math::{Bounds, Tree, Vec3, Vector};
 use crate::model::Placed;
+use crate::model::ball::Balls;
 use crate::model::obstacle::Frame;
-use crate::{Method, Shape};
+use crate::{Body, Method, Shape};
 
 /// A quick look that settles nearly every step.
 fn holds_all<const WIDTH: usize>(placed: &Placed, frame: &Frame, positions: &[f32]) -> bool {
@@ -61,9 +62,15 @@ impl Core {
                 if has_escaped && is_kept {
                     let (position, velocity) =
                         put_back(placed, now, point, balls.velocities.get(index), balls.radii[index]);
-                    balls.positions.set(index, position);
-                    balls.velocities.set(index, velocity);
-                    balls.table.items[index].residual = Vec3::ZERO;
+                    let moved = [position - balls.positions.get(index), velocity - balls.velocities.get(index)];
+                    if details.is_rigid {
+                        let body = balls.bodies[index].and_then(|body| self.model.bodies.get(body).ok());
+                        body.into_iter().for_each(|body| move_body(body, moved, balls));
+                    } else {
+                        balls.positions.set(index, position);
+                        balls.velocities.set(index, velocity);
+                        balls.table.items[index].residual = Vec3::ZERO;
+                    }
                     balls.rouse(index);
                     self.edited = true;
                     rescued += 1;
@@ -71,6 +78,15 @@ impl Core {
             }
         }
         rescued
+    }
+}
+
+/// Adds to the positions and velocities of all its balls, so that it keeps its form.
+fn move_body(body: &Body, [shift, velocity]: [Vec3; 2], balls: &mut Balls) {
+    for &ball in &body.balls {
+        let Some(index) = balls.table.find(ball) else { continue };
+        balls.positions.set(index, balls.positions.get(index) + shift);
+        balls.velocities.set(index, balls.velocities.get(index) + velocity);
     }
 }
 

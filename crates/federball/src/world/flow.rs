@@ -59,8 +59,8 @@ impl Core {
         let sinks =
             Tree::of(self.model.sinks.items.iter().map(|(sink, _)| Bounds::of([sink.min, sink.max].map(Vector))));
         let (mut sunk, mut passed) = (Vec::new(), Vec::new());
+        let mut sunk_bodies = Vec::new();
         for index in indices {
-            let ball = self.model.balls.table.ids[index];
             let (position, velocity) = (self.model.balls.positions.get(index), self.model.balls.velocities.get(index));
             let center = Bounds::around(position, 0.0);
             let is_passed = |bounds: &Bounds| bounds.meets(&center) || bounds.is_crossed(position, -velocity, seconds);
@@ -71,7 +71,16 @@ impl Core {
                 Bounds::of([sink.min, sink.max].map(Vector)).meets(&center)
                     || self.model.obstacle_hit(position, -velocity, seconds, &|_| true).is_none()
             };
-            if let Some(place) = passed.drain(..).filter(took).min() {
+            let Some(place) = passed.drain(..).filter(took).min() else { continue };
+            // A rigid body goes whole.
+            if self.model.balls.table.items[index].is_rigid {
+                if sunk_bodies.contains(&self.model.balls.bodies[index]) {
+                    continue;
+                }
+                sunk_bodies.push(self.model.balls.bodies[index]);
+            }
+            for index in self.model.rigid_fellows(index) {
+                let ball = self.model.balls.table.ids[index];
                 let flow = &mut self.model.sinks.items[place].1;
                 flow.balls += 1;
                 flow.mass += f64::from(self.model.balls.masses[index]);

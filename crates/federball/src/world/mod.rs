@@ -2,6 +2,7 @@
 
 mod balls;
 mod bodies;
+mod clumps;
 mod core;
 mod enclosure;
 mod flow;

@@ -4,7 +4,7 @@ use super::{Core, World};
 use crate::math::{Rotation, Vector};
 use crate::model::obstacle::Placement;
 use crate::model::{Placed, check};
-use crate::{AnyDim, Dimension, Error, Obstacle, ObstacleId, Pose, Result, limits};
+use crate::{AnyDim, Dimension, Error, Motor, Obstacle, ObstacleId, Pose, Result, limits};
 
 impl Core {
     /// Checks an obstacle that is to take the place of `replaced` pieces, and counts its own.
@@ -19,8 +19,11 @@ impl Core {
         self.model.obstacles.room_for(usize::from(replaced == 0), "obstacles", limits::OBSTACLES)?;
         obstacle.check(self.model.dimensions)?;
         self.model.material(obstacle.material)?;
-        self.piece_count = pieces;
         let placed = Placed::new(obstacle, placement, self.model.dimensions);
+        if placed.obstacle.hinge.is_some() && placed.moments.gyration < f64::from(limits::SMALLEST_RADIUS).powi(2) {
+            return check::invalid("hinge", "needs a shape with some extent around its axis");
+        }
+        self.piece_count = pieces;
         self.rearrange(&placed);
         Ok(placed)
     }
@@ -34,6 +37,24 @@ impl Core {
         self.rearrange(&old);
         self.model.whereabouts.obstacles.note_move(place);
         Ok(())
+    }
+
+    /// The place, position and speed of each obstacle that has a joint. A step changes them as it goes.
+    pub fn joint_states(&self) -> Vec<(usize, f64, f64)> {
+        let state = |&place: &u32| {
+            let obstacle = &self.model.obstacles.items[place as usize].obstacle;
+            Some((place as usize, obstacle.joint()?.position, obstacle.joint_speed()))
+        };
+        self.scenery.moving.iter().filter_map(state).collect()
+    }
+
+    /// Takes them back, after a step that has failed.
+    pub fn restore_joints(&mut self, states: Vec<(usize, f64, f64)>) {
+        for (place, position, speed) in states {
+            let placed = &mut self.model.obstacles.items[place];
+            Arc::make_mut(&mut placed.obstacle).set_joint_state(position, speed);
+            placed.placement.since = self.model.time;
+        }
     }
 
     /// Moves an obstacle's `rotation` into the placement that it starts with.
@@ -87,7 +108,8 @@ impl<D: Dimension> World<D> {
         let (old, mut new) = (self.core.model.obstacles.get(id)?, obstacle.into().cast());
         let placement = if (&old.obstacle.shape, old.obstacle.pivot, [0.0; 3]) == (&new.shape, new.pivot, new.rotation)
         {
-            old.placement.advanced(&old.obstacle, self.time())
+            let now = old.placement.advanced(&old.obstacle, self.time());
+            if new.joint().is_some() { now } else { now.with_joint(&old.obstacle) }
         } else {
             self.core.start(&mut new)?
         };
@@ -95,7 +117,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// Steers an obstacle from where it is now, in lengths and radians a second. This is cheap enough to call before
-    /// every step.
+    /// every step. One with a mass goes on from that motion by itself.
     pub fn set_obstacle_motion(
         &mut self,
         id: ObstacleId,
@@ -107,6 +129,7 @@ impl<D: Dimension> World<D> {
         check::spin("angular_velocity", spin, self.dimensions())?;
         let place = self.core.model.obstacles.index(id)?;
         let placed = &mut self.core.model.obstacles.items[place];
+        placed.obstacle.check_joint_motion(velocity, spin)?;
         if (placed.obstacle.velocity, placed.obstacle.angular_velocity) != (velocity, spin) {
             placed.placement = placed.placement.advanced(&placed.obstacle, time);
             self.core.model.whereabouts.obstacles.note_move(place);
@@ -117,6 +140,18 @@ impl<D: Dimension> World<D> {
                 let placed = placed.clone();
                 self.core.rearrange(&placed);
             }
+        }
+        Ok(())
+    }
+
+    /// Starts, changes or removes the motor of an obstacle's hinge or slider. This is cheap enough to call before every
+    /// step.
+    pub fn set_motor(&mut self, id: ObstacleId, motor: Option<Motor>) -> Result<()> {
+        motor.map_or(Ok(()), Motor::check)?;
+        let obstacle = Arc::make_mut(&mut self.core.model.obstacles.get_mut(id)?.obstacle);
+        match obstacle.hinge.as_mut().or(obstacle.slider.as_mut()) {
+            Some(joint) => joint.motor = motor,
+            None => return check::invalid("motor", "needs an obstacle with a `hinge` or a `slider`"),
         }
         Ok(())
     }

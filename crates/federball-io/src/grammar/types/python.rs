@@ -38,6 +38,9 @@ fn declarations() -> Vec<Declaration> {
             .extends(&["_SpringTerms"])
             .doc("An `ArrayLike` is one value for all springs, or one for each. An infinite strain means never."),
         table("Shake", "peg.shake"),
+        table("Motor", "peg.hinge.motor"),
+        table("Hinge", "peg.hinge"),
+        table("Slider", "peg.slider"),
         table("Repeat", "peg.repeat"),
         options("Obstacle", "peg").extends(&["_Surface"]).doc("What every obstacle has."),
         options("Mesh", "mesh").extends(&["Obstacle"]).typed(&["file"], "Path"),

@@ -37,6 +37,8 @@ fn declarations() -> [Vec<Declaration>; 2] {
         body("Rope", "rope"),
         body("Cloth", "cloth"),
         body("Balloon", "balloon"),
+        table("Clump", "clump"),
+        table("Motor", "peg.hinge.motor"),
         table("Emitter", "emitter").extends(&["Surface"]),
         table("Attractor", "attractor"),
         OBSTACLES.iter().fold(Declaration::new("Obstacles", "Each kind of obstacle.", OBSTACLES), |kinds, key| {
@@ -52,6 +54,8 @@ fn declarations() -> [Vec<Declaration>; 2] {
         table("FillKeys", "fill").extends(&["Surface"]),
         table("Muscle", "spring.muscle"),
         table("Shake", "peg.shake"),
+        table("Hinge", "peg.hinge"),
+        table("Slider", "peg.slider"),
         table("Repeat", "peg.repeat"),
         table("Obstacle", "peg").keeping(|key| !key.required).extends(&["Surface"]).doc("What every obstacle has."),
     ];

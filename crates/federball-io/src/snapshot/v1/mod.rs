@@ -102,6 +102,7 @@ fn body(stored: record::Body) -> BodyRecord {
             record::BodyKind::Jelly => BodyKind::Jelly,
             record::BodyKind::Balloon => BodyKind::Balloon,
         },
+        rigid: false,
         balls: stored.balls.into_iter().map(BallId).collect(),
         skin: stored.skin.iter().map(|face| face.map(BallId)).collect(),
         cells: stored.cells.iter().map(cell).collect(),

@@ -9,7 +9,7 @@ mod value;
 
 use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement};
 use federball::{
-    AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Material, Obstacle, Settings, Shape, Sink, Spring,
+    AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Joint, Material, Motor, Obstacle, Settings, Shape, Sink, Spring,
 };
 use federball_draw::View;
 use table::{Field, Record, record};
@@ -126,6 +126,7 @@ record! {
     BodyRecord,
     blank: BodyRecord {
         kind: BodyKind::Jelly,
+        rigid: false,
         balls: Vec::new(),
         skin: Vec::new(),
         cells: Vec::new(),
@@ -134,6 +135,7 @@ record! {
         color: None,
     },
     "kind" => kind,
+    "rigid" => rigid,
     "balls" => balls,
     "skin" => skin,
     "cells" => cells,
@@ -153,6 +155,10 @@ record! {
     "angular_velocity" => 0.angular_velocity,
     "pivot" => 0.pivot,
     "shake" => 0.shake,
+    "surface_velocity" => 0.surface_velocity,
+    "mass" => 0.mass,
+    "hinge" => 0.hinge,
+    "slider" => 0.slider,
     "material" => 0.material,
     "groups" => 0.groups,
     "color" => 0.color,
@@ -160,6 +166,23 @@ record! {
     "rotation" => 1.rotation,
     "since" => 1.since,
     "shaking_since" => 1.shaking_since,
+}
+
+record! {
+    Joint<AnyDim>, blank: Joint::new(),
+    "axis" => axis,
+    "force" => force,
+    "stiffness" => stiffness,
+    "damping" => damping,
+    "limits" => limits,
+    "motor" => motor,
+    "position" => position,
+}
+
+record! {
+    Motor, blank: Motor::new(0.0),
+    "speed" => speed,
+    "max_force" => max_force,
 }
 
 record! {

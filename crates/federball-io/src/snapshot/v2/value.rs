@@ -139,7 +139,7 @@ macro_rules! choice {
 }
 choice! { Method, "method", 0 => Robust, 1 => Textbook, }
 choice! { Law, "spring law", 0 => Hooke, 1 => Quadratic, }
-choice! { BodyKind, "kind of soft body", 0 => Rope, 1 => Cloth, 2 => Jelly, 3 => Balloon, }
+choice! { BodyKind, "kind of body", 0 => Rope, 1 => Cloth, 2 => Jelly, 3 => Balloon, 4 => Clump, }
 choice! {
     Shape<AnyDim>, "shape",
     0 => Container { min, max },

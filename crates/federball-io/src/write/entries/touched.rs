@@ -119,10 +119,17 @@ impl<'a> Touched<'a> {
     }
 
     pub(super) fn keeps_obstacle(&self, id: ObstacleId) -> bool {
-        let (Ok(made), Ok(now)) = (self.original.world.obstacle(id), self.present.world.obstacle(id)) else {
+        let (Ok(made), Ok(mut now)) = (self.original.world.obstacle(id), self.present.world.obstacle(id)) else {
             return false;
         };
-        let stands_still = now.velocity == [0.0; 3] && now.angular_velocity == [0.0; 3] && now.shake.is_none();
+        if now.mass.is_some() && self.present.motion == Motion::Undone {
+            now.velocity = made.velocity;
+            now.angular_velocity = made.angular_velocity;
+            for (now, made) in now.hinge.iter_mut().zip(made.hinge).chain(now.slider.iter_mut().zip(made.slider)) {
+                now.position = made.position;
+            }
+        }
+        let stands_still = now.mass.is_none() && now.velocity == [0.0; 3] && now.angular_velocity == [0.0; 3] && now.shake.is_none();
         let is_in_place = self.original.world.obstacle_pose(id) == self.present.world.obstacle_pose(id);
         made == now && if stands_still { is_in_place } else { self.present.is_at_start() }
     }
@@ -175,7 +182,7 @@ impl<'a> Touched<'a> {
         changed.map(|(id, _)| BallId(*id)).collect()
     }
 
-    /// New balls, but for those that an emitter will add again, and the ends of new springs.
+    /// New balls, but for those that an emitter will add again, the ends of new springs and the balls of new clumps.
     fn added(&self) -> Vec<BallId> {
         let mut emitted = HashSet::new();
         for (id, (emitter, progress)) in
@@ -188,7 +195,9 @@ impl<'a> Touched<'a> {
         let balls = self.state.balls.items.iter().filter(|(id, _)| *id >= self.original.state.balls.next_id);
         let balls = balls.filter(|(_, record)| record.body.is_some() || !is_emitted(&record.ball));
         let springs = self.state.springs.items.iter().filter(|(id, _)| *id >= self.original.state.springs.next_id);
-        balls.map(|(id, _)| BallId(*id)).chain(springs.flat_map(|(_, (spring, _))| spring.balls)).collect()
+        let bodies = self.state.bodies.items.iter().filter(|(id, _)| *id >= self.original.state.bodies.next_id);
+        let fused = bodies.flat_map(|(_, body)| body.balls.iter().copied());
+        balls.map(|(id, _)| BallId(*id)).chain(springs.flat_map(|(_, (spring, _))| spring.balls)).chain(fused).collect()
     }
 
     /// The scene's own balls that would start inside an obstacle that it did not have.

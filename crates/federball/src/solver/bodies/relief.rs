@@ -66,6 +66,12 @@ impl<T: Real, const D: usize> Relief<T, D> {
     }
 }
 
+impl<const D: usize> Relief<f32, D> {
+    pub fn more_confined(self, other: Self) -> Self {
+        if other.confinement > self.confinement { other } else { self }
+    }
+}
+
 impl<S: Simd, const D: usize> Relief<Wide<S>, D> {
     #[inline(always)]
     pub fn gather_pair(simd: S, reliefs: &[[Row; 1]], ends: &Ends) -> [Self; 2] {

@@ -78,7 +78,7 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     /// The body of each ball of the model.
     by_model_index: Vec<BodyIndex>,
     /// Velocity and rim speed before a step's last solve.
-    pub(super) before_last_solve: PerBody<[Vector<f32, D>; 2]>,
+    pub before_last_solve: PerBody<[Vector<f32, D>; 2]>,
     pub(super) has_drag: bool,
     pub(super) is_any_margin_exceeded: bool,
     /// Whether the warm start has been summed since the bodies were last sorted, read or woken.
@@ -130,7 +130,7 @@ impl<const D: usize> SolverBodies<D> {
         self.properties.clear();
         self.properties.extend((0..count).map(|index| {
             let surface = Surface::of(model.ball_material(index));
-            let surface = if model.balls.bodies[index].is_some() { surface.without_bounce() } else { surface };
+            let surface = if model.balls.is_soft(index) { surface.without_bounce() } else { surface };
             [[0.0; 4], surface.to_row()]
         }));
         self.reliefs.reset(self.records.len(), [[0.0; 4]]);
@@ -148,7 +148,7 @@ impl<const D: usize> SolverBodies<D> {
             let details = &balls.table.items[index];
             let radius = balls.radii[index];
             let inverse_mass = balls.inverse_mass(index);
-            let spins = radius > 0.0 && balls.bodies[index].is_none();
+            let spins = radius > 0.0 && !balls.is_soft(index);
             let motion = Motion {
                 velocity: balls.velocities.get(index).resize(),
                 rim: Spin::from_axial(balls.spins.get(index)) * radius,

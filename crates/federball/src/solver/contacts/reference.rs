@@ -75,6 +75,13 @@ impl<const D: usize> Contacts<D> {
         pairs.chain(obstacles).map(move |other| ContactRef { body, other })
     }
 
+    /// The contacts with the obstacle at a place that carry no load.
+    pub fn free_on(&self, obstacle: u32) -> impl Iterator<Item = ContactRef> {
+        let numbered = self.obstacles.contacts.chunk_by(|a, b| a.body == b.body).flat_map(|own| (0..).zip(own));
+        let free = numbered.filter(move |(_, it)| it.wall.obstacle == obstacle && !it.cached.impulse.is_loaded());
+        free.map(|(ordinal, contact)| ContactRef { body: contact.body, other: Other::Obstacle(ordinal) })
+    }
+
     pub fn with_obstacle(&self, body: BodyIndex, ordinal: u32) -> &ObstacleContact<D> {
         &self.obstacles.contacts[self.obstacles.of(body).start + ordinal as usize]
     }

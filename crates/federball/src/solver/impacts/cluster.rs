@@ -23,6 +23,8 @@ pub(super) struct Impact<const D: usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Member<const D: usize> {
     pub body: BodyIndex,
+    /// Whether it is a party of an impact, and not only joined to one.
+    pub is_struck: bool,
     /// Its part of `Δ`.
     change: Vector<f32, D>,
 }
@@ -33,6 +35,9 @@ pub(super) struct Cluster<const D: usize> {
     pub time: f32,
     pub members: Vec<Member<D>>,
     pub impacts: Vec<Impact<D>>,
+    /// The numbers of the clumps and the places of the mechanisms that take part.
+    pub clumps: Vec<u32>,
+    pub mechanisms: Vec<usize>,
     /// Each body's place among the members.
     places: PerBody<Option<u32>>,
 }
@@ -44,6 +49,8 @@ impl<const D: usize> Cluster<D> {
         }
         self.places.resize(body_count, None);
         self.impacts.clear();
+        self.clumps.clear();
+        self.mechanisms.clear();
         self.time = time;
     }
 
@@ -51,13 +58,17 @@ impl<const D: usize> Cluster<D> {
         self.places[body].map(|place| place as usize)
     }
 
+    /// Makes a body a member, if it is none yet.
+    pub fn enlist(&mut self, body: BodyIndex) -> &mut Member<D> {
+        let place = *self.places[body].get_or_insert_with(|| {
+            self.members.push(Member { body, is_struck: false, change: Vector::ZERO });
+            self.members.len() as u32 - 1
+        });
+        &mut self.members[place as usize]
+    }
+
     pub fn add(&mut self, contact: ContactRef, at: Instant<D>, was_loaded: bool) {
-        for body in contact.bodies() {
-            if self.places[body].is_none() {
-                self.places[body] = Some(self.members.len() as u32);
-                self.members.push(Member { body, change: Vector::ZERO });
-            }
-        }
+        contact.bodies().for_each(|body| self.enlist(body).is_struck = true);
         self.impacts.push(Impact { contact, at, was_loaded, impulse: 0.0 });
     }
 
@@ -73,7 +84,7 @@ impl<const D: usize> Cluster<D> {
     }
 
     /// Changes a body's motion from the cluster's time on.
-    fn deflect(&self, body: BodyIndex, velocity: Vector<f32, D>, rim: Spin<f32, D>, bodies: &mut SolverBodies<D>) {
+    pub fn deflect(&self, body: BodyIndex, velocity: Vector<f32, D>, rim: Spin<f32, D>, bodies: &mut SolverBodies<D>) {
         bodies.add_velocity(body, velocity, rim);
         let mut motion = bodies.motion(body);
         motion.shift -= velocity * self.time;

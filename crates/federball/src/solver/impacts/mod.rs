@@ -3,6 +3,7 @@
 
 mod cluster;
 mod queue;
+mod rigid;
 mod time_of_impact;
 
 pub(super) use queue::Impacts;

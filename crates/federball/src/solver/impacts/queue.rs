@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, Member};
 use super::time_of_impact::{NarrowPhase, TimeOfImpact};
 use crate::Result;
 use crate::solver::bodies::{BodyIndex, PerBody};
-use crate::solver::contacts::{ContactRef, ObstacleContact, Other};
+use crate::solver::contacts::{ContactRef, Contacts, ObstacleContact, Other};
 use crate::solver::context::{Scene, Substep};
 use crate::solver::tuning::*;
 use crate::solver::upkeep::Upkeep;
@@ -27,6 +27,8 @@ struct ToiEvent {
 #[derive(Clone, Copy, Default)]
 struct Tally {
     impacts: u32,
+    /// The impacts on other balls of its rigid body.
+    deflections: u32,
     /// The loaded contacts that the impact which last struck it has come through.
     depth: u32,
 }
@@ -44,11 +46,21 @@ struct Schedule {
     tallies: PerBody<Tally>,
     /// The bodies whose tallies are not blank.
     struck: Vec<BodyIndex>,
+    /// The place among the obstacles of a mechanism, once for each impact that it has had.
+    struck_obstacles: Vec<u32>,
 }
 
 impl Schedule {
-    fn impacts_of(&self, contact: ContactRef) -> u32 {
-        contact.bodies().map(|body| self.tallies[body].impacts).sum()
+    #[inline]
+    fn impacts_of<const D: usize>(&self, contact: ContactRef, contacts: &Contacts<D>) -> u32 {
+        let of_bodies: u32 = contact.bodies().map(|body| self.tallies[body].impacts + self.tallies[body].deflections).sum();
+        match contact.other {
+            Other::Obstacle(ordinal) if !self.struck_obstacles.is_empty() => {
+                let obstacle = contacts.with_obstacle(contact.body, ordinal).wall.obstacle;
+                of_bodies + self.struck_obstacles.iter().filter(|&&struck| struck == obstacle).count() as u32
+            }
+            _ => of_bodies,
+        }
     }
 
     /// Queues the contact's next impact after `from`, if it has one in a substep of length `h`.
@@ -75,7 +87,7 @@ impl Schedule {
             self.events.push(Reverse(ToiEvent {
                 time: (time + 0.0).to_bits(),
                 contact: contact.ordered(),
-                impacts_before: self.impacts_of(contact),
+                impacts_before: self.impacts_of(contact, narrow.contacts),
                 budget: match contact.other {
                     _ if !would_tunnel => IMPACT_BUDGET,
                     Other::Ball(..) => TUNNELING_BALL_BUDGET,
@@ -109,7 +121,7 @@ impl<const D: usize> Impacts<D> {
         }
         while let Some(Reverse(event)) = self.schedule.events.pop() {
             let (contact, time) = (event.contact, f32::from_bits(event.time));
-            let is_void = event.impacts_before != self.schedule.impacts_of(contact);
+            let is_void = event.impacts_before != self.schedule.impacts_of(contact, upkeep.contacts);
             if is_void || narrow_phase(upkeep, scene).is_hidden(contact, time, &mut self.own_walls) {
                 continue;
             }
@@ -118,11 +130,16 @@ impl<const D: usize> Impacts<D> {
                 continue;
             }
             self.gather_cluster(contact, time, upkeep, scene, substep);
-            if self.cluster.reflect(upkeep.bodies, upkeep.contacts, scene, substep) {
+            if !(self.cluster.clumps.is_empty() && self.cluster.mechanisms.is_empty()) {
+                self.cluster.reflect_rigid(upkeep, scene, substep);
+                self.schedule_mechanisms(upkeep, scene, substep);
+                self.schedule_after_cluster(upkeep, scene, substep)?;
+            } else if self.cluster.reflect(upkeep.bodies, upkeep.contacts, scene, substep) {
                 self.schedule_after_cluster(upkeep, scene, substep)?;
             }
         }
         self.to_cool.drain(..).for_each(|contact| upkeep.contacts.start_cooldown(contact));
+        self.schedule.struck_obstacles.clear();
         self.schedule.struck.drain(..).for_each(|body| self.schedule.tallies[body] = Tally::default());
         Ok(())
     }
@@ -166,6 +183,43 @@ impl<const D: usize> Impacts<D> {
                     self.cluster.add(contact, at, state.is_loaded);
                 }
             }
+            if !upkeep.rigid.is_empty() {
+                self.enlist_rigid(body, upkeep, scene);
+            }
+        }
+    }
+
+    /// Adds to the cluster the other balls of a body's clump, and those that touch a mechanism that it strikes.
+    fn enlist_rigid(&mut self, body: BodyIndex, upkeep: &Upkeep<D>, scene: &Scene) {
+        let (cluster, narrow @ NarrowPhase { bodies, contacts, .. }) = (&mut self.cluster, narrow_phase(upkeep, scene));
+        let clump = upkeep.rigid.clumps.of(body, bodies).filter(|_| bodies.activity(body).is_awake());
+        if let Some(clump) = clump.filter(|clump| !cluster.clumps.contains(clump)) {
+            cluster.clumps.push(clump);
+            upkeep.rigid.clumps.members(clump).for_each(|ball| _ = cluster.enlist(bodies.at(ball)));
+        }
+        for number in 0..cluster.impacts.len() {
+            let struck = Some(cluster.impacts[number].contact).filter(|contact| contact.body == body);
+            let place = struck.and_then(|contact| upkeep.mechanism_at(contact));
+            let Some(place) = place.filter(|place| !cluster.mechanisms.contains(place)) else { continue };
+            cluster.mechanisms.push(place);
+            for contact in contacts.free_on(upkeep.rigid.mechanisms[place].obstacle) {
+                let radius = bodies.radius(contact.body);
+                if narrow.instant(contact, radius, cluster.time).separation <= TOUCHING * radius {
+                    cluster.enlist(contact.body);
+                }
+            }
+        }
+    }
+
+    /// Looks ahead from the new speeds of the cluster's mechanisms.
+    fn schedule_mechanisms(&mut self, upkeep: &mut Upkeep<D>, scene: &mut Scene, substep: &Substep) {
+        upkeep.keep_mechanisms_listed(substep.h, scene, substep);
+        let narrow = narrow_phase(upkeep, scene);
+        for obstacle in self.cluster.mechanisms.iter().map(|&place| upkeep.rigid.mechanisms[place].obstacle) {
+            self.schedule.struck_obstacles.push(obstacle);
+            for contact in narrow.contacts.free_on(obstacle) {
+                self.schedule.add(contact, self.cluster.time, Through::FreeContacts, narrow, substep.h);
+            }
         }
     }
 
@@ -175,9 +229,11 @@ impl<const D: usize> Impacts<D> {
         let members = cluster.members.iter().map(|member| member.body);
         let deepest = members.clone().map(|body| schedule.tallies[body].depth).max().unwrap_or(0);
         let depth = deepest + u32::from(cluster.impacts.iter().any(|impact| impact.was_loaded));
-        for body in members.clone() {
+        for &Member { body, is_struck, .. } in &cluster.members {
             if upkeep.bodies.activity(body).is_awake() {
-                schedule.tallies[body] = Tally { impacts: schedule.tallies[body].impacts + 1, depth };
+                let tally = &mut schedule.tallies[body];
+                *if is_struck { &mut tally.impacts } else { &mut tally.deflections } += 1;
+                tally.depth = depth;
                 schedule.struck.push(body);
                 upkeep.keep_within_margin(body, substep.h, scene, substep)?;
             }
@@ -185,13 +241,20 @@ impl<const D: usize> Impacts<D> {
         upkeep.contacts.adjacency.update(&upkeep.contacts.pairs, upkeep.bodies.len());
         let narrow = narrow_phase(upkeep, scene);
         let mut is_any_loaded = false;
+        let clumps = &upkeep.rigid.clumps;
+        let is_wedged = |&clump: &u32| {
+            let all = clumps.members(clump).flat_map(|ball| narrow.contacts.of(narrow.bodies.at(ball)));
+            all.filter(|&contact| narrow.contacts.is_loaded(contact)).nth(D).is_some()
+        };
+        let wedged = Vec::from_iter(cluster.clumps.iter().copied().filter(is_wedged));
         for body in members.filter(|&body| narrow.bodies.activity(body).is_awake()) {
             own_contacts.clear();
             narrow.contacts.of(body).for_each(|contact| own_contacts.push(contact));
             let loads = own_contacts.iter().filter(|&&contact| narrow.contacts.is_loaded(contact)).count();
             is_any_loaded |= loads > 0;
             // A ball that is wedged in a pile passes nothing on: it would only make the pile rattle.
-            let through = if depth < IMPACT_DEPTH && loads <= D { Through::LoadedToo } else { Through::FreeContacts };
+            let is_wedged = loads > D || wedged.iter().any(|&clump| clumps.of(body, narrow.bodies) == Some(clump));
+            let through = if depth < IMPACT_DEPTH && !is_wedged { Through::LoadedToo } else { Through::FreeContacts };
             own_contacts.iter().for_each(|&contact| schedule.add(contact, cluster.time, through, narrow, substep.h));
         }
         if is_any_loaded {

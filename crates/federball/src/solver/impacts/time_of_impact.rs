@@ -108,7 +108,8 @@ impl<const D: usize> NarrowPhase<'_, D> {
                 let (ball, anchor) = (self.bodies.motion(contact.body), self.bodies.anchor(contact.body).resize());
                 let shift = (ball.shift + ball.velocity * time).resize();
                 let touch = frame.touch(then.wall.piece(self.scene.model), anchor, shift);
-                let wall_velocity = frame.velocity_at(anchor + shift + touch.normal * touch.distance).resize();
+                let mut wall_velocity = frame.velocity_at(anchor + shift + touch.normal * touch.distance).resize();
+                then.add_conveying(&mut wall_velocity, touch.normal.resize(), self.scene);
                 Instant { normal: touch.normal.resize(), separation, wall_velocity }
             }
         }

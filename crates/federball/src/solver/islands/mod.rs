@@ -126,7 +126,8 @@ impl Islands {
         touching.for_each(|(_, pair)| join(pair));
         let springs = constraints.springs.ends().map(|ends| ends.map(|end| bodies.at(end)));
         let faces = contacts.faces.loaded().flat_map(|contact| contact.corners.map(|corner| [contact.body, corner]));
-        for pair in springs.chain(faces) {
+        let rigid = model.rigid_links().map(|ends| ends.map(|ball| bodies.with_id(ball, model)));
+        for pair in springs.chain(faces).chain(rigid) {
             join(pair);
             pair.into_iter().for_each(|body| self.is_tied[body] = true);
         }

@@ -87,12 +87,15 @@ pub(super) struct Territories {
 }
 
 impl Territories {
-    /// They also hold the `extra` boxes. There are none if a plane or a container moves.
+    /// They also hold the `extra` boxes. There are none if a plane or a container moves, or an obstacle has a mass.
     pub fn find(model: &Model, scenery: &mut Scenery, seconds: f32, extra: &[Bounds]) -> Option<Self> {
         let mut claims = Vec::from_iter(extra.iter().map(|&bounds| (Claimant::Nobody, bounds)));
         scenery.move_to(model, model.time);
         scenery.look_ahead(model, TERRITORY_STEPS * seconds);
         for &number in &scenery.moving {
+            if model.obstacles.items[number as usize].obstacle.mass.is_some() {
+                return None;
+            }
             claims.push((Claimant::Obstacle(number), scenery.swept(model, number)?.1));
         }
         let (balls, room) = (&model.balls, Room::new(model, seconds, TERRITORY_STEPS, TERRITORY_RADII));

@@ -3,9 +3,10 @@
 use fearless_simd::Simd;
 
 use crate::laws::contact::{CachedContact, ContactImpulse, ContactPoint};
+use crate::laws::rigid::RigidContact;
 use crate::math::Vector;
 use crate::math::lanes::{LaneBits, Pack, Packs, Wide, bits, lanes_of, mask};
-use crate::solver::bodies::{Axis, SolverBodies};
+use crate::solver::bodies::{Axis, Motion, SolverBodies};
 use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::graph::{ConstraintGraph, Slot};
 
@@ -157,6 +158,34 @@ impl<const D: usize> BallBall<D> {
             impact_cooldown: impulse.impact_cooldown.0[lane],
             is_closed: impulse.closed >> lane & 1 != 0,
         }
+    }
+
+    pub fn set_impulse(&mut self, slot: Slot, impulse: ContactImpulse<f32, D>) {
+        let (packed, lane) = (&mut self.regions[slot.region as usize].contents.hot[slot.batch as usize].impulse, slot.lane());
+        packed.linear.set_lane(lane, impulse.linear);
+        packed.angular.set_lane(lane, impulse.angular);
+        packed.normal.0[lane] = impulse.normal;
+        packed.closed = packed.closed & !(1 << lane) | LaneBits::from(impulse.is_closed) << lane;
+    }
+
+    /// One pair as the solve sees it, for parties that move so.
+    #[inline]
+    pub fn rigid_contact(&self, slot: Slot, [a, b]: &[Motion<f32, D>; 2], h: f32) -> RigidContact<D> {
+        let (batch, lane) = (self.batch(slot), slot.lane());
+        let (between, contact_distance) = (batch.offset.lane(lane) + (b.shift - a.shift), batch.contact_distance.0[lane]);
+        let (distance, velocity) = (between.length(), b.velocity - a.velocity);
+        let inverse_distance = 1.0 / distance.max(1e-30);
+        let mut point = ContactPoint {
+            normal: between * inverse_distance,
+            separation: distance - contact_distance,
+            contact_distance,
+            radius: batch.radius.0[lane],
+            velocity,
+            normal_velocity: velocity.dot(between) * inverse_distance,
+        };
+        point.curve(inverse_distance, batch.impulse.closed >> lane & 1 != 0, h);
+        let (mass, friction) = (batch.mass.0[lane], batch.friction.0[lane]);
+        RigidContact { point, mass, friction, rims: a.rim + b.rim, impact_cooldown: batch.impulse.impact_cooldown.0[lane] }
     }
 
     /// What one pair asks of the substep.

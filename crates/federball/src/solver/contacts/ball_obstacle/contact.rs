@@ -21,6 +21,8 @@ pub(in crate::solver) struct ObstacleContact<const D: usize> {
     pub cached: CachedContact<f32, D>,
     pub impact_threshold: f32,
     pub is_moving: bool,
+    /// Whether the ball is part of a rigid body, or the obstacle has a mass. The rigid bodies then solve it.
+    pub(super) is_rigid: bool,
     /// In radians a second.
     shake_rate: f32,
     /// Whether the coarse damping acts on it.
@@ -58,6 +60,7 @@ impl<const D: usize> ObstacleContact<D> {
             cached,
             impact_threshold: 0.0,
             is_moving: obstacle.moves(),
+            is_rigid: obstacle.mass.is_some() || scene.model.balls.table.items[bodies.model_indices[body].get()].is_rigid,
             shake_rate: obstacle.shake_rate(),
             is_steady: false,
             fixed_plane: None,
@@ -116,9 +119,18 @@ impl<const D: usize> ObstacleContact<D> {
         frame.velocity_at((center + self.normal * self.distance).resize() - frame.velocity * seconds).resize()
     }
 
+    /// Adds the velocity at which the surface slides along itself, where it has this normal.
+    #[inline(always)]
+    pub fn add_conveying(&self, velocity: &mut Vector<f32, D>, normal: Vector<f32, D>, scene: &Scene) {
+        let conveying = scene.model.obstacles.items[self.wall.obstacle as usize].obstacle.surface_velocity;
+        if conveying != [0.0; 3] {
+            *velocity += self.frame(scene).vector_to_world(Vector(conveying)).resize().across(normal);
+        }
+    }
+
     /// The contact during the coming substep. Velocities belong to its middle, so the wall's must too.
     #[inline(always)]
-    pub(super) fn point(
+    pub fn point(
         &self,
         ball: &Motion<f32, D>,
         bodies: &SolverBodies<D>,
@@ -147,6 +159,7 @@ impl<const D: usize> ObstacleContact<D> {
             let now = self.wall_velocity(bodies, scene, 0.0) + shaking - ball.velocity;
             let carried = frame.spin.cross((ball.velocity.resize() - frame.velocity) * (0.5 * h)).resize();
             point.velocity = now + carried;
+            self.add_conveying(&mut point.velocity, normal, scene);
             point.normal_velocity = now.dot(normal);
             if let Some((center, _)) = curvature {
                 passing -= frame.velocity_at(frame.point_to_world(center)).resize();

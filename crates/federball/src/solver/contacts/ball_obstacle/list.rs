@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::contact::{ObstacleContact, covering};
 use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ReliefPoint, relief, settling_speed};
-use crate::math::Vector;
+use crate::math::{Real, Vector};
 use crate::math::lanes::Row;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
@@ -23,6 +23,8 @@ pub(in crate::solver) struct BallObstacle<const D: usize> {
     pub flagged: Vec<(BodyIndex, u32)>,
     /// Contacts that began without an impact, with their speed of approach.
     pub landings: Vec<(usize, f32)>,
+    /// Those that the last solve left to the rigid bodies, with their new impact cooldowns.
+    pub deferred: Vec<(usize, f32)>,
     /// The worst of the last solve.
     pub stats: ContactStats,
     has_any: PerBody<bool>,
@@ -147,6 +149,7 @@ impl<const D: usize> BallObstacle<D> {
         let mut stats = ContactStats::<f32>::default();
         self.flagged.clear();
         self.landings.clear();
+        self.deferred.clear();
         let Substep { h, step, .. } = *substep;
         let mut first = 0;
         for contacts in self.contacts.chunk_by_mut(|a, b| a.body == b.body) {
@@ -178,6 +181,7 @@ impl<const D: usize> BallObstacle<D> {
                 let closing = Closing { is_exact, accuracy_limit: step.accuracy_limit };
                 let mut shown = ContactStats::of(&point, &last, contact.surface.friction, closing).only(!is_asleep);
                 shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, radius, scene));
+                shown.load = shown.load.only(!contact.is_rigid);
                 stats = stats.with(shown);
                 contacts[own].stats = shown;
                 let contact = &contacts[own];
@@ -195,8 +199,14 @@ impl<const D: usize> BallObstacle<D> {
                     contacts[own].cached.impulse.impact_cooldown = cooldown;
                     continue;
                 }
-                contacts[own].solve(&point, cooldown, &mut ball, scene, substep);
-                let is_new = !last.is_loaded() && !last.is_cooling() && contacts[own].cached.impulse.is_loaded();
+                let is_deferred = contact.is_rigid && !substep.is_static;
+                if is_deferred {
+                    self.deferred.push((first + own, cooldown));
+                } else {
+                    contacts[own].solve(&point, cooldown, &mut ball, scene, substep);
+                }
+                let is_loaded = is_deferred || contacts[own].cached.impulse.is_loaded();
+                let is_new = !last.is_loaded() && !last.is_cooling() && is_loaded;
                 let approach = -point.normal_velocity;
                 if step.reports_impacts && is_new && approach > settling_speed(radius, bodies.field_strength(body), h) {
                     self.landings.push((first + own, approach));
@@ -239,7 +249,9 @@ impl<const D: usize> BallObstacle<D> {
         for contact in &mut self.contacts {
             let (ball, impulse) = (bodies.motion(contact.body), contact.cached.impulse);
             contact.is_steady = false;
-            if !(ball.activity.is_awake() && impulse.is_loaded()) {
+            // The damping would push the ball and not the obstacle.
+            let gives_way = contact.is_rigid && scene.model.obstacles.items[contact.wall.obstacle as usize].obstacle.mass.is_some();
+            if gives_way || !(ball.activity.is_awake() && impulse.is_loaded()) {
                 continue;
             }
             contact.locate(ball.shift, bodies, scene);

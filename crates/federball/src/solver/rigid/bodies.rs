@@ -1,0 +1,127 @@
+//! Clumps and mechanisms together, and their part in each stage of a step.
+
+use super::{Clumps, Mechanism};
+use crate::model::Model;
+use crate::solver::bodies::SolverBodies;
+use crate::solver::contacts::{ContactStats, Contacts};
+use crate::solver::context::{Scene, Substep};
+use crate::solver::graph::Slot;
+
+#[derive(Clone, Default)]
+pub(in crate::solver) struct RigidBodies {
+    pub clumps: Clumps,
+    /// In the order of their obstacles.
+    pub mechanisms: Vec<Mechanism>,
+    /// The pairs that have a ball of a clump.
+    pub(super) pairs: Vec<Slot>,
+    /// How many pairs of the overflow have been looked at for that.
+    pub(super) known_overflow: usize,
+    /// The worst of the last solve.
+    pub stats: ContactStats,
+}
+
+impl RigidBodies {
+    pub fn is_empty(&self) -> bool {
+        self.clumps.is_empty() && self.mechanisms.is_empty()
+    }
+
+    /// Reads the model anew, after an edit.
+    pub fn load(&mut self, model: &Model) {
+        self.clumps.load(model);
+    }
+
+    /// Follows a new list of pairs.
+    pub fn rebuild<const D: usize>(&mut self, bodies: &SolverBodies<D>, contacts: &Contacts<D>) {
+        self.pairs.clear();
+        self.known_overflow = contacts.pairs.overflow_slots.len();
+        if !self.clumps.is_empty() {
+            let has_member = |(_, pair): &(Slot, [_; 2])| pair.iter().any(|&body| self.clumps.of(body, bodies).is_some());
+            self.pairs.extend(contacts.pairs.slots().filter(has_member).map(|(slot, _)| slot));
+        }
+    }
+
+    pub fn begin_step<const D: usize>(&mut self, bodies: &SolverBodies<D>, scene: &Scene) {
+        self.stats = ContactStats::default();
+        self.clumps.all.iter_mut().for_each(|clump| clump.read(bodies));
+        self.mechanisms.clear();
+        self.mechanisms.extend(scene.scenery.moving.iter().filter_map(|&number| Mechanism::new(number, scene.model)));
+    }
+
+    /// The place among the mechanisms of the obstacle at a place.
+    #[inline]
+    pub fn mechanism_of(&self, obstacle: u32) -> Option<usize> {
+        self.mechanisms.binary_search_by_key(&obstacle, |mechanism| mechanism.obstacle).ok()
+    }
+
+    /// Follows a warm start that has given the bodies `share` of a substep's impulses.
+    pub fn warm_start<const D: usize>(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        contacts: &Contacts<D>,
+        scene: &mut Scene,
+        share: f32,
+        substep: &Substep,
+    ) {
+        self.clumps.for_each(bodies, |clump, bodies| {
+            clump.gather(bodies);
+            clump.scatter(bodies);
+        });
+        self.begin_substep(bodies, contacts, scene, share, substep);
+    }
+
+    /// Follows the bodies, which have been moved on by a substep.
+    pub fn integrate<const D: usize>(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        contacts: &Contacts<D>,
+        scene: &mut Scene,
+        ends_step: bool,
+        substep: &Substep,
+    ) {
+        self.clumps.for_each(bodies, |clump, bodies| clump.integrate(bodies, substep.h, ends_step));
+        for mechanism in &mut self.mechanisms {
+            mechanism.shift(mechanism.speed * f64::from(substep.h));
+            mechanism.publish(scene);
+        }
+        self.begin_substep(bodies, contacts, scene, 1.0, substep);
+    }
+
+    fn begin_substep<const D: usize>(
+        &mut self,
+        bodies: &mut SolverBodies<D>,
+        contacts: &Contacts<D>,
+        scene: &mut Scene,
+        share: f32,
+        substep: &Substep,
+    ) {
+        if !self.clumps.is_empty() {
+            bodies.check_margins(substep);
+        }
+        if self.mechanisms.is_empty() {
+            return;
+        }
+        let mut warm_starts = vec![0.0; self.mechanisms.len()];
+        for contact in contacts.obstacles.contacts.iter().filter(|contact| contact.cached.impulse.is_loaded()) {
+            if let Some(place) = self.mechanism_of(contact.wall.obstacle) {
+                let per_mass = self.mechanisms[place].share_of(&contact.cached, contact.body, bodies);
+                warm_starts[place] += per_mass / f64::from(bodies.motion(contact.body).inverse_mass);
+            }
+        }
+        for (mechanism, warm_start) in self.mechanisms.iter_mut().zip(warm_starts) {
+            mechanism.begin_substep(warm_start, share, substep.h, scene);
+            mechanism.publish(scene);
+        }
+    }
+
+    /// Makes searches cover where the mechanisms will be within `ahead` seconds. Returns whether they had to widen.
+    pub fn widen_courses(&self, ahead: f32, scene: &mut Scene) -> bool {
+        self.mechanisms.iter().fold(false, |has_widened, mechanism| {
+            let way = [0.0, ahead].map(|seconds| mechanism.position_after(seconds));
+            scene.scenery.cover(scene.model, mechanism.obstacle, way, scene.seconds) | has_widened
+        })
+    }
+
+    pub fn finish_step(&mut self, scene: &mut Scene) {
+        self.mechanisms.iter_mut().for_each(|mechanism| mechanism.finish_step(scene));
+    }
+}
