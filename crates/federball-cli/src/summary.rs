@@ -109,6 +109,7 @@ pub fn contents(world: &AnyWorld) -> String {
         (world.obstacles().count(), "obstacle", "obstacles"),
         (world.emitters().count(), "emitter", "emitters"),
         (world.sinks().count(), "sink", "sinks"),
+        (world.fluids().count(), "fluid", "fluids"),
     ];
     let mut parts = vec![format!("{}D", world.dimensions()), counted(world.ball_ids().len(), "ball", "balls")];
     parts.extend(others.iter().filter(|other| other.0 > 0).map(|&(count, one, many)| counted(count, one, many)));

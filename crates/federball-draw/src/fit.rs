@@ -13,7 +13,8 @@ const SINK_REACH: f32 = 0.1;
 impl Bounds {
     const EMPTY: Self = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
 
-    /// The box around a world's balls, obstacles, emitters and attractors, and the nearest part of each sink and plane.
+    /// The box around a world's balls, obstacles, emitters and attractors, and the nearest part of each sink, fluid
+    /// and plane.
     pub fn of(world: &AnyWorld) -> Self {
         let mut bounds = Self::of_obstacles(world).unwrap_or(Self::EMPTY);
         world.positions().iter().zip(world.radii()).for_each(|(&position, &radius)| bounds.add(position, radius));
@@ -22,6 +23,8 @@ impl Bounds {
             .for_each(|(_, emitter)| bounds.add(emitter.position, emitter.spread + 3.0 * emitter.radius[1]));
         world.attractors().for_each(|(_, attractor)| bounds.add(attractor.position, attractor.radius));
         world.sinks().for_each(|(_, sink)| bounds.add_near_part_of(sink.min.into(), sink.max.into()));
+        world.fluids().for_each(|(_, fluid)| bounds.add_near_part_of(fluid.min.into(), fluid.max.into()));
+        world.tethers().for_each(|(_, tether)| bounds.add(tether.point, 0.0));
         let mut closed = false;
         for (obstacle, pose) in posed_obstacles(world) {
             closed |= matches!(obstacle.shape, Shape::Container { .. } | Shape::Bowl { .. });

@@ -1,6 +1,6 @@
 //! Things as dictionaries with the keys of a scene file.
 
-use federball::{AttractorId, BallId, EmitterId, ObstacleId, SinkId, SpringId};
+use federball::{AttractorId, BallId, EmitterId, FluidId, ObstacleId, SinkId, SpringId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
@@ -17,6 +17,10 @@ impl World {
         let world = simulation.world()?;
         let keys = match kind {
             "ball" => tree::ball(world, &world.ball(BallId(id))?),
+            "spring" if let Some((_, tether)) = world.tethers().find(|(own, _)| own.0 == id) => {
+                tree::tether(world, &tether)
+            }
+            "fluid" => tree::fluid(world, &world.fluid(FluidId(id))?),
             "spring" => tree::spring(&world.spring(SpringId(id))?),
             "emitter" => tree::emitter(world, &world.emitter(EmitterId(id))?),
             "attractor" => tree::attractor(world, &world.attractor(AttractorId(id))?),

@@ -1,6 +1,6 @@
 //! Measurements, as dictionaries with the fields of `federball.results`.
 
-use federball::{BallId, BodyId, Collider, Event, ObstacleId, SinkId};
+use federball::{AnyDim, AnyWorld, BallId, BodyId, Collider, Event, ObstacleId, Pose, SinkId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
@@ -21,6 +21,13 @@ fn touches<'py>(space: Space<'py>, touches: &[Touch]) -> Result<Dict<'py>> {
         point: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.2))),
         normal: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.3))),
     ))
+}
+
+fn pose<'py>(py: Python<'py>, world: &AnyWorld, pose: Pose<AnyDim>) -> Result<Dict<'py>> {
+    let space = Space::of(py, world);
+    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.rotate(axis));
+    let matrix = [0, 1, 2].map(|row| axes.map(|axis| axis[row]));
+    Ok(dict!(py, rotation: space.vectors(&matrix[..world.dimensions()]), translation: space.vector(pose.translation)))
 }
 
 pub fn ball_ids<'py>(py: Python<'py>, ids: &[BallId]) -> Object<'py> {
@@ -128,12 +135,13 @@ impl World {
     fn obstacle_pose<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
         let mut simulation = self.fetch(py)?;
         let world = simulation.world()?;
-        let (space, pose) = (Space::of(py, world), world.obstacle_pose(ObstacleId(id))?);
-        let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| pose.rotate(axis));
-        let matrix = [0, 1, 2].map(|row| axes.map(|axis| axis[row]));
-        Ok(
-            dict!(py, rotation: space.vectors(&matrix[..world.dimensions()]), translation: space.vector(pose.translation)),
-        )
+        pose(py, world, world.obstacle_pose(ObstacleId(id))?)
+    }
+
+    fn body_pose<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
+        pose(py, world, world.body_pose(BodyId(id))?)
     }
 
     fn sink_flow<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {

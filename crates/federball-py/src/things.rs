@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use federball::internals::{self, NextIds};
-use federball::{AnyWorld, AttractorId, BodyId, EmitterId, Motor, ObstacleId, SinkId};
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, FluidId, Motor, ObstacleId, SinkId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
@@ -12,12 +12,12 @@ use crate::error::{Raised, Result};
 use crate::keys::{Keys, to_tree};
 use crate::world::{World, rehearsal};
 
-const KINDS: [&str; 7] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"];
+const KINDS: [&str; 8] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid"];
 
 /// In the order of [`KINDS`].
 fn next_ids(world: &AnyWorld) -> [u32; KINDS.len()] {
-    let NextIds { ball, spring, body, obstacle, attractor, emitter, sink } = NextIds::of(world);
-    [ball, spring, body, obstacle, attractor, emitter, sink]
+    let NextIds { ball, spring, body, obstacle, attractor, emitter, sink, fluid } = NextIds::of(world);
+    [ball, spring, body, obstacle, attractor, emitter, sink, fluid]
 }
 
 pub fn unknown_kind(kind: &str) -> Raised {
@@ -32,6 +32,7 @@ fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn Iterator<Item = u3
         "obstacle" => Box::new(world.obstacles().map(|(id, _)| id.0)),
         "attractor" => Box::new(world.attractors().map(|(id, _)| id.0)),
         "emitter" => Box::new(world.emitters().map(|(id, _)| id.0)),
+        "fluid" => Box::new(world.fluids().map(|(id, _)| id.0)),
         "sink" => Box::new(world.sinks().map(|(id, _)| id.0)),
         _ => return Err(unknown_kind(kind)),
     })
@@ -74,6 +75,7 @@ impl World {
             }
             "attractor" => world.set_attractor(AttractorId(id), stage.attractor(AttractorId(0))?)?,
             "emitter" => world.set_emitter(EmitterId(id), stage.emitter(EmitterId(0))?)?,
+            "fluid" => world.set_fluid(FluidId(id), stage.fluid(FluidId(0))?)?,
             "sink" => world.set_sink(SinkId(id), stage.sink(SinkId(0))?)?,
             _ => return Err(unknown_kind(kind)),
         }
@@ -88,6 +90,7 @@ impl World {
             "obstacle" => world.remove_obstacle(ObstacleId(id))?,
             "attractor" => world.remove_attractor(AttractorId(id))?,
             "emitter" => world.remove_emitter(EmitterId(id))?,
+            "fluid" => world.remove_fluid(FluidId(id))?,
             "sink" => world.remove_sink(SinkId(id))?,
             _ => return Err(unknown_kind(kind)),
         }

@@ -210,6 +210,16 @@ impl World {
         Ok(self.fetch(py)?.world_mut()?.set_air_drag(air_drag)?)
     }
 
+    fn wind<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world()?;
+        Ok(Space::of(py, world).vector(world.wind()))
+    }
+
+    fn set_wind(&self, py: Python<'_>, wind: Vector) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.set_wind(wind)?)
+    }
+
     fn threads(&self, py: Python<'_>) -> Result<usize> {
         Ok(self.fetch(py)?.world()?.threads())
     }

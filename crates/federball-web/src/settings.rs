@@ -37,6 +37,28 @@ impl World {
         Ok(self.scene.world.set_air_drag(air_drag)?)
     }
 
+    /// The velocity of the air, on which `airDrag` acts, in lengths a second. Assign to change it.
+    #[wasm_bindgen(getter, unchecked_return_type = "readonly number[]")]
+    pub fn wind(&self) -> JsValue {
+        self.vector(self.scene.world.wind())
+    }
+
+    /// The velocity of the air, in lengths a second.
+    #[wasm_bindgen(setter)]
+    pub fn set_wind(&mut self, wind: &Vector) -> Result<()> {
+        let wind = self.checked("wind", wind)?;
+        Ok(self.scene.world.set_wind(wind)?)
+    }
+
+    /// Says how two materials meet, in the place of what was said of them before.
+    #[wasm_bindgen(js_name = addMaterialPair)]
+    pub fn add_material_pair(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "MaterialPair")] pair: &JsValue,
+    ) -> Result<()> {
+        self.add_keys("material_pair", to_tree(pair)?)
+    }
+
     /// The solver's settings: the `solver` of a scene.
     #[wasm_bindgen(unchecked_return_type = "SettingsState")]
     pub fn settings(&self) -> JsValue {

@@ -1,6 +1,6 @@
-//! Emitters, sinks and attractors.
+//! Emitters, sinks, attractors and fluids.
 
-use federball::{AttractorId, EmitterId, SinkId};
+use federball::{AttractorId, EmitterId, FluidId, SinkId};
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::Id;
@@ -50,6 +50,24 @@ impl World {
     #[wasm_bindgen(js_name = removeSink)]
     pub fn remove_sink(&mut self, id: &Id) -> Result<()> {
         Ok(self.scene.world.remove_sink(SinkId(id.get()?))?)
+    }
+
+    /// Adds a box of still liquid, with its surface on top, and returns its id.
+    #[wasm_bindgen(js_name = addFluid)]
+    pub fn add_fluid(&mut self, #[wasm_bindgen(unchecked_param_type = "Fluid")] fluid: &JsValue) -> Result<u32> {
+        self.add_listed("fluid", fluid, |next| next.fluid)
+    }
+
+    /// The ids of all fluids, ascending.
+    #[wasm_bindgen(getter, js_name = fluidIds)]
+    pub fn fluid_ids(&self) -> Vec<u32> {
+        self.scene.world.fluids().map(|(id, _)| id.0).collect()
+    }
+
+    /// Removes a fluid.
+    #[wasm_bindgen(js_name = removeFluid)]
+    pub fn remove_fluid(&mut self, id: &Id) -> Result<()> {
+        Ok(self.scene.world.remove_fluid(FluidId(id.get()?))?)
     }
 
     /// Adds an attractor and returns its id.

@@ -5,12 +5,13 @@ use federball_io::tree;
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Fields, Id, Vector, number};
-use crate::readings::{numbers_of, object, pair};
+use crate::readings::{list, numbers_of, object, pair};
 use crate::{Result, World};
 
 #[wasm_bindgen]
 impl World {
-    /// Joins two balls, which then do not collide with each other, and returns the spring's id.
+    /// Joins two balls, which then do not collide with each other, and returns the spring's id. One from a ball to an
+    /// `obstacle` can only be cut or removed, and is not among `springIds`.
     #[wasm_bindgen(js_name = addSpring)]
     pub fn add_spring(&mut self, #[wasm_bindgen(unchecked_param_type = "Spring")] spring: &JsValue) -> Result<u32> {
         self.add_listed("spring", spring, |next| next.spring)
@@ -116,7 +117,14 @@ impl World {
         })
     }
 
-    /// A soft body's surface, as places in `ballIds`: two for each edge in 2D, three for each triangle in 3D.
+    /// The rigid motion that takes a body from where it was made to where it is; for a soft body, the best fit.
+    #[wasm_bindgen(js_name = bodyPose, unchecked_return_type = "Pose")]
+    pub fn body_pose(&self, id: &Id) -> Result<JsValue> {
+        let pose = self.scene.world.body_pose(BodyId(id.get()?))?;
+        Ok(object! { rotation: list(&pose.rotation), translation: self.vector(pose.translation) })
+    }
+
+    /// A body's surface, as places in `ballIds`: two for each edge in 2D, three for each triangle in 3D.
     pub fn skin(&self, id: &Id) -> Result<Vec<u32>> {
         let faces = &self.scene.world.body(BodyId(id.get()?))?.skin;
         self.places(faces.iter().flat_map(|face| &face[..self.dimensions()]).copied())

@@ -7,12 +7,14 @@ use crate::model::ids::{Id, Table};
 pub use crate::model::obstacle::Placement;
 pub use crate::model::sources::EmitterProgress;
 use crate::model::spring::Joined;
+pub use crate::model::tether::Tied;
 use crate::model::{Grab, check};
 pub use crate::solver::SimdLimit;
 pub use crate::solver::tuning::TUNING;
 use crate::world::Core;
 use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
 use crate::{EmitterId, Material, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, Spring, World, limits};
+use crate::{Fluid, MaterialPair};
 
 /// Things of one kind with their ids, ascending, and the id that the next will get.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,14 +75,18 @@ pub struct State {
     pub frame: u64,
     pub gravity: [f32; 3],
     pub air_drag: f32,
+    pub wind: [f32; 3],
     pub settings: Settings,
     /// The first is the default material.
     pub materials: Vec<(String, Material)>,
+    pub material_pairs: Vec<MaterialPair>,
     pub balls: Listed<BallRecord>,
     /// Each with the length that it was made with.
     pub springs: Listed<(Spring, f32)>,
     pub bodies: Listed<BodyRecord>,
     pub obstacles: Listed<(Obstacle<AnyDim>, Placement)>,
+    pub tethers: Listed<Tied>,
+    pub fluids: Listed<Fluid<AnyDim>>,
     pub attractors: Listed<Attractor<AnyDim>>,
     pub emitters: Listed<(Emitter<AnyDim>, EmitterProgress)>,
     /// Each with the number and the mass of the balls that it has removed.
@@ -100,7 +106,11 @@ impl State {
             frame: model.frame,
             gravity: model.gravity.0,
             air_drag: model.air_drag,
+            wind: model.wind.0,
             settings: model.settings,
+            material_pairs: world.material_pairs().collect(),
+            tethers: Listed::of(&model.tethers, |_, tied| *tied),
+            fluids: Listed::of(&model.fluids, |_, fluid| *fluid),
             materials: world.materials().map(|(_, name, material)| (name.into(), material)).collect(),
             balls: Listed::of(&balls.table, |index, details| BallRecord {
                 ball: balls.get(index),
@@ -126,6 +136,7 @@ impl State {
         let mut world = AnyWorld::with_dimensions(self.dimensions)?;
         world.set_gravity(self.gravity)?;
         world.set_air_drag(self.air_drag)?;
+        world.set_wind(self.wind)?;
         world.set_settings(self.settings)?;
         for (number, (name, material)) in self.materials.iter().enumerate() {
             if number == 0 {
@@ -134,6 +145,7 @@ impl State {
                 world.add_material(name, *material).map(drop)
             }?;
         }
+        self.material_pairs.into_iter().try_for_each(|pair| world.set_material_pair(pair))?;
         check::between("time", self.time as f32, 0.0, f32::MAX)?;
         check::between("frame", self.frame as f32, 0.0, 1e18)?;
         let core = &mut *world.core;
@@ -142,6 +154,8 @@ impl State {
         self.springs.restore(core, |core| &mut core.model.springs.next, restore_spring)?;
         self.bodies.restore(core, |core| &mut core.model.bodies.next, restore_body)?;
         self.obstacles.restore(core, |core| &mut core.model.obstacles.next, restore_obstacle)?;
+        self.tethers.restore(core, |core| &mut core.model.tethers.next, restore_tether)?;
+        self.fluids.restore(core, |core| &mut core.model.fluids.next, restore_fluid)?;
         self.attractors.restore(
             core,
             |core| &mut core.model.attractors.next,
@@ -216,6 +230,21 @@ fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
     if rigid { core.model.mark_rigid(id) } else { Ok(()) }
 }
 
+fn restore_tether(core: &mut Core, Tied { tether, force }: Tied) -> Result<()> {
+    check::vector_within("force", force, core.model.dimensions, f32::MAX)?;
+    let id = crate::SpringId(core.model.tethers.next);
+    if id.0 >= core.model.springs.next || core.model.springs.find(id).is_some() {
+        return check::invalid("id", format!("of a tether must be a spare one of the springs, but is {id}"));
+    }
+    core.model.tethers.push(Tied { tether: core.settle_tether(tether, 0.0)?, force }).map(drop)
+}
+
+fn restore_fluid(core: &mut Core, fluid: Fluid<AnyDim>) -> Result<()> {
+    fluid.check(core.model.dimensions)?;
+    core.model.fluids.room_for(1, "fluids", limits::FLUIDS)?;
+    core.model.fluids.push(fluid).map(drop)
+}
+
 fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {
     check::vector_within("offset", placement.offset, core.model.dimensions, f32::MAX)?;
     check::between("rotation", Vector(placement.rotation).length(), 0.99, 1.01)?;
@@ -229,6 +258,11 @@ fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, P
 /// The scene key of something in the world that only the robust method on the CPU can step.
 pub fn robust_only_key<D: Dimension>(world: &World<D>) -> Option<&'static str> {
     world.core.model.robust_only_key()
+}
+
+/// The point of its shape that an obstacle turns about.
+pub fn pivot(obstacle: &Obstacle<AnyDim>) -> [f32; 3] {
+    obstacle.pivot.unwrap_or_else(|| obstacle.shape.center().0)
 }
 
 /// How far an obstacle is into a cycle of its shake, in turns.
@@ -257,6 +291,7 @@ pub struct NextIds {
     pub attractor: u32,
     pub emitter: u32,
     pub sink: u32,
+    pub fluid: u32,
 }
 
 impl NextIds {
@@ -270,6 +305,7 @@ impl NextIds {
             attractor: model.attractors.next,
             emitter: model.emitters.next,
             sink: model.sinks.next,
+            fluid: model.fluids.next,
         }
     }
 }

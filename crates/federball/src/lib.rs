@@ -22,9 +22,10 @@
 //! | what moves | [`Ball`] and [`Spring`]; many balls at once with [`Fill`] or an [`Emitter`] |
 //! | soft bodies | [`Jelly`], [`Cloth`], [`Balloon`] and [`Rope`] |
 //! | rigid bodies | [`World::add_clump`], and a [`rigid`](field@Jelly::rigid) jelly |
-//! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`] |
+//! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`]; springs to them, [`Tether`] |
 //! | rays, and what is at a place | [`World::raycast`] and its kin; with a filter, [`Query`] |
-//! | bounce and friction | [`Material`] |
+//! | bounce and friction | [`Material`] and [`MaterialPair`] |
+//! | air and water | [`World::set_wind`] and [`Fluid`] |
 //! | scene files, snapshots and exports | the crate `federball-io` |
 //!
 //! A definition such as [`Ball`] has a `new` for what it needs, and a method named after each other field. The fields'
@@ -69,15 +70,18 @@ pub use measure::{BodyState, Energy, Hit, Load, SpringState};
 pub use model::ball::Ball;
 pub use model::body::{Body, BodyKind, Cell};
 pub use model::dimension::{AnyDim, Dim2, Dim3, Dimension};
-pub use model::ids::{AttractorId, BallId, BodyId, EmitterId, MaterialId, ObstacleId, SinkId, SpringId};
+pub use model::fluid::Fluid;
+pub use model::ids::{AttractorId, BallId, BodyId, EmitterId, FluidId, MaterialId, ObstacleId, SinkId, SpringId};
 pub use model::joint::{Joint, Motor};
 pub use model::material::{Color, Groups, Material};
+pub use model::material_pair::MaterialPair;
 pub use model::obstacle::{Obstacle, Pose, Shake};
 pub use model::report::{Collider, Contact, Event, StepReport};
 pub use model::settings::{Method, Settings};
 pub use model::shape::Shape;
 pub use model::sources::{Attractor, Emitter, Flow, Sink};
 pub use model::spring::{Law, Muscle, Spring};
+pub use model::tether::Tether;
 pub use world::{AnyWorld, Query, QueryFilter, World, World2, World3};
 
 #[cfg(doctest)]

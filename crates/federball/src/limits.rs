@@ -5,12 +5,14 @@
 pub const BALLS: usize = 20_000_000;
 /// Springs in a world.
 pub const SPRINGS: usize = 50_000_000;
-/// Obstacles in a world. Each takes about 600 bytes, so many segments are better off in one polyline.
+/// Obstacles in a world. Each takes about 800 bytes, so many segments are better off in one polyline.
 pub const OBSTACLES: usize = 1_000_000;
 /// Segments and triangles in all obstacles together.
 pub const OBSTACLE_PIECES: usize = 10_000_000;
 /// Materials in a world.
 pub const MATERIALS: usize = 65_535;
+/// Fluids in a world. Each ball looks at all of them.
+pub const FLUIDS: usize = 1024;
 /// Substeps in one step.
 pub const SUBSTEPS: u32 = 65_536;
 /// Threads of one world.

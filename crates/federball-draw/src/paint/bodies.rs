@@ -1,4 +1,4 @@
-//! Soft bodies as smooth shapes.
+//! Bodies as smooth shapes.
 
 use std::collections::BinaryHeap;
 
@@ -15,6 +15,7 @@ const SHADE: Rgba = [40, 16, 70, 255];
 /// A body with its balls as places in the world's slices.
 struct Parts {
     kind: BodyKind,
+    is_rigid: bool,
     balls: Vec<usize>,
     skin: Vec<[usize; 3]>,
     springs: Vec<[usize; 2]>,
@@ -39,11 +40,13 @@ impl Painter<'_> {
                     .for_each(|&ball| self.colors[ball] = mix(self.colors[ball], self.palette.interior, 0.7));
             }
             let drawn = match parts.kind {
-                BodyKind::Rope => false,
+                BodyKind::Rope | BodyKind::Clump => false,
                 _ if self.list.is_3d => self.surface(&parts),
                 _ => self.silhouette(&parts),
             };
-            if !drawn {
+            if !drawn && parts.is_rigid {
+                self.clump(&parts);
+            } else if !drawn {
                 self.strands(&parts);
             }
         }
@@ -56,7 +59,45 @@ impl Painter<'_> {
             springs.retain(|ends| ends[0].abs_diff(ends[1]) == 1);
         }
         let skin = body.skin.iter().map(|face| face.map(index)).collect();
-        Parts { kind: body.kind, balls: body.balls.iter().copied().map(index).collect(), skin, springs }
+        Parts {
+            kind: body.kind,
+            is_rigid: body.rigid,
+            balls: body.balls.iter().copied().map(index).collect(),
+            skin,
+            springs,
+        }
+    }
+
+    /// Fused balls, in 2D inside one rim. A bar leads to each that touches none of those just before it.
+    fn clump(&mut self, parts: &Parts) {
+        /// The balls before one that are looked at, so that a large clump takes no long search.
+        const LOOK_BACK: usize = 32;
+        let radii = self.world.radii();
+        let color = mean_color(parts.balls.iter().map(|&ball| self.colors[ball]));
+        let edge = mix(color, SHADE, 0.3);
+        for (place, &ball) in parts.balls.iter().enumerate() {
+            let gap = |&other: &usize| self.position(ball).distance(self.position(other)) - radii[ball] - radii[other];
+            let nearest =
+                parts.balls[place.saturating_sub(LOOK_BACK)..place].iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            if let Some(&other) = nearest.filter(|other| gap(other) > -0.05 * radii[ball]) {
+                self.list.solids.line(
+                    self.position(ball),
+                    self.position(other),
+                    0.35 * radii[ball].min(radii[other]),
+                    edge,
+                );
+            }
+        }
+        if self.list.is_3d {
+            return parts.balls.iter().for_each(|&ball| self.body_ball(ball));
+        }
+        let rim =
+            0.15 * parts.balls.iter().map(|&ball| radii[ball]).filter(|&radius| radius > 0.0).fold(f32::MAX, f32::min);
+        for (inset, color) in [(0.0, edge), (rim, color)] {
+            for &ball in parts.balls.iter().filter(|&&ball| radii[ball] > 0.0) {
+                self.list.solids.line(self.position(ball), self.position(ball), radii[ball] - inset, color);
+            }
+        }
     }
 
     /// Springs as thick as their balls: a rope, or a body that has been cut open.
@@ -147,7 +188,7 @@ impl Painter<'_> {
             for (inset, color) in [(0.0, edge), (rim, inside)] {
                 self.list.solids.area(&rings(inset).iter().map(Vec::as_slice).collect::<Vec<_>>(), color);
             }
-            if self.view.color_by == ColorBy::Ball && !self.view.springs {
+            if self.view.color_by == ColorBy::Ball && !self.view.springs && !parts.is_rigid {
                 self.glint(&smoothed(&grown(outline, radius - 3.6 * rim)), 0.8 * rim, inside);
             }
         }

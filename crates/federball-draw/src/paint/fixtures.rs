@@ -18,6 +18,9 @@ impl Painter<'_> {
         let size = self.view.bounds.or_else(|| Bounds::of_obstacles(self.world)).map_or(self.stage, |all| all.size());
         for (obstacle, pose) in posed_obstacles(self.world) {
             self.obstacle(obstacle, &pose, 0.003 * size);
+            if !self.list.is_3d {
+                self.marks(obstacle, &pose, 0.003 * size);
+            }
         }
     }
 
@@ -75,7 +78,7 @@ impl Painter<'_> {
     fn bowl(&mut self, obstacle: &Obstacle<AnyDim>, pose: &Pose<AnyDim>, center: Vec3, radius: f32, thin: f32) {
         let color = obstacle.color.map_or(self.palette.obstacle, opaque);
         let [x, y, z] = Vec3::AXES.map(|axis| Vec3::from(pose.rotate(axis.into())));
-        let turns = obstacle.angular_velocity != [0.0; 3];
+        let turns = obstacle.angular_velocity != [0.0; 3] || obstacle.hinge.is_some();
         if self.list.is_3d {
             self.list.backdrop.surface.hollow(center, radius, obstacle.color.map_or(self.palette.floor, opaque));
             for &axes in &[[x, z], [x, y], [y, z]][..if turns { 3 } else { 1 }] {

@@ -114,6 +114,28 @@ impl Painter<'_> {
         }
     }
 
+    pub(super) fn tethers(&mut self) {
+        let color = mix(self.palette.ink, self.palette.background, 0.2);
+        for (_, tether) in self.world.tethers() {
+            let (ball, length) = (index_of(self.world, tether.ball), tether.length.unwrap_or(0.0));
+            let ends = [tether.point.into(), self.position(ball)];
+            let width = (0.1 * length).min(WIDEST_COIL * self.stage);
+            if tether.pull_only
+                || length == 0.0
+                || tether.stiffness > self.world.masses()[ball] * RIGID_FROM * RIGID_FROM
+            {
+                self.list.solids.line(
+                    ends[0],
+                    ends[1],
+                    if tether.pull_only { 0.0016 } else { 0.004 } * self.stage,
+                    color,
+                );
+            } else {
+                self.list.solids.chain(&coil(ends, width, self.list.is_3d), 0.13 * width, color);
+            }
+        }
+    }
+
     fn spring_color(&self, link: &Link) -> Rgba {
         let by_strain = self.view.color_by == ColorBy::Strain;
         if !by_strain && !self.view.springs {

@@ -4,6 +4,7 @@ mod bodies;
 mod coloring;
 mod fixtures;
 mod links;
+mod mechanisms;
 mod shapes;
 
 use federball::{AnyWorld, BallId};
@@ -47,7 +48,9 @@ impl DrawList {
         painter.choose_colors();
         painter.obstacles();
         painter.sources();
+        painter.fluids();
         painter.springs();
+        painter.tethers();
         painter.bodies();
         painter.free_balls();
         if view.forces {

@@ -12,7 +12,11 @@ pub(super) const MECHANISM: &[Key] = &[
         Table(&[&[optional("axis", VECTOR, "3D: what it turns about; z by default.")], JOINT]),
         "It turns about its `pivot`. Forces are then torques, and lengths are angles in radians.",
     ),
-    optional("slider", Table(&[&[required("axis", VECTOR, "What it slides along.")], JOINT]), "It slides along an axis."),
+    optional(
+        "slider",
+        Table(&[&[required("axis", VECTOR, "What it slides along.")], JOINT]),
+        "It slides along an axis.",
+    ),
 ];
 
 const JOINT: &[Key] = &[

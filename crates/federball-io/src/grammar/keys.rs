@@ -1,8 +1,9 @@
 //! Every key of a scene file.
 
 use super::Kind::{self, *};
+use super::fluid_keys::FLUID;
 use super::joint_keys::MECHANISM;
-use super::material_keys::MATERIAL;
+use super::material_keys::{MATERIAL, MATERIAL_PAIR};
 use super::{Key, Keys, body_keys, optional, required};
 
 pub(super) const VECTOR: Kind = PerAxis(&Number);
@@ -18,11 +19,17 @@ pub(crate) const SETTINGS: &[Key] = &[
     optional("seconds", Positive, "How long `federball run` runs it by default."),
     optional("dimensions", Count, "2 or 3; 2 by default."),
     optional("gravity", VECTOR, "In lengths a second²; 9.81 down by default."),
-    optional("air_drag", Number, "Every ball slows at this rate, per second."),
+    optional("air_drag", Number, "Every ball's velocity through the air falls at this rate, per second."),
+    optional("wind", VECTOR, "The velocity of the air, in lengths a second."),
     optional("solver", Table(&[SOLVER]), "How the world is advanced. The defaults need no tuning."),
     optional("view", Table(&[VIEW]), "How pictures and the playground show the scene."),
     optional("material", Table(&[MATERIAL]), "The material of everything that names no other."),
     optional("materials", Named(&[MATERIAL]), "Named materials. What one leaves out is taken from `material`."),
+    optional(
+        "material_pair",
+        Tables(&[MATERIAL_PAIR]),
+        "Overrides how two materials mix, in the coefficients that it gives.",
+    ),
 ];
 
 const SOLVER: &[Key] = &[
@@ -136,11 +143,12 @@ const CONTENTS: &[Key] = &[
     optional(
         "spring",
         Tables(&[SPRING, SPRING_OPTIONS]),
-        "A spring between two balls, which then do not collide with each other.",
+        "A spring between two balls, which then do not collide with each other, or from a ball to an obstacle.",
     ),
     optional("attractor", Tables(&[ATTRACTOR]), "Pulls every ball towards a point, as a planet does."),
     optional("emitter", Tables(&[EMITTER, SURFACE]), "Adds balls at a steady rate."),
     optional("sink", Tables(&[CORNERS]), "Removes the balls whose centre enters it."),
+    optional("fluid", Tables(&[CORNERS, FLUID]), "A box of still liquid, with its surface on top."),
 ];
 
 const BALL: &[Key] = &[
@@ -161,9 +169,11 @@ const TABLE: &[Key] = &[required("file", Text, "A CSV file with position and rad
 const SPRING: &[Key] = &[
     required(
         "balls",
-        Tuple(2, &OneOrList(&Count, &VECTOR)),
-        "Its ends: each a ball's id, or a point for the nearest ball.",
+        List(&OneOrList(&Count, &VECTOR)),
+        "Its two ends, or with `obstacle` one: each a ball's id, or a point for the nearest ball.",
     ),
+    optional("obstacle", Count, "The id of an obstacle that carries its other end along."),
+    optional("point", VECTOR, "With `obstacle`: where that end starts."),
     optional("stiffness", Number, "Force per length; per length squared under the quadratic law."),
     optional("frequency", Number, "Instead of `stiffness`: the rate in hertz at which its two balls alone would ring."),
     optional("length", Number, "At rest. Left out, it is the starting distance."),

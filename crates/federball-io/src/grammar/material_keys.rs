@@ -2,7 +2,7 @@
 
 use federball::Material;
 
-use super::{Key, Kind, optional};
+use super::{Key, Kind, optional, required};
 
 /// Every key of a material. A name is for ever, since saved files hold it.
 pub(crate) const MATERIAL_KEYS: &[MaterialKey] = &[
@@ -18,6 +18,13 @@ pub(crate) const MATERIAL_KEYS: &[MaterialKey] = &[
         |it| &mut it.rolling_friction,
         "The torque that resists rolling, over normal force times radius.",
     ),
+];
+
+pub(super) const MATERIAL_PAIR: &[Key] = &[
+    required("materials", Kind::Tuple(2, &Kind::Text), "Two names of the world's `materials`, or \"default\"."),
+    optional("restitution", Kind::Number, "In the place of the larger of theirs."),
+    optional("friction", Kind::Number, "In the place of the geometric mean of theirs."),
+    optional("rolling_friction", Kind::Number, "In the place of the larger of theirs."),
 ];
 
 /// A key, and the field of [`Material`] that it stands for.

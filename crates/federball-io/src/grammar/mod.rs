@@ -4,6 +4,7 @@
 mod body_keys;
 mod check;
 mod entry;
+mod fluid_keys;
 mod joint_keys;
 #[cfg(feature = "schema")]
 mod json_schema;

@@ -12,6 +12,7 @@ mod sources;
 mod springs;
 mod surface;
 mod tally;
+mod tethers;
 
 use federball::AnyWorld;
 use federball::limits::Capacity;

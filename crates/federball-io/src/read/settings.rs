@@ -1,7 +1,7 @@
 //! What holds for the whole scene.
 
 use federball::limits::MAGNITUDE;
-use federball::{Material, MaterialId, Method};
+use federball::{Material, MaterialId, MaterialPair, Method};
 use federball_draw::Bounds;
 
 use super::Reader;
@@ -40,6 +40,9 @@ impl Reader<'_> {
         if let Some(air_drag) = root.get("air_drag") {
             root.check(self.world.set_air_drag(air_drag))?;
         }
+        if let Some(wind) = root.get("wind") {
+            root.check(self.world.set_wind(wind))?;
+        }
         if let Some(entry) = root.table("solver") {
             self.apply_solver(&entry)?;
         }
@@ -55,7 +58,16 @@ impl Reader<'_> {
                 }
             }
         }
-        Ok(())
+        root.tables("material_pair").try_for_each(|entry| self.pair_materials(&entry))
+    }
+
+    fn pair_materials(&mut self, entry: &Entry<'_>) -> Result<()> {
+        let [a, b] = entry.or_zero::<[&str; 2]>("materials").map(|name| self.material_named(name, entry, "materials"));
+        let mut pair = MaterialPair::new([a?, b?]);
+        pair.restitution = entry.get("restitution");
+        pair.friction = entry.get("friction");
+        pair.rolling_friction = entry.get("rolling_friction");
+        entry.check(self.world.set_material_pair(pair))
     }
 
     fn apply_solver(&mut self, entry: &Entry<'_>) -> Result<()> {

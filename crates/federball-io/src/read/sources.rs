@@ -1,11 +1,11 @@
-//! What pulls, adds and removes balls.
+//! What pulls, lifts, adds and removes balls.
 
 use federball::internals::{self, EmitterProgress};
-use federball::{Attractor, Emitter, Sink};
+use federball::{Attractor, Emitter, Fluid, Sink};
 
 use super::Reader;
 use crate::Result;
-use crate::grammar::Entry;
+use crate::grammar::{Entry, color};
 
 impl Reader<'_> {
     pub(super) fn add_sources(&mut self, root: &Entry<'_>) -> Result<()> {
@@ -28,6 +28,11 @@ impl Reader<'_> {
             }
             let id = entry.check(self.world.add_emitter(emitter))?;
             entry.check(internals::set_emitter_progress(self.world, id, progress))?;
+        }
+        for entry in root.tables("fluid") {
+            let mut fluid = Fluid::new(entry.or_zero("min"), entry.or_zero("max"), entry.or_zero("density"));
+            fluid.color = entry.get("color").and_then(color);
+            entry.check(self.world.add_fluid(fluid.drag(entry.or_zero("drag"))))?;
         }
         for entry in root.tables("sink") {
             entry.check(self.world.add_sink(Sink::new(entry.or_zero("min"), entry.or_zero("max"))))?;

@@ -14,7 +14,20 @@ impl Reader<'_> {
             if entry.at_most_one(&["stiffness", "frequency"])?.is_none() {
                 return Err(entry.error("stiffness", "`spring` needs the key `stiffness` or `frequency`"));
             }
+            entry.only_with("obstacle", &["point"])?;
             let end = |place: usize| self.end(&entry, ends[place]);
+            match (ends.len(), entry.has("obstacle")) {
+                (2, false) => {}
+                (1, true) => {
+                    self.add_tether(&entry, end(0)?)?;
+                    continue;
+                }
+                (count, _) => {
+                    let problem =
+                        format!("`balls` must be a list of 2, or with `obstacle` of 1, not a list of {count}");
+                    return Err(entry.error("balls", problem));
+                }
+            }
             let mut spring = Spring::new([end(0)?, end(1)?], 0.0);
             entry.update("stiffness", &mut spring.stiffness);
             (spring.frequency, spring.length) = (entry.get("frequency"), entry.get("length"));

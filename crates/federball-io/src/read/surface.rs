@@ -18,12 +18,16 @@ impl Reader<'_> {
     }
 
     fn material(&self, entry: &Entry<'_>) -> Result<MaterialId> {
-        let Some(name) = entry.get("material") else { return Ok(MaterialId::DEFAULT) };
+        entry.get("material").map_or(Ok(MaterialId::DEFAULT), |name| self.material_named(name, entry, "material"))
+    }
+
+    /// The name is a value of the entry's `key`.
+    pub(super) fn material_named(&self, name: &str, entry: &Entry<'_>, key: &str) -> Result<MaterialId> {
         self.world.material_named(name).ok_or_else(|| {
             let name = excerpt(name);
             let advice = suggestion(&name, self.world.materials().map(|(_, name, _)| name))
                 .unwrap_or_else(|| format!("; define it as [materials.{name}]"));
-            entry.error("material", format!("there is no `material` called `{name}`{advice}"))
+            entry.error(key, format!("there is no `material` called `{name}`{advice}"))
         })
     }
 }

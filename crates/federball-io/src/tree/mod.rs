@@ -14,7 +14,7 @@ pub use value::{Table, Value};
 
 use crate::read::{self, Files};
 pub use crate::write::settings::{material, solver, view};
-pub use crate::write::things::{attractor, ball, body_kind, emitter, obstacle, sink, spring};
+pub use crate::write::things::{attractor, ball, body_kind, emitter, fluid, obstacle, sink, spring, tether};
 use crate::{Result, Scene};
 
 /// No scene is nested as deeply as this. Front ends stop here, since an object may contain itself.

@@ -30,11 +30,19 @@ impl Writer<'_> {
         for (_, (sink, ..)) in &state.sinks.items {
             out.entry("sink", &things::sink(world, sink));
         }
+        for (_, fluid) in &state.fluids.items {
+            out.entry("fluid", &things::fluid(world, fluid));
+        }
         for (_, record) in &state.balls.items {
             out.entry("ball", &things::ball(world, &record.ball));
         }
         for (_, (spring, _)) in &state.springs.items {
             out.entry("spring", &self.spring(*spring));
+        }
+        for (_, mut tether) in world.tethers() {
+            tether.ball = BallId((self.new_id)(tether.ball));
+            tether.obstacle.0 = state.obstacles.items.partition_point(|&(id, _)| id < tether.obstacle.0) as u32;
+            out.entry("spring", &things::tether(world, &tether));
         }
         for (_, body) in &state.bodies.items {
             out.entry("body", &self.body(body));

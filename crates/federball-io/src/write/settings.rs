@@ -6,7 +6,7 @@ use federball_draw::View;
 use super::things::vector;
 use crate::Scene;
 use crate::grammar::MATERIAL_KEYS;
-use crate::tree::{Document, Table};
+use crate::tree::{Document, Table, Value};
 
 pub(super) fn write(out: &mut Document, scene: &Scene) {
     let (world, dimensions) = (&scene.world, scene.world.dimensions());
@@ -16,13 +16,23 @@ pub(super) fn write(out: &mut Document, scene: &Scene) {
         .with("seconds", scene.seconds)
         .with("dimensions", dimensions as u32)
         .with("gravity", vector(world.gravity(), dimensions))
-        .with_default("air_drag", world.air_drag(), 0.0);
+        .with_default("air_drag", world.air_drag(), 0.0)
+        .with_default("wind", vector(world.wind(), dimensions), vector([0.0; 3], dimensions));
     out.keys(&top);
     out.section(&["solver"], &solver(world.settings()));
     out.section(&["view"], &view(&scene.view, dimensions));
     for (id, name, values) in world.materials() {
         let path: &[&str] = if id == MaterialId::DEFAULT { &["material"] } else { &["materials", name] };
         out.section(path, &material(values));
+    }
+    for pair in world.material_pairs() {
+        let name = |id: MaterialId| world.materials().nth(id.0 as usize).map(|(_, name, _)| name);
+        let keys = Table::default()
+            .with("materials", Value::list(pair.materials.map(name)))
+            .with("restitution", pair.restitution)
+            .with("friction", pair.friction)
+            .with("rolling_friction", pair.rolling_friction);
+        out.entry("material_pair", &keys);
     }
 }
 

@@ -1,7 +1,7 @@
 //! One thing of a world as the keys that would add it.
 
 use federball::{AnyDim, AnyWorld, Attractor, Ball, Color, Emitter, Groups, Law, MaterialId, Obstacle, Shake, Shape};
-use federball::{BodyKind, Joint, Sink, Spring};
+use federball::{BodyKind, Fluid, Joint, Sink, Spring, Tether};
 
 use crate::geometry::Vector;
 use crate::tree::{Table, Value};
@@ -177,4 +177,28 @@ pub fn attractor(world: &AnyWorld, attractor: &Attractor<AnyDim>) -> Table {
 pub fn sink(world: &AnyWorld, sink: &Sink<AnyDim>) -> Table {
     let dimensions = world.dimensions();
     Table::default().with("min", vector(sink.min, dimensions)).with("max", vector(sink.max, dimensions))
+}
+
+/// The keys of a `[[fluid]]`.
+pub fn fluid(world: &AnyWorld, fluid: &Fluid<AnyDim>) -> Table {
+    Table::default()
+        .with("min", vector(fluid.min, world.dimensions()))
+        .with("max", vector(fluid.max, world.dimensions()))
+        .with("density", fluid.density)
+        .with_default("drag", fluid.drag, 0.0)
+        .with("color", color(fluid.color))
+}
+
+/// The keys of a `[[spring]]` to an obstacle.
+pub fn tether(world: &AnyWorld, tether: &Tether<AnyDim>) -> Table {
+    Table::default()
+        .with("balls", Value::list([tether.ball.0]))
+        .with("obstacle", tether.obstacle.0)
+        .with("point", vector(tether.point, world.dimensions()))
+        .with("stiffness", tether.stiffness)
+        .with("length", tether.length)
+        .with_default("law", if tether.law == Law::Quadratic { "quadratic" } else { "hooke" }, "hooke")
+        .with_default("damping", tether.damping, 0.0)
+        .with_default("drag", tether.drag, 0.0)
+        .with_default("pull_only", tether.pull_only, false)
 }

@@ -14,7 +14,7 @@ Ids = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Spin = float | Floats
 """A number in 2D, and a vector in 3D."""
-Kind = Literal["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink"]
+Kind = Literal["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid"]
 GROUPS = 32
 
 

@@ -1,4 +1,4 @@
-"""The part of `World` for what pulls, adds and removes balls."""
+"""The part of `World` for what pulls, lifts, adds and removes balls."""
 
 from typing import Any, Unpack
 
@@ -23,6 +23,10 @@ class Sources(Base):
     def add_attractor(self, position: ArrayLike, strength: float, radius: float) -> int:
         """Accelerates every ball towards a point by `strength` / distance², less inside `radius`; returns its id."""
         return self._add_one("attractor", "attractor", {"position": position, "strength": strength, "radius": radius})
+
+    def add_fluid(self, min: ArrayLike, max: ArrayLike, density: float, **keys: Unpack[options.Fluid]) -> int:
+        """Adds a box of still liquid, with its surface on top, and returns its id."""
+        return self._add_one("fluid", "fluid", {"min": min, "max": max, "density": density, **keys})
 
     def sink_flow(self, id: int) -> results.Flow:
         """All that a sink has removed so far."""
@@ -78,3 +82,20 @@ class Sources(Base):
     def remove_attractor(self, id: int) -> None:
         """Removes an attractor."""
         self._remove("attractor", id)
+
+    @property
+    def fluid_ids(self) -> Ids:
+        """The ids of all fluids, ascending."""
+        return self._ids("fluid")
+
+    def fluid(self, id: int) -> dict[str, Any]:
+        """The keys of a fluid."""
+        return self._definition("fluid", id)
+
+    def set_fluid(self, id: int, **keys: object) -> None:
+        """Changes the given keys of a fluid."""
+        self._change("fluid", id, keys)
+
+    def remove_fluid(self, id: int) -> None:
+        """Removes a fluid."""
+        self._remove("fluid", id)

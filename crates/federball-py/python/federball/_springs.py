@@ -1,7 +1,7 @@
 """The part of `World` that adds, reads and changes springs and bodies."""
 
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,9 +27,14 @@ class Springs(Base):
             raise InputError(f"`balls` must be two balls, but in row {loops[0]} both are {ends[loops[0], 0]}")
         return self._core.add_springs(ends, columns)
 
-    def add_spring(self, balls: ArrayLike, **keys: Unpack[options.Springs]) -> int:
-        """Joins two balls, and returns the spring's id."""
-        return int(self.add_springs([_arrays.ids("ball", balls)], **keys)[0])
+    def add_spring(self, balls: ArrayLike, **keys: Unpack[options.Spring]) -> int:
+        """Joins two balls, or one to a `point` that an `obstacle` carries, and returns the spring's id.
+
+        One to an obstacle can be read with `spring` and removed, but not changed, and `springs` leaves it out.
+        """
+        if "obstacle" in keys or "point" in keys:
+            return self._add_one("spring", "spring", {"balls": _arrays.ids("ball", balls).tolist(), **keys})
+        return int(self.add_springs([_arrays.ids("ball", balls)], **cast("options.Springs", keys))[0])
 
     def set_springs(self, ids: ArrayLike, **keys: Unpack[options.Springs]) -> None:
         """Changes the given keys of one spring or many."""
@@ -85,6 +90,10 @@ class Springs(Base):
     def body(self, id: int) -> results.Body:
         """A body's balls, place, motion and size."""
         return results.Body(**self._core.body(_arrays.one_id("body", id)))
+
+    def body_pose(self, id: int) -> results.Pose:
+        """The rigid motion that takes a body from where it was made to where it is; for a soft body, the best fit."""
+        return results.Pose(**self._core.body_pose(_arrays.one_id("body", id)))
 
     def remove_body(self, id: int) -> None:
         """Removes a body with its balls and springs."""

@@ -4,7 +4,7 @@ import inspect
 import math
 import operator
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -40,13 +40,14 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         *,
         gravity: ArrayLike | None = None,
         air_drag: float = 0.0,
+        wind: ArrayLike | None = None,
         material: options.Material | None = None,
         threads: int = 0,
         backend: options.Backend = "cpu",
         **settings: Unpack[options.Settings],
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
-        keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "material": material}
+        keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "wind": wind, "material": material}
         self._core = _core.World.from_keys({**keys, "solver": settings})
         self._sources = frozenset()
         self.threads, self.backend = threads, backend
@@ -137,6 +138,15 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         self._core.set_air_drag(air_drag)
 
     @property
+    def wind(self) -> Floats:
+        """The velocity of the air, on which `air_drag` acts, in lengths a second. Assign to change it."""
+        return read_only(self._core.wind())
+
+    @wind.setter
+    def wind(self, wind: ArrayLike) -> None:
+        self._core.set_wind(self._vector("wind", wind))
+
+    @property
     def threads(self) -> int:
         """The most threads that a step uses; 0 is one for each core. Results do not depend on it."""
         return self._core.threads()
@@ -184,6 +194,10 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def set_material(self, name: str = "default", **keys: Unpack[options.Material]) -> None:
         """Changes a material, or makes a new one from the default. A new density leaves existing masses as they are."""
         self._core.add({"materials": {name: keys}})
+
+    def add_material_pair(self, materials: Sequence[str], **keys: Unpack[options.MaterialPair]) -> None:
+        """Says how two materials meet, in the place of what was said of them before."""
+        self._core.add({"material_pair": [{"materials": materials, **keys}]})
 
     def step(self, seconds: float = 1 / 60) -> results.StepReport:
         """Advances the world by one frame of `seconds`. Other Python threads run meanwhile."""

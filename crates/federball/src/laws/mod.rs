@@ -2,6 +2,7 @@
 
 pub(crate) mod contact;
 pub(crate) mod fields;
+mod fluid;
 pub(crate) mod joint;
 pub(crate) mod rigid;
 pub(crate) mod spring;

@@ -1,6 +1,7 @@
 //! What can be read off a world without changing it.
 
 mod bodies;
+mod pose;
 mod queries;
 mod totals;
 

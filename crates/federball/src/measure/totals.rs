@@ -73,6 +73,11 @@ impl Model {
             };
             energy.elastic += spring::energy(&joined.spring, elongation);
         }
+        for tied in &self.tethers.items {
+            let (law, between) =
+                (tied.tether.spring(), self.tether_point(tied, self.time) - self.position_of(tied.tether.ball));
+            energy.elastic += spring::energy(&law, between.length() - law.length.unwrap_or(0.0));
+        }
         for body in self.bodies.items.iter().filter(|body| body.gas > 0.0) {
             let swelling = f64::from(self.volume(body)) / f64::from(self.rest_volume(body));
             energy.elastic -= f64::from(body.gas) * libm::log(swelling.max(0.05));

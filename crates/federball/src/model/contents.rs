@@ -4,16 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::ball::Balls;
 use super::ids::Table;
+use super::material_pair::MaterialPairs;
 use super::moments::Moments;
 use super::obstacle::{Frame, Placement};
 use super::solid::Solid;
 use super::sources::EmitterProgress;
 use super::spring::Joined;
+use super::tether::Tied;
 use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
 use crate::math::{DVec3, Rotation, Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
-use crate::{MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
+use crate::{Fluid, FluidId, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
 
 /// An obstacle in a world. Copies of the world share its geometry.
 #[derive(Clone, Debug)]
@@ -59,13 +61,18 @@ pub(crate) struct Model {
     pub frame: u64,
     pub gravity: Vec3,
     pub air_drag: f32,
+    pub wind: Vec3,
     pub settings: Settings,
     pub capacity: Capacity,
     pub materials: Vec<Material>,
     pub material_names: Vec<String>,
     pub material_ids: FxHashMap<String, MaterialId>,
+    pub material_pairs: MaterialPairs,
     pub balls: Balls,
     pub springs: Table<SpringId, Joined>,
+    /// Their ids are handed out by the springs.
+    pub tethers: Table<SpringId, Tied>,
+    pub fluids: Table<FluidId, Fluid<AnyDim>>,
     pub bodies: Table<BodyId, Body>,
     pub obstacles: Table<ObstacleId, Placed>,
     pub attractors: Table<AttractorId, Attractor<AnyDim>>,
@@ -85,13 +92,17 @@ impl Model {
             frame: 0,
             gravity: Vector([0.0, -9.81, 0.0]),
             air_drag: 0.0,
+            wind: Vec3::ZERO,
             settings: Settings::default(),
             capacity: Capacity::default(),
             materials: vec![Material::default()],
             material_names: vec!["default".into()],
             material_ids: FxHashMap::from_iter([("default".into(), MaterialId::DEFAULT)]),
+            material_pairs: MaterialPairs::default(),
             balls: Balls::new(),
             springs: Table::default(),
+            tethers: Table::default(),
+            fluids: Table::default(),
             bodies: Table::default(),
             obstacles: Table::default(),
             attractors: Table::default(),

@@ -6,7 +6,7 @@ use super::ids::{Id, Table};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
-    /// It has obstacles, attractors and materials only while they are [lent](Self::with_loan).
+    /// It has obstacles, tethers, attractors, fluids and materials only while they are [lent](Self::with_loan).
     pub model: Model,
     /// The indices in the whole model, ascending.
     pub balls: Vec<u32>,
@@ -94,6 +94,7 @@ impl Excerpt {
         part.frame = whole.frame;
         part.gravity = whole.gravity;
         part.air_drag = whole.air_drag;
+        part.wind = whole.wind;
         part.settings = whole.settings;
         part.grab = whole.grab.filter(|grab| part.balls.table.find(grab.ball).is_some());
         part.forces.clear();
@@ -103,6 +104,9 @@ impl Excerpt {
             std::mem::swap(&mut part.whereabouts.obstacles, &mut whole.whereabouts.obstacles);
             std::mem::swap(&mut part.attractors, &mut whole.attractors);
             std::mem::swap(&mut part.materials, &mut whole.materials);
+            std::mem::swap(&mut part.material_pairs, &mut whole.material_pairs);
+            std::mem::swap(&mut part.tethers, &mut whole.tethers);
+            std::mem::swap(&mut part.fluids, &mut whole.fluids);
         };
         swap(part);
         let outcome = act(part);

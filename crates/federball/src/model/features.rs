@@ -1,17 +1,26 @@
 //! What only the robust method on the CPU can do, so that the others can refuse it by name.
 
 use super::Model;
+use crate::BodyKind;
+use crate::math::Vec3;
 
 impl Model {
     /// The scene key of the first such thing in it.
     pub fn robust_only_key(&self) -> Option<&'static str> {
         let of_bodies = self.bodies.items.iter().filter(|body| body.rigid);
-        let of_bodies = of_bodies.map(|body| if body.kind == crate::BodyKind::Clump { "`clump`" } else { "`rigid`" });
+        let of_bodies = of_bodies.map(|body| if body.kind == BodyKind::Clump { "`clump`" } else { "`rigid`" });
         let of_obstacles = self.obstacles.items.iter().filter_map(|placed| match &*placed.obstacle {
             obstacle if obstacle.hinge.is_some() => Some("`hinge`"),
             obstacle if obstacle.slider.is_some() => Some("`slider`"),
             obstacle => (obstacle.surface_velocity != [0.0; 3]).then_some("`surface_velocity`"),
         });
-        of_bodies.chain(of_obstacles).next()
+        let others = [
+            ("`wind`", self.wind != Vec3::ZERO),
+            ("`fluid`", !self.fluids.is_empty()),
+            ("`material_pair`", !self.material_pairs.0.is_empty()),
+            ("a `spring` to an `obstacle`", !self.tethers.is_empty()),
+        ];
+        let others = others.into_iter().filter_map(|(key, is_used)| is_used.then_some(key));
+        others.chain(of_bodies).chain(of_obstacles).next()
     }
 }

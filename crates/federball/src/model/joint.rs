@@ -156,10 +156,14 @@ impl Obstacle<AnyDim> {
         const TOLERANCE: f64 = 1e-3;
         let Some(joint) = self.joint() else { return Ok(()) };
         let motions = [("velocity", velocity), ("angular_velocity", spin)];
-        let [(free_key, free), (fixed_key, fixed)] = if self.hinge.is_some() { [motions[1], motions[0]] } else { motions };
+        let [(free_key, free), (fixed_key, fixed)] =
+            if self.hinge.is_some() { [motions[1], motions[0]] } else { motions };
         let free = DVec3::of(Vector(free));
         if fixed != [0.0; 3] {
-            check::invalid(fixed_key, format!("must be zero on a {}", if self.hinge.is_some() { "hinge" } else { "slider" }))
+            check::invalid(
+                fixed_key,
+                format!("must be zero on a {}", if self.hinge.is_some() { "hinge" } else { "slider" }),
+            )
         } else if free.cross(joint.direction()).length() > TOLERANCE * free.length() + f64::from(f32::MIN_POSITIVE) {
             check::invalid(free_key, "must be along the `axis`")
         } else {

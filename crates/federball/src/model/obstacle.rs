@@ -129,7 +129,7 @@ impl Obstacle<AnyDim> {
     }
 }
 
-/// Where an obstacle has moved to: its shape is turned about the origin, and then shifted.
+/// Where an obstacle or a body has moved to: its shape is turned about the origin, and then shifted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pose<D: Dimension> {

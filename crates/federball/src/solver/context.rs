@@ -24,6 +24,7 @@ pub(super) struct StepContext {
     pub executor: Executor,
     /// The world's time at the start of the step.
     pub start: f64,
+    /// With the push of the wind on a ball at rest.
     pub gravity: Vec3,
     /// The most substeps a second that are spent on accuracy alone.
     pub accuracy_limit: f32,
@@ -37,10 +38,11 @@ impl StepContext {
         Self {
             executor,
             start: model.time,
-            gravity: model.gravity,
+            gravity: if model.wind == Vec3::ZERO { model.gravity } else { model.gravity + model.wind * model.air_drag },
             accuracy_limit: MOST_FOR_ACCURACY / seconds,
             overlap_target: model.settings.overlap,
-            has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0),
+            has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0)
+                || model.material_pairs.0.values().any(|pair| pair.rolling_friction > Some(0.0)),
             reports_impacts: model.settings.impact_events,
         }
     }

@@ -27,8 +27,8 @@ mod zones;
 
 use self::bodies::SolverBodies;
 use self::broad_phase::{BroadPhase, Horizon, RebuildCause};
-use self::constraints::Constraints;
 pub(crate) use self::constraints::GrabSpring;
+use self::constraints::{Constraints, Fluids, Tethers};
 use self::contacts::{ContactStats, Contacts};
 pub(crate) use self::context::Scene;
 use self::context::{Edits, Iteration, StepContext, Substep, WarmStart};
@@ -67,6 +67,8 @@ struct Solver<const D: usize> {
     contacts: Contacts<D>,
     constraints: Constraints<D>,
     rigid: RigidBodies,
+    fluids: Fluids,
+    tethers: Tethers,
     impacts: Impacts<D>,
     damping: CoarseDamping<D>,
     islands: Islands,
@@ -87,7 +89,7 @@ impl<const D: usize> Solver<D> {
             if pace.schedule.left() > 0 {
                 self.update_lists(scene, &pace.substep)?;
             }
-            self.constraints.apply_forces(&mut self.bodies, scene.model, 1.0, &pace.substep);
+            self.apply_forces(scene, 1.0, &pace.substep);
             if self.substeps.advance() {
                 self.end_cycle(scene, &mut pace);
             }
@@ -149,6 +151,7 @@ impl<const D: usize> Solver<D> {
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
         self.rigid.begin_step(&self.bodies, scene);
+        self.fluids.begin_step(scene.model);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
         self.prepare_next_substep(scene, &mut pace)?;
         Ok(pace)
@@ -170,7 +173,7 @@ impl<const D: usize> Solver<D> {
         self.upkeep().warm_start(scene, kind, substep);
         self.rigid.warm_start(&mut self.bodies, &self.contacts, scene, kind.share(), substep);
         self.update_lists(scene, substep)?;
-        self.constraints.apply_forces(&mut self.bodies, scene.model, kind.share(), substep);
+        self.apply_forces(scene, kind.share(), substep);
         self.solve_constraints(scene, Iteration::Repeat, substep)
     }
 
@@ -184,6 +187,7 @@ impl<const D: usize> Solver<D> {
             }
             let settings = &scene.model.settings;
             pace.stats = self.contacts.stats().with(self.rigid.stats);
+            pace.stats.motion_rate = pace.stats.motion_rate.max(self.fluids.rate).max(self.tethers.rate);
             pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
             let Some(schedule) = self.substeps.revise(&pace.schedule, settings, scene.seconds) else { return Ok(()) };
             let stretch = schedule.h / pace.substep.h;
@@ -216,8 +220,17 @@ impl<const D: usize> Solver<D> {
         }
     }
 
+    /// Applies `share` of a substep of the forces that have no warm start.
+    fn apply_forces(&mut self, scene: &mut Scene, share: f32, substep: &Substep) {
+        self.bodies.reset_drags();
+        self.constraints.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.fluids.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.tethers.apply_forces(&mut self.bodies, &mut self.rigid, scene, share, substep);
+    }
+
     /// Damps the long waves, and lets the rate of substeps follow slow changes.
     fn end_cycle(&mut self, scene: &Scene, pace: &mut Pace) {
+        self.rigid.damp(&mut self.bodies, &mut self.contacts, scene, &pace.substep);
         if self.damping.apply(&mut self.bodies, &mut self.contacts, scene, &pace.substep).has_released {
             self.upkeep().warm_start(scene, WarmStart::Again, &pace.substep);
         }

@@ -263,6 +263,8 @@ constants! {
     UNFOLDING_ONSET: f32 = 0.02;
     /// The share of its shortfall that a relief makes up. More would strain its springs at a stroke.
     UNFOLDING: f32 = 0.1;
+    /// Substeps in which a tether that is too stiff to ring makes up its stretch. With fewer, it would jerk its load.
+    TETHER_SETTLING: f32 = 4.0;
     /// The frequency of the grab's spring, in radians a second: about as quick as a hand.
     GRAB_FREQUENCY: f32 = 20.0;
     /// The farthest that the grab's spring counts as stretched, in radii, so that walls can stand its force.

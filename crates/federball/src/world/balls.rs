@@ -1,5 +1,7 @@
 use std::iter::once;
 
+use rustc_hash::FxHashSet;
+
 use super::{Core, World};
 use crate::math::Vec3;
 use crate::model::ball::Sleep;
@@ -69,6 +71,10 @@ impl Core {
         let springs_kept: Vec<bool> =
             model.springs.items.iter().map(|joined| joined.spring.balls.iter().all(stays)).collect();
         self.keep_springs(&springs_kept);
+        if !self.model.tethers.is_empty() {
+            let gone: FxHashSet<BallId> = ids.iter().copied().collect();
+            self.remove_tethers(|_, tether| gone.contains(&tether.ball));
+        }
         let model = &mut self.model;
         let table = &model.balls.table;
         let stays = |id: &BallId| table.find(*id).is_some_and(|index| kept[index]);
@@ -112,6 +118,36 @@ impl<D: Dimension> World<D> {
     /// Removes many balls and their springs, in the time that one takes.
     pub fn remove_balls(&mut self, ids: &[BallId]) -> Result<()> {
         self.core.remove_balls(ids)
+    }
+
+    /// Puts a ball's centre somewhere else, with all of its rigid body. Nothing on the way is pushed.
+    pub fn set_position(&mut self, id: BallId, position: D::Vector) -> Result<()> {
+        let (index, position) = (self.ball_index(id)?, self.checked("position", position)?);
+        let balls = &self.core.model.balls;
+        let moved = self.core.model.rigid_fellows(index).into_iter().map(|fellow| {
+            let place = position + (balls.positions.get(fellow) - balls.positions.get(index));
+            check::vector("position", place.0, self.dimensions())?;
+            Ok((balls.table.ids[fellow], Ball { position: place.0, ..balls.get(fellow) }))
+        });
+        moved.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|(id, ball)| self.core.set_ball(id, &ball))
+    }
+
+    /// Sets a ball's velocity, in lengths a second. All of its rigid body changes by as much, and so keeps its spin.
+    pub fn set_velocity(&mut self, id: BallId, velocity: D::Vector) -> Result<()> {
+        let (index, velocity) = (self.ball_index(id)?, self.checked("velocity", velocity)?);
+        let balls = &self.core.model.balls;
+        let changed = self.core.model.rigid_fellows(index).into_iter().map(|fellow| {
+            let own = velocity + (balls.velocities.get(fellow) - balls.velocities.get(index));
+            check::vector("velocity", own.0, self.dimensions())?;
+            Ok((balls.table.ids[fellow], balls.get(fellow).velocity(own.0)))
+        });
+        changed.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|(id, ball)| self.core.set_ball(id, &ball))
+    }
+
+    /// Wakes a ball and those around it at the start of the next step.
+    pub fn wake(&mut self, id: BallId) -> Result<()> {
+        self.core.model.balls.rouse(self.core.model.balls.table.index(id)?);
+        Ok(())
     }
 
     /// Pins a ball where it is, or frees it.

@@ -4,7 +4,7 @@ use crate::math::Vector;
 use crate::model::body::BodyPlan;
 use crate::model::check;
 use crate::model::spring::Joined;
-use crate::{BallId, Body, BodyId, Dimension, Result};
+use crate::{BallId, Body, BodyId, Dimension, Pose, Result};
 
 impl Core {
     /// Adds all of a body, or nothing.
@@ -49,6 +49,12 @@ impl<D: Dimension> World<D> {
     /// All bodies, in id order.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = (BodyId, &Body)> {
         self.core.model.bodies.iter()
+    }
+
+    /// The rigid motion that takes a body from where it was made to where it is, as a sprite needs it. For a soft body
+    /// it is the best fit. It follows the centres of the balls, so it misses a turn about a line that they all lie on.
+    pub fn body_pose(&self, id: BodyId) -> Result<Pose<D>> {
+        Ok(self.core.model.body_pose(self.body(id)?))
     }
 
     /// Removes a body with its balls and springs.

@@ -6,6 +6,7 @@ mod clumps;
 mod core;
 mod enclosure;
 mod flow;
+mod media;
 mod obstacles;
 mod queries;
 mod readings;
@@ -14,11 +15,13 @@ mod saved;
 mod sources;
 mod springs;
 mod stirring;
+mod tethers;
 
 use std::marker::PhantomData;
 
 pub(crate) use self::core::Core;
 pub use self::queries::{Query, QueryFilter};
+use crate::MaterialPair;
 use crate::model::{check, inward, outward};
 use crate::{AnyDim, Dim2, Dim3, Dimension, Error, Event, Material, MaterialId, Result, Settings, StepReport, limits};
 
@@ -153,7 +156,7 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// The rate at which every ball slows, per second: `dv/dt = −air_drag·v`.
+    /// The rate at which every ball slows, per second: `dv/dt = −air_drag·(v − wind)`.
     pub fn air_drag(&self) -> f32 {
         self.core.model.air_drag
     }
@@ -244,5 +247,19 @@ impl<D: Dimension> World<D> {
             self.core.upset();
         }
         Ok(())
+    }
+
+    /// Says how two materials meet, in the place of what was said of them before.
+    pub fn set_material_pair(&mut self, pair: MaterialPair) -> Result<()> {
+        pair.check()?;
+        pair.materials.into_iter().try_for_each(|id| self.material(id).map(drop))?;
+        self.core.model.material_pairs.set(pair);
+        self.core.upset();
+        Ok(())
+    }
+
+    /// All pairs of materials that have coefficients of their own.
+    pub fn material_pairs(&self) -> impl ExactSizeIterator<Item = MaterialPair> + '_ {
+        self.core.model.material_pairs.0.values().copied()
     }
 }

@@ -35,6 +35,7 @@ impl Core {
         let placed = self.admit(obstacle, placement, replaced)?;
         let old = std::mem::replace(&mut self.model.obstacles.items[place], placed);
         self.rearrange(&old);
+        self.rouse_tethers(|_, tether| tether.obstacle == id);
         self.model.whereabouts.obstacles.note_move(place);
         Ok(())
     }
@@ -139,6 +140,7 @@ impl<D: Dimension> World<D> {
             if obstacle.moves() != moved {
                 let placed = placed.clone();
                 self.core.rearrange(&placed);
+                self.core.rouse_tethers(|_, tether| tether.obstacle == id);
             }
         }
         Ok(())
@@ -156,11 +158,12 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Removes an obstacle.
+    /// Removes an obstacle and its tethers.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
         let old = self.core.model.obstacles.remove(id)?;
         self.core.piece_count -= old.obstacle.shape.piece_count();
         self.core.rearrange(&old);
+        self.core.remove_tethers(|_, tether| tether.obstacle == id);
         self.core.model.whereabouts.obstacles.clear();
         Ok(())
     }

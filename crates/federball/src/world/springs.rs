@@ -1,5 +1,5 @@
 use super::{Core, World};
-use crate::math::segment_distance;
+use crate::math::{Vec3, segment_distance};
 use crate::model::check;
 use crate::model::spring::Joined;
 use crate::{BallId, Dimension, Result, Spring, SpringId};
@@ -93,8 +93,11 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Removes a spring.
+    /// Removes a spring or a tether.
     pub fn remove_spring(&mut self, id: SpringId) -> Result<()> {
+        if self.core.model.tethers.find(id).is_some() {
+            return self.remove_springs(&[id]);
+        }
         let joined = self.core.model.springs.remove(id)?;
         self.core.part(vec![joined.spring.balls]);
         Ok(())
@@ -103,10 +106,13 @@ impl<D: Dimension> World<D> {
     /// Removes many springs, in the time that one takes.
     pub fn remove_springs(&mut self, ids: &[SpringId]) -> Result<()> {
         let mut kept = vec![true; self.springs().len()];
-        for &id in ids {
+        let (tethers, springs): (Vec<_>, Vec<_>) =
+            ids.iter().partition(|&&id| self.core.model.tethers.find(id).is_some());
+        for id in springs {
             kept[self.core.model.springs.index(id)?] = false;
         }
         self.core.keep_springs(&kept);
+        self.core.remove_tethers(|id, _| tethers.contains(&id));
         Ok(())
     }
 
@@ -115,13 +121,18 @@ impl<D: Dimension> World<D> {
         let stroke = [self.checked("from", from)?, self.checked("to", to)?];
         check::not_negative("reach", reach)?;
         let model = &self.core.model;
-        let is_missed = |(_, spring): (SpringId, &Spring)| {
-            let ends = spring.balls.map(|ball| model.position_of(ball));
+        let is_missed = |ends: [Vec3; 2]| {
             let rounding = 1e-5 * ((ends[1] - ends[0]).length() + (stroke[1] - stroke[0]).length());
             segment_distance(ends, stroke) > reach + rounding
         };
-        let kept: Vec<bool> = self.springs().map(is_missed).collect();
+        let kept =
+            Vec::from_iter(self.springs().map(|(_, it)| is_missed(it.balls.map(|ball| model.position_of(ball)))));
+        let tethers = model.tethers.iter();
+        let tethers = tethers
+            .filter(|(_, it)| !is_missed([model.position_of(it.tether.ball), model.tether_point(it, model.time)]));
+        let tethers = Vec::from_iter(tethers.map(|(id, _)| id));
         self.core.keep_springs(&kept);
-        Ok(kept.len() - self.springs().len())
+        self.core.remove_tethers(|id, _| tethers.contains(&id));
+        Ok(kept.len() - self.springs().len() + tethers.len())
     }
 }

@@ -34,9 +34,12 @@ fn declarations() -> Vec<Declaration> {
         balls("BallChanges").extends(&["Balls"]),
         per_row(table("Muscle", "spring.muscle")),
         per_row(Declaration::new("_SpringTerms", "What a spring has on its own or in a soft body.", SPRING_OPTIONS)),
-        per_row(options("Springs", "spring"))
+        per_row(options("Springs", "spring").without(&["obstacle", "point"]))
             .extends(&["_SpringTerms"])
             .doc("An `ArrayLike` is one value for all springs, or one for each. An infinite strain means never."),
+        options("Spring", "spring").extends(&["Springs"]).doc("One spring, which may lead to an obstacle."),
+        options("MaterialPair", "material_pair"),
+        options("Fluid", "fluid").typed(&["color"], "str | None"),
         table("Shake", "peg.shake"),
         table("Motor", "peg.hinge.motor"),
         table("Hinge", "peg.hinge"),

@@ -38,6 +38,8 @@ fn declarations() -> [Vec<Declaration>; 2] {
         body("Cloth", "cloth"),
         body("Balloon", "balloon"),
         table("Clump", "clump"),
+        table("Fluid", "fluid"),
+        table("MaterialPair", "material_pair"),
         table("Motor", "peg.hinge.motor"),
         table("Emitter", "emitter").extends(&["Surface"]),
         table("Attractor", "attractor"),

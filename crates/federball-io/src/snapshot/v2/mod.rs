@@ -7,10 +7,11 @@
 mod table;
 mod value;
 
-use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement};
+use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement, Tied};
 use federball::{
     AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Joint, Material, Motor, Obstacle, Settings, Shape, Sink, Spring,
 };
+use federball::{Fluid, MaterialId, MaterialPair, ObstacleId, Tether};
 use federball_draw::View;
 use table::{Field, Record, record};
 use value::Value;
@@ -41,7 +42,11 @@ record! {
     "frame" => state.frame,
     "gravity" => state.gravity,
     "air_drag" => state.air_drag,
+    "wind" => state.wind,
     "settings" => state.settings,
+    "material_pairs" => state.material_pairs,
+    "tethers" => state.tethers,
+    "fluids" => state.fluids,
     "materials" => state.materials,
     "balls" => state.balls,
     "springs" => state.springs,
@@ -183,6 +188,37 @@ record! {
     Motor, blank: Motor::new(0.0),
     "speed" => speed,
     "max_force" => max_force,
+}
+
+record! {
+    MaterialPair, blank: MaterialPair::new([MaterialId::DEFAULT; 2]),
+    "materials" => materials,
+    "restitution" => restitution,
+    "friction" => friction,
+    "rolling_friction" => rolling_friction,
+}
+
+record! {
+    Tied, blank: Tied { tether: Tether::new(BallId(0), ObstacleId(0), ORIGIN, 0.0), force: ORIGIN },
+    "ball" => tether.ball,
+    "obstacle" => tether.obstacle,
+    "point" => tether.point,
+    "stiffness" => tether.stiffness,
+    "length" => tether.length,
+    "law" => tether.law,
+    "damping" => tether.damping,
+    "drag" => tether.drag,
+    "pull_only" => tether.pull_only,
+    "force" => force,
+}
+
+record! {
+    Fluid<AnyDim>, blank: Fluid::new(ORIGIN, ORIGIN, 0.0),
+    "min" => min,
+    "max" => max,
+    "density" => density,
+    "drag" => drag,
+    "color" => color,
 }
 
 record! {

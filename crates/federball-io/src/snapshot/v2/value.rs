@@ -1,5 +1,6 @@
 //! The values in a table's cells, in postcard's wire format. The bytes of a type never change.
 
+use federball::ObstacleId;
 use federball::{AnyDim, BallId, BodyId, BodyKind, Cell, Groups, Law, MaterialId, Method, Muscle, Shake, Shape};
 use federball_draw::{Bounds, ColorBy, Theme};
 
@@ -75,6 +76,16 @@ impl<A: Value, B: Value> Value for (A, B) {
     }
 }
 
+impl Value for [MaterialId; 2] {
+    fn write(&self, out: &mut Vec<u8>) {
+        (self[0], self[1]).write(out);
+    }
+
+    fn read(input: &mut &[u8]) -> Result<Self> {
+        <(MaterialId, MaterialId)>::read(input).map(Self::from)
+    }
+}
+
 impl<const N: usize> Value for [BallId; N] {
     fn write(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|ball| ball.write(out));
@@ -107,6 +118,7 @@ fixed! {
     BallId { 0 }
     BodyId { 0 }
     MaterialId { 0 }
+    ObstacleId { 0 }
     Groups { member_of, collides_with }
     Muscle { amplitude, frequency, phase }
     Shake<AnyDim> { amplitude, frequency }

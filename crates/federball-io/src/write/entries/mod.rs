@@ -25,8 +25,12 @@ pub(crate) enum Motion {
     Undone,
 }
 
-/// `None` if `original` cannot stand for any of the world: it names files, or lists soft bodies ball by ball.
+/// `None` if `original` cannot stand for any of the world: it names files, or lists soft bodies ball by ball. So
+/// it is with springs to obstacles, whose ids the entries would not keep.
 pub(crate) fn text(scene: &Scene, original: &str, motion: Motion) -> Option<String> {
+    if scene.world.tethers().len() > 0 {
+        return None;
+    }
     let mut head = Document::default();
     settings::write(&mut head, scene);
     let original = Original::new(&head.text, original)?;
@@ -142,6 +146,9 @@ impl<'a> Composer<'a> {
         }
         for (_, (sink, ..)) in &state.sinks.items {
             self.out.entry("sink", &things::sink(world, sink));
+        }
+        for (_, fluid) in &state.fluids.items {
+            self.out.entry("fluid", &things::fluid(world, fluid));
         }
     }
 }

@@ -129,7 +129,8 @@ impl<'a> Touched<'a> {
                 now.position = made.position;
             }
         }
-        let stands_still = now.mass.is_none() && now.velocity == [0.0; 3] && now.angular_velocity == [0.0; 3] && now.shake.is_none();
+        let stands_still =
+            now.mass.is_none() && now.velocity == [0.0; 3] && now.angular_velocity == [0.0; 3] && now.shake.is_none();
         let is_in_place = self.original.world.obstacle_pose(id) == self.present.world.obstacle_pose(id);
         made == now && if stands_still { is_in_place } else { self.present.is_at_start() }
     }

@@ -29,7 +29,7 @@ impl<const D: usize> SolverBodies<D> {
     /// Moves the bodies on by a substep, and adds gravity and the warm start to their velocities.
     pub fn integrate(&mut self, substep: &Substep) {
         debug_assert!(self.is_warm, "a warm start must follow a rebuild or a waking");
-        self.pass(Pass::Integrate { has_drag: self.has_drag }, substep);
+        self.pass(Pass::Integrate { has_drag: self.is_dragged() }, substep);
     }
 
     /// Finds the bodies that are about to exceed their margins, as the other passes do on their way.
@@ -55,11 +55,12 @@ impl<const D: usize> SolverBodies<D> {
 
     /// Notes the velocities that the next [`integrate`](Self::integrate) will leave before it adds anything.
     pub fn note_velocities(&mut self, substep: &Substep) {
+        let has_drag = self.is_dragged();
         self.before_last_solve.clear();
         self.before_last_solve.extend(self.records.iter().enumerate().map(|(index, &record)| {
             let motion = Motion::from_rows(record);
             let drag = || self.blocks[index / LANES].drag.0[index % LANES];
-            let speed_left = if self.has_drag { glide(drag(), substep.h).1 } else { 1.0 };
+            let speed_left = if has_drag { glide(drag(), substep.h).1 } else { 1.0 };
             [motion.velocity * speed_left, motion.rim]
         }));
     }

@@ -2,13 +2,14 @@
 
 use super::index::{BodyIndex, ModelIndex, PerBody};
 use super::motion::{Activity, Ends, Motion, Record};
-use crate::BallId;
 use crate::laws::contact::Surface;
 use crate::math::lanes::{LANES, LaneBits, Pack, Packs, Row};
 use crate::math::{Real, Spin, Vector};
 use crate::model::Model;
 use crate::model::ball::{Sleep, inertia_factor};
+use crate::model::material_pair::MaterialPairs;
 use crate::solver::tuning::NEGLIGIBLE;
+use crate::{BallId, MaterialId};
 
 /// What stays the same during a step: the anchor with the radius, and the surface.
 pub(in crate::solver) type Properties = [Row; 2];
@@ -80,6 +81,10 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     /// Velocity and rim speed before a step's last solve.
     pub before_last_solve: PerBody<[Vector<f32, D>; 2]>,
     pub(super) has_drag: bool,
+    /// The drags as they were before [`add_drag`](Self::add_drag) changed them, the latest last.
+    former_drags: Vec<(BodyIndex, f32)>,
+    /// If the model has any, with the material of each of its balls.
+    material_pairs: Option<(MaterialPairs, Vec<MaterialId>)>,
     pub(super) is_any_margin_exceeded: bool,
     /// Whether the warm start has been summed since the bodies were last sorted, read or woken.
     pub(super) is_warm: bool,
@@ -133,6 +138,9 @@ impl<const D: usize> SolverBodies<D> {
             let surface = if model.balls.is_soft(index) { surface.without_bounce() } else { surface };
             [[0.0; 4], surface.to_row()]
         }));
+        self.former_drags.clear();
+        let materials = || model.balls.table.items.iter().map(|ball| ball.material).collect();
+        self.material_pairs = (!model.material_pairs.0.is_empty()).then(|| (model.material_pairs.clone(), materials()));
         self.reliefs.reset(self.records.len(), [[0.0; 4]]);
         self.peak_stresses.reset(count, 0.0);
         self.index(model);
@@ -250,12 +258,34 @@ impl<const D: usize> SolverBodies<D> {
 
     /// Takes the rate at which drag slows each ball of the model.
     pub fn set_drags(&mut self, drags: &[f64]) {
+        self.reset_drags();
         self.has_drag = drags.iter().any(|&drag| drag > 0.0);
         if self.has_drag {
             for (body, &drag) in self.by_model_index.iter().zip(drags) {
                 self.blocks[body.block()].drag.0[body.lane()] = drag.min(1e30) as f32;
             }
         }
+    }
+
+    /// Adds to the rate at which drag slows a body, until the drags are reset.
+    #[inline]
+    pub fn add_drag(&mut self, body: BodyIndex, rate: f32) {
+        if rate != 0.0 {
+            let drag = &mut self.blocks[body.block()].drag.0[body.lane()];
+            self.former_drags.push((body, *drag));
+            *drag = (*drag + rate).clamp(0.0, 1e30);
+        }
+    }
+
+    pub fn reset_drags(&mut self) {
+        while let Some((body, drag)) = self.former_drags.pop() {
+            self.blocks[body.block()].drag.0[body.lane()] = drag;
+        }
+    }
+
+    /// Whether drag slows any body.
+    pub(super) fn is_dragged(&self) -> bool {
+        self.has_drag || !self.former_drags.is_empty()
     }
 
     pub fn set_margin(&mut self, body: BodyIndex, margin: f32) {
@@ -304,6 +334,19 @@ impl<const D: usize> SolverBodies<D> {
     #[inline(always)]
     pub fn surface(&self, body: BodyIndex) -> Surface<f32> {
         Surface::from_row(self.properties[body][SURFACE_ROW])
+    }
+
+    #[inline(always)]
+    pub fn has_material_pairs(&self) -> bool {
+        self.material_pairs.is_some()
+    }
+
+    /// What the surfaces of two bodies make together.
+    #[inline]
+    pub fn surface_between(&self, a: BodyIndex, b: BodyIndex) -> Surface<f32> {
+        let mixed = self.surface(a).mixed(self.surface(b));
+        let Some((pairs, materials)) = &self.material_pairs else { return mixed };
+        pairs.apply([a, b].map(|body| materials[self.model_indices[body].get()]), mixed)
     }
 
     #[inline(always)]

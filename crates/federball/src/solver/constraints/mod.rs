@@ -2,12 +2,16 @@
 //!
 //! A kind of constraint has those of [`Constraints`]' methods that it needs, by the same names.
 
+mod fluids;
 mod grab;
 mod kinds;
 mod springs;
+mod tethers;
 mod volumes;
 
+pub(super) use fluids::Fluids;
 pub(crate) use grab::GrabSpring;
 pub(super) use kinds::{Constraints, attract};
 pub use springs::SpringPart;
 pub(crate) use springs::ringing_limit;
+pub(super) use tethers::Tethers;

@@ -122,7 +122,7 @@ impl<const D: usize> Contacts<D> {
     #[inline]
     pub fn surface(&self, contact: ContactRef, bodies: &SolverBodies<D>) -> Surface<f32> {
         match contact.other {
-            Other::Ball(other, _) => bodies.surface(contact.body).mixed(bodies.surface(other)),
+            Other::Ball(other, _) => bodies.surface_between(contact.body, other),
             Other::Obstacle(ordinal) => self.with_obstacle(contact.body, ordinal).surface,
         }
     }

@@ -53,7 +53,8 @@ struct Schedule {
 impl Schedule {
     #[inline]
     fn impacts_of<const D: usize>(&self, contact: ContactRef, contacts: &Contacts<D>) -> u32 {
-        let of_bodies: u32 = contact.bodies().map(|body| self.tallies[body].impacts + self.tallies[body].deflections).sum();
+        let of_bodies: u32 =
+            contact.bodies().map(|body| self.tallies[body].impacts + self.tallies[body].deflections).sum();
         match contact.other {
             Other::Obstacle(ordinal) if !self.struck_obstacles.is_empty() => {
                 let obstacle = contacts.with_obstacle(contact.body, ordinal).wall.obstacle;

@@ -41,7 +41,8 @@ impl<const D: usize> Blow<D> {
     fn mobility(&self, direction: Vector<f32, D>, rigid: &RigidBodies, bodies: &SolverBodies<D>) -> f64 {
         let (direction, normal) = (DVec3::of(direction), self.impact.at.normal);
         let balls = self.impact.contact.bodies().zip([normal, -normal]);
-        let of_balls = balls.map(|(body, outward)| rigid.clumps.response(body, outward, bodies)(direction).dot(direction));
+        let of_balls =
+            balls.map(|(body, outward)| rigid.clumps.response(body, outward, bodies)(direction).dot(direction));
         let of_mechanism = |Struck { lever, mobility, .. }| mobility * lever.dot(direction) * lever.dot(direction);
         of_balls.sum::<f64>() + self.mechanism.map_or(0.0, of_mechanism)
     }
@@ -90,7 +91,8 @@ impl<const D: usize> Cluster<D> {
         // The square of the common change, `Σ M·Δ²`, is `Σ J·Δu`, so it is found by applying the impulses.
         let (mut work, mut norm) = (0.0, 0.0);
         for blow in &mut blows {
-            let (before, surface) = (approach(blow, upkeep, scene), upkeep.contacts.surface(blow.impact.contact, upkeep.bodies));
+            let (before, surface) =
+                (approach(blow, upkeep, scene), upkeep.contacts.surface(blow.impact.contact, upkeep.bodies));
             let change = f64::from(1.0 + surface.restitution) * before.max(0.0);
             let mobility = blow.mobility(blow.impact.at.normal, upkeep.rigid, upkeep.bodies);
             blow.impact.impulse = if mobility > 0.0 { (change / mobility) as f32 } else { 0.0 };
@@ -133,7 +135,8 @@ impl<const D: usize> Cluster<D> {
         late: f32,
     ) -> Vec<Vector<f32, D>> {
         let frictions = blows.iter().map(|blow| {
-            let limit = upkeep.contacts.surface(blow.impact.contact, upkeep.bodies).friction * blow.impact.impulse * scale;
+            let limit =
+                upkeep.contacts.surface(blow.impact.contact, upkeep.bodies).friction * blow.impact.impulse * scale;
             let slip = blow.velocity(late, upkeep.rigid, upkeep.bodies, scene).across(blow.impact.at.normal);
             let Some(direction) = slip.direction().filter(|_| limit > 0.0) else { return Vector::ZERO };
             let stopping = f64::from(slip.dot(direction)) / blow.mobility(direction, upkeep.rigid, upkeep.bodies);

@@ -40,7 +40,9 @@ impl Border {
         contacts.adjacency.update(&contacts.pairs, bodies.len());
         for &body in &self.sleepers {
             // Accelerations, since the square of a force could leave the range of `f32`.
-            let mut net: Vector<f32, D> = (model.gravity + model.attraction(bodies.position(body).resize())).resize();
+            let (index, center) = (bodies.model_indices[body].get(), bodies.position(body).resize());
+            let immersion = model.immersion(center, bodies.radius(body));
+            let mut net: Vector<f32, D> = model.ambient_field(center, immersion, model.bulkiness(index)).resize();
             let (mut all, mut largest) = (0.0, 0.0f32);
             for contact in contacts.of(body) {
                 let acceleration = contacts.velocity_change(contact, bodies) * (1.0 / h);
@@ -49,7 +51,6 @@ impl Border {
                 largest = largest.max(acceleration.length());
             }
             // One contact alone holds a ball against nothing new: a ball on a floor rolls at any push.
-            let index = bodies.model_indices[body].get();
             if net.length() > BEARABLE_IMBALANCE * (all - largest + SLIGHT * largest) {
                 model.balls.rouse(index);
                 self.roused_count += 1;

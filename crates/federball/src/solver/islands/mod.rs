@@ -134,7 +134,8 @@ impl Islands {
         for (index, &body) in bodies.in_model_order().iter().enumerate() {
             let Island { is_supported, is_borne, .. } = self.islands[body];
             let island = self.of(body);
-            island.is_supported |= is_supported;
+            let afloat = model.immersion(model.balls.positions.get(index), bodies.radius(body)).share;
+            island.is_supported |= is_supported || afloat > 0.0 && afloat < 1.0;
             island.is_borne |= is_borne;
             island.is_moving |= model.balls.velocities.get(index) != Vec3::ZERO;
             island.has_weight |= bodies.field_strength(body) > 0.0;
@@ -153,6 +154,17 @@ impl Islands {
                 island.is_creeping |= contact.is_moving && is_drowsy(details(contact.body));
                 island.is_supported |= !contact.is_moving;
             }
+        }
+        for tied in &model.tethers.items {
+            let Some(body) = model.balls.table.find(tied.tether.ball).map(|index| bodies.in_model_order()[index])
+            else {
+                continue;
+            };
+            let island = self.of(body);
+            island.is_creeping |= model.holder(tied).obstacle.moves();
+            island.is_supported = true;
+            island.is_sprung = true;
+            self.is_tied[body] = true;
         }
         let muscles = links.constraints.springs.muscle_ends().flatten().map(|end| bodies.at(end));
         let pulled = model.forces.iter().map(|force| force.0).chain(model.grab.map(|grab| grab.ball));

@@ -35,7 +35,8 @@ impl RigidBodies {
         self.pairs.clear();
         self.known_overflow = contacts.pairs.overflow_slots.len();
         if !self.clumps.is_empty() {
-            let has_member = |(_, pair): &(Slot, [_; 2])| pair.iter().any(|&body| self.clumps.of(body, bodies).is_some());
+            let has_member =
+                |(_, pair): &(Slot, [_; 2])| pair.iter().any(|&body| self.clumps.of(body, bodies).is_some());
             self.pairs.extend(contacts.pairs.slots().filter(has_member).map(|(slot, _)| slot));
         }
     }
@@ -62,10 +63,8 @@ impl RigidBodies {
         share: f32,
         substep: &Substep,
     ) {
-        self.clumps.for_each(bodies, |clump, bodies| {
-            clump.gather(bodies);
-            clump.scatter(bodies);
-        });
+        self.clumps.gather(bodies);
+        self.clumps.scatter(bodies);
         self.begin_substep(bodies, contacts, scene, share, substep);
     }
 

@@ -1,7 +1,7 @@
 //! All clumps, and any ball as the party of a contact, whether it is part of one or not.
 
 use super::clump::{Clump, Member};
-use crate::math::{DVec3, Spin, Vector};
+use crate::math::{DVec3, Spin, Vec3, Vector};
 use crate::model::Model;
 use crate::model::ball::inertia_factor;
 use crate::solver::bodies::{BodyIndex, ModelIndex, Motion, SolverBodies};
@@ -31,7 +31,10 @@ impl Clumps {
             let mut indices = Vec::from_iter(body.balls.iter().map(|&ball| model.index_of(ball)));
             // Sums must not depend on the order of the ids.
             indices.sort_by_cached_key(|&index| {
-                (balls.table.items[index].rest.to_row(balls.radii[index]).map(f32::to_bits), balls.masses[index].to_bits())
+                (
+                    balls.table.items[index].rest.to_row(balls.radii[index]).map(f32::to_bits),
+                    balls.masses[index].to_bits(),
+                )
             });
             self.seats.resize(balls.len(), None);
             let members = (0..).zip(indices).map(|(member, index)| {
@@ -63,6 +66,20 @@ impl Clumps {
         }
     }
 
+    /// Lets each take on whatever has changed its balls' velocities.
+    pub fn gather<const D: usize>(&mut self, bodies: &mut SolverBodies<D>) {
+        self.for_each(bodies, |clump, bodies| clump.gather(bodies));
+    }
+
+    /// Gives their balls their motion.
+    pub fn scatter<const D: usize>(&mut self, bodies: &mut SolverBodies<D>) {
+        self.for_each(bodies, |clump, bodies| {
+            if clump.is_ahead {
+                clump.scatter(bodies);
+            }
+        });
+    }
+
     #[inline]
     fn seat<const D: usize>(&self, body: BodyIndex, bodies: &SolverBodies<D>) -> Option<Seat> {
         *self.seats.get(bodies.model_indices[body].get())?
@@ -78,12 +95,26 @@ impl Clumps {
         self.all[clump as usize].members.iter().map(|member| member.ball)
     }
 
-    /// A body's clump, with the body's arm.
+    /// The number of a body's clump, with the body's arm.
+    #[inline]
+    pub(super) fn arm<const D: usize>(&self, body: BodyIndex, bodies: &SolverBodies<D>) -> Option<(u32, DVec3)> {
+        self.seat(body, bodies)
+            .map(|Seat { clump, member }| (clump, self.all[clump as usize].members[member as usize].arm))
+    }
+
     #[inline]
     fn with_arm<const D: usize>(&self, body: BodyIndex, bodies: &SolverBodies<D>) -> Option<(&Clump, DVec3)> {
-        let Seat { clump, member } = self.seat(body, bodies)?;
-        let clump = &self.all[clump as usize];
-        Some((clump, clump.members[member as usize].arm))
+        self.arm(body, bodies).map(|(clump, arm)| (&self.all[clump as usize], arm))
+    }
+
+    /// The speed that a body's centre gains along a unit vector, per impulse along it.
+    pub fn mobility<const D: usize>(&self, body: BodyIndex, direction: Vec3, bodies: &SolverBodies<D>) -> f32 {
+        let (own, direction) = (bodies.motion(body), DVec3::of(direction));
+        match self.with_arm(body, bodies) {
+            _ if !own.activity.is_awake() => 0.0,
+            Some((clump, arm)) => clump.response(arm, direction).dot(direction) as f32,
+            None => own.inverse_mass,
+        }
     }
 
     /// A body's motion, which its clump may be ahead of. With a `bend` of half a substep, its velocity is along the
@@ -105,7 +136,8 @@ impl Clumps {
         bodies: &SolverBodies<D>,
     ) -> impl Fn(DVec3) -> DVec3 + use<'_, D> {
         let (own, outward) = (bodies.motion(body), DVec3::of(outward));
-        let clump = self.with_arm(body, bodies).map(|(clump, arm)| (clump, arm + outward * f64::from(bodies.radius(body))));
+        let clump =
+            self.with_arm(body, bodies).map(|(clump, arm)| (clump, arm + outward * f64::from(bodies.radius(body))));
         move |impulse| match clump {
             _ if !own.activity.is_awake() => DVec3::ZERO,
             Some((clump, arm)) => clump.response(arm, impulse),

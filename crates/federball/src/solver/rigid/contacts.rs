@@ -26,14 +26,6 @@ impl RigidBodies {
         }
     }
 
-    fn scatter<const D: usize>(&mut self, bodies: &mut SolverBodies<D>) {
-        self.clumps.for_each(bodies, |clump, bodies| {
-            if clump.is_ahead {
-                clump.scatter(bodies);
-            }
-        });
-    }
-
     /// Follows the pass over all pairs, which has taken a clump's ball for a lone one. That has loaded the same pairs
     /// as the true mass would, but by too little.
     pub fn solve_pairs<const D: usize>(
@@ -51,7 +43,7 @@ impl RigidBodies {
         self.pairs.extend(added.filter(has_member));
         self.known_overflow = pairs.overflow_slots.len();
 
-        self.clumps.for_each(bodies, |clump, bodies| clump.gather(bodies));
+        self.clumps.gather(bodies);
         for number in 0..self.pairs.len() {
             let slot = self.pairs[number];
             if !pairs.is_loaded(slot) {
@@ -75,7 +67,7 @@ impl RigidBodies {
             self.apply(a, [-linear, angular], contact.mass, bodies);
             self.apply(b, [linear, angular], contact.mass, bodies);
         }
-        self.scatter(bodies);
+        self.clumps.scatter(bodies);
     }
 
     /// Solves the contacts that the pass over the obstacles has left to it.
@@ -94,10 +86,11 @@ impl RigidBodies {
         for &(place, cooldown) in &obstacles.deferred {
             self.solve_obstacle(&mut obstacles.contacts[place], cooldown, bodies, scene, substep);
         }
-        self.scatter(bodies);
+        self.clumps.scatter(bodies);
         self.mechanisms.iter().for_each(|mechanism| mechanism.publish(scene));
         let rates = self.mechanisms.iter().map(|mechanism| mechanism.rate);
-        self.stats.motion_rate = rates.fold(self.clumps.rate(bodies, scene.model), f32::max).min(substep.step.accuracy_limit);
+        self.stats.motion_rate =
+            rates.fold(self.clumps.rate(bodies, scene.model), f32::max).min(substep.step.accuracy_limit);
     }
 
     fn solve_obstacle<const D: usize>(
@@ -138,7 +131,8 @@ impl RigidBodies {
         let linear = next.impulse.linear - last.impulse.linear;
         self.apply(body, [-linear, last.impulse.angular - next.impulse.angular], mass, bodies);
         if contact.surface.rolling_friction > 0.0 || last.rolling != Spin::ZERO {
-            let rolling = Spin::from_axial(contact.frame(scene).spin) * radius - self.clumps.motion(body, 0.0, bodies).rim;
+            let rolling =
+                Spin::from_axial(contact.frame(scene).spin) * radius - self.clumps.motion(body, 0.0, bodies).rim;
             let of_hinge = place.map_or(0.0, |place| self.mechanisms[place].spin_mobility()) as f32 * radius * radius;
             let limit = contact.surface.rolling_friction * next.impulse.normal;
             next.rolling = solve_rolling(last.rolling, rolling, mass * (ball.inverse_inertia + of_hinge), limit);

@@ -110,7 +110,7 @@ impl Mechanism {
 
     /// Its change of speed per impulse in the solve, if it gives way.
     #[inline]
-    pub(super) fn mobility(&self) -> f64 {
+    pub fn mobility(&self) -> f64 {
         self.drive.mobility
     }
 
@@ -125,7 +125,7 @@ impl Mechanism {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, impulse: f64, scene: &mut Scene) {
+    pub fn push(&mut self, impulse: f64, scene: &mut Scene) {
         self.momentum += impulse;
         self.speed = self.drive.speed(self.momentum);
         let frame = &mut scene.scenery.frames[self.obstacle as usize];

@@ -8,6 +8,7 @@ mod bodies;
 mod clump;
 mod clumps;
 mod contacts;
+mod damping;
 mod mechanism;
 mod relief;
 

@@ -53,7 +53,11 @@ impl RigidBodies {
     }
 
     /// Adds what the contacts have asked of the clumps' balls since, and moves all bodies.
-    pub fn apply_reliefs<const D: usize>(&mut self, mut displacements: Vec<Displacement>, bodies: &mut SolverBodies<D>) {
+    pub fn apply_reliefs<const D: usize>(
+        &mut self,
+        mut displacements: Vec<Displacement>,
+        bodies: &mut SolverBodies<D>,
+    ) {
         let mut each = displacements.iter_mut();
         self.clumps.for_each(bodies, |clump, bodies| {
             let Some(kept) = each.next() else { return };

@@ -206,6 +206,7 @@ impl<const D: usize> Zones<D> {
         scene.model.balls.changed.clear();
         self.archive.loads.report(scene.model);
         self.imbalances.report(scene.model);
+        scene.model.report_tether_loads(scene.end);
         scene.scenery.move_to(scene.model, scene.end);
         if self.zones.len() > 1 {
             let time =

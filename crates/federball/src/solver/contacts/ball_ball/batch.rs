@@ -161,7 +161,8 @@ impl<const D: usize> BallBall<D> {
     }
 
     pub fn set_impulse(&mut self, slot: Slot, impulse: ContactImpulse<f32, D>) {
-        let (packed, lane) = (&mut self.regions[slot.region as usize].contents.hot[slot.batch as usize].impulse, slot.lane());
+        let (packed, lane) =
+            (&mut self.regions[slot.region as usize].contents.hot[slot.batch as usize].impulse, slot.lane());
         packed.linear.set_lane(lane, impulse.linear);
         packed.angular.set_lane(lane, impulse.angular);
         packed.normal.0[lane] = impulse.normal;
@@ -172,7 +173,8 @@ impl<const D: usize> BallBall<D> {
     #[inline]
     pub fn rigid_contact(&self, slot: Slot, [a, b]: &[Motion<f32, D>; 2], h: f32) -> RigidContact<D> {
         let (batch, lane) = (self.batch(slot), slot.lane());
-        let (between, contact_distance) = (batch.offset.lane(lane) + (b.shift - a.shift), batch.contact_distance.0[lane]);
+        let (between, contact_distance) =
+            (batch.offset.lane(lane) + (b.shift - a.shift), batch.contact_distance.0[lane]);
         let (distance, velocity) = (between.length(), b.velocity - a.velocity);
         let inverse_distance = 1.0 / distance.max(1e-30);
         let mut point = ContactPoint {
@@ -185,7 +187,13 @@ impl<const D: usize> BallBall<D> {
         };
         point.curve(inverse_distance, batch.impulse.closed >> lane & 1 != 0, h);
         let (mass, friction) = (batch.mass.0[lane], batch.friction.0[lane]);
-        RigidContact { point, mass, friction, rims: a.rim + b.rim, impact_cooldown: batch.impulse.impact_cooldown.0[lane] }
+        RigidContact {
+            point,
+            mass,
+            friction,
+            rims: a.rim + b.rim,
+            impact_cooldown: batch.impulse.impact_cooldown.0[lane],
+        }
     }
 
     /// What one pair asks of the substep.

@@ -5,9 +5,11 @@ use fearless_simd::{Simd, dispatch};
 use super::batch::{BallBall, Batch, Batches, ColdBatch, cached};
 use crate::BallId;
 use crate::laws::contact::{CachedContact, CachedRows, ContactImpulse, Surface, impact_threshold};
-use crate::math::lanes::{self, LANES, LaneIndices, Pack, Wide, bits, lanes_of, mask};
+use crate::math::lanes::{self, LANES, LaneIndices, Pack, Row, Wide, bits, lanes_of, mask};
 use crate::math::{Random, Real, Vector};
-use crate::solver::bodies::{ANCHOR_ROW, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies};
+use crate::solver::bodies::{
+    ANCHOR_ROW, BodyIndex, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies,
+};
 use crate::solver::contacts::cache::ContactCache;
 use crate::solver::contacts::stats::ContactStats;
 use crate::solver::context::{Stretch, Substep};
@@ -92,6 +94,12 @@ fn orient<S: Simd, const D: usize>(simd: S, cached: &mut CachedContact<Wide<S>, 
     cached.rolling = cached.rolling * signs.get(simd);
 }
 
+/// The surface of each lane, one by one, in a region that starts at the body `first`.
+fn paired_surfaces<const D: usize>(first: usize, ends: &Ends, bodies: &SolverBodies<D>) -> [[Row; 1]; LANES] {
+    let body = |offset: u32| BodyIndex(first as u32 + offset);
+    std::array::from_fn(|lane| [bodies.surface_between(body(ends.a[lane]), body(ends.b[lane])).to_row()])
+}
+
 #[inline(always)]
 fn fill<S: Simd, const D: usize>(
     simd: S,
@@ -110,7 +118,10 @@ fn fill<S: Simd, const D: usize>(
     let anchor_a = lanes::gather(simd, properties, &ends.a, ANCHOR_ROW);
     let anchor_b = lanes::gather(simd, properties, &ends.b, ANCHOR_ROW);
     let surface_a = Surface::from_row(lanes::gather(simd, properties, &ends.a, SURFACE_ROW));
-    let surface = surface_a.mixed(Surface::from_row(lanes::gather(simd, properties, &ends.b, SURFACE_ROW)));
+    let mut surface = surface_a.mixed(Surface::from_row(lanes::gather(simd, properties, &ends.b, SURFACE_ROW)));
+    if bodies.has_material_pairs() {
+        surface = Surface::from_row(lanes::gather(simd, &paired_surfaces(first, ends, bodies), &lanes::IN_ORDER, 0));
+    }
     let radii = anchor_a[3] + anchor_b[3];
     let radius = anchor_a[3].at_most(anchor_b[3]);
     let one = radius.constant(1.0);

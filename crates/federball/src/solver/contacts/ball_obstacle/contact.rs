@@ -52,15 +52,17 @@ impl<const D: usize> ObstacleContact<D> {
         let key = [bodies.ids[body].0, scene.model.obstacles.ids[wall.obstacle as usize].0, wall.piece];
         let cached =
             cache.obstacles.get(&key).map_or_else(CachedContact::default, |&rows| CachedContact::from_rows(rows));
+        let ball = &scene.model.balls.table.items[bodies.model_indices[body].get()];
+        let mixed = Surface::of(&scene.model.materials[obstacle.material.0 as usize]).mixed(bodies.surface(body));
         let mut contact = Self {
             body,
             wall,
             key,
-            surface: Surface::of(&scene.model.materials[obstacle.material.0 as usize]).mixed(bodies.surface(body)),
+            surface: scene.model.material_pairs.apply([ball.material, obstacle.material], mixed),
             cached,
             impact_threshold: 0.0,
             is_moving: obstacle.moves(),
-            is_rigid: obstacle.mass.is_some() || scene.model.balls.table.items[bodies.model_indices[body].get()].is_rigid,
+            is_rigid: obstacle.mass.is_some() || ball.is_rigid,
             shake_rate: obstacle.shake_rate(),
             is_steady: false,
             fixed_plane: None,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::contact::{ObstacleContact, covering};
 use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ReliefPoint, relief, settling_speed};
-use crate::math::{Real, Vector};
 use crate::math::lanes::Row;
+use crate::math::{Real, Vector};
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::ContactCache;
@@ -250,7 +250,8 @@ impl<const D: usize> BallObstacle<D> {
             let (ball, impulse) = (bodies.motion(contact.body), contact.cached.impulse);
             contact.is_steady = false;
             // The damping would push the ball and not the obstacle.
-            let gives_way = contact.is_rigid && scene.model.obstacles.items[contact.wall.obstacle as usize].obstacle.mass.is_some();
+            let gives_way =
+                contact.is_rigid && scene.model.obstacles.items[contact.wall.obstacle as usize].obstacle.mass.is_some();
             if gives_way || !(ball.activity.is_awake() && impulse.is_loaded()) {
                 continue;
             }
