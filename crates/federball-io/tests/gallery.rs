@@ -200,7 +200,11 @@ fn the_lattice_explodes_under_the_textbook_method_only() {
 fn each_takes_more_entries_at_its_end() {
     for scene in built_in_scenes() {
         let mut lists = scene.text.split("\n[").next().unwrap().lines().filter(|line| line.contains("= ["));
-        assert!(lists.all(|line| line.starts_with("gravity")), "{} has a list of tables", scene.name);
+        assert!(
+            lists.all(|line| line.starts_with("gravity") || line.starts_with("wind")),
+            "{} has a list of tables",
+            scene.name
+        );
     }
     let more = "[[ball]]\nposition = [1, 1]\nradius = 0.02\n[[spring]]\nballs = [0, 1]\nstiffness = 1";
     let world = Scene::parse(&format!("{}{more}", BuiltInScene::named("newtons-cradle").unwrap().text)).unwrap().world;

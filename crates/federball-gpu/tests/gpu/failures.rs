@@ -14,7 +14,16 @@ fn small_device(bytes: u64) -> Option<(Gpu, wgpu::Device)> {
 
 #[test]
 fn features_that_it_lacks_are_refused_by_name() {
-    for (text, name) in [("solver.method = 'textbook'", "textbook"), ("solver.impact_events = true", "impact_events")] {
+    let lacking = [
+        ("solver.method = 'textbook'", "textbook"),
+        ("solver.impact_events = true", "impact_events"),
+        ("wind = [1, 0]", "wind"),
+        ("fluid = [{ min = [0, 0], max = [1, 1], density = 1 }]", "fluid"),
+        ("material_pair = [{ materials = ['default', 'default'], friction = 1 }]", "material_pair"),
+        ("peg = [{ center = [5, 0], radius = 1, mass = 1, hinge = {} }]", "hinge"),
+        ("peg = [{ center = [5, 0], radius = 1, surface_velocity = [1, 0] }]", "surface_velocity"),
+    ];
+    for (text, name) in lacking {
         let refusal = federball_gpu::check(&scene(text)).unwrap_err();
         assert!(matches!(refusal, GpuError::Unsupported { .. }) && refusal.to_string().contains(name));
         let Some(gpu) = gpu() else { continue };

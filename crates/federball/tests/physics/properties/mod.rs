@@ -2,6 +2,7 @@
 
 mod dice;
 mod edits;
+mod mechanisms;
 mod piles;
 mod queries;
 
