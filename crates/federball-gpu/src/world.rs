@@ -11,8 +11,10 @@ pub fn check<D: Dimension>(world: &World<D>) -> Result<()> {
         Err(Error::Unsupported { feature: "`method = \"textbook\"`" })
     } else if settings.impact_events {
         Err(Error::Unsupported { feature: "`impact_events`" })
+    } else if world.springs().any(|(_, spring)| spring.break_force.is_some()) {
+        Err(Error::Unsupported { feature: "`break_force`" })
     } else {
-        Ok(())
+        federball::internals::robust_only_key(world).map_or(Ok(()), |feature| Err(Error::Unsupported { feature }))
     }
 }
 

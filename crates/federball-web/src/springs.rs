@@ -1,15 +1,17 @@
-//! Springs and soft bodies.
+//! Springs and bodies.
 
-use federball::{BallId, BodyId, BodyKind, SpringId};
+use federball::{BallId, BodyId, SpringId};
+use federball_io::tree;
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{Fields, Id, Vector, number};
-use crate::readings::{numbers_of, object, pair};
+use crate::readings::{list, numbers_of, object, pair};
 use crate::{Result, World};
 
 #[wasm_bindgen]
 impl World {
-    /// Joins two balls, which then do not collide with each other, and returns the spring's id.
+    /// Joins two balls, which then do not collide with each other, and returns the spring's id. One from a ball to an
+    /// `obstacle` can only be cut or removed, and is not among `springIds`.
     #[wasm_bindgen(js_name = addSpring)]
     pub fn add_spring(&mut self, #[wasm_bindgen(unchecked_param_type = "Spring")] spring: &JsValue) -> Result<u32> {
         self.add_listed("spring", spring, |next| next.spring)
@@ -97,37 +99,44 @@ impl World {
         self.add_listed("balloon", balloon, |next| next.body)
     }
 
-    /// One soft body as it is now.
+    /// Fuses free balls into one rigid body, which starts with their momenta, and returns its id.
+    #[wasm_bindgen(js_name = addClump)]
+    pub fn add_clump(&mut self, #[wasm_bindgen(unchecked_param_type = "Clump")] clump: &JsValue) -> Result<u32> {
+        self.add_listed("clump", clump, |next| next.body)
+    }
+
+    /// One body as it is now.
     #[wasm_bindgen(unchecked_return_type = "BodyState")]
     pub fn body(&self, id: &Id) -> Result<JsValue> {
         let id = BodyId(id.get()?);
         let (body, state) = (self.scene.world.body(id)?, self.scene.world.body_state(id)?);
-        let kind = match body.kind {
-            BodyKind::Rope => "rope",
-            BodyKind::Cloth => "cloth",
-            BodyKind::Balloon => "balloon",
-            _ => "jelly",
-        };
         Ok(object! {
-            kind: kind, balls: numbers_of(&body.balls), mass: state.mass, center: self.vector(state.center),
-            velocity: self.vector(state.velocity), angularVelocity: self.spin(state.angular_velocity),
-            volume: state.volume,
+            kind: tree::body_kind(body.kind), rigid: body.rigid, balls: numbers_of(&body.balls), mass: state.mass,
+            center: self.vector(state.center), velocity: self.vector(state.velocity),
+            angularVelocity: self.spin(state.angular_velocity), volume: state.volume,
         })
     }
 
-    /// A soft body's surface, as places in `ballIds`: two for each edge in 2D, three for each triangle in 3D.
+    /// The rigid motion that takes a body from where it was made to where it is; for a soft body, the best fit.
+    #[wasm_bindgen(js_name = bodyPose, unchecked_return_type = "Pose")]
+    pub fn body_pose(&self, id: &Id) -> Result<JsValue> {
+        let pose = self.scene.world.body_pose(BodyId(id.get()?))?;
+        Ok(object! { rotation: list(&pose.rotation), translation: self.vector(pose.translation) })
+    }
+
+    /// A body's surface, as places in `ballIds`: two for each edge in 2D, three for each triangle in 3D.
     pub fn skin(&self, id: &Id) -> Result<Vec<u32>> {
         let faces = &self.scene.world.body(BodyId(id.get()?))?.skin;
         self.places(faces.iter().flat_map(|face| &face[..self.dimensions()]).copied())
     }
 
-    /// Removes a soft body with its balls and springs.
+    /// Removes a body with its balls and springs.
     #[wasm_bindgen(js_name = removeBody)]
     pub fn remove_body(&mut self, id: &Id) -> Result<()> {
         Ok(self.scene.world.remove_body(BodyId(id.get()?))?)
     }
 
-    /// The ids of all soft bodies, ascending.
+    /// The ids of all bodies, ascending.
     #[wasm_bindgen(getter, js_name = bodyIds)]
     pub fn body_ids(&self) -> Vec<u32> {
         self.scene.world.bodies().map(|(id, _)| id.0).collect()

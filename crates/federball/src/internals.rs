@@ -7,12 +7,14 @@ use crate::model::ids::{Id, Table};
 pub use crate::model::obstacle::Placement;
 pub use crate::model::sources::EmitterProgress;
 use crate::model::spring::Joined;
+pub use crate::model::tether::Tied;
 use crate::model::{Grab, check};
 pub use crate::solver::SimdLimit;
 pub use crate::solver::tuning::TUNING;
 use crate::world::Core;
 use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
 use crate::{EmitterId, Material, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, Spring, World, limits};
+use crate::{Fluid, MaterialPair};
 
 /// Things of one kind with their ids, ascending, and the id that the next will get.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +58,7 @@ pub struct BallRecord {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BodyRecord {
     pub kind: BodyKind,
+    pub rigid: bool,
     pub balls: Vec<BallId>,
     pub skin: Vec<[BallId; 3]>,
     pub cells: Vec<Cell>,
@@ -73,14 +76,18 @@ pub struct State {
     pub frame: u64,
     pub gravity: [f32; 3],
     pub air_drag: f32,
+    pub wind: [f32; 3],
     pub settings: Settings,
     /// The first is the default material.
     pub materials: Vec<(String, Material)>,
+    pub material_pairs: Vec<MaterialPair>,
     pub balls: Listed<BallRecord>,
     /// Each with the length that it was made with.
     pub springs: Listed<(Spring, f32)>,
     pub bodies: Listed<BodyRecord>,
     pub obstacles: Listed<(Obstacle<AnyDim>, Placement)>,
+    pub tethers: Listed<Tied>,
+    pub fluids: Listed<Fluid<AnyDim>>,
     pub attractors: Listed<Attractor<AnyDim>>,
     pub emitters: Listed<(Emitter<AnyDim>, EmitterProgress)>,
     /// Each with the number and the mass of the balls that it has removed.
@@ -100,7 +107,11 @@ impl State {
             frame: model.frame,
             gravity: model.gravity.0,
             air_drag: model.air_drag,
+            wind: model.wind.0,
             settings: model.settings,
+            material_pairs: world.material_pairs().collect(),
+            tethers: Listed::of(&model.tethers, |_, tied| *tied),
+            fluids: Listed::of(&model.fluids, |_, fluid| *fluid),
             materials: world.materials().map(|(_, name, material)| (name.into(), material)).collect(),
             balls: Listed::of(&balls.table, |index, details| BallRecord {
                 ball: balls.get(index),
@@ -109,8 +120,9 @@ impl State {
             }),
             springs: Listed::of(&model.springs, |_, joined| (joined.spring, joined.original_length)),
             bodies: Listed::of(&model.bodies, |_, body| {
-                let Body { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } = body.clone();
-                BodyRecord { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color }
+                let Body { kind, rigid, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } =
+                    body.clone();
+                BodyRecord { kind, rigid, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color }
             }),
             obstacles: Listed::of(&model.obstacles, |_, placed| (Obstacle::clone(&placed.obstacle), placed.placement)),
             attractors: Listed::of(&model.attractors, |_, attractor| *attractor),
@@ -126,6 +138,7 @@ impl State {
         let mut world = AnyWorld::with_dimensions(self.dimensions)?;
         world.set_gravity(self.gravity)?;
         world.set_air_drag(self.air_drag)?;
+        world.set_wind(self.wind)?;
         world.set_settings(self.settings)?;
         for (number, (name, material)) in self.materials.iter().enumerate() {
             if number == 0 {
@@ -134,6 +147,7 @@ impl State {
                 world.add_material(name, *material).map(drop)
             }?;
         }
+        self.material_pairs.into_iter().try_for_each(|pair| world.set_material_pair(pair))?;
         check::between("time", self.time as f32, 0.0, f32::MAX)?;
         check::between("frame", self.frame as f32, 0.0, 1e18)?;
         let core = &mut *world.core;
@@ -142,6 +156,8 @@ impl State {
         self.springs.restore(core, |core| &mut core.model.springs.next, restore_spring)?;
         self.bodies.restore(core, |core| &mut core.model.bodies.next, restore_body)?;
         self.obstacles.restore(core, |core| &mut core.model.obstacles.next, restore_obstacle)?;
+        self.tethers.restore(core, |core| &mut core.model.tethers.next, restore_tether)?;
+        self.fluids.restore(core, |core| &mut core.model.fluids.next, restore_fluid)?;
         self.attractors.restore(
             core,
             |core| &mut core.model.attractors.next,
@@ -185,9 +201,6 @@ fn restore_ball(core: &mut Core, BallRecord { ball, body, rest }: BallRecord) ->
     balls.table.get_mut(id)?.rest = Vector(rest);
     let index = balls.len() - 1;
     balls.bodies[index] = body;
-    if body.is_some() {
-        balls.spins.set(index, Vec3::ZERO);
-    }
     Ok(())
 }
 
@@ -198,7 +211,7 @@ fn restore_spring(core: &mut Core, (spring, original_length): (Spring, f32)) -> 
 }
 
 fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
-    let BodyRecord { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } = record;
+    let BodyRecord { kind, rigid, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color } = record;
     check::between("gas", gas, 0.0, f32::MAX)?;
     check::between("bending_stiffness", bending_stiffness, 0.0, limits::STRENGTH)?;
     check::not_negative("neighbor_distance", neighbor_distance)?;
@@ -209,10 +222,40 @@ fn restore_body(core: &mut Core, record: BodyRecord) -> Result<()> {
     if balls.is_empty() || !balls.is_sorted_by(|a, b| a < b) || !all_own {
         return check::invalid("balls", "of a soft body must be its own, in id order");
     }
-    core.model
-        .bodies
-        .push(Body { kind, balls, skin, cells, gas, bending_stiffness, neighbor_distance, color })
-        .map(drop)
+    if rigid && (gas > 0.0 || !cells.is_empty()) || kind == BodyKind::Clump && !rigid {
+        return check::invalid("rigid", "must hold for a clump, and for no body with gas or cells");
+    }
+    for &ball in balls.iter().filter(|_| !rigid) {
+        let index = core.model.index_of(ball);
+        core.model.balls.spins.set(index, Vec3::ZERO);
+    }
+    let id = core.model.bodies.push(Body {
+        kind,
+        rigid,
+        balls,
+        skin,
+        cells,
+        gas,
+        bending_stiffness,
+        neighbor_distance,
+        color,
+    })?;
+    if rigid { core.model.mark_rigid(id) } else { Ok(()) }
+}
+
+fn restore_tether(core: &mut Core, Tied { tether, force }: Tied) -> Result<()> {
+    check::vector_within("force", force, core.model.dimensions, f32::MAX)?;
+    let id = crate::SpringId(core.model.tethers.next);
+    if id.0 >= core.model.springs.next || core.model.springs.find(id).is_some() {
+        return check::invalid("id", format!("of a tether must be a spare one of the springs, but is {id}"));
+    }
+    core.model.tethers.push(Tied { tether: core.settle_tether(tether, 0.0)?, force }).map(drop)
+}
+
+fn restore_fluid(core: &mut Core, fluid: Fluid<AnyDim>) -> Result<()> {
+    fluid.check(core.model.dimensions)?;
+    core.model.fluids.room_for(1, "fluids", limits::FLUIDS)?;
+    core.model.fluids.push(fluid).map(drop)
 }
 
 fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, Placement)) -> Result<()> {
@@ -223,6 +266,16 @@ fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, P
     check::between("since", placement.shaking_since as f32, f32::MIN, core.model.time as f32)?;
     let placed = core.admit(obstacle, placement, 0)?;
     core.model.obstacles.push(placed).map(drop)
+}
+
+/// The scene key of something in the world that only the robust method on the CPU can step.
+pub fn robust_only_key<D: Dimension>(world: &World<D>) -> Option<&'static str> {
+    world.core.model.robust_only_key()
+}
+
+/// The point of its shape that an obstacle turns about.
+pub fn pivot(obstacle: &Obstacle<AnyDim>) -> [f32; 3] {
+    obstacle.pivot.unwrap_or_else(|| obstacle.shape.center().0)
 }
 
 /// How far an obstacle is into a cycle of its shake, in turns.
@@ -251,6 +304,7 @@ pub struct NextIds {
     pub attractor: u32,
     pub emitter: u32,
     pub sink: u32,
+    pub fluid: u32,
 }
 
 impl NextIds {
@@ -264,6 +318,7 @@ impl NextIds {
             attractor: model.attractors.next,
             emitter: model.emitters.next,
             sink: model.sinks.next,
+            fluid: model.fluids.next,
         }
     }
 }

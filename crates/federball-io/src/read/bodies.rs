@@ -1,6 +1,6 @@
-//! Soft bodies and fills.
+//! Bodies and fills.
 
-use federball::{AnyDim, Arrangement, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
+use federball::{AnyDim, Arrangement, BallId, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
 
 use super::{Reader, springs};
 use crate::Result;
@@ -26,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn add_bodies(&mut self, root: &Entry<'_>) -> Result<()> {
         for entry in root.tables("jelly") {
             let jelly = with_shared_keys!(self, entry, Jelly::new(self.region(&entry, "radius")?));
-            entry.check(self.world.add_jelly(jelly))?;
+            entry.check(self.world.add_jelly(jelly.rigid(entry.or_zero("rigid"))))?;
         }
         for entry in root.tables("cloth") {
             let mut cloth = with_shared_keys!(self, entry, self.sheet(&entry)?);
@@ -62,6 +62,14 @@ impl Reader<'_> {
             return Err(entry.error(form, format!("`{form}` makes a cloth in 3D only; use `corner`, `u` and `v`")));
         }
         self.mesh(entry).map(|(vertices, triangles)| Cloth::from_mesh(vertices, triangles))
+    }
+
+    pub(super) fn add_clumps(&mut self, root: &Entry<'_>) -> Result<()> {
+        for entry in root.tables("clump") {
+            let balls = Vec::from_iter(entry.or_zero::<Vec<u32>>("balls").into_iter().map(BallId));
+            entry.check(self.world.add_clump(&balls))?;
+        }
+        Ok(())
     }
 
     pub(super) fn add_fills(&mut self, root: &Entry<'_>) -> Result<()> {

@@ -12,6 +12,7 @@ mod sources;
 mod springs;
 mod surface;
 mod tally;
+mod tethers;
 
 use federball::AnyWorld;
 use federball::limits::Capacity;
@@ -70,6 +71,7 @@ impl Reader<'_> {
         self.add_fills(root)?;
         self.add_springs(root)?;
         self.add_listed_bodies(root)?;
+        self.add_clumps(root)?;
         self.add_sources(root)
     }
 }

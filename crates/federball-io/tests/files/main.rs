@@ -3,11 +3,13 @@
 mod built_on;
 mod drawings;
 mod exports;
+mod mechanisms;
 mod mistakes;
 mod models;
 mod released;
 mod scenes;
 mod snapshots;
+mod soft_bodies;
 mod tables;
 
 use federball::AnyWorld;

@@ -3,5 +3,8 @@
 pub(crate) mod bending;
 pub(crate) mod contact;
 pub(crate) mod fields;
+mod fluid;
+pub(crate) mod joint;
+pub(crate) mod rigid;
 pub(crate) mod spring;
 pub(crate) mod volume;

@@ -4,15 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::ball::Balls;
 use super::ids::Table;
+use super::material_pair::MaterialPairs;
+use super::moments::Moments;
 use super::obstacle::{Frame, Placement};
 use super::solid::Solid;
 use super::sources::EmitterProgress;
 use super::spring::Joined;
+use super::tether::Tied;
 use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
-use crate::math::{Vec3, Vector};
+use crate::math::{DVec3, Rotation, Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
-use crate::{MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
+use crate::{Fluid, FluidId, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
 
 /// An obstacle in a world. Copies of the world share its geometry.
 #[derive(Clone, Debug)]
@@ -21,6 +24,8 @@ pub(crate) struct Placed {
     pub solid: Arc<Solid>,
     pub pivot: Vec3,
     pub placement: Placement,
+    /// Only if it has a mass.
+    pub moments: Moments,
     /// The mean force on it during the last step, and the torque about its pivot.
     pub load: [Vec3; 2],
 }
@@ -29,7 +34,11 @@ impl Placed {
     pub fn new(obstacle: Obstacle<AnyDim>, placement: Placement, dimensions: usize) -> Self {
         let solid = Arc::new(Solid::new(&obstacle.shape, dimensions));
         let pivot = obstacle.pivot.map_or_else(|| obstacle.shape.center(), Vector);
-        Self { obstacle: Arc::new(obstacle), solid, pivot, placement, load: [Vec3::ZERO; 2] }
+        let moments = obstacle.joint().map_or_else(Moments::default, |joint| {
+            let axis = Rotation(placement.rotation).inverse().apply(joint.direction().single());
+            Moments::of(&obstacle.shape, pivot, DVec3::of(axis).unit(), dimensions)
+        });
+        Self { obstacle: Arc::new(obstacle), solid, pivot, placement, moments, load: [Vec3::ZERO; 2] }
     }
 
     pub fn frame(&self, time: f64) -> Frame {
@@ -52,13 +61,18 @@ pub(crate) struct Model {
     pub frame: u64,
     pub gravity: Vec3,
     pub air_drag: f32,
+    pub wind: Vec3,
     pub settings: Settings,
     pub capacity: Capacity,
     pub materials: Vec<Material>,
     pub material_names: Vec<String>,
     pub material_ids: FxHashMap<String, MaterialId>,
+    pub material_pairs: MaterialPairs,
     pub balls: Balls,
     pub springs: Table<SpringId, Joined>,
+    /// Their ids are handed out by the springs.
+    pub tethers: Table<SpringId, Tied>,
+    pub fluids: Table<FluidId, Fluid<AnyDim>>,
     pub bodies: Table<BodyId, Body>,
     pub obstacles: Table<ObstacleId, Placed>,
     pub attractors: Table<AttractorId, Attractor<AnyDim>>,
@@ -78,13 +92,17 @@ impl Model {
             frame: 0,
             gravity: Vector([0.0, -9.81, 0.0]),
             air_drag: 0.0,
+            wind: Vec3::ZERO,
             settings: Settings::default(),
             capacity: Capacity::default(),
             materials: vec![Material::default()],
             material_names: vec!["default".into()],
             material_ids: FxHashMap::from_iter([("default".into(), MaterialId::DEFAULT)]),
+            material_pairs: MaterialPairs::default(),
             balls: Balls::new(),
             springs: Table::default(),
+            tethers: Table::default(),
+            fluids: Table::default(),
             bodies: Table::default(),
             obstacles: Table::default(),
             attractors: Table::default(),

@@ -15,6 +15,7 @@ mod governor;
 mod graph;
 mod impacts;
 mod islands;
+mod rigid;
 mod robust;
 mod statics;
 mod substeps;
@@ -26,14 +27,15 @@ mod zones;
 
 use self::bodies::SolverBodies;
 use self::broad_phase::{BroadPhase, Horizon, RebuildCause};
-use self::constraints::Constraints;
 pub(crate) use self::constraints::GrabSpring;
+use self::constraints::{Constraints, Fluids, Tethers};
 use self::contacts::{ContactStats, Contacts};
 pub(crate) use self::context::Scene;
 use self::context::{Edits, Iteration, StepContext, Substep, WarmStart};
 use self::damping::CoarseDamping;
 use self::impacts::Impacts;
 use self::islands::Islands;
+use self::rigid::RigidBodies;
 pub(crate) use self::robust::Robust;
 use self::substeps::{Demand, Schedule, SubstepController};
 use self::threads::Executor;
@@ -64,6 +66,9 @@ struct Solver<const D: usize> {
     broad_phase: BroadPhase<D>,
     contacts: Contacts<D>,
     constraints: Constraints<D>,
+    rigid: RigidBodies,
+    fluids: Fluids,
+    tethers: Tethers,
     impacts: Impacts<D>,
     damping: CoarseDamping<D>,
     islands: Islands,
@@ -84,7 +89,7 @@ impl<const D: usize> Solver<D> {
             if pace.schedule.left() > 0 {
                 self.update_lists(scene, &pace.substep)?;
             }
-            self.constraints.apply_forces(&mut self.bodies, scene.model, 1.0, &pace.substep);
+            self.apply_forces(scene, 1.0, &pace.substep);
             if self.substeps.advance() {
                 self.end_cycle(scene, &mut pace);
             }
@@ -145,6 +150,8 @@ impl<const D: usize> Solver<D> {
         let substep = Substep { firmness: self.substeps.firmness(schedule.h), ..Substep::new(step, schedule.h) };
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
+        self.rigid.begin_step(&self.bodies, scene);
+        self.fluids.begin_step(scene.model);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
         self.prepare_next_substep(scene, &mut pace)?;
         Ok(pace)
@@ -164,8 +171,9 @@ impl<const D: usize> Solver<D> {
     fn start_substeps(&mut self, scene: &mut Scene, kind: WarmStart, substep: &Substep) -> Result<()> {
         self.substeps.h = Some(substep.h);
         self.upkeep().warm_start(scene, kind, substep);
+        self.rigid.warm_start(&mut self.bodies, &self.contacts, scene, kind.share(), substep);
         self.update_lists(scene, substep)?;
-        self.constraints.apply_forces(&mut self.bodies, scene.model, kind.share(), substep);
+        self.apply_forces(scene, kind.share(), substep);
         self.solve_constraints(scene, Iteration::Repeat, substep)
     }
 
@@ -178,7 +186,8 @@ impl<const D: usize> Solver<D> {
                 self.solve_constraints(scene, Iteration::Repeat, &pace.substep)?;
             }
             let settings = &scene.model.settings;
-            pace.stats = self.contacts.stats();
+            pace.stats = self.contacts.stats().with(self.rigid.stats);
+            pace.stats.motion_rate = pace.stats.motion_rate.max(self.fluids.rate).max(self.tethers.rate);
             let truss_rates = self.constraints.springs.truss_rates().map(|(_, rate)| rate);
             pace.stats.motion_rate = truss_rates.fold(pace.stats.motion_rate, f32::max);
             pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
@@ -200,20 +209,30 @@ impl<const D: usize> Solver<D> {
         }
         scene.scenery.move_to(scene.model, if schedule.left() == 0 { scene.end } else { substep.time() });
         self.bodies.integrate(substep);
+        self.rigid.integrate(&mut self.bodies, &self.contacts, scene, schedule.left() == 0, substep);
         if schedule.taken + schedule.left() > MANY_SUBSTEPS && schedule.taken.is_multiple_of(RESUM_INTERVAL) {
             self.upkeep().warm_start(scene, WarmStart::Again, substep);
         }
     }
 
-    fn relieve_overlap(&mut self, scene: &Scene, Pace { stats, substep, .. }: &Pace) {
+    fn relieve_overlap(&mut self, scene: &mut Scene, Pace { stats, substep, .. }: &Pace) {
         if stats.misfit > RELIEF_ONSET * substep.step.overlap_target || self.constraints.needs_relief() {
             self.upkeep().relieve(scene, substep);
             self.substeps.has_relieved = true;
         }
     }
 
+    /// Applies `share` of a substep of the forces that have no warm start.
+    fn apply_forces(&mut self, scene: &mut Scene, share: f32, substep: &Substep) {
+        self.bodies.reset_drags();
+        self.constraints.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.fluids.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.tethers.apply_forces(&mut self.bodies, &mut self.rigid, scene, share, substep);
+    }
+
     /// Damps the long waves, and lets the rate of substeps follow slow changes.
     fn end_cycle(&mut self, scene: &Scene, pace: &mut Pace) {
+        self.rigid.damp(&mut self.bodies, &mut self.contacts, scene, &pace.substep);
         if self.damping.apply(&mut self.bodies, &mut self.contacts, scene, &pace.substep).has_released {
             self.upkeep().warm_start(scene, WarmStart::Again, &pace.substep);
         }
@@ -244,6 +263,7 @@ impl<const D: usize> Solver<D> {
         if self.bodies.is_any_margin_exceeded() {
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
+        self.upkeep().keep_mechanisms_listed(substep.look_ahead(), scene, substep);
         Ok(())
     }
 
@@ -262,6 +282,7 @@ impl<const D: usize> Solver<D> {
         self.contacts.faces.solve(&mut self.bodies, substep);
         self.constraints.solve_trusses(&mut self.bodies, scene, iteration, substep);
         self.contacts.edges.solve(&mut self.bodies, scene, iteration, substep);
+        self.rigid.solve_pairs(&mut self.bodies, &mut self.contacts, substep);
         // Contacts may have passed a jerk on to any ball, and the obstacles in its way must be listed.
         let has_jerked = self.contacts.faces.has_jerked || self.contacts.edges.has_jerked;
         if goes_on && (has_jerked || !self.constraints.springs.jerked.is_empty()) {
@@ -269,6 +290,7 @@ impl<const D: usize> Solver<D> {
             self.upkeep().grow_exceeded_margins(scene, substep)?;
         }
         self.contacts.obstacles.solve(&mut self.bodies, &self.broad_phase.has_neighbors, scene, iteration, substep);
+        self.rigid.solve_obstacles(&mut self.bodies, &mut self.contacts, scene, substep);
         self.constraints.springs.answer_contacts(&self.bodies, substep);
         if substep.step.reports_impacts {
             self.contacts.report_landings(&self.bodies, scene, substep);
@@ -291,6 +313,7 @@ impl<const D: usize> Solver<D> {
         );
         self.contacts.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
+        self.rigid.finish_step(scene);
         islands::write_bodies(&mut self.bodies, scene);
         if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {
             substeps::note_contact_rates(&self.bodies, &self.contacts, &self.constraints, scene.model, substep.h);
@@ -319,8 +342,8 @@ impl<const D: usize> Solver<D> {
     }
 
     fn split(&mut self) -> (Upkeep<'_, D>, &mut Impacts<D>) {
-        let Self { bodies, broad_phase, contacts, constraints, islands, impacts, .. } = self;
-        (Upkeep { bodies, broad_phase, contacts, constraints, islands }, impacts)
+        let Self { bodies, broad_phase, contacts, constraints, rigid, islands, impacts, .. } = self;
+        (Upkeep { bodies, broad_phase, contacts, constraints, rigid, islands }, impacts)
     }
 
     fn upkeep(&mut self) -> Upkeep<'_, D> {

@@ -74,8 +74,9 @@ fn a_thin_rope_hangs_on_another() {
         world.add_rope(thin_rope([-0.55, 1.0, 0.0], [0.55, 1.0, 0.0]).stiffness(stiffness).pin(Pin::Ends)).unwrap();
         let body = world.add_rope(thin_rope([0.0, 1.05, -0.45], [0.0, 1.05, 0.45]).stiffness(stiffness)).unwrap();
         world.run(3.0);
-        // Its middle link lies across, and four hang on each side. The lower rope sags by a few centimetres at most.
-        assert_near(height(&world, body), 1.0 - 0.2 - 0.03, 0.04, stiffness);
+        // Its middle link lies across, and four hang on each side. A load `W` sags a string by `l/2·∛(W/EA)`.
+        let sag = 0.55 * (0.06 * G / (0.1 * stiffness)).cbrt();
+        assert_near(height(&world, body), 1.0 - 0.2 - sag, 0.02, stiffness);
     }
 }
 

@@ -126,14 +126,16 @@ impl Islands {
         touching.for_each(|(_, pair)| join(pair));
         let springs = constraints.springs.ends().map(|ends| ends.map(|end| bodies.at(end)));
         let faces = contacts.loaded_on_skins().flat_map(|[first, others @ ..]| others.map(|other| [first, other]));
-        for pair in springs.chain(faces) {
+        let rigid = model.rigid_links().map(|ends| ends.map(|ball| bodies.with_id(ball, model)));
+        for pair in springs.chain(faces).chain(rigid) {
             join(pair);
             pair.into_iter().for_each(|body| self.is_tied[body] = true);
         }
         for (index, &body) in bodies.in_model_order().iter().enumerate() {
             let Island { is_supported, is_borne, .. } = self.islands[body];
             let island = self.of(body);
-            island.is_supported |= is_supported;
+            let afloat = model.immersion(model.balls.positions.get(index), bodies.radius(body)).share;
+            island.is_supported |= is_supported || afloat > 0.0 && afloat < 1.0;
             island.is_borne |= is_borne;
             island.is_moving |= model.balls.velocities.get(index) != Vec3::ZERO;
             island.has_weight |= bodies.field_strength(body) > 0.0;
@@ -160,6 +162,17 @@ impl Islands {
                 island.is_creeping |= is_moving && is_drowsy(details(contact.ends[0]));
                 island.is_supported |= !is_moving;
             }
+        }
+        for tied in &model.tethers.items {
+            let Some(body) = model.balls.table.find(tied.tether.ball).map(|index| bodies.in_model_order()[index])
+            else {
+                continue;
+            };
+            let island = self.of(body);
+            island.is_creeping |= model.holder(tied).obstacle.moves();
+            island.is_supported = true;
+            island.is_sprung = true;
+            self.is_tied[body] = true;
         }
         let muscles = links.constraints.springs.muscle_ends().flatten().map(|end| bodies.at(end));
         let pulled = model.forces.iter().map(|force| force.0).chain(model.grab.map(|grab| grab.ball));

@@ -58,6 +58,7 @@ impl Dice {
             1 => spring.pull_only(true),
             2 => spring.break_strain(0.2),
             3 => spring.yield_strain(0.1),
+            4 => spring.break_force(50.0),
             _ => spring,
         }
     }
@@ -83,8 +84,11 @@ impl Dice {
             1 => world.add_balloon(Balloon::new(center.into(), 0.25).spacing(0.12).velocity(velocity)),
             2 => world
                 .add_cloth(Cloth::new(corner.into(), [0.5, 0.0, 0.0], [0.0, 0.3, 0.0]).spacing(0.1).velocity(velocity)),
-            _ => world
-                .add_rope(Rope::new(corner.into(), (corner + 0.5 * Vec3::X).into()).spacing(0.07).velocity(velocity)),
+            _ => {
+                let mut rope = Rope::new(corner.into(), (corner + 0.5 * Vec3::X).into()).spacing(0.07);
+                (rope.radius, rope.stiffness) = (self.pick(&[0.01, 0.035]), self.pick(&[None, Some(1e9)]).flatten());
+                world.add_rope(rope.bending_stiffness(self.pick(&[0.0, 1e-6]).unwrap()).velocity(velocity))
+            }
         }
     }
 

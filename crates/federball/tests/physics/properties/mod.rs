@@ -2,6 +2,7 @@
 
 mod dice;
 mod edits;
+mod mechanisms;
 mod nets;
 mod piles;
 mod queries;

@@ -54,7 +54,7 @@ impl<const D: usize> FaceContact<D> {
         cache: &ContactCache,
     ) -> Self {
         let key = [body, corners[0], corners[1], corners[2]].map(|party| bodies.ids[party].0);
-        let friction = bodies.surface(body).mixed(bodies.surface(corners[0])).friction;
+        let friction = bodies.surface_between(body, corners[0]).friction;
         let CachedFace { rows, weights, mass, side } = cache.faces.get(&key).copied().unwrap_or_default();
         Self { body, corners, key, friction, cached: CachedContact::from_rows(rows), weights, mass, side }
     }

@@ -52,15 +52,22 @@ impl<const D: usize> EdgeContact<D> {
     ) -> Self {
         let [a, b] = ends.map(|end| bodies.ids[end].0);
         let (key, surface) = match across {
-            Across::Edge([c, d]) => (EdgeKey::Edge([a, b, bodies.ids[c].0, bodies.ids[d].0]), bodies.surface(c)),
+            Across::Edge([c, d]) => {
+                (EdgeKey::Edge([a, b, bodies.ids[c].0, bodies.ids[d].0]), bodies.surface_between(ends[0], c))
+            }
             Across::Wall(Wall { obstacle, piece }) => {
                 let (obstacles, place) = (&scene.model.obstacles, obstacle as usize);
-                let material = &scene.model.materials[obstacles.items[place].obstacle.material.0 as usize];
-                (EdgeKey::Wall([a, b], obstacles.ids[place].0, piece), Surface::of(material))
+                let own = scene.model.balls.table.items[bodies.model_indices[ends[0]].get()].material;
+                let theirs = obstacles.items[place].obstacle.material;
+                let mixed = Surface::of(&scene.model.materials[theirs.0 as usize]).mixed(bodies.surface(ends[0]));
+                (
+                    EdgeKey::Wall([a, b], obstacles.ids[place].0, piece),
+                    scene.model.material_pairs.apply([own, theirs], mixed),
+                )
             }
         };
         let CachedEdge { rows, place, mass } = cache.edges.get(&key).copied().unwrap_or_default();
-        let (friction, cached) = (surface.mixed(bodies.surface(ends[0])).friction, CachedContact::from_rows(rows));
+        let (friction, cached) = (surface.friction, CachedContact::from_rows(rows));
         Self { ends, across, key, friction, cached, place, mass, unreported: [Vec3::ZERO; 2] }
     }
 

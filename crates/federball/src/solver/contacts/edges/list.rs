@@ -122,8 +122,13 @@ impl<const D: usize> Edges<D> {
                 inverse_mass += ball.inverse_mass * lever * lever;
             }
             if let Across::Wall(wall) = contact.across {
-                velocity +=
-                    scene.scenery.frames[wall.obstacle as usize].velocity_at(contact.point(&place, bodies)).resize();
+                let (frame, placed) = (
+                    &scene.scenery.frames[wall.obstacle as usize],
+                    &scene.model.obstacles.items[wall.obstacle as usize],
+                );
+                let conveying =
+                    frame.vector_to_world(Vector(placed.obstacle.surface_velocity)).across(Vector(place.normal));
+                velocity += (frame.velocity_at(contact.point(&place, bodies)) + conveying).resize();
             }
             let (normal, contact_distance) = (Vector(place.normal).resize(), contact.contact_distance(bodies));
             let point = ContactPoint {

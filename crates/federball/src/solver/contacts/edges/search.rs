@@ -206,7 +206,8 @@ impl<const D: usize> Surroundings<'_, D> {
             let middle = (origin(edge.ends[0]) + origin(edge.ends[1])) * 0.5;
             let (way, reach) = sweep(middle, &mut edge.ends.into_iter(), edge.ends[0]);
             scenery.search(model, way, radius, reach, groups, |wall| {
-                if can_enter(wall.piece(model), edge.length, radius) && !self.is_fixed_in(edge, wall) {
+                let gives_way = model.obstacles.items[wall.obstacle as usize].obstacle.mass.is_some();
+                if can_enter(wall.piece(model), edge.length, radius) && !gives_way && !self.is_fixed_in(edge, wall) {
                     found.push((edge.ends.map(|end| self.bodies.at(end)), Across::Wall(wall)));
                 }
             });
