@@ -26,6 +26,12 @@ impl Bounds {
         world.fluids().for_each(|(_, fluid)| bounds.add_near_part_of(fluid.min.into(), fluid.max.into()));
         world.tethers().for_each(|(_, tether)| bounds.add(tether.point, 0.0));
         let mut closed = false;
+        if let Some(periodic) = world.periodic() {
+            // Balls stand out from its sides, and the picture must not change with them.
+            let widest = world.radii().iter().copied().fold(0.0, f32::max);
+            [periodic.min, periodic.max].into_iter().for_each(|corner| bounds.add(corner, widest));
+            closed = true;
+        }
         for (obstacle, pose) in posed_obstacles(world) {
             closed |= matches!(obstacle.shape, Shape::Container { .. } | Shape::Bowl { .. });
             if let Shape::Plane { point, normal } = obstacle.shape {

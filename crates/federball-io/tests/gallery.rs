@@ -210,3 +210,17 @@ fn each_takes_more_entries_at_its_end() {
     let world = Scene::parse(&format!("{}{more}", BuiltInScene::named("newtons-cradle").unwrap().text)).unwrap().world;
     assert_eq!((world.ball_ids().len(), world.springs().len()), (11, 6));
 }
+
+#[test]
+fn the_shear_cell_resists_its_shear_and_the_wet_column_stands() {
+    let mut cell = after("shear-cell", 4.0);
+    let drag = mean((1..=60).map(|frame| {
+        run_to(&mut cell, 4.0 + f64::from(frame) / 60.0);
+        cell.stress().unwrap()[0][1]
+    }));
+    assert!(drag < 0.0, "{drag}");
+    let sand = after("wet-sand", 4.0);
+    let top =
+        |is_wet: bool| sand.positions().iter().filter(|x| (x[0] > 4.0) == is_wet).map(|x| x[1]).fold(0.0, f32::max);
+    assert!(top(false) < 0.9 && top(true) > 1.2, "{}, {}", top(false), top(true));
+}

@@ -47,6 +47,15 @@ impl World {
         Ok(from_tree(py, &tree::solver(settings))?)
     }
 
+    fn periodic<'py>(&self, py: Python<'py>) -> Result<Option<Dict<'py>>> {
+        let keys = tree::periodic(self.fetch(py)?.world()?);
+        Ok(keys.map(|keys| from_tree(py, &keys)).transpose()?)
+    }
+
+    fn stress(&self, py: Python<'_>) -> Result<Option<[[f32; 3]; 3]>> {
+        Ok(self.fetch(py)?.world()?.stress())
+    }
+
     fn view<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
         let scene = &self.lock(py).scene;
         Ok(from_tree(py, &tree::view(&scene.view, scene.world.dimensions()))?)

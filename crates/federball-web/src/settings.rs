@@ -59,6 +59,31 @@ impl World {
         self.add_keys("material_pair", to_tree(pair)?)
     }
 
+    /// The box whose opposite sides are joined, if there is one: the `periodic` of a scene.
+    #[wasm_bindgen(unchecked_return_type = "Periodic | undefined")]
+    pub fn periodic(&self) -> JsValue {
+        tree::periodic(&self.scene.world).map_or(JsValue::UNDEFINED, |keys| from_tree(&keys))
+    }
+
+    /// Replaces the periodic box, or with `undefined` removes it.
+    #[wasm_bindgen(js_name = setPeriodic)]
+    pub fn set_periodic(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Periodic | undefined")] periodic: &JsValue,
+    ) -> Result<()> {
+        if periodic.is_undefined() {
+            return Ok(self.scene.world.set_periodic(None)?);
+        }
+        self.add_keys("periodic", to_tree(periodic)?)
+    }
+
+    /// The mean stress in the periodic box during the last step, row by row. Compression is positive.
+    #[wasm_bindgen(unchecked_return_type = "(readonly number[])[] | undefined")]
+    pub fn stress(&self) -> JsValue {
+        let Some(rows) = self.scene.world.stress() else { return JsValue::UNDEFINED };
+        js_sys::Array::from_iter(rows[..self.scene.world.dimensions()].iter().map(|&row| self.vector(row))).into()
+    }
+
     /// The solver's settings: the `solver` of a scene.
     #[wasm_bindgen(unchecked_return_type = "SettingsState")]
     pub fn settings(&self) -> JsValue {

@@ -77,6 +77,7 @@ pub struct State {
     pub gravity: [f32; 3],
     pub air_drag: f32,
     pub wind: [f32; 3],
+    pub periodic: Option<crate::Periodic<AnyDim>>,
     pub settings: Settings,
     /// The first is the default material.
     pub materials: Vec<(String, Material)>,
@@ -108,6 +109,7 @@ impl State {
             gravity: model.gravity.0,
             air_drag: model.air_drag,
             wind: model.wind.0,
+            periodic: model.periodic,
             settings: model.settings,
             material_pairs: world.material_pairs().collect(),
             tethers: Listed::of(&model.tethers, |_, tied| *tied),
@@ -139,6 +141,7 @@ impl State {
         world.set_gravity(self.gravity)?;
         world.set_air_drag(self.air_drag)?;
         world.set_wind(self.wind)?;
+        world.set_periodic(self.periodic)?;
         world.set_settings(self.settings)?;
         for (number, (name, material)) in self.materials.iter().enumerate() {
             if number == 0 {
@@ -364,4 +367,9 @@ pub fn solver_bytes<D: Dimension>(world: &World<D>) -> Vec<u8> {
 #[cfg(feature = "snapshots")]
 pub fn restore_solver<D: Dimension>(world: &mut World<D>, bytes: &[u8]) -> bool {
     world.core.restore_solver(bytes)
+}
+
+/// The shift to the nearest copy of what lies `between` away, which is zero but in a periodic box.
+pub fn nearest_copy(world: &AnyWorld, between: [f32; 3]) -> [f32; 3] {
+    world.core.model.images().map_or([0.0; 3], |images| images.nearest(Vector(between)).shift.0)
 }

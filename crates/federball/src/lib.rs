@@ -76,6 +76,7 @@ pub use model::joint::{Joint, Motor};
 pub use model::material::{Color, Groups, Material};
 pub use model::material_pair::MaterialPair;
 pub use model::obstacle::{Obstacle, Pose, Shake};
+pub use model::periodic::Periodic;
 pub use model::report::{Collider, Contact, Event, StepReport};
 pub use model::settings::{Method, Settings};
 pub use model::shape::Shape;

@@ -71,6 +71,7 @@ impl Painter<'_> {
         let point_radius = self.point_radius();
         for link in self.links.iter().filter(|link| link.body.is_none() || self.view.springs) {
             let [from, to] = link.ends.map(|end| self.position(end));
+            let to = to + Vec3::from(federball::internals::nearest_copy(self.world, (to - from).into()));
             let color = self.spring_color(link);
             if link.body.is_some() {
                 let radius = if self.list.is_3d { 0.02 } else { 0.05 } * link.length;

@@ -5,6 +5,7 @@ mod coloring;
 mod fixtures;
 mod links;
 mod mechanisms;
+mod periodic;
 mod shapes;
 
 use federball::{AnyWorld, BallId};
@@ -49,6 +50,7 @@ impl DrawList {
         painter.obstacles();
         painter.sources();
         painter.fluids();
+        painter.periodic_box();
         painter.springs();
         painter.tethers();
         painter.bodies();

@@ -19,6 +19,8 @@ fn features_that_it_lacks_are_refused_by_name() {
         ("solver.impact_events = true", "impact_events"),
         ("rope = [{ from = [0, 0], to = [1, 0], break_force = 1 }]", "break_force"),
         ("rope = [{ from = [0, 0], to = [1, 0], bending_stiffness = 1 }]", "bending_stiffness"),
+        ("periodic = { min = [0, 0], max = [1, 1] }", "periodic"),
+        ("material.cohesion = 1", "cohesion"),
         ("wind = [1, 0]", "wind"),
         ("fluid = [{ min = [0, 0], max = [1, 1], density = 1 }]", "fluid"),
         ("material_pair = [{ materials = ['default', 'default'], friction = 1 }]", "material_pair"),

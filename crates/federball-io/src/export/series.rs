@@ -11,6 +11,8 @@ use super::csv::Axes;
 pub(super) struct Series {
     obstacles: Vec<ObstacleId>,
     sinks: Vec<SinkId>,
+    /// The rows and columns of the stress that it has, in a periodic box.
+    stresses: &'static [[usize; 2]],
 }
 
 impl Series {
@@ -39,6 +41,12 @@ impl Series {
                 Err(_) => out.write_all(b",,")?,
             }
         }
+        for &[row, column] in self.stresses {
+            match world.stress() {
+                Some(stress) => write!(out, ",{:?}", stress[row][column])?,
+                None => out.write_all(b",")?,
+            }
+        }
         writeln!(out)
     }
 
@@ -52,6 +60,14 @@ impl Series {
         }
         for id in &self.sinks {
             write!(out, ",sink{id}_balls,sink{id}_mass")?;
+        }
+        self.stresses = match world.periodic().map(|_| world.dimensions()) {
+            None => &[],
+            Some(2) => &[[0, 0], [0, 1], [1, 1]],
+            Some(_) => &[[0, 0], [0, 1], [0, 2], [1, 1], [1, 2], [2, 2]],
+        };
+        for axes in self.stresses {
+            write!(out, ",stress_{}", axes.map(|axis| ["x", "y", "z"][axis]).concat())?;
         }
         writeln!(out)
     }

@@ -89,7 +89,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn is_one_edit(&self) -> bool {
         let edits = |key: &str| match key {
             "dimensions" => 0,
-            "gravity" | "air_drag" | "wind" => 1,
+            "gravity" | "air_drag" | "wind" | "periodic" => 1,
             "materials" => self.named(key).count(),
             _ => self.tables(key).map(|entry| 1 + usize::from(entry.has("repeat"))).sum(),
         };

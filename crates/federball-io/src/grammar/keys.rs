@@ -21,6 +21,7 @@ pub(crate) const SETTINGS: &[Key] = &[
     optional("gravity", VECTOR, "In lengths a second²; 9.81 down by default."),
     optional("air_drag", Number, "Every ball's velocity through the air falls at this rate, per second."),
     optional("wind", VECTOR, "The velocity of the air, in lengths a second."),
+    optional("periodic", Table(&[CORNERS, PERIODIC]), "A box whose opposite sides are joined."),
     optional("solver", Table(&[SOLVER]), "How the world is advanced. The defaults need no tuning."),
     optional("view", Table(&[VIEW]), "How pictures and the playground show the scene."),
     optional("material", Table(&[MATERIAL]), "The material of everything that names no other."),
@@ -30,6 +31,12 @@ pub(crate) const SETTINGS: &[Key] = &[
         Tables(&[MATERIAL_PAIR]),
         "Overrides how two materials mix, in the coefficients that it gives.",
     ),
+];
+
+const PERIODIC: &[Key] = &[
+    optional("axes", List(&Choice(&["x", "y", "z"])), "Those along which it repeats; all by default."),
+    optional("shear_rate", Number, "Per second: the image above moves along x at this rate times the height."),
+    optional("shear_offset", Number, "How far the image above has moved so far."),
 ];
 
 const SOLVER: &[Key] = &[

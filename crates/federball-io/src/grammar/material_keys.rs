@@ -14,9 +14,19 @@ pub(crate) const MATERIAL_KEYS: &[MaterialKey] = &[
     ),
     number("friction", |it| &mut it.friction, "Coulomb's coefficient; 0.3 by default."),
     number(
+        "tangential_restitution",
+        |it| &mut it.tangential_restitution,
+        "The share of its slip that an impact turns round, if friction allows; 0 by default.",
+    ),
+    number(
         "rolling_friction",
         |it| &mut it.rolling_friction,
         "The torque that resists rolling, over normal force times radius.",
+    ),
+    number(
+        "cohesion",
+        |it| &mut it.cohesion,
+        "Force per length: what touches pulls with this times the reduced radius.",
     ),
 ];
 

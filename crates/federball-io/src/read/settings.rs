@@ -43,6 +43,9 @@ impl Reader<'_> {
         if let Some(wind) = root.get("wind") {
             root.check(self.world.set_wind(wind))?;
         }
+        if let Some(entry) = root.table("periodic") {
+            self.apply_periodic(&entry)?;
+        }
         if let Some(entry) = root.table("solver") {
             self.apply_solver(&entry)?;
         }
@@ -59,6 +62,18 @@ impl Reader<'_> {
             }
         }
         root.tables("material_pair").try_for_each(|entry| self.pair_materials(&entry))
+    }
+
+    fn apply_periodic(&mut self, entry: &Entry<'_>) -> Result<()> {
+        let mut periodic = federball::Periodic::new(entry.or_zero("min"), entry.or_zero("max"));
+        if let Some(names) = entry.get::<Vec<&str>>("axes") {
+            periodic.axes = ["x", "y", "z"].map(|axis| names.contains(&axis));
+            if periodic.axes[2] && self.world.dimensions() == 2 {
+                return Err(entry.error("axes", "`axes` holds \"z\", but the world is 2D"));
+            }
+        }
+        let periodic = periodic.shear_rate(entry.or_zero("shear_rate")).shear_offset(entry.or_zero("shear_offset"));
+        entry.check(self.world.set_periodic(Some(periodic)))
     }
 
     fn pair_materials(&mut self, entry: &Entry<'_>) -> Result<()> {

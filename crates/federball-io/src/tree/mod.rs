@@ -13,7 +13,7 @@ pub(crate) use value::{Field, Node, Origin};
 pub use value::{Table, Value};
 
 use crate::read::{self, Files};
-pub use crate::write::settings::{material, solver, view};
+pub use crate::write::settings::{material, periodic, solver, view};
 pub use crate::write::things::{attractor, ball, body_kind, emitter, fluid, obstacle, sink, spring, tether};
 use crate::{Result, Scene};
 

@@ -19,6 +19,7 @@ pub(super) fn write(out: &mut Document, scene: &Scene) {
         .with_default("air_drag", world.air_drag(), 0.0)
         .with_default("wind", vector(world.wind(), dimensions), vector([0.0; 3], dimensions));
     out.keys(&top);
+    out.section(&["periodic"], &periodic(world).unwrap_or_default());
     out.section(&["solver"], &solver(world.settings()));
     out.section(&["view"], &view(&scene.view, dimensions));
     for (id, name, values) in world.materials() {
@@ -34,6 +35,19 @@ pub(super) fn write(out: &mut Document, scene: &Scene) {
             .with("rolling_friction", pair.rolling_friction);
         out.entry("material_pair", &keys);
     }
+}
+
+/// The keys of `[periodic]`, if the world has such a box.
+pub fn periodic(world: &federball::AnyWorld) -> Option<Table> {
+    let (periodic, dimensions) = (world.periodic()?, world.dimensions());
+    let axes = ["x", "y", "z"].into_iter().zip(periodic.axes).take(dimensions).filter(|&(_, repeats)| repeats);
+    let keys = Table::default()
+        .with("min", vector(periodic.min, dimensions))
+        .with("max", vector(periodic.max, dimensions))
+        .with("axes", Value::list(axes.map(|(name, _)| name)))
+        .with_default("shear_rate", periodic.shear_rate, 0.0)
+        .with_default("shear_offset", periodic.shear_offset, 0.0);
+    Some(keys)
 }
 
 /// The keys of a `[material]`.

@@ -6,6 +6,7 @@ mod exports;
 mod mechanisms;
 mod mistakes;
 mod models;
+mod periodic;
 mod released;
 mod scenes;
 mod snapshots;

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core, options, results
@@ -41,6 +42,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         gravity: ArrayLike | None = None,
         air_drag: float = 0.0,
         wind: ArrayLike | None = None,
+        periodic: options.Periodic | None = None,
         material: options.Material | None = None,
         threads: int = 0,
         backend: options.Backend = "cpu",
@@ -48,7 +50,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
         keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "wind": wind, "material": material}
-        self._core = _core.World.from_keys({**keys, "solver": settings})
+        self._core = _core.World.from_keys({**keys, "periodic": periodic, "solver": settings})
         self._sources = frozenset()
         self.threads, self.backend = threads, backend
 
@@ -186,6 +188,19 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     def set_settings(self, **settings: Unpack[options.Settings]) -> None:
         """Changes the given settings. With `substeps=None` the engine chooses again."""
         self._core.set_settings({"solver": {**self.settings(), **settings}})
+
+    def periodic(self) -> dict[str, Any] | None:
+        """The box whose opposite sides are joined, if there is one: the `[periodic]` of a scene."""
+        return self._core.periodic()
+
+    def set_periodic(self, **keys: Unpack[options.Periodic]) -> None:
+        """Makes the periodic box, or changes it. Keys that are left out stay as they are."""
+        self._core.add({"periodic": {**(self.periodic() or {}), **keys}})
+
+    def stress(self) -> Floats | None:
+        """The mean stress in the periodic box during the last step, as a square matrix. Compression is positive."""
+        rows = self._core.stress()
+        return None if rows is None else np.array(rows, dtype=np.float32)[: self.dimensions, : self.dimensions]
 
     def materials(self) -> dict[str, dict[str, float]]:
         """The keys of each material, by its name."""

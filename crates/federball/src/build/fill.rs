@@ -105,6 +105,7 @@ impl<D: Dimension> World<D> {
         let mut random = Random::new(seed, 1);
         let ball = |(point, radius): (Vec3, f32)| {
             let velocity = inward::<D>(fill.velocity) + thermal_velocity(&mut random, site.dimensions) * fill.speed;
+            let velocity = velocity + self.core.model.flow_at(point);
             let ball =
                 Ball::<AnyDim> { velocity: velocity.0, pinned, material, groups, color, ..Ball::new(point.0, radius) };
             ball.check(site.dimensions, site.density).map(|mass| (ball, mass))

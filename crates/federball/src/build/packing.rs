@@ -28,7 +28,13 @@ impl Packing<'_> {
         let diameter = 2.0 * self.radius[1];
         check::between("spacing", self.spacing.unwrap_or(diameter), diameter, 2.0 * MAGNITUDE)?;
         let places = match arrangement {
-            Arrangement::Loose => self.in_rows(self.spacing.unwrap_or(1.05 * diameter), false)?,
+            Arrangement::Loose => match self.in_rows(self.spacing.unwrap_or(1.05 * diameter), false)? {
+                // The rows close up if that makes room for the count.
+                loose if self.spacing.is_none() && self.count.is_some_and(|count| loose.len() < count as usize) => {
+                    std::cmp::max_by_key(self.in_rows(diameter, false)?, loose, Vec::len)
+                }
+                loose => loose,
+            },
             Arrangement::Packed => self.in_rows(self.spacing.unwrap_or(diameter), true)?,
             Arrangement::Random if self.spacing.is_some() => {
                 return check::invalid("spacing", "has no meaning in a random arrangement; give a `count`");

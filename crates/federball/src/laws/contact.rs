@@ -276,6 +276,12 @@ pub(crate) fn buckling_load<T: Real>(radius: T, friction: T) -> T {
     radius * (friction * BUCKLING_BY_FRICTION + SLIPPERY_BUCKLING).at_most(radius.constant(1.0)) * BUCKLING_LOAD
 }
 
+/// Whether cohesion acts across a contact.
+#[inline(always)]
+pub(crate) fn is_cohering<T: Real>(separation: T, radius: T, is_closed: T::Mask) -> T::Mask {
+    is_closed | separation.below(radius * COHESION_RANGE)
+}
+
 /// How far a contact is from where it belongs: its overlap, or a share of the gap of a closed one.
 #[inline(always)]
 pub(crate) fn misfit<T: Real>(separation: T, is_closed: T::Mask) -> T {

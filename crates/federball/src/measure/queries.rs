@@ -103,9 +103,16 @@ fn first_hit(
 impl Model {
     /// The indices of the balls that reach within `radius` of `center`, the nearest centre first.
     pub fn balls_near(&self, center: Vec3, radius: f32) -> Vec<usize> {
-        let offset = |index: usize| self.balls.positions.get(index) - center;
+        let offset = |index: usize| self.shortest(self.balls.positions.get(index) - center);
         let reaches = |index: usize| offset(index).length() <= radius + self.balls.radii[index];
-        let mut near = self.ball_boxes().all_in(Bounds::around(center, radius.max(0.0)).padded(), reaches);
+        let around = |center: Vec3| self.ball_boxes().all_in(Bounds::around(center, radius.max(0.0)).padded(), reaches);
+        let mut near = around(center);
+        if let Some(periodic) = &self.periodic {
+            let inside = center + periodic.image_inside(center).shift;
+            near.extend(periodic.images().around().flat_map(|image| around(inside + image.shift)));
+            near.sort_unstable();
+            near.dedup();
+        }
         near.sort_by(|&a, &b| offset(a).length_squared().total_cmp(&offset(b).length_squared()));
         near
     }

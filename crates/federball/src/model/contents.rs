@@ -15,7 +15,7 @@ use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
 use crate::math::{DVec3, Rotation, Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
-use crate::{Fluid, FluidId, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, SinkId, SpringId};
+use crate::{Fluid, FluidId, MaterialId, Obstacle, ObstacleId, Periodic, Result, Settings, Sink, SinkId, SpringId};
 
 /// An obstacle in a world. Copies of the world share its geometry.
 #[derive(Clone, Debug)]
@@ -62,6 +62,9 @@ pub(crate) struct Model {
     pub gravity: Vec3,
     pub air_drag: f32,
     pub wind: Vec3,
+    pub periodic: Option<Periodic<AnyDim>>,
+    /// In the periodic box, during the last step.
+    pub stress: [[f32; 3]; 3],
     pub settings: Settings,
     pub capacity: Capacity,
     pub materials: Vec<Material>,
@@ -93,6 +96,8 @@ impl Model {
             gravity: Vector([0.0, -9.81, 0.0]),
             air_drag: 0.0,
             wind: Vec3::ZERO,
+            periodic: None,
+            stress: [[0.0; 3]; 3],
             settings: Settings::default(),
             capacity: Capacity::default(),
             materials: vec![Material::default()],
@@ -134,11 +139,12 @@ impl Model {
         self.balls.positions.get(self.index_of(ball))
     }
 
-    /// From one ball to another, by index.
+    /// From one ball to another, or to its nearest copy, by index.
     #[inline]
     pub fn separation(&self, [a, b]: [usize; 2]) -> Vec3 {
         let details = &self.balls.table.items;
-        (self.balls.positions.get(b) - self.balls.positions.get(a)) + (details[b].residual - details[a].residual)
+        self.shortest(self.balls.positions.get(b) - self.balls.positions.get(a))
+            + (details[b].residual - details[a].residual)
     }
 
     /// Lets a spring break or yield, with its ends at `distance`.

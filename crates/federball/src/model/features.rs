@@ -16,6 +16,9 @@ impl Model {
         });
         let others = [
             ("`bending_stiffness`", self.bodies.items.iter().any(|body| body.bending_stiffness > 0.0)),
+            ("`periodic`", self.periodic.is_some()),
+            ("`cohesion`", self.has_cohesion()),
+            ("`tangential_restitution`", self.materials.iter().any(|material| material.tangential_restitution > 0.0)),
             ("`wind`", self.wind != Vec3::ZERO),
             ("`fluid`", !self.fluids.is_empty()),
             ("`material_pair`", !self.material_pairs.0.is_empty()),

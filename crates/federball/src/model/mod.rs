@@ -15,6 +15,7 @@ pub(crate) mod material;
 pub(crate) mod material_pair;
 mod moments;
 pub(crate) mod obstacle;
+pub(crate) mod periodic;
 pub(crate) mod piece;
 pub(crate) mod report;
 pub(crate) mod settings;

@@ -6,6 +6,7 @@ use crate::collide::Scenery;
 use crate::laws::contact::ContactImpulse;
 use crate::math::{Real, Vec3};
 use crate::model::Model;
+use crate::model::periodic::Images;
 use crate::{AnyDim, Event};
 
 /// What a method is given to advance a world by one step.
@@ -30,7 +31,10 @@ pub(super) struct StepContext {
     pub accuracy_limit: f32,
     pub overlap_target: f32,
     pub has_rolling_friction: bool,
+    pub has_cohesion: bool,
     pub reports_impacts: bool,
+    /// Those of a periodic box, at the start of the step.
+    pub images: Option<Images>,
 }
 
 impl StepContext {
@@ -43,6 +47,8 @@ impl StepContext {
             overlap_target: model.settings.overlap,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0)
                 || model.material_pairs.0.values().any(|pair| pair.rolling_friction > Some(0.0)),
+            has_cohesion: model.has_cohesion(),
+            images: model.images(),
             reports_impacts: model.settings.impact_events,
         }
     }
@@ -86,6 +92,15 @@ impl Substep {
     /// The world's time at the present positions.
     pub fn time(&self) -> f64 {
         self.step.start + f64::from(self.now)
+    }
+
+    /// Those of a periodic box, at the present positions.
+    pub fn images(&self) -> Option<Images> {
+        self.step.images.map(|images| images.after(self.now))
+    }
+
+    pub fn is_sheared(&self) -> bool {
+        self.step.images.is_some_and(|images| images.speed != 0.0)
     }
 
     /// The seconds for which margins are checked ahead.

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod broad_phase;
+mod cohesion;
 mod constraints;
 mod contacts;
 mod context;
@@ -18,6 +19,7 @@ mod islands;
 mod rigid;
 mod robust;
 mod statics;
+mod stress;
 mod substeps;
 mod threads;
 mod transfer;
@@ -37,6 +39,7 @@ use self::impacts::Impacts;
 use self::islands::Islands;
 use self::rigid::RigidBodies;
 pub(crate) use self::robust::Robust;
+use self::stress::Virial;
 use self::substeps::{Demand, Schedule, SubstepController};
 use self::threads::Executor;
 pub use self::threads::SimdLimit;
@@ -106,6 +109,8 @@ impl<const D: usize> Solver<D> {
             edits = Edits::Structure;
         }
         scene.scenery.move_to(scene.model, scene.model.time);
+        self.bodies.images = step.images;
+        self.contacts.virial = Virial::default();
         let is_touched = std::mem::take(&mut scene.model.balls.is_touched);
         if is_touched || edits == Edits::Structure {
             self.islands.count_sleepers(scene.model);
@@ -115,7 +120,7 @@ impl<const D: usize> Solver<D> {
         }
 
         let batches = self.contacts.pairs.batch_count();
-        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty();
+        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty() || step.images.is_some();
         if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
             let horizon =
@@ -202,8 +207,18 @@ impl<const D: usize> Solver<D> {
 
     /// Moves the bodies and the obstacles on by a substep.
     fn integrate(&mut self, scene: &mut Scene, Pace { schedule, substep, .. }: &mut Pace) {
+        if self.bodies.images.is_some() {
+            let Contacts { pairs, virial, .. } = &mut self.contacts;
+            pairs.add_virial(&self.bodies, virial, substep);
+            self.constraints.springs.add_virial(&self.bodies, virial);
+        }
         schedule.advance();
         substep.now = schedule.now();
+        self.bodies.images = substep.images();
+        if substep.is_sheared() {
+            self.contacts.pairs.slide(substep.h);
+            self.constraints.springs.slide(substep.h);
+        }
         if schedule.left() == 0 {
             self.bodies.note_velocities(substep);
         }
@@ -226,6 +241,9 @@ impl<const D: usize> Solver<D> {
     fn apply_forces(&mut self, scene: &mut Scene, share: f32, substep: &Substep) {
         self.bodies.reset_drags();
         self.constraints.apply_forces(&mut self.bodies, scene.model, share, substep);
+        if substep.step.has_cohesion {
+            cohesion::apply_forces(&mut self.bodies, &mut self.contacts, &mut self.rigid, scene, share, substep);
+        }
         self.fluids.apply_forces(&mut self.bodies, scene.model, share, substep);
         self.tethers.apply_forces(&mut self.bodies, &mut self.rigid, scene, share, substep);
     }
@@ -315,6 +333,7 @@ impl<const D: usize> Solver<D> {
         self.constraints.finish_step(&self.bodies, scene, substep.h);
         self.rigid.finish_step(scene);
         islands::write_bodies(&mut self.bodies, scene);
+        self.contacts.virial.report(scene.model, scene.seconds);
         if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {
             substeps::note_contact_rates(&self.bodies, &self.contacts, &self.constraints, scene.model, substep.h);
         }

@@ -35,7 +35,7 @@ impl Demand {
         let drag = constraints.springs.strongest_drag() / SMOOTH_PHASE;
         let accuracy = drag.max(pushing_rate(model)).min(step.accuracy_limit);
         Self {
-            at_once: field_rate(bodies, model).max(springs.at_once).max(soft).max(accuracy),
+            at_once: field_rate(bodies, model).max(crossing_rate(bodies)).max(springs.at_once).max(soft).max(accuracy),
             in_time: springs.in_time,
         }
     }
@@ -53,6 +53,14 @@ pub(super) fn field_rate<const D: usize>(bodies: &SolverBodies<D>, model: &Model
         }
     }
     falling_rate(falling, model).max(orbiting / ORBIT_PHASE)
+}
+
+/// The rate at which no ball crosses too much of a periodic box in a substep.
+fn crossing_rate<const D: usize>(bodies: &SolverBodies<D>) -> f32 {
+    let Some(images) = bodies.images else { return 0.0 };
+    let solid = bodies.indices().filter(|&body| bodies.radius(body) > 0.0);
+    let fastest = solid.map(|body| bodies.motion(body).velocity.length()).fold(0.5 * images.speed.abs(), f32::max);
+    fastest / (PERIOD_TRAVEL * images.shortest_period())
 }
 
 /// The rate at which a ball does not go too far in a substep, at an `acceleration` in radii a second².

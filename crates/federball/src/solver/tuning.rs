@@ -28,6 +28,8 @@ constants! {
     SEAM_TOLERANCE: f32 = 2e-4;
     /// How far, in radii, a round obstacle may reach in between two balls of a soft body before their edge meets it.
     BLUNT_SAGITTA: f32 = 0.125;
+    /// The gap, in radii, across which cohesion acts. It covers what a relief may leave at a contact that holds.
+    COHESION_RANGE: f32 = 0.04;
 
     // Relief
 
@@ -116,6 +118,9 @@ constants! {
     SMOOTH_PHASE: f32 = 0.05;
     /// Radians of an orbit about an attractor in a substep. Errors go with its square, and add up over many orbits.
     ORBIT_PHASE: f32 = 0.01;
+    /// The share of a periodic box that a ball may cross before its pairs are looked for anew, so that the nearest copy of a
+    /// partner stays the same.
+    PERIOD_TRAVEL: f32 = 0.08;
     /// The factor on the rate for loads in each cycle that ends above the overlap target.
     BOOST_RISE: f32 = 1.01;
     /// The factor in each other cycle.

@@ -83,6 +83,8 @@ impl Core {
         {
             return check::invalid("method", format!("must be \"robust\" for {key}, which the textbook method lacks"));
         }
+        self.check_periodic()?;
+        self.wrap_balls(0.0);
         self.events.clear();
         let changes = self.changes();
         self.rearranged = false;
@@ -109,6 +111,7 @@ impl Core {
         if is_enclosed && self.report.substeps > 0 {
             self.report.rescued = self.return_escapees(end);
         }
+        self.wrap_balls(seconds);
         self.count_step(seconds, self.report);
         self.drain_sinks(seconds as f32);
         self.run_emitters(seconds, None);

@@ -8,6 +8,7 @@ mod enclosure;
 mod flow;
 mod media;
 mod obstacles;
+mod periodic;
 mod queries;
 mod readings;
 #[cfg(feature = "snapshots")]

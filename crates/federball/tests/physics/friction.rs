@@ -147,3 +147,19 @@ fn rough_walls_carry_most_of_a_deep_pile() {
     assert_close(share_on_floor(0.0), 1.0, 0.02, "smooth");
     assert_below(share_on_floor(0.6), 0.6, "rough");
 }
+
+#[test]
+fn a_glancing_ball_leaves_with_its_slip_reversed_unless_it_slides_throughout() {
+    for (dimensions, friction, reversal) in [(3, 0.5, 0.43), (2, 0.5, 1.0), (3, 0.01, 0.43)] {
+        let mut world = space(dimensions, 0.0);
+        let material = Material::default().restitution(1.0).friction(friction).tangential_restitution(reversal);
+        world.set_material(MaterialId::DEFAULT, material).unwrap();
+        world.wall(floor());
+        let id = world.put(moving(0.2 * Vec3::Y, 0.1, [1.0, -3.0, 0.0]));
+        world.run(0.1);
+        // Walton's law: an impulse `J` per mass changes the slip by `J·(1 + m·r²/I)`.
+        let impulse = ((1.0 + reversal) / (1.0 + 1.0 / inertia(dimensions))).min(friction * 6.0);
+        assert_near(world.v(id), [1.0 - impulse, 3.0, 0.0], 1e-4, (dimensions, friction));
+        assert_close(world.spin(id).z, -impulse / inertia(dimensions) / 0.1, 1e-4, (dimensions, friction));
+    }
+}

@@ -38,6 +38,8 @@ fn declarations() -> Vec<Declaration> {
             .extends(&["_SpringTerms"])
             .doc("An `ArrayLike` is one value for all springs, or one for each. An infinite strain means never."),
         options("Spring", "spring").extends(&["Springs"]).doc("One spring, which may lead to an obstacle."),
+        table("_Cell", "periodic").keeping(|key| key.required),
+        table("Periodic", "periodic").extends(&["_Cell"]),
         options("MaterialPair", "material_pair"),
         options("Fluid", "fluid").typed(&["color"], "str | None"),
         table("Shake", "peg.shake"),

@@ -39,6 +39,7 @@ fn declarations() -> [Vec<Declaration>; 2] {
         body("Balloon", "balloon"),
         table("Clump", "clump"),
         table("Fluid", "fluid"),
+        table("Periodic", "periodic"),
         table("MaterialPair", "material_pair"),
         table("Motor", "peg.hinge.motor"),
         table("Emitter", "emitter").extends(&["Surface"]),

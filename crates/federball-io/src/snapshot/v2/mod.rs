@@ -11,7 +11,7 @@ use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement, T
 use federball::{
     AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Joint, Material, Motor, Obstacle, Settings, Shape, Sink, Spring,
 };
-use federball::{Fluid, MaterialId, MaterialPair, ObstacleId, Tether};
+use federball::{Fluid, MaterialId, MaterialPair, ObstacleId, Periodic, Tether};
 use federball_draw::View;
 use table::{Field, Record, record};
 use value::Value;
@@ -43,6 +43,7 @@ record! {
     "gravity" => state.gravity,
     "air_drag" => state.air_drag,
     "wind" => state.wind,
+    "periodic" => state.periodic,
     "settings" => state.settings,
     "material_pairs" => state.material_pairs,
     "tethers" => state.tethers,
@@ -185,6 +186,15 @@ record! {
     "limits" => limits,
     "motor" => motor,
     "position" => position,
+}
+
+record! {
+    Periodic<AnyDim>, blank: Periodic::new(ORIGIN, ORIGIN),
+    "min" => min,
+    "max" => max,
+    "axes" => axes,
+    "shear_rate" => shear_rate,
+    "shear_offset" => shear_offset,
 }
 
 record! {

@@ -28,7 +28,7 @@ macro_rules! primitive {
         }
     )+};
 }
-primitive!(bool, u8, u32, u64, usize, f32, f64, String, [u8; 3], [u32; 3], [f32; 2], [f32; 3], [f32; 4]);
+primitive!(bool, u8, u32, u64, usize, f32, f64, String, [bool; 3], [u8; 3], [u32; 3], [f32; 2], [f32; 3], [f32; 4]);
 
 pub(super) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     bytes.len().write(out);

@@ -1,11 +1,13 @@
 //! The bodies that the solver moves: their storage and their integration. Each is one ball.
 
+mod crossing;
 mod index;
 mod integrate;
 mod motion;
 mod relief;
 mod storage;
 
+pub(super) use crossing::Crossing;
 pub(super) use index::{BodyIndex, ModelIndex, PerBody};
 pub(super) use motion::{Activity, Axis, Ends, Motion, RUN, Record};
 pub(super) use relief::Relief;

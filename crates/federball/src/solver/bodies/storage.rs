@@ -8,6 +8,7 @@ use crate::math::{Real, Spin, Vector};
 use crate::model::Model;
 use crate::model::ball::{Sleep, inertia_factor};
 use crate::model::material_pair::MaterialPairs;
+use crate::model::periodic::{Image, Images};
 use crate::solver::tuning::NEGLIGIBLE;
 use crate::{BallId, MaterialId};
 
@@ -76,6 +77,8 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     field_strengths: Option<PerBody<f32>>,
     pub model_indices: PerBody<ModelIndex>,
     pub ids: PerBody<BallId>,
+    /// Those of a periodic box, at the present positions.
+    pub images: Option<Images>,
     /// The body of each ball of the model.
     by_model_index: Vec<BodyIndex>,
     /// Velocity and rim speed before a step's last solve.
@@ -150,6 +153,7 @@ impl<const D: usize> SolverBodies<D> {
     /// Takes positions, velocities and sleep from the model. With the contact cache, they are all that a step starts
     /// from, which is what lets a snapshot continue to the same bits.
     pub fn read(&mut self, model: &Model) {
+        self.images = model.images();
         let balls = &model.balls;
         for body in self.indices() {
             let index = self.model_indices[body].get();
@@ -182,9 +186,15 @@ impl<const D: usize> SolverBodies<D> {
     pub fn measure_field(&mut self, model: &Model) {
         self.gravity = model.gravity.length();
         let mut strengths = self.field_strengths.take().unwrap_or_default();
-        if !model.attractors.is_empty() {
+        if !model.attractors.is_empty() || model.has_cohesion() {
+            // Cohesion presses a ball on as a field would, so it has the same say in substeps and bounces.
+            let clinging = |body: BodyIndex| {
+                let cohesion = model.ball_material(self.model_indices[body].get()).cohesion;
+                cohesion * self.radius(body) * self.motion(body).inverse_mass
+            };
             strengths.clear();
-            strengths.extend(self.indices().map(|body| model.field_strength(self.position(body).resize())));
+            strengths
+                .extend(self.indices().map(|body| model.field_strength(self.position(body).resize()) + clinging(body)));
             self.field_strengths = Some(strengths);
         }
     }
@@ -354,10 +364,24 @@ impl<const D: usize> SolverBodies<D> {
         self.anchor(body) + self.motion(body).shift
     }
 
-    /// From one body to another.
+    /// From one body to another, or to its nearest copy.
     #[inline(always)]
     pub fn between(&self, a: BodyIndex, b: BodyIndex) -> Vector<f32, D> {
-        (self.anchor(b) - self.anchor(a)) + (self.motion(b).shift - self.motion(a).shift)
+        let (anchors, shifts) = (self.anchor(b) - self.anchor(a), self.motion(b).shift - self.motion(a).shift);
+        if self.images.is_some() { anchors + self.image(a, b).shift + shifts } else { anchors + shifts }
+    }
+
+    /// Turns a `velocity` of the second of two bodies into that of its copy that is nearest to the first.
+    #[inline(always)]
+    pub fn with_sliding(&self, velocity: Vector<f32, D>, a: BodyIndex, b: BodyIndex) -> Vector<f32, D> {
+        if self.images.is_some() { velocity + self.image(a, b).velocity() } else { velocity }
+    }
+
+    /// The copy of the second body that is nearest to the first.
+    #[inline(never)]
+    pub fn image(&self, a: BodyIndex, b: BodyIndex) -> Image<D> {
+        let between = (self.anchor(b) - self.anchor(a)) + (self.motion(b).shift - self.motion(a).shift);
+        self.images.map_or_else(Image::default, |images| images.nearest(between))
     }
 
     /// Changes an awake body's motion once, and not again with each warm start.

@@ -1,6 +1,7 @@
 //! The broad phase: which bodies may touch before the neighbour list is next rebuilt.
 
 mod neighbor_list;
+mod seams;
 mod search;
 
 #[cfg(feature = "snapshots")]

@@ -185,10 +185,16 @@ impl<const D: usize> NeighborList<D> {
             let margin = if motion.activity.is_pinned() { 0.0 } else { thickness * radius } + rounding;
             SweptSphere { origin, velocity: if is_swept { motion.velocity } else { Vector::ZERO }, radius, margin }
         }));
-        let is_lively = liveliness.is_lively();
+        // The copies of a sheared box move even if no ball does.
+        let is_lively = liveliness.is_lively() || bodies.images.is_some_and(|images| images.speed != 0.0);
         let added = if self.policy.is_lively && !is_lively { (CALMING_MARGIN - thickness).max(0.0) } else { 0.0 };
-        self.policy =
-            MarginPolicy { thickness: thickness + added, age: 0, growths: 0, is_lively, ends_with_step: is_lively };
+        self.policy = MarginPolicy {
+            thickness: thickness + added,
+            age: 0,
+            growths: 0,
+            is_lively,
+            ends_with_step: is_lively || bodies.images.is_some(),
+        };
         self.growths.clear();
         self.start = horizon.now;
         if is_lively {
@@ -218,6 +224,10 @@ impl<const D: usize> NeighborList<D> {
         let span = (SWEEP_TRAVEL / exact_mean(solid().map(radii_a_second), most)).max(horizon.substep);
         self.mean_velocity = mean_velocity;
         self.span = if span > SWEEP_TO_THE_END * horizon.remaining { horizon.remaining } else { span };
+        if let Some(images) = bodies.images {
+            let crossing = PERIOD_TRAVEL * images.shortest_period() / top_speed.max(0.5 * images.speed.abs());
+            self.span = self.span.min(crossing.max(horizon.substep));
+        }
         let fall = FALL_ALLOWANCE * self.span * self.span;
         for body in bodies.indices() {
             let sphere = &mut self.spheres[body];

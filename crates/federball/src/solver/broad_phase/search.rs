@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::neighbor_list::{Growth, NeighborList, SweptSphere};
+use super::seams::Seams;
 use crate::collide::{Filter, Sphere, Strips};
+use crate::math::Bounds;
 use crate::math::lanes::LANES;
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
@@ -19,6 +21,7 @@ pub(in crate::solver) struct BroadPhase<const D: usize> {
     pub filter: Filter,
     strips: Strips<D>,
     bounding_spheres: Vec<Sphere<D>>,
+    seams: Option<Seams<D>>,
     /// The batches of pairs before any margin had grown.
     built_batches: usize,
     /// Whether a body has another ball listed.
@@ -33,6 +36,11 @@ impl<const D: usize> BroadPhase<D> {
         self.bounding_spheres.clear();
         self.bounding_spheres.extend(self.list.spheres.iter().map(|swept| self.list.bounding_sphere(swept)));
         self.strips.fill(&self.bounding_spheres);
+        self.seams = bodies.images.map(|images| {
+            let boxes =
+                self.bounding_spheres.iter().map(|sphere| Bounds::around(sphere.center.resize(), sphere.radius));
+            Seams::new(images, boxes.fold(Bounds::EMPTY, Bounds::with))
+        });
         let order = self.strips.order().map(BodyIndex);
         bodies.sort(model, order.clone());
         self.list.spheres.permute(&mut self.list.spare, order);
@@ -91,6 +99,26 @@ impl<const D: usize> BroadPhase<D> {
         });
         if found.into_inner() > most {
             return Err(limits::crowded(most));
+        }
+        if let Some(seams) = &self.seams {
+            let mut pairs = Vec::new();
+            for body in bodies.indices() {
+                seams.near(&list.spheres[body], list, &self.strips, |other| {
+                    pairs.push([body.min(other), body.max(other)])
+                });
+                if pairs.len() > 2 * most {
+                    return Err(limits::crowded(most));
+                }
+            }
+            pairs.sort_unstable();
+            pairs.dedup();
+            for pair @ [a, b] in pairs {
+                if seams.meet([&list.spheres[a], &list.spheres[b]], list) == [false, true]
+                    && self.may_collide(pair, bodies, model)
+                {
+                    graph.assign(Edge { a, b, tag: tag(pair) });
+                }
+            }
         }
         graph.color(executor);
         self.built_batches = graph.batch_count();
@@ -190,6 +218,10 @@ impl<const D: usize> BroadPhase<D> {
         self.list.policy.growths += 1;
         let bounding = self.list.bounding_sphere(&new);
         self.strips.enlarge(body.0, bounding.radius);
+        if let Some(seams) = &mut self.seams {
+            seams.bounds = seams.bounds.with(Bounds::around(bounding.center.resize(), bounding.radius));
+            return self.grow_periodic_margin(body, old, bodies, model, found);
+        }
 
         let mut has_neighbors = std::mem::take(&mut self.has_neighbors);
         self.near(bounding, |other| {
@@ -203,6 +235,32 @@ impl<const D: usize> BroadPhase<D> {
             }
         });
         self.has_neighbors = has_neighbors;
+    }
+
+    /// The same in a periodic box, for a body whose sphere was `old`.
+    fn grow_periodic_margin(
+        &mut self,
+        body: BodyIndex,
+        old: SweptSphere<D>,
+        bodies: &SolverBodies<D>,
+        model: &Model,
+        mut found: impl FnMut([BodyIndex; 2]),
+    ) {
+        let (Some(seams), list, mut others) = (&self.seams, &self.list, Vec::new()) else { return };
+        self.near(list.bounding_sphere(&list.spheres[body]), |other| others.push(other));
+        seams.near(&list.spheres[body], list, &self.strips, |other| others.push(other));
+        others.sort_unstable();
+        others.dedup();
+        for other in others.into_iter().filter(|&other| other != body) {
+            let pair @ [a, b] = [body.min(other), body.max(other)];
+            let meets = |own| {
+                seams.meet(pair.map(|one| if one == body { own } else { &list.spheres[one] }), list).contains(&true)
+            };
+            if !meets(&old) && meets(&list.spheres[body]) && self.may_collide(pair, bodies, model) {
+                found(pair);
+                (self.has_neighbors[a], self.has_neighbors[b]) = (true, true);
+            }
+        }
     }
 
     /// Whether `graph` holds every two bodies that overlap and are within their margins. It searches anew, so it is slow.

@@ -14,6 +14,7 @@ use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::context::{Scene, Stretch, Substep};
 use crate::solver::graph::Edge;
+use crate::solver::stress::Virial;
 use crate::solver::threads::Executor;
 use crate::{AnyDim, BallId, Contact, Result, limits};
 
@@ -24,6 +25,8 @@ pub(in crate::solver) struct Contacts<const D: usize> {
     pub faces: BallFace<D>,
     pub edges: Edges<D>,
     pub adjacency: Adjacency,
+    /// Of all impulses between balls in this step, if there is a periodic box.
+    pub virial: Virial,
     pub cache: ContactCache,
     /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
     pub is_cached: bool,
@@ -92,7 +95,7 @@ impl<const D: usize> Contacts<D> {
         let cache = &self.cache;
         let place_in_cache = |pair: [BodyIndex; 2]| cache.find_pair(pair.map(|body| bodies.ids[body]));
         broad_phase.find_pairs(&mut self.pairs, bodies, scene.model, executor, place_in_cache)?;
-        self.pairs.fill(bodies, cache, executor);
+        self.pairs.fill(bodies, scene.model, cache, executor);
         self.adjacency.forget();
         self.obstacles.rebuild(bodies, broad_phase, scene, cache);
         self.faces.rebuild(bodies, broad_phase, scene.model, cache);
@@ -148,7 +151,7 @@ impl<const D: usize> Contacts<D> {
         if self.pairs.overflow_slots.len() > most {
             return Err(limits::crowded(most));
         }
-        self.pairs.fill_overflow(known, bodies, &self.cache, substep);
+        self.pairs.fill_overflow(known, bodies, scene.model, &self.cache, substep);
         self.obstacles.extend(body, bodies, broad_phase, scene, &self.cache, substep);
         self.faces.extend(body, bodies, broad_phase, scene.model, &self.cache);
         self.edges.extend(body, bodies, broad_phase, scene, &self.cache);

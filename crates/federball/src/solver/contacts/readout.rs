@@ -2,7 +2,7 @@
 
 use super::lists::Contacts;
 use super::reference::{ContactRef, Other};
-use crate::math::{Vec3, Vector};
+use crate::math::{Real, Vec3, Vector};
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::context::{Scene, Substep};
@@ -67,22 +67,30 @@ impl<const D: usize> Contacts<D> {
             let force = (impulse.resize() * (-mass / h)).0;
             contacts.push(Contact { force, ..touch(body, other, normal, 0.0, bodies) });
         };
+        // The model may have lost balls since the bodies were listed.
+        let has_cohesion = model.has_cohesion();
+        let index = |body: BodyIndex| model.balls.table.find(bodies.ids[body]).filter(|_| has_cohesion);
         for (slot, pair @ [a, b]) in self.pairs.slots() {
             let impulse = self.pairs.impulse(slot);
             if impulse.is_loaded() {
                 let mass = self.pairs.batch(slot).mass.0[slot.lane()];
-                add(a, Collider::Ball(bodies.ids[b]), normal_between(pair, bodies), impulse.linear, mass);
+                let (normal, pull) =
+                    (normal_between(pair, bodies), index(a).zip(index(b)).map_or(0.0, |(a, b)| model.pull([a, b])));
+                add(
+                    a,
+                    Collider::Ball(bodies.ids[b]),
+                    normal,
+                    impulse.linear - normal * (pull * h / mass).only(pull > 0.0),
+                    mass,
+                );
             }
         }
         for contact in self.obstacles.contacts.iter().filter(|contact| contact.cached.impulse.is_loaded()) {
             let mass = 1.0 / bodies.motion(contact.body).inverse_mass;
-            add(
-                contact.body,
-                Collider::Obstacle(contact.obstacle()),
-                contact.normal,
-                contact.cached.impulse.linear,
-                mass,
-            );
+            let parties = index(contact.body).zip(model.obstacles.find(contact.obstacle()));
+            let pull = parties.map_or(0.0, |(ball, obstacle)| model.wall_pull(ball, obstacle) * h / mass);
+            let impulse = contact.cached.impulse.linear - contact.normal * pull;
+            add(contact.body, Collider::Obstacle(contact.obstacle()), contact.normal, impulse, mass);
         }
         for contact in self.faces.loaded() {
             let nearest = (0..D).max_by(|&a, &b| contact.weights[a].total_cmp(&contact.weights[b])).unwrap_or(0);

@@ -4,6 +4,7 @@ use super::ball_obstacle::ObstacleContact;
 use super::lists::Contacts;
 use crate::laws::contact::Surface;
 use crate::math::Vector;
+use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::graph::Slot;
 use crate::solver::tuning::IMPACT_COOLDOWN;
@@ -127,6 +128,19 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
+    /// What an impact multiplies the impulse by that would just stop its slip: `1 + β` (Walton 1993).
+    pub fn reversal(&self, contact: ContactRef, bodies: &SolverBodies<D>, model: &Model) -> f32 {
+        let of_ball = |body: BodyIndex| model.ball_material(bodies.model_indices[body].get());
+        let other = match contact.other {
+            Other::Ball(other, _) => of_ball(other),
+            Other::Obstacle(ordinal) => {
+                let obstacle = self.with_obstacle(contact.body, ordinal).wall.obstacle as usize;
+                &model.materials[model.obstacles.items[obstacle].obstacle.material.0 as usize]
+            }
+        };
+        1.0 + of_ball(contact.body).tangential_restitution.max(other.tangential_restitution)
+    }
+
     /// What the contact adds to the velocity of its first party in a substep.
     pub fn velocity_change(&self, contact: ContactRef, bodies: &SolverBodies<D>) -> Vector<f32, D> {
         match contact.other {
@@ -148,11 +162,23 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    /// Counts an impulse on the second party towards its load, if it is an obstacle.
-    pub fn add_to_load(&mut self, contact: ContactRef, impulse: Vector<f32, D>, bodies: &SolverBodies<D>) {
-        if let Other::Obstacle(ordinal) = contact.other {
-            self.with_obstacle_mut(contact.body, ordinal).unreported +=
-                impulse * bodies.motion(contact.body).inverse_mass;
+    /// Counts an impulse on the second party towards an obstacle's load, or towards the stress in a periodic box.
+    pub fn add_to_load(
+        &mut self,
+        contact: ContactRef,
+        impulse: Vector<f32, D>,
+        normal: Vector<f32, D>,
+        bodies: &SolverBodies<D>,
+    ) {
+        match contact.other {
+            Other::Obstacle(ordinal) => {
+                self.with_obstacle_mut(contact.body, ordinal).unreported +=
+                    impulse * bodies.motion(contact.body).inverse_mass;
+            }
+            Other::Ball(other, _) if bodies.images.is_some() => {
+                self.virial.add(impulse, normal * (bodies.radius(contact.body) + bodies.radius(other)));
+            }
+            Other::Ball(..) => {}
         }
     }
 }

@@ -101,8 +101,13 @@ impl<const D: usize> CoarseDamping<D> {
             start += island.len();
             if island.len() > 1 {
                 let extent = Extent::of(island, &self.sums, bodies, substep.h);
-                // Sleepers keep their forces, and a release beside them would only wake them.
-                let follows_stress = substep.is_static || self.is_borne[root];
+                // Sleepers keep their forces, and a release beside them would only wake them. Cohesion would
+                // pull the balls into what is released.
+                let is_cohesive =
+                    |&body: &BodyIndex| scene.model.ball_material(bodies.model_indices[body].get()).cohesion > 0.0;
+                let follows_stress = substep.is_static
+                    || self.is_borne[root]
+                    || substep.step.has_cohesion && island.iter().any(is_cohesive);
                 let is_released =
                     !follows_stress && !extent.is_agitated && extent.stress < RELEASE_ONSET * extent.peak_stress;
                 outcome.has_released |= is_released;

@@ -80,7 +80,9 @@ impl<const D: usize> Cluster<D> {
             let field = scene.model.gravity + scene.model.attraction(bodies.position(body).resize());
             motion.velocity + field.resize() * if motion.activity.is_awake() { self.time - 0.5 * h } else { 0.0 }
         };
-        impact.contact.other_body().map_or(impact.at.wall_velocity, true_velocity) - true_velocity(impact.contact.body)
+        let body = impact.contact.body;
+        let of_other = |other| bodies.with_sliding(true_velocity(other), body, other);
+        impact.contact.other_body().map_or(impact.at.wall_velocity, of_other) - true_velocity(body)
     }
 
     /// Changes a body's motion from the cluster's time on.
@@ -128,8 +130,8 @@ impl<const D: usize> Cluster<D> {
         for impact in &self.impacts {
             let (impulse, normal) = (impact.impulse * scale, impact.at.normal);
             let limit = contacts.surface(impact.contact, bodies).friction * impulse;
-            let friction = self.apply_friction(impact, limit, bodies, scene, substep.h);
-            contacts.add_to_load(impact.contact, normal * impulse + friction, bodies);
+            let friction = self.apply_friction(impact, limit, contacts, bodies, scene, substep.h);
+            contacts.add_to_load(impact.contact, normal * impulse + friction, normal, bodies);
             if substep.step.reports_impacts && impulse > 0.0 {
                 let touch = contacts.describe(impact.contact, normal, self.time, bodies);
                 scene.events.push(Event::impact(substep.time() + f64::from(self.time), touch, impulse));
@@ -138,11 +140,12 @@ impl<const D: usize> Cluster<D> {
         true
     }
 
-    /// Coulomb friction: applies the impulse that stops the slip, but at most `limit`, and returns that on the second party.
+    /// Coulomb friction: applies the impulse that stops or reverses the slip, but at most `limit`, and returns that on the second party.
     fn apply_friction(
         &self,
         impact: &Impact<D>,
         limit: f32,
+        contacts: &Contacts<D>,
         bodies: &mut SolverBodies<D>,
         scene: &Scene,
         h: f32,
@@ -157,7 +160,9 @@ impl<const D: usize> Cluster<D> {
             slip -= ball.rim.turning(normal);
             mobility += ball.inverse_mass + ball.inverse_inertia;
         }
-        let impulse = (-slip.across(normal)).limited(limit * mobility) * (1.0 / mobility);
+        let impulse = (-slip.across(normal) * contacts.reversal(impact.contact, bodies, scene.model))
+            .limited(limit * mobility)
+            * (1.0 / mobility);
         for (body, sign) in impact.contact.bodies().zip([-1.0, 1.0]) {
             let ball = bodies.motion(body);
             self.deflect(

@@ -173,8 +173,9 @@ impl<const D: usize> Impacts<D> {
                 }
                 let state = contacts.state(contact, bodies);
                 let at = narrow.instant(contact, state.contact_distance, time);
-                let other_velocity =
-                    contact.other_body().map_or(at.wall_velocity, |other| bodies.motion(other).velocity);
+                let other_velocity = contact
+                    .other_body()
+                    .map_or(at.wall_velocity, |other| bodies.with_sliding(bodies.motion(other).velocity, body, other));
                 let approach = (bodies.motion(body).velocity - other_velocity).dot(at.normal);
                 if (state.is_free() || state.is_loaded && first_state.is_loaded)
                     && at.separation <= TOUCHING * state.contact_distance

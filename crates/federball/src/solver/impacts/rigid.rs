@@ -60,7 +60,8 @@ impl<const D: usize> Blow<D> {
             lever * (mechanism.speed - speed + mechanism.acceleration * f64::from(late))
         });
         let wall = at.wall_velocity + gained.single().resize();
-        contact.other_body().map_or(wall, |other| surface(other, -at.normal)) - surface(contact.body, at.normal)
+        contact.other_body().map_or(wall, |other| bodies.with_sliding(surface(other, -at.normal), contact.body, other))
+            - surface(contact.body, at.normal)
     }
 
     /// Applies an impulse to the second party, and its opposite to the first.
@@ -111,7 +112,7 @@ impl<const D: usize> Cluster<D> {
         let frictions = self.find_frictions(&blows, scale, upkeep, scene, late);
         for (blow, friction) in blows.iter().zip(frictions) {
             let (contact, normal, impulse) = (blow.impact.contact, blow.impact.at.normal, blow.impact.impulse * scale);
-            upkeep.contacts.add_to_load(contact, normal * impulse + friction, upkeep.bodies);
+            upkeep.contacts.add_to_load(contact, normal * impulse + friction, normal, upkeep.bodies);
             if substep.step.reports_impacts && impulse > 0.0 {
                 let touch = upkeep.contacts.describe(contact, normal, self.time, upkeep.bodies);
                 scene.events.push(Event::impact(substep.time() + f64::from(self.time), touch, impulse));
@@ -140,7 +141,8 @@ impl<const D: usize> Cluster<D> {
             let slip = blow.velocity(late, upkeep.rigid, upkeep.bodies, scene).across(blow.impact.at.normal);
             let Some(direction) = slip.direction().filter(|_| limit > 0.0) else { return Vector::ZERO };
             let stopping = f64::from(slip.dot(direction)) / blow.mobility(direction, upkeep.rigid, upkeep.bodies);
-            let friction = direction * -(stopping as f32).min(limit);
+            let reversal = upkeep.contacts.reversal(blow.impact.contact, upkeep.bodies, scene.model);
+            let friction = direction * -(stopping as f32 * reversal).min(limit);
             blow.apply(friction, self, upkeep);
             friction
         });

@@ -58,7 +58,7 @@ impl<const D: usize> NarrowPhase<'_, D> {
     /// From one body to another, `time` into the substep, and the rate at which that changes.
     #[inline]
     fn between(self, a: BodyIndex, b: BodyIndex, time: f32) -> [Vector<f32, D>; 2] {
-        let velocity = self.bodies.motion(b).velocity - self.bodies.motion(a).velocity;
+        let velocity = self.bodies.with_sliding(self.bodies.motion(b).velocity - self.bodies.motion(a).velocity, a, b);
         [self.bodies.between(a, b) + velocity * time, velocity]
     }
 

@@ -89,11 +89,15 @@ fn caged_time([before, after]: [Moment; 2], drift: Vec3, radius: f32, rate: f32,
 pub(in crate::solver) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<D>, scene: &mut Scene) {
     let model = &mut *scene.model;
     let down = model.gravity.direction().unwrap_or_default();
+    let (is_sheared, has_cohesion) = (model.is_sheared(), model.has_cohesion());
     // The bodies are still in the cache and the model is not, so the model is written in its order.
     for index in 0..bodies.len() {
         let body = bodies.at(ModelIndex::new(index));
         let activity = bodies.activity(body);
-        if activity.is_awake() && model.settings.sleep {
+        // Nothing keeps a sleeper's copies moving, or its pull on an obstacle.
+        let may_sleep =
+            model.settings.sleep && !is_sheared && !(has_cohesion && model.ball_material(index).cohesion > 0.0);
+        if activity.is_awake() && may_sleep {
             let before = Moment::of(index, model);
             bodies.write(body, model);
             let (moments, radius) = ([before, Moment::of(index, model)], bodies.radius(body));

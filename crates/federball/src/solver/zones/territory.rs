@@ -89,6 +89,9 @@ pub(super) struct Territories {
 impl Territories {
     /// They also hold the `extra` boxes. There are none if a plane or a container moves, or an obstacle has a mass.
     pub fn find(model: &Model, scenery: &mut Scenery, seconds: f32, extra: &[Bounds]) -> Option<Self> {
+        if model.periodic.is_some() {
+            return None;
+        }
         let mut claims = Vec::from_iter(extra.iter().map(|&bounds| (Claimant::Nobody, bounds)));
         scenery.move_to(model, model.time);
         scenery.look_ahead(model, TERRITORY_STEPS * seconds);

@@ -12,6 +12,7 @@ use crate::model::spring::Rigid;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
 use crate::solver::context::{Iteration, Scene, Substep, WarmStart};
 use crate::solver::graph::{Edge, Slot};
+use crate::solver::stress::Virial;
 use crate::solver::threads::Executor;
 use crate::solver::tuning::SPRING_RATE;
 
@@ -242,6 +243,19 @@ impl<const D: usize> Springs<D> {
         for truss in &mut self.trusses {
             truss.solve(bodies, scene, (iteration, substep), &mut self.jerked, &mut strained);
         }
+    }
+
+    pub fn slide(&mut self, seconds: f32) {
+        self.graph.slide(seconds);
+    }
+
+    /// Adds the impulses of the coming substep.
+    pub fn add_virial(&self, bodies: &SolverBodies<D>, virial: &mut Virial) {
+        for (slot, [a, b]) in self.graph.slots() {
+            let batch = self.graph.batch(slot);
+            virial.add(batch.impulse.lane(slot.lane()) * -batch.mass.0[slot.lane()], bodies.between(a, b));
+        }
+        self.trusses.iter().for_each(|truss| truss.add_virial(virial));
     }
 
     /// Lets the trusses see what the contacts have done to their balls.

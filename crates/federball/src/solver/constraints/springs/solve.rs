@@ -5,7 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::laws::spring::{implicit_damping, impulse, swing};
 use crate::math::lanes::{self, LaneBits, Pack, Packs, Wide, bits, mask};
 use crate::math::{Real, Vector};
-use crate::solver::bodies::{ANCHOR_ROW, Axis, Ends, Motion, Properties, RUN, Record, Relief, SolverBodies};
+use crate::solver::bodies::{ANCHOR_ROW, Axis, Crossing, Ends, Motion, Properties, RUN, Record, Relief, SolverBodies};
 use crate::solver::context::{Substep, WarmStart};
 use crate::solver::graph::{ConstraintGraph, Region, Slot};
 
@@ -23,6 +23,8 @@ pub(super) struct Batch<const D: usize> {
     /// Those that have `bounds`, and those that have a `jerk`.
     pub bounded: LaneBits,
     pub solid: LaneBits,
+    /// Whether shear carries the second end of any along.
+    slides: bool,
     offset: Packs<D>,
     /// On the first ball.
     pub impulse: Packs<D>,
@@ -42,6 +44,7 @@ pub(super) struct Batch<const D: usize> {
     pub yield_elongation: Pack,
     /// How fast a rigid muscle's length grows, which its damping must not resist.
     pub growth: Pack,
+    crossing: Crossing,
 }
 
 #[derive(Clone, Default)]
@@ -84,7 +87,7 @@ impl<const D: usize> SpringGraph<D> {
         executor.each(&mut self.regions, |_, region| {
             let first = region.first.get();
             let (records, properties) = (&bodies.records.0[first..], &bodies.properties.0[first..]);
-            dispatch!(executor.level, simd => prepare(simd, region, records, properties, kind, substep.h));
+            dispatch!(executor.level, simd => prepare(simd, region, records, properties, kind, substep));
         });
     }
 
@@ -104,6 +107,12 @@ impl<const D: usize> SpringGraph<D> {
                 }
             });
         });
+    }
+
+    /// Moves the copies that a sheared box carries along on by `seconds`.
+    pub(super) fn slide(&mut self, seconds: f32) {
+        let batches = self.regions.iter_mut().flat_map(|region| &mut region.contents.batches);
+        batches.filter(|batch| batch.slides).for_each(|batch| batch.crossing.slide(&mut batch.offset, seconds));
     }
 
     /// Adds the impulses to the velocities.
@@ -149,7 +158,10 @@ fn next_impulse<S: Simd, const D: usize>(
     if is_hookean && batch.damped == 0 {
         return along * (stiffness * elongation * h);
     }
-    let (velocity, damping) = (b.velocity - a.velocity, batch.damping.get(simd));
+    let (mut velocity, damping) = (b.velocity - a.velocity, batch.damping.get(simd));
+    if batch.slides {
+        velocity[0] += batch.crossing.speed.get(simd);
+    }
     let lengthening = velocity.dot(along);
     let swinging = swing(velocity.length_squared() - lengthening * lengthening, distance, inverse_distance, h)
         .only((length * 0.5).below(distance) & length.positive());
@@ -233,8 +245,9 @@ fn prepare<S: Simd, const D: usize>(
     records: &[Record<D>],
     properties: &[Properties],
     kind: WarmStart,
-    h: f32,
+    substep: &Substep,
 ) {
+    let h = substep.h;
     region.has_awake = false;
     region.has_sleepers = false;
     for (ends, batch) in region.ends.iter().zip(&mut region.contents.batches) {
@@ -245,6 +258,13 @@ fn prepare<S: Simd, const D: usize>(
         let is_apart = (offset + (balls[1].shift - balls[0].shift)).length_squared().positive();
         offset[0] += (batch.length.get(simd) * 1e-6).only(!is_apart);
         batch.offset.set(offset);
+        batch.slides = false;
+        if let Some(images) = substep.images() {
+            let mut between = Packs::default();
+            between.set(offset + (balls[1].shift - balls[0].shift));
+            batch.crossing = Crossing::find(&mut batch.offset, &between, &images);
+            batch.slides = batch.crossing.lanes != 0;
+        }
         let axis @ Axis { direction: along, distance, .. } = Axis::gather(simd, records, ends, &batch.offset);
         if let WarmStart::Step { .. } = kind {
             // The velocities have the elastic force in them already, so damping must not answer it again.

@@ -6,7 +6,7 @@ use crate::laws::contact::{CachedContact, ContactImpulse, ContactPoint};
 use crate::laws::rigid::RigidContact;
 use crate::math::Vector;
 use crate::math::lanes::{LaneBits, Pack, Packs, Wide, bits, lanes_of, mask};
-use crate::solver::bodies::{Axis, Motion, SolverBodies};
+use crate::solver::bodies::{Axis, Crossing, Motion, SolverBodies};
 use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::graph::{ConstraintGraph, Slot};
 
@@ -66,6 +66,10 @@ pub(super) struct Landing {
 pub(in crate::solver) struct Batches<const D: usize> {
     pub(super) hot: Vec<Batch<D>>,
     pub(super) cold: Vec<ColdBatch<D>>,
+    /// For each batch, in a periodic box.
+    pub(super) crossings: Vec<Crossing>,
+    /// For each batch, if any material has cohesion: its force.
+    pub(super) pulls: Vec<Pack>,
     /// Batches with pairs that the last solve left to the impacts, or in which a sleeper must wake.
     pub(super) flagged: Vec<(u32, LaneBits)>,
     /// Those with pairs of a sleeper and a ball that is awake.
@@ -200,8 +204,10 @@ impl<const D: usize> BallBall<D> {
     pub fn stats_of(&self, slot: Slot, bodies: &SolverBodies<D>) -> ContactStats {
         let (batch, lane, [a, b]) = (self.batch(slot), slot.lane(), self.bodies(slot));
         let (between, contact_distance) = (bodies.between(a, b), batch.contact_distance.0[lane]);
-        let (normal, velocity) =
-            (between.direction().unwrap_or_default(), bodies.motion(b).velocity - bodies.motion(a).velocity);
+        let (normal, velocity) = (
+            between.direction().unwrap_or_default(),
+            bodies.with_sliding(bodies.motion(b).velocity - bodies.motion(a).velocity, a, b),
+        );
         let point = ContactPoint {
             normal,
             separation: between.length() - contact_distance,

@@ -80,9 +80,13 @@ fn sum_loads<S: Simd, const D: usize>(
     sums: &mut [LoadRows<D>],
     h: f32,
 ) {
-    let Batches { hot, cold, .. } = &mut region.contents;
-    for ((ends, batch), cold) in region.ends.iter().zip(&*hot).zip(cold) {
-        let impulse = batch.impulse.get(simd);
+    let Batches { hot, cold, crossings, .. } = &mut region.contents;
+    for (number, ((ends, batch), cold)) in region.ends.iter().zip(&*hot).zip(cold).enumerate() {
+        let mut impulse = batch.impulse.get(simd);
+        // The grid does not reach across the sides of a periodic box, so it takes them for free surfaces.
+        if let Some(crossing) = crossings.get(number) {
+            impulse.normal = impulse.normal.only(mask(simd, !crossing.lanes));
+        }
         cold.steady = 0;
         cold.linking = 0;
         cold.borne = 0;

@@ -5,10 +5,11 @@ use fearless_simd::{Simd, dispatch};
 use super::batch::{BallBall, Batch, Batches, ColdBatch, cached};
 use crate::BallId;
 use crate::laws::contact::{CachedContact, CachedRows, ContactImpulse, Surface, impact_threshold};
-use crate::math::lanes::{self, LANES, LaneIndices, Pack, Row, Wide, bits, lanes_of, mask};
+use crate::math::lanes::{self, LANES, LaneIndices, Pack, Packs, Row, Wide, bits, lanes_of, mask};
 use crate::math::{Random, Real, Vector};
+use crate::model::Model;
 use crate::solver::bodies::{
-    ANCHOR_ROW, BodyIndex, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies,
+    ANCHOR_ROW, BodyIndex, Crossing, Ends, Field, Motion, Properties, Record, SURFACE_ROW, SolverBodies,
 };
 use crate::solver::contacts::cache::ContactCache;
 use crate::solver::contacts::stats::ContactStats;
@@ -22,8 +23,12 @@ const OUT_OF_REACH: f32 = -1e18;
 
 impl<const D: usize> BallBall<D> {
     /// Fills in the lanes of newly coloured pairs, whose tags are places in the cache.
-    pub fn fill(&mut self, bodies: &SolverBodies<D>, cache: &ContactCache, executor: Executor) {
+    pub fn fill(&mut self, bodies: &SolverBodies<D>, model: &Model, cache: &ContactCache, executor: Executor) {
+        let has_cohesion = model.has_cohesion();
         executor.each(&mut self.regions, |_, region| {
+            region.contents.crossings.clear();
+            region.contents.pulls.clear();
+            (0..region.ends.len()).filter(|_| has_cohesion).for_each(|batch| fill_pulls(region, batch, bodies, model));
             resize_snugly(&mut region.contents.hot, region.ends.len());
             resize_snugly(&mut region.contents.cold, region.ends.len());
             region.contents.clear_notes();
@@ -36,10 +41,20 @@ impl<const D: usize> BallBall<D> {
     }
 
     /// Makes the pairs that were appended to the overflow after the first `known` ready for the next solve.
-    pub fn fill_overflow(&mut self, known: usize, bodies: &SolverBodies<D>, cache: &ContactCache, substep: &Substep) {
+    pub fn fill_overflow(
+        &mut self,
+        known: usize,
+        bodies: &SolverBodies<D>,
+        model: &Model,
+        cache: &ContactCache,
+        substep: &Substep,
+    ) {
         let Some(overflow) = self.regions.last_mut() else { return };
         overflow.contents.hot.resize(overflow.ends.len(), Batch::default());
         overflow.contents.cold.resize(overflow.ends.len(), ColdBatch::default());
+        for slot in self.overflow_slots[known..].iter().filter(|_| substep.step.has_cohesion) {
+            fill_pulls(overflow, slot.batch as usize, bodies, model);
+        }
         dispatch!(substep.step.executor.level, simd => {
             for slot in &self.overflow_slots[known..] {
                 if overflow.labels[slot.batch as usize].fresh != 0 {
@@ -92,6 +107,14 @@ fn orient<S: Simd, const D: usize>(simd: S, cached: &mut CachedContact<Wide<S>, 
     }
     cached.impulse.linear = cached.impulse.linear * signs.get(simd);
     cached.rolling = cached.rolling * signs.get(simd);
+}
+
+fn fill_pulls<const D: usize>(region: &mut Region<Batches<D>>, batch: usize, bodies: &SolverBodies<D>, model: &Model) {
+    region.contents.pulls.resize(region.ends.len(), Pack::default());
+    for lane in lanes_of(region.labels[batch].used) {
+        let balls = region.bodies(batch, lane).map(|body| bodies.model_indices[body].get());
+        region.contents.pulls[batch].0[lane] = model.pull(balls);
+    }
 }
 
 /// The surface of each lane, one by one, in a region that starts at the body `first`.
@@ -171,8 +194,14 @@ fn prepare<S: Simd, const D: usize>(
     let anchor_b = lanes::gather(simd, properties, &ends.b, ANCHOR_ROW);
     let offset = Vector::from_row(anchor_b) - Vector::from_row(anchor_a);
     let radii = anchor_a[3] + anchor_b[3];
-    let distance = (offset + (b.shift - a.shift)).length();
     hot.offset.set(offset);
+    if let Some(images) = substep.images() {
+        let mut between = Packs::default();
+        between.set(offset + (b.shift - a.shift));
+        region.contents.crossings.resize(region.ends.len(), Crossing::default());
+        region.contents.crossings[number] = Crossing::find(&mut hot.offset, &between, &images);
+    }
+    let distance = (hot.offset.get(simd) + (b.shift - a.shift)).length();
     let (radius, field) = (hot.radius.get(simd), field.at_ends(region.first, ends).get(simd));
     hot.impact_threshold.set(impact_threshold(cold.restitution.get(simd), radius, radii, field, substep.h));
     // Balls on one spot have no normal, so they are given one.

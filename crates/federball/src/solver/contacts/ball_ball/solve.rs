@@ -20,7 +20,8 @@ impl<const D: usize> BallBall<D> {
             if !region.has_awake {
                 return;
             }
-            if region.has_sleepers || step.has_rolling_friction || step.reports_impacts || substep.firmness < 1.0 {
+            let is_unusual = step.reports_impacts || substep.firmness < 1.0 || substep.is_sheared();
+            if region.has_sleepers || step.has_rolling_friction || is_unusual {
                 dispatch!(step.executor.level, simd => solve::<_, D, true>(simd, region, records, field, substep));
             } else {
                 dispatch!(step.executor.level, simd => solve::<_, D, false>(simd, region, records, field, substep));
@@ -29,7 +30,7 @@ impl<const D: usize> BallBall<D> {
     }
 }
 
-/// Without `EXTRAS` it leaves out sleepers, rolling friction, events and softening, which frees registers.
+/// Without `EXTRAS` it leaves out sleepers, rolling friction, events, softening and shear, which frees registers.
 #[inline(always)]
 fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
     simd: S,
@@ -38,7 +39,7 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
     field: Field,
     substep: &Substep,
 ) {
-    let Batches { hot, cold, flagged, bordering, landings, .. } = &mut region.contents;
+    let Batches { hot, cold, crossings, flagged, bordering, landings, .. } = &mut region.contents;
     let Substep { h, step, .. } = *substep;
     let closing_gap = substep.closing_gap();
     let mut stats = ContactStats::blank(simd);
@@ -57,7 +58,11 @@ fn solve<S: Simd, const D: usize, const EXTRAS: bool>(
                 continue;
             }
             let [mut a, mut b] = axis.bodies(simd, records, ends);
-            let point = batch.point(simd, axis, b.velocity - a.velocity, h);
+            let mut velocity = b.velocity - a.velocity;
+            if EXTRAS && let Some(crossing) = crossings.get(number) {
+                velocity[0] += crossing.speed.get(simd);
+            }
+            let point = batch.point(simd, axis, velocity, h);
 
             let last = batch.impulse.get(simd);
             let (cooldown, is_impact) = point.classify(&last, batch.impact_threshold.get(simd));

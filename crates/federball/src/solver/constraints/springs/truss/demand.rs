@@ -37,8 +37,10 @@ impl<const D: usize> Truss<D> {
             return;
         }
         for member in self.members.iter().filter(|member| member.now.is_taut) {
-            let [a, b] = member.ends.map(|end| Precise::of(bodies.motion(bodies.at(end)).velocity));
-            let blow = (b - a - member.now.velocity).dot(member.now.direction).abs();
+            let [a, b] = member.ends.map(|end| bodies.at(end));
+            let velocity = Precise::of(bodies.with_sliding(bodies.motion(b).velocity, a, b))
+                - Precise::of(bodies.motion(a).velocity);
+            let blow = (velocity - member.now.velocity).dot(member.now.direction).abs();
             let radius =
                 f64::from(bodies.radius(bodies.at(member.ends[0])).max(bodies.radius(bodies.at(member.ends[1]))));
             if radius > 0.0 {

@@ -156,9 +156,14 @@ impl<const D: usize> Member<D> {
     fn locate(&mut self, bodies: &SolverBodies<D>) {
         let [a, b] = self.ends.map(|end| bodies.at(end));
         let (first, second) = (bodies.motion(a), bodies.motion(b));
-        let between = Precise::of(bodies.anchor(b)) - Precise::of(bodies.anchor(a))
+        let mut between = Precise::of(bodies.anchor(b)) - Precise::of(bodies.anchor(a))
             + (Precise::of(second.shift) - Precise::of(first.shift));
         self.now.velocity = Precise::of(second.velocity) - Precise::of(first.velocity);
+        if bodies.images.is_some() {
+            let image = bodies.image(a, b);
+            between += Precise::of(image.shift);
+            self.now.velocity += Precise::of(image.velocity());
+        }
         self.now.distance = between.length();
         // Ends on one spot have no direction to part in, so they are given one.
         self.now.direction = if self.now.distance > 0.0 {

@@ -13,6 +13,7 @@ use crate::math::{Factors, Pattern, Precise};
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
 use crate::solver::context::{Iteration, Scene, Substep, WarmStart};
+use crate::solver::stress::Virial;
 use crate::solver::tuning::JERK;
 
 pub(super) use find::find;
@@ -105,6 +106,12 @@ impl<const D: usize> Truss<D> {
     /// Its balls keep nothing of their last relief, which would pull it apart faster than it is realigned.
     pub fn relieve(&self, bodies: &mut SolverBodies<D>) {
         self.nodes.iter().for_each(|node| bodies.forget_relief(bodies.at(node.ball)));
+    }
+
+    pub fn add_virial(&self, virial: &mut Virial) {
+        for Member { impulse, now, .. } in &self.members {
+            virial.add(-impulse.rounded(), (now.direction * now.distance).rounded());
+        }
     }
 
     pub fn finish_step(&self, bodies: &SolverBodies<D>, model: &mut Model) {
