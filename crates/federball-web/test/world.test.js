@@ -271,3 +271,31 @@ test("SVG text gives the outline that the command reads from a file", async () =
   assert.throws(() => svgRings(), /must be a string/);
   assert.throws(() => svgRings(" ".repeat(9e6)), /limit/);
 });
+
+test("a clump turns as one, and a motor drives a hinge", () => {
+  const world = new World({ gravity: [0, 0] });
+  const balls = [-1, 1].map((x) => world.addBall({ position: [x, 0], radius: 0, mass: 1, velocity: [0, x] }));
+  const body = world.addClump({ balls });
+  const wheel = world.addPeg({ center: [9, 0], radius: 1, mass: 2, hinge: {} });
+  world.setMotor(wheel, { speed: 3, maxForce: 0.5 });
+  run(world, 60);
+  assert.deepEqual([world.body(body).kind, world.body(body).rigid], ["clump", true]);
+  near(world.bodyPose(body).rotation, [0, 0, Math.sin(0.5), Math.cos(0.5)]);
+  near(world.jointPosition(wheel), 0.25);
+  assert.throws(() => world.setMotor(wheel, { maxForce: 1 }), /`speed`/);
+});
+
+test("wind blows, water lifts, and two materials have their own bounce", () => {
+  const world = new World({ airDrag: 2 });
+  world.wind = [3, 0];
+  const water = world.addFluid({ min: [-99, -9], max: [99, 0], density: 2, drag: 6 });
+  const float = world.addBall({ position: [0, 0], radius: 0.1 });
+  near(run(world, 300).ball(float).velocity, [(3 * 2) / (2 + 6), 0]);
+  world.removeFluid(water);
+  assert.equal(world.fluidIds.length, 0);
+
+  const table = new World({ gravity: [0, 0], ...floor });
+  table.addMaterialPair({ materials: ["default", "default"], restitution: 0.75 });
+  const ball = table.addBall({ position: [0, 0.5], radius: 0.1, velocity: [0, -1] });
+  near(run(table, 60).ball(ball).velocity, [0, 0.75]);
+});

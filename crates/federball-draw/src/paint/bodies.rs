@@ -176,6 +176,19 @@ impl Painter<'_> {
         if outlines.is_empty() {
             return false;
         }
+        if parts.is_rigid {
+            // Its true form: the skin, as thick as its balls.
+            for outline in outlines {
+                let own_holes = holes.iter().copied().filter(|hole| encloses(outline, hole[0]));
+                self.list
+                    .solids
+                    .area(&Vec::from_iter([outline].into_iter().chain(own_holes).map(Vec::as_slice)), color);
+            }
+            for (radius, color) in [(radius, mix(color, SHADE, 0.3)), (0.7 * radius, color)] {
+                loops.iter().for_each(|ring| self.list.solids.outline(ring, radius, color));
+            }
+            return true;
+        }
         for outline in outlines {
             let thickness = signed_area(outline).sqrt();
             let rim = (0.035 * thickness).min(radius);
@@ -188,7 +201,7 @@ impl Painter<'_> {
             for (inset, color) in [(0.0, edge), (rim, inside)] {
                 self.list.solids.area(&rings(inset).iter().map(Vec::as_slice).collect::<Vec<_>>(), color);
             }
-            if self.view.color_by == ColorBy::Ball && !self.view.springs && !parts.is_rigid {
+            if self.view.color_by == ColorBy::Ball && !self.view.springs {
                 self.glint(&smoothed(&grown(outline, radius - 3.6 * rim)), 0.8 * rim, inside);
             }
         }

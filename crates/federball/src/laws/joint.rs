@@ -8,6 +8,7 @@ use crate::{AnyDim, Joint};
 pub(crate) struct Drive {
     /// The impulse of the spring and the constant force.
     impulse: f64,
+    grip: f64,
     /// The inverse of `m + c·h`, since damping is implicit. So is the part of a spring that is too stiff for `h`.
     pub mobility: f64,
     /// The motor's speed, and the most that it can change the speed by.
@@ -17,28 +18,31 @@ pub(crate) struct Drive {
 }
 
 impl Drive {
-    pub fn new(joint: &Joint<AnyDim>, inertia: f64, h: f64) -> Self {
+    /// Dry friction takes an impulse of up to `grip`.
+    pub fn new(joint: &Joint<AnyDim>, inertia: f64, grip: f64, h: f64) -> Self {
         let (stiffness, position) = (f64::from(joint.stiffness), joint.position);
         let mobility = 1.0 / (inertia.max(stiffness * h * h) + f64::from(joint.damping) * h);
         let strongest = |force: Option<f32>| force.map_or(f64::INFINITY, f64::from) * h * mobility;
         let [low, high] = joint.range();
         Self {
             impulse: (f64::from(joint.force) - stiffness * position) * h,
+            grip,
             mobility,
             motor: joint.motor.map_or([0.0; 2], |motor| [motor.speed.into(), strongest(motor.max_force)]),
             bounds: [((low - position) / h).min(0.0), ((high - position) / h).max(0.0)],
         }
     }
 
-    /// Whether a speed is the motor's, or that of a limit.
+    /// Whether a speed is that of the motor, a limit or the friction.
     pub fn sets(&self, speed: f64) -> bool {
-        self.bounds.contains(&speed) || self.motor[1] > 0.0 && speed == self.motor[0]
+        self.bounds.contains(&speed) || self.motor[1] > 0.0 && speed == self.motor[0] || self.grip > 0.0 && speed == 0.0
     }
 
     /// The speed in the substep, from the momentum that all else leaves the obstacle with.
     #[inline]
     pub fn speed(&self, momentum: f64) -> f64 {
-        let (free, [wanted, most]) = ((momentum + self.impulse) * self.mobility, self.motor);
+        let (pushed, [wanted, most]) = (momentum + self.impulse, self.motor);
+        let free = (pushed - pushed.max(-self.grip).min(self.grip)) * self.mobility;
         wanted.max(free - most).min(free + most).max(self.bounds[0]).min(self.bounds[1])
     }
 }

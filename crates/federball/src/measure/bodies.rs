@@ -1,7 +1,7 @@
 use super::totals::Sum;
 use crate::laws::rigid::Inertia;
 use crate::laws::{spring, volume};
-use crate::math::{DVec3, Vec3, Vector};
+use crate::math::{DMat3, DVec3, Vec3, Vector};
 use crate::model::ball::inertia_factor;
 use crate::model::spring::Joined;
 use crate::model::{Model, cast_spin, cast_vector};
@@ -76,8 +76,8 @@ impl Model {
         self.enclosed(body, |ball| self.balls.table.items[self.index_of(ball)].rest)
     }
 
-    /// With the spin and the inertia that each ball has of its own.
-    fn rigid_spin(&self, body: &Body, center: Vec3, velocity: Vec3) -> Vec3 {
+    /// The inverse inertia and the angular momentum about a point that moves, with those that each ball has of its own.
+    fn rigid_moments(&self, body: &Body, center: Vec3, velocity: Vec3) -> (DMat3, DVec3) {
         let (balls, mut inertia, mut momentum) = (&self.balls, Inertia::default(), DVec3::ZERO);
         for index in body.balls.iter().map(|&ball| self.index_of(ball)) {
             let (mass, radius) = (f64::from(balls.masses[index]), f64::from(balls.radii[index]));
@@ -87,7 +87,16 @@ impl Model {
             momentum += arm.cross(DVec3::of(balls.velocities.get(index) - velocity)) * mass;
             momentum += DVec3::of(balls.spins.get(index)) * own;
         }
-        inertia.inverse().apply(momentum).single()
+        (inertia.inverse(), momentum)
+    }
+
+    /// A lower bound of the effective mass that a rigid body has at one of its balls, in any direction.
+    pub fn least_mass_at(&self, body: &Body, index: usize) -> f32 {
+        let BodyState { mass, center, .. } = self.body_state(body);
+        let (inverse_inertia, _) = self.rigid_moments(body, Vector(center), Vec3::ZERO);
+        let arm = DVec3::of(self.balls.positions.get(index) - Vector(center));
+        let torques = DVec3::AXES.into_iter().take(self.dimensions).map(|axis| arm.cross(axis));
+        (1.0 / (1.0 / f64::from(mass) + torques.map(|it| it.dot(inverse_inertia.apply(it))).sum::<f64>())) as f32
     }
 
     pub fn body_state(&self, body: &Body) -> BodyState<AnyDim> {
@@ -112,7 +121,8 @@ impl Model {
         let trace = spread[0][0] + spread[1][1] + spread[2][2];
         let inertia = [0, 1, 2].map(|axis| Vec3::axis(axis) * trace - spread[axis]);
         let angular_velocity = if body.rigid {
-            self.rigid_spin(body, center, mean_velocity).0
+            let (inverse_inertia, momentum) = self.rigid_moments(body, center, mean_velocity);
+            inverse_inertia.apply(momentum).single().0
         } else {
             divide(turning.over(mass), inertia).0
         };

@@ -117,6 +117,12 @@ impl Obstacle<AnyDim> {
             || self.mass.is_some()
     }
 
+    /// Whether it moves of its own accord, so that nothing on it may sleep.
+    pub(crate) fn is_driven(&self) -> bool {
+        let is_running = |joint: &Joint<AnyDim>| joint.motor.is_some_and(|motor| motor.speed != 0.0);
+        self.joint().map_or_else(|| self.moves(), |joint| is_running(joint) || self.surface_velocity != [0.0; 3])
+    }
+
     /// In radians a second; zero if it does not shake.
     pub(crate) fn shake_rate(&self) -> f32 {
         self.shake.filter(|shake| shake.amplitude != [0.0; 3]).map_or(0.0, |shake| TAU as f32 * shake.frequency)

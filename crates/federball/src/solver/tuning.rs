@@ -270,6 +270,13 @@ constants! {
     /// The farthest that the grab's spring counts as stretched, in radii, so that walls can stand its force.
     GRAB_REACH: f32 = 50.0;
 
+    // Rigid bodies
+
+    /// A change of a contact's velocity, in radii a substep, after which a clump's contacts are solved again.
+    RIGID_JOLT: f32 = 1e-3;
+    /// The most times that they are solved in a substep. Each round leaves about half of what was unsolved.
+    RIGID_ROUNDS: u32 = 10;
+
     // Sleep
 
     /// The speed below which a ball is quiet, over `√(g·r)`, with `g` the field at the ball.

@@ -77,10 +77,11 @@ impl<const D: usize> Upkeep<'_, D> {
 
     /// Moves overlapping bodies apart.
     pub fn relieve(&mut self, scene: &mut Scene, substep: &Substep) {
-        self.rigid.relieve_mechanisms(self.bodies, self.contacts, scene, substep);
         let kept = self.rigid.begin_relief(self.bodies);
         self.constraints.relieve(self.bodies, substep);
-        self.contacts.relieve(self.bodies, scene, substep);
+        self.contacts.relieve(self.bodies, substep);
+        self.rigid.relieve_mechanisms(self.bodies, self.contacts, scene, substep);
+        self.contacts.obstacles.relieve(self.bodies, scene, substep);
         self.rigid.apply_reliefs(kept, self.bodies);
         self.bodies.check_margins(substep);
     }

@@ -213,3 +213,20 @@ fn a_joint_that_makes_no_sense_is_refused() {
     cases.into_iter().for_each(|(obstacle, key)| assert_refused(world.add_obstacle(obstacle), key));
     assert_eq!(world.obstacles().len(), 0);
 }
+
+#[test]
+fn balls_sleep_on_a_scale_until_it_moves() {
+    let mut world = earth(2, 0.0, 0.3);
+    world.configure(|settings| settings.sleep(true));
+    let plate = world.wall(bar(-1.0, 1.0).mass(1.0).slider(lift().stiffness(500.0).damping(40.0)));
+    let sleeper = world.put(ball([-0.5, 0.1, 0.0], 0.1).mass(2.0));
+    world.run(4.0);
+    assert!(world.is_asleep(sleeper).unwrap());
+    world.put(ball([0.5, 0.1, 0.0], 0.1).mass(1.0));
+    world.run(4.0);
+    assert_eq!(world.report().sleeping, 2);
+    assert_near(world.x(sleeper).y, 0.1 - 4.0 * G / 500.0, 0.002, "under both");
+    world.set_motor(plate, Some(Motor::new(-0.1))).unwrap();
+    world.run(1.0);
+    assert_near(world.v(sleeper).y, -0.1, 1e-4, "lowered");
+}

@@ -6,7 +6,7 @@ use crate::solver::tuning::{GRAB_FREQUENCY, GRAB_REACH};
 
 #[derive(Clone, Copy)]
 pub(crate) struct GrabSpring {
-    /// Of the ball, and of all that it must move.
+    /// Of the ball, or what its rigid body has there, and of all that it must move.
     own_mass: f32,
     mass: f32,
     strongest: f32,
@@ -21,6 +21,8 @@ impl GrabSpring {
         let body = model.balls.bodies[index].and_then(|body| model.bodies.get(body).ok());
         let mass =
             body.map_or(own_mass, |body| body.balls.iter().map(|&ball| model.balls.masses[model.index_of(ball)]).sum());
+        let own_mass =
+            body.filter(|body| body.rigid).map_or(own_mass, |body| model.least_mass_at(body, index).max(own_mass));
         let longest = match model.balls.radii[index] {
             0.0 => f32::INFINITY,
             radius => GRAB_REACH * radius * (own_mass / mass).sqrt(),

@@ -54,8 +54,8 @@ impl Tethers {
         for link in &links {
             let Tied { tether, force } = scene.model.tethers.items[link.place];
             let law = link.law(bodies, rigid, scene, substep.h);
-            // One that rings has no use for its last force, which an edit may have outdated.
-            let last = if law.is_stiff { Vector(force) } else { law.direction * law.force(0.0) };
+            // A new one has no last force. If it rings, its stretch tells it.
+            let last = if law.is_stiff || force != [0.0; 3] { Vector(force) } else { law.direction * law.force(0.0) };
             scene.model.tethers.items[link.place].force = last.0;
             link.push(last * (share * substep.h), bodies, rigid, scene);
             bodies.add_drag(link.body, tether.drag * bodies.motion(link.body).inverse_mass);

@@ -159,11 +159,11 @@ impl<const D: usize> Contacts<D> {
         self.pairs.stats().with(self.obstacles.stats).with(self.faces.stats)
     }
 
-    /// Corrects the bodies' reliefs, once for each contact. Obstacles come last, so that nothing is moved through them.
-    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, scene: &Scene, substep: &Substep) {
+    /// Corrects the bodies' reliefs, once for each contact among them. Those with obstacles must come last, so that nothing
+    /// is moved through one.
+    pub fn relieve(&mut self, bodies: &mut SolverBodies<D>, substep: &Substep) {
         self.pairs.relieve(bodies, substep);
         self.faces.relieve(bodies, substep);
-        self.obstacles.relieve(bodies, scene, substep);
     }
 
     /// The coarse damping's first pass. It leaves out faces, whose springs have their own damping.

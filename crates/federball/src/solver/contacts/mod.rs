@@ -13,6 +13,7 @@ mod reference;
 mod stats;
 mod sums;
 
+pub(super) use ball_ball::BallBall;
 pub(super) use ball_face::FaceSearch;
 pub(super) use ball_obstacle::{ObstacleContact, covering};
 pub(super) use lists::Contacts;

@@ -11,7 +11,7 @@ use self::quiet::rest_rate;
 pub(super) use self::quiet::write_bodies;
 use super::bodies::{Activity, BodyIndex, PerBody, SolverBodies};
 use super::constraints::Constraints;
-use super::contacts::Contacts;
+use super::contacts::{Contacts, ObstacleContact};
 use super::graph::Slot;
 use super::tuning::*;
 use crate::BallId;
@@ -70,6 +70,13 @@ pub(super) struct Islands {
 
 fn is_drowsy(ball: &Details) -> bool {
     ball.sleep == Sleep::Awake && !ball.pinned && ball.quiet_time >= SLEEP_DELAY
+}
+
+/// Whether an obstacle on a joint moves no faster at a contact than a quiet ball may.
+fn is_still<const D: usize>(contact: &ObstacleContact<D>, bodies: &SolverBodies<D>, model: &Model) -> bool {
+    let (placed, radius) = (&model.obstacles.items[contact.wall.obstacle as usize], bodies.radius(contact.body));
+    let speed = placed.frame(placed.placement.since).velocity_at(bodies.position(contact.body).resize()).length();
+    speed <= QUIET_SPEED * radius * rest_rate(bodies.field_strength(contact.body), radius, model)
 }
 
 impl Islands {
@@ -150,9 +157,11 @@ impl Islands {
         self.flood.reset(bodies.len());
         for contact in &links.contacts.obstacles.contacts {
             if contact.distance < bodies.radius(contact.body) * (1.0 + ISLAND_GAP) {
+                let obstacle = &model.obstacles.items[contact.wall.obstacle as usize].obstacle;
+                let is_driven = contact.is_moving && (obstacle.is_driven() || !is_still(contact, bodies, model));
                 let island = self.of(contact.body);
-                island.is_creeping |= contact.is_moving && is_drowsy(details(contact.body));
-                island.is_supported |= !contact.is_moving;
+                island.is_creeping |= is_driven && is_drowsy(details(contact.body));
+                island.is_supported |= !is_driven;
             }
         }
         for tied in &model.tethers.items {

@@ -1,5 +1,6 @@
 //! Clumps and mechanisms together, and their part in each stage of a step.
 
+use super::mechanism::Loads;
 use super::{Clumps, Mechanism};
 use crate::model::Model;
 use crate::solver::bodies::SolverBodies;
@@ -14,6 +15,8 @@ pub(in crate::solver) struct RigidBodies {
     pub mechanisms: Vec<Mechanism>,
     /// The pairs that have a ball of a clump.
     pub(super) pairs: Vec<Slot>,
+    /// Those of them that were loaded in this solve, and have no lone ball that is awake.
+    pub(super) stacked: Vec<Slot>,
     /// How many pairs of the overflow have been looked at for that.
     pub(super) known_overflow: usize,
     /// The worst of the last solve.
@@ -99,15 +102,18 @@ impl RigidBodies {
         if self.mechanisms.is_empty() {
             return;
         }
-        let mut warm_starts = vec![0.0; self.mechanisms.len()];
+        let mut loads = vec![Loads::default(); self.mechanisms.len()];
         for contact in contacts.obstacles.contacts.iter().filter(|contact| contact.cached.impulse.is_loaded()) {
             if let Some(place) = self.mechanism_of(contact.wall.obstacle) {
                 let per_mass = self.mechanisms[place].share_of(&contact.cached, contact.body, bodies);
-                warm_starts[place] += per_mass / f64::from(bodies.motion(contact.body).inverse_mass);
+                let ball = bodies.motion(contact.body);
+                let impulse = per_mass / f64::from(ball.inverse_mass);
+                loads[place].warm_start += impulse;
+                loads[place].of_sleepers += if ball.activity.is_asleep() { impulse.abs() } else { 0.0 };
             }
         }
-        for (mechanism, warm_start) in self.mechanisms.iter_mut().zip(warm_starts) {
-            mechanism.begin_substep(warm_start, share, substep.h, scene);
+        for (mechanism, loads) in self.mechanisms.iter_mut().zip(loads) {
+            mechanism.begin_substep(loads, share, substep.h, scene);
             mechanism.publish(scene);
         }
     }

@@ -37,6 +37,8 @@ pub(super) struct Clump {
     clock: f32,
     /// Whether its balls have yet to get its velocity.
     pub is_ahead: bool,
+    /// The last round of this solve that its contacts are due in.
+    pub unsettled_until: u32,
 }
 
 #[inline(always)]

@@ -91,6 +91,24 @@ impl Clumps {
         self.seat(body, bodies).map(|seat| seat.clump)
     }
 
+    /// Whether a body is awake, and part of none.
+    #[inline]
+    pub(super) fn is_lone<const D: usize>(&self, body: BodyIndex, bodies: &SolverBodies<D>) -> bool {
+        bodies.activity(body).is_awake() && self.seat(body, bodies).is_none()
+    }
+
+    /// Notes that a body's clump has been jolted in a round of the solve.
+    pub(super) fn unsettle<const D: usize>(&mut self, body: BodyIndex, round: u32, bodies: &SolverBodies<D>) {
+        if let Some(clump) = self.of(body, bodies).filter(|_| bodies.activity(body).is_awake()) {
+            self.all[clump as usize].unsettled_until = round + 1;
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_unsettled<const D: usize>(&self, body: BodyIndex, round: u32, bodies: &SolverBodies<D>) -> bool {
+        self.of(body, bodies).is_some_and(|clump| self.all[clump as usize].unsettled_until >= round)
+    }
+
     pub fn members(&self, clump: u32) -> impl Iterator<Item = ModelIndex> {
         self.all[clump as usize].members.iter().map(|member| member.ball)
     }

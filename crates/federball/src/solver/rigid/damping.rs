@@ -22,10 +22,9 @@ struct Row {
     /// Each party's clump, and the arm to the contact.
     ends: [Option<(u32, DVec3)>; 2],
     normal: DVec3,
-    /// The most that it may add along and across the normal: what it carries in a cycle. The second is zero if it slips.
-    limits: [f64; 2],
-    /// The relative velocity that it should not have.
-    error: DVec3,
+    /// Its impulse along the normal.
+    carried: f64,
+    sticks: bool,
     /// Its place among the contacts with obstacles.
     obstacle: Option<usize>,
     // The vectors of conjugate gradients.
@@ -51,14 +50,12 @@ impl Row {
         let sticks = impulse.angular.length() < 0.999 * friction * impulse.normal;
         let slip = DVec3::of((point.velocity - rims.turning(point.normal)).across(point.normal));
         let error = normal * f64::from(point.normal_velocity) + if sticks { slip } else { DVec3::ZERO };
-        let most = f64::from(CYCLE) * carried;
-        let limits = [most, if sticks { most * f64::from(friction) } else { 0.0 }];
         let [impulse, direction, product] = [DVec3::ZERO; 3];
         (f64::from(point.normal_velocity.abs()) < carried * diagonal).then_some(Self {
             ends,
             normal,
-            limits,
-            error,
+            carried,
+            sticks,
             obstacle: None,
             impulse,
             residual: -error,
@@ -93,7 +90,7 @@ fn multiply(rows: &mut [Row], clumps: &[Clump], changes: &mut [[DVec3; 2]]) -> f
     let products = rows.iter_mut().map(|row| {
         let each = row.parties().map(|(clump, arm, sign)| (changes[clump][0] + changes[clump][1].cross(arm)) * sign);
         let change = each.fold(row.direction * (COMPLIANCE * row.diagonal), |sum, own| sum + own);
-        row.product = if row.limits[1] > 0.0 { change } else { row.normal * change.dot(row.normal) };
+        row.product = if row.sticks { change } else { row.normal * change.dot(row.normal) };
         row.direction.dot(row.product)
     });
     products.sum()
@@ -118,16 +115,12 @@ fn solve(rows: &mut [Row], clumps: &[Clump], changes: &mut [[DVec3; 2]]) {
         }
         last_error = error;
     }
-    // Within their limits the impulses may no longer be the best, so it is measured how far they should go.
-    for row in &mut *rows {
-        let along = row.impulse.dot(row.normal);
-        let across = row.impulse - row.normal * along;
-        row.direction = row.normal * along.min(row.limits[0]).max(-row.limits[0])
-            + across.unit() * across.length().min(row.limits[1]);
-    }
-    let best = -rows.iter().map(|row| row.direction.dot(row.error)).sum::<f64>() / multiply(rows, clumps, changes);
-    let share = if best > 0.0 { best.min(1.0) * f64::from(DAMPING_SHARE) } else { 0.0 };
-    rows.iter_mut().for_each(|row| row.impulse = if share > 0.0 { row.direction * share } else { DVec3::ZERO });
+    // More than the impulses of a whole cycle would no longer be a correction. Which of the contacts of two faces
+    // carries how much is arbitrary, so only their sum is limited.
+    let [asked, carried] =
+        rows.iter().fold([0.0; 2], |sums, row| [sums[0] + row.impulse.length(), sums[1] + row.carried]);
+    let share = (f64::from(CYCLE) * carried / asked).min(f64::from(DAMPING_SHARE));
+    rows.iter_mut().for_each(|row| row.impulse = if asked.is_normal() { row.impulse * share } else { DVec3::ZERO });
 }
 
 impl RigidBodies {
@@ -183,9 +176,8 @@ impl RigidBodies {
         };
         for &slot in self.pairs.iter().filter(|&&slot| contacts.pairs.is_loaded(slot)) {
             let (impulse, pair @ [a, b]) = (contacts.pairs.impulse(slot), contacts.pairs.bodies(slot));
-            let is_lone = |body| bodies.activity(body).is_awake() && clumps.of(body, bodies).is_none();
             if impulse.is_closed
-                && !pair.into_iter().any(is_lone)
+                && !pair.into_iter().any(|body| clumps.is_lone(body, bodies))
                 && bodies.activity(a).is_solved_with(bodies.activity(b))
             {
                 let motions = pair.map(|body| clumps.motion(body, 0.5 * substep.h, bodies));

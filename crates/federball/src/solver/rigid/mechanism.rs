@@ -8,8 +8,16 @@ use crate::math::DVec3;
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::context::Scene;
-use crate::solver::tuning::{NEGLIGIBLE, SMOOTH_PHASE};
+use crate::solver::tuning::{NEGLIGIBLE, SMOOTH_PHASE, SWAYING_ACCELERATION};
 use crate::{AnyDim, Joint};
+
+/// What its contacts add to a mechanism's momentum in a substep.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Loads {
+    pub warm_start: f64,
+    /// The sum of the sizes of those of sleepers.
+    pub of_sleepers: f64,
+}
 
 #[derive(Clone)]
 pub(in crate::solver) struct Mechanism {
@@ -78,12 +86,21 @@ impl Mechanism {
 
     /// Begins a substep of length `h` at its present position, with the warm start of its contacts. Its speed gets the
     /// `share` of a substep's change that those of balls get.
-    pub(super) fn begin_substep(&mut self, warm_start: f64, share: f32, h: f32, scene: &Scene) {
+    ///
+    /// Sleepers keep their forces, so they hold it against as much as those may be off by. Beyond that it moves, which
+    /// wakes them.
+    pub(super) fn begin_substep(
+        &mut self,
+        Loads { warm_start, of_sleepers }: Loads,
+        share: f32,
+        h: f32,
+        scene: &Scene,
+    ) {
         let (h, placed) = (f64::from(h), &scene.model.obstacles.items[self.obstacle as usize]);
         let center = scene.scenery.frames[self.obstacle as usize].point_to_world(placed.moments.center);
         let weight = DVec3::of(scene.model.gravity + scene.model.attraction(center)) * self.mass;
         let lever = self.lever(DVec3::of(center));
-        self.drive = Drive::new(&self.joint, self.inertia, h);
+        self.drive = Drive::new(&self.joint, self.inertia, f64::from(SWAYING_ACCELERATION) * of_sleepers, h);
         self.last_speed = self.speed;
         let unloaded = self.inertia * self.speed + lever.dot(weight) * h;
         self.acceleration = (self.drive.speed(unloaded) - self.speed) / h;

@@ -75,11 +75,12 @@ impl RigidBodies {
         });
     }
 
-    /// Moves each mechanism by half of what would bring the balls that it squeezes within their band.
+    /// Moves each mechanism by what makes room for the reliefs of the balls that press on it. If it stood still, a pile
+    /// under a piston could never swell.
     pub fn relieve_mechanisms<const D: usize>(
         &mut self,
         bodies: &SolverBodies<D>,
-        contacts: &Contacts<D>,
+        contacts: &mut Contacts<D>,
         scene: &mut Scene,
         substep: &Substep,
     ) {
@@ -88,8 +89,9 @@ impl RigidBodies {
         }
         // The sums of a fit by least squares.
         let mut fits = vec![[0.0; 2]; self.mechanisms.len()];
-        for contact in contacts.obstacles.contacts.iter().filter(|contact| contact.cached.impulse.is_loaded()) {
+        for contact in contacts.obstacles.contacts.iter_mut().filter(|contact| contact.cached.impulse.is_loaded()) {
             let Some(place) = self.mechanism_of(contact.wall.obstacle) else { continue };
+            contact.locate(bodies.motion(contact.body).shift + bodies.relief(contact.body).shift, bodies, scene);
             let radius = bodies.radius(contact.body);
             let excess = (1.0 - RELIEF_BAND * substep.step.overlap_target) * radius - contact.distance;
             if excess > 0.0 {
@@ -100,7 +102,7 @@ impl RigidBodies {
         }
         for (mechanism, [wanted, weight]) in self.mechanisms.iter_mut().zip(fits) {
             if wanted != 0.0 && mechanism.gives_way() {
-                mechanism.shift(0.5 * wanted / weight);
+                mechanism.shift(wanted / weight);
                 mechanism.publish(scene);
             }
         }

@@ -85,6 +85,16 @@ impl<const D: usize> ObstacleContact<D> {
         &scene.scenery.frames[self.wall.obstacle as usize]
     }
 
+    /// Whether its obstacle is in motion. One on a joint may stand still for now.
+    #[inline(always)]
+    pub(super) fn stirs(&self, scene: &Scene) -> bool {
+        self.is_moving && {
+            let (frame, obstacle) =
+                (self.frame(scene), &scene.model.obstacles.items[self.wall.obstacle as usize].obstacle);
+            obstacle.is_driven() || frame.velocity != Vec3::ZERO || frame.spin != Vec3::ZERO
+        }
+    }
+
     /// Finds the normal and the distance for a ball at `shift` from its anchor.
     #[inline(always)]
     pub fn locate(&mut self, shift: Vector<f32, D>, bodies: &SolverBodies<D>, scene: &Scene) {

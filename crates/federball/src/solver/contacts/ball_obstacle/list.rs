@@ -169,7 +169,7 @@ impl<const D: usize> BallObstacle<D> {
             }
             for own in 0..contacts.len() {
                 let contact = &contacts[own];
-                if is_asleep && !contact.is_moving {
+                if is_asleep && !contact.stirs(scene) {
                     stats.overlap = stats.overlap.max(1.0 - contact.distance / radius);
                     continue;
                 }
@@ -185,7 +185,7 @@ impl<const D: usize> BallObstacle<D> {
                 stats = stats.with(shown);
                 contacts[own].stats = shown;
                 let contact = &contacts[own];
-                if will_touch && (is_impact || is_asleep) {
+                if will_touch && (is_impact || is_asleep) || is_asleep && contact.is_rigid && last.is_loaded() {
                     self.flagged.push((body, own as u32));
                 }
                 if is_asleep {
