@@ -105,7 +105,8 @@ impl Summary {
 pub fn contents(world: &AnyWorld) -> String {
     let others = [
         (world.springs().count(), "spring", "springs"),
-        (world.bodies().count(), "soft body", "soft bodies"),
+        (world.bodies().filter(|(_, body)| !body.rigid).count(), "soft body", "soft bodies"),
+        (world.bodies().filter(|(_, body)| body.rigid).count(), "rigid body", "rigid bodies"),
         (world.obstacles().count(), "obstacle", "obstacles"),
         (world.emitters().count(), "emitter", "emitters"),
         (world.sinks().count(), "sink", "sinks"),

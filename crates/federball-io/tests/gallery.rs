@@ -197,6 +197,34 @@ fn the_lattice_explodes_under_the_textbook_method_only() {
 }
 
 #[test]
+fn the_seesaw_throws_a_crate_into_the_pit_and_the_tower_stands() {
+    let world = after("crates", 4.0);
+    let [thrown, top] = [1, 7].map(|id| world.body_state(BodyId(id)).unwrap().center);
+    assert!(thrown[0] > 3.8 && top[1] > 2.4, "{thrown:?} {top:?}");
+}
+
+#[test]
+fn the_stream_turns_the_wheel() {
+    let turned = after("paddle-wheel", 6.0).obstacle(ObstacleId(0)).unwrap().hinge.unwrap().position;
+    assert!(turned < -3.0, "{turned}");
+}
+
+#[test]
+fn what_is_lighter_than_water_floats() {
+    let world = after("floating", 8.0);
+    let stone = world.material_named("stone").unwrap();
+    for ball in world.ball_ids().iter().map(|&id| world.ball(id).unwrap()) {
+        assert_eq!(ball.material == stone, ball.position[1] < 0.5, "{ball:?}");
+    }
+}
+
+#[test]
+fn the_flag_stands_out_downwind() {
+    let [x, y, z] = after("flag", 4.0).body_state(BodyId(0)).unwrap().center;
+    assert!(x > 0.5 && y > 1.7 && z.abs() < 0.3, "{x} {y} {z}");
+}
+
+#[test]
 fn each_takes_more_entries_at_its_end() {
     for scene in built_in_scenes() {
         let mut lists = scene.text.split("\n[").next().unwrap().lines().filter(|line| line.contains("= ["));

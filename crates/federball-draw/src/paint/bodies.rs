@@ -177,7 +177,7 @@ impl Painter<'_> {
             return false;
         }
         if parts.is_rigid {
-            // Its true form: the skin, as thick as its balls.
+            // Its true form: the skin, as thick as its balls. Their inner edge shows as a frame.
             for outline in outlines {
                 let own_holes = holes.iter().copied().filter(|hole| encloses(outline, hole[0]));
                 self.list

@@ -229,11 +229,13 @@ impl<const D: usize> Solver<D> {
     }
 
     /// Damps the long waves, and lets the rate of substeps follow slow changes.
-    fn end_cycle(&mut self, scene: &Scene, pace: &mut Pace) {
+    fn end_cycle(&mut self, scene: &mut Scene, pace: &mut Pace) {
         self.rigid.damp(&mut self.bodies, &mut self.contacts, scene, &pace.substep);
+        self.rigid.weigh_recoils(&self.bodies, &mut self.contacts);
         if self.damping.apply(&mut self.bodies, &mut self.contacts, scene, &pace.substep).has_released {
             self.upkeep().warm_start(scene, WarmStart::Again, &pace.substep);
         }
+        self.rigid.recoil(&self.bodies, &self.contacts, scene);
         if !std::mem::take(&mut self.substeps.has_relieved) {
             self.bodies.forget_reliefs();
         }

@@ -230,3 +230,15 @@ fn balls_sleep_on_a_scale_until_it_moves() {
     world.run(1.0);
     assert_near(world.v(sleeper).y, -0.1, 1e-4, "lowered");
 }
+
+#[test]
+fn a_catapult_passes_a_blow_on_to_the_ball_that_rests_on_it() {
+    // The bar has the effective mass of a ball, so each passes all of its speed on.
+    let mut world = earth(2, 1.0, 0.0);
+    world.wall(bar(-1.0, 1.0).mass(3.0 * 0.64).hinge(Joint::new().limits([-1.0, 0.0])));
+    let shot = world.put(ball([-0.8, 0.05, 0.0], 0.05).mass(1.0));
+    world.run(0.5);
+    world.put(moving([0.8, 0.06, 0.0], 0.05, -5.0 * Vec3::Y).mass(1.0));
+    world.run(0.1);
+    assert_close(reach(&world, shot), 0.06 + 25.0 / (2.0 * G), 0.02, "its height");
+}

@@ -75,11 +75,12 @@ impl<const D: usize> Contacts<D> {
         pairs.chain(obstacles).map(move |other| ContactRef { body, other })
     }
 
-    /// The contacts with the obstacle at a place that carry no load.
-    pub fn free_on(&self, obstacle: u32) -> impl Iterator<Item = ContactRef> {
+    /// The contacts with the obstacle at a place, each with whether it carries load.
+    pub fn on_obstacle(&self, obstacle: u32) -> impl Iterator<Item = (ContactRef, bool)> {
         let numbered = self.obstacles.contacts.chunk_by(|a, b| a.body == b.body).flat_map(|own| (0..).zip(own));
-        let free = numbered.filter(move |(_, it)| it.wall.obstacle == obstacle && !it.cached.impulse.is_loaded());
-        free.map(|(ordinal, contact)| ContactRef { body: contact.body, other: Other::Obstacle(ordinal) })
+        numbered.filter(move |(_, it)| it.wall.obstacle == obstacle).map(|(ordinal, it)| {
+            (ContactRef { body: it.body, other: Other::Obstacle(ordinal) }, it.cached.impulse.is_loaded())
+        })
     }
 
     pub fn with_obstacle(&self, body: BodyIndex, ordinal: u32) -> &ObstacleContact<D> {

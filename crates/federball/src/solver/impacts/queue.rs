@@ -203,7 +203,8 @@ impl<const D: usize> Impacts<D> {
             let place = struck.and_then(|contact| upkeep.mechanism_at(contact));
             let Some(place) = place.filter(|place| !cluster.mechanisms.contains(place)) else { continue };
             cluster.mechanisms.push(place);
-            for contact in contacts.free_on(upkeep.rigid.mechanisms[place].obstacle) {
+            let all = contacts.on_obstacle(upkeep.rigid.mechanisms[place].obstacle);
+            for (contact, _) in all.filter(|&(_, is_loaded)| !is_loaded) {
                 let radius = bodies.radius(contact.body);
                 if narrow.instant(contact, radius, cluster.time).separation <= TOUCHING * radius {
                     cluster.enlist(contact.body);
@@ -218,8 +219,12 @@ impl<const D: usize> Impacts<D> {
         let narrow = narrow_phase(upkeep, scene);
         for obstacle in self.cluster.mechanisms.iter().map(|&place| upkeep.rigid.mechanisms[place].obstacle) {
             self.schedule.struck_obstacles.push(obstacle);
-            for contact in narrow.contacts.free_on(obstacle) {
-                self.schedule.add(contact, self.cluster.time, Through::FreeContacts, narrow, substep.h);
+            // Under a pile it passes nothing on, like a ball that is wedged in one.
+            let is_buried = narrow.contacts.on_obstacle(obstacle).filter(|&(_, is_loaded)| is_loaded).nth(D).is_some();
+            for (contact, is_loaded) in narrow.contacts.on_obstacle(obstacle) {
+                if !is_loaded || !is_buried && self.schedule.tallies[contact.body].depth < IMPACT_DEPTH {
+                    self.schedule.add(contact, self.cluster.time, Through::LoadedToo, narrow, substep.h);
+                }
             }
         }
     }

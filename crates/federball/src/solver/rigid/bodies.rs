@@ -2,9 +2,11 @@
 
 use super::mechanism::Loads;
 use super::{Clumps, Mechanism};
+use crate::laws::contact::CachedContact;
+use crate::math::Spin;
 use crate::model::Model;
 use crate::solver::bodies::SolverBodies;
-use crate::solver::contacts::{ContactStats, Contacts};
+use crate::solver::contacts::{ContactStats, Contacts, ObstacleContact};
 use crate::solver::context::{Scene, Substep};
 use crate::solver::graph::Slot;
 
@@ -115,6 +117,44 @@ impl RigidBodies {
         for (mechanism, loads) in self.mechanisms.iter_mut().zip(loads) {
             mechanism.begin_substep(loads, share, substep.h, scene);
             mechanism.publish(scene);
+        }
+    }
+
+    /// Tells the coarse damping what it would do to the mechanisms. Contacts that give one the impulses `e·p` give it no
+    /// more energy than `Σ e²·|p| · Σ|p| / 2m`, by the inequality of Cauchy and Schwarz.
+    pub fn weigh_recoils<const D: usize>(&self, bodies: &SolverBodies<D>, contacts: &mut Contacts<D>) {
+        if self.mechanisms.is_empty() {
+            return;
+        }
+        let mut sums = vec![0.0; self.mechanisms.len()];
+        let size = |contact: &ObstacleContact<D>| {
+            let place = self.mechanism_of(contact.wall.obstacle)?;
+            Some((place, self.mechanisms[place].share_of(&contact.cached, contact.body, bodies).abs()))
+        };
+        for contact in &contacts.obstacles.contacts {
+            if let Some((place, per_mass)) = size(contact) {
+                sums[place] += per_mass / f64::from(bodies.motion(contact.body).inverse_mass);
+            }
+        }
+        for contact in &mut contacts.obstacles.contacts {
+            if let Some((place, per_mass)) = size(contact) {
+                contact.recoil = (per_mass * sums[place] * self.mechanisms[place].mobility()).sqrt() as f32;
+                contact.extra = 0.0;
+            }
+        }
+    }
+
+    /// Gives the mechanisms the opposite of what the coarse damping has given to their balls.
+    pub fn recoil<const D: usize>(&mut self, bodies: &SolverBodies<D>, contacts: &Contacts<D>, scene: &mut Scene) {
+        if self.mechanisms.is_empty() {
+            return;
+        }
+        for contact in contacts.obstacles.contacts.iter().filter(|contact| contact.extra != 0.0) {
+            if let Some(mechanism) = self.mechanism_of(contact.wall.obstacle).map(|place| &mut self.mechanisms[place]) {
+                let own = CachedContact { rolling: Spin::ZERO, ..contact.cached };
+                let mass = f64::from(contact.extra / bodies.motion(contact.body).inverse_mass);
+                mechanism.push(mechanism.share_of(&own, contact.body, bodies) * mass, scene);
+            }
         }
     }
 

@@ -27,6 +27,10 @@ pub(in crate::solver) struct ObstacleContact<const D: usize> {
     shake_rate: f32,
     /// Whether the coarse damping acts on it.
     pub(super) is_steady: bool,
+    /// For that damping, with a mechanism: the speed at which the ball would have as much energy as the contact's impulse
+    /// may give to the mechanism, and the share of that impulse which the mechanism has yet to get.
+    pub recoil: f32,
+    pub extra: f32,
     /// For a plane that stands still, whose normal never changes: its distance from the ball's anchor.
     fixed_plane: Option<f32>,
     /// From the ball into the wall.
@@ -65,6 +69,8 @@ impl<const D: usize> ObstacleContact<D> {
             is_rigid: obstacle.mass.is_some() || ball.is_rigid,
             shake_rate: obstacle.shake_rate(),
             is_steady: false,
+            recoil: 0.0,
+            extra: 0.0,
             fixed_plane: None,
             normal: Vector::ZERO,
             distance: 0.0,

@@ -249,10 +249,7 @@ impl<const D: usize> BallObstacle<D> {
         for contact in &mut self.contacts {
             let (ball, impulse) = (bodies.motion(contact.body), contact.cached.impulse);
             contact.is_steady = false;
-            // The damping would push the ball and not the obstacle.
-            let gives_way =
-                contact.is_rigid && scene.model.obstacles.items[contact.wall.obstacle as usize].obstacle.mass.is_some();
-            if gives_way || !(ball.activity.is_awake() && impulse.is_loaded()) {
+            if !(ball.activity.is_awake() && impulse.is_loaded()) {
                 continue;
             }
             contact.locate(ball.shift, bodies, scene);
@@ -265,6 +262,12 @@ impl<const D: usize> BallObstacle<D> {
                 sums[contact.body] = own.to_rows();
             }
         }
+        // Only the size of a body's net force counts, as the energy that a correction gives. A mechanism's is added.
+        for contact in self.contacts.iter().filter(|contact| contact.is_steady && contact.recoil > 0.0) {
+            let (own, lightness) = (LoadSums::from_rows(sums[contact.body]), bodies.motion(contact.body).inverse_mass);
+            let speed = Vector([(own.force * lightness).length(), contact.recoil]).length();
+            sums[contact.body] = LoadSums { force: contact.normal * (speed / lightness), ..own }.to_rows();
+        }
     }
 
     pub fn correct(&mut self, bodies: &mut SolverBodies<D>, corrections: &PerBody<[Row; 1]>) {
@@ -275,6 +278,7 @@ impl<const D: usize> BallObstacle<D> {
                 ball.apply_impulse(-impulse.linear, -impulse.angular, extra / ball.inverse_mass);
                 bodies.set_motion(contact.body, ball);
                 contact.unreported += impulse.linear * extra;
+                contact.extra = extra / (1.0 - released);
             }
             contact.unreported += contact.cached.impulse.linear * released;
             contact.cached.impulse.scale(1.0 - released);
