@@ -79,8 +79,10 @@ export interface Scene {
   dimensions?: 2 | 3;
   /** In lengths a second²; 9.81 down by default. */
   gravity?: Vector;
-  /** Every ball slows at this rate, per second. */
+  /** Every ball's velocity through the air falls at this rate, per second. */
   airDrag?: number;
+  /** The velocity of the air, in lengths a second. */
+  wind?: Vector;
   /** How the world is advanced. The defaults need no tuning. */
   solver?: Settings;
   /** How pictures and the playground show the scene. */
@@ -89,6 +91,8 @@ export interface Scene {
   material?: Material;
   /** Named materials. What one leaves out is taken from `material`. */
   materials?: Record<string, Material>;
+  /** Overrides how two materials mix, in the coefficients that it gives. */
+  materialPair?: readonly MaterialPair[];
   /** A closed box that keeps things in. */
   container?: readonly Container[];
   /** A closed round container. */
@@ -109,7 +113,7 @@ export interface Scene {
   mesh?: readonly Mesh[];
   /** A solid disc or sphere. */
   ball?: readonly Ball[];
-  /** A spring between two balls, which then do not collide with each other. */
+  /** A spring between two balls, which then do not collide with each other, or from a ball to an obstacle. */
   spring?: readonly Spring[];
   /** Pulls every ball towards a point, as a planet does. */
   attractor?: readonly Attractor[];
@@ -117,9 +121,11 @@ export interface Scene {
   emitter?: readonly Emitter[];
   /** Removes the balls whose centre enters it. */
   sink?: readonly Box[];
+  /** A box of still liquid, with its surface on top. */
+  fluid?: readonly Fluid[];
   /** Fills a region with balls that do not overlap. */
   fill?: readonly Fill[];
-  /** A soft solid that fills a region. */
+  /** A soft solid that fills a region, or a `rigid` one. */
   jelly?: readonly Jelly[];
   /** A sheet spanned by u and v; in 2D, a net. */
   cloth?: readonly Cloth[];
@@ -127,6 +133,8 @@ export interface Scene {
   balloon?: readonly Balloon[];
   /** A chain, or with `bending` a rope or a rod. */
   rope?: readonly Rope[];
+  /** Fuses balls into one rigid body, which starts with their momenta. */
+  clump?: readonly Clump[];
 }
 
 /** How the world is advanced. The defaults need no tuning. */
@@ -183,10 +191,14 @@ export interface Ball extends Surface {
   repeat?: Repeat;
 }
 
-/** A spring between two balls, which then do not collide with each other. */
+/** A spring between two balls, which then do not collide with each other, or from a ball to an obstacle. */
 export interface Spring extends Elastic {
-  /** Its ends: each a ball's id, or a point for the nearest ball. */
+  /** Its two ends, or with `obstacle` one: each a ball's id, or a point for the nearest ball. */
   balls: readonly (number | Vector)[];
+  /** The id of an obstacle that carries its other end along. */
+  obstacle?: number;
+  /** With `obstacle`: where that end starts. */
+  point?: Vector;
   /** Force per length; per length squared under the quadratic law. */
   stiffness?: number;
   /** Instead of `stiffness`: the rate in hertz at which its two balls alone would ring. */
@@ -237,6 +249,46 @@ export interface Balloon extends Soft {
   radius: number;
   /** Above the surroundings, at the starting size: force per length in 2D, per area in 3D. */
   pressure?: number;
+}
+
+/** Fuses balls into one rigid body, which starts with their momenta. */
+export interface Clump {
+  /** The ids of its balls, which may overlap. */
+  balls: readonly number[];
+}
+
+/** A box of still liquid, with its surface on top. */
+export interface Fluid {
+  /** The lowest corner. */
+  min: Vector;
+  /** The highest corner. */
+  max: Vector;
+  /** Mass per area in 2D, per volume in 3D. The lift is the weight of what is displaced. */
+  density: number;
+  /** As `airDrag`, times the share of a ball that is under the surface. */
+  drag?: number;
+  /** Such as "#ff8800". Left out, pictures choose one. */
+  color?: string;
+}
+
+/** Overrides how two materials mix, in the coefficients that it gives. */
+export interface MaterialPair {
+  /** Two names of the world's `materials`, or "default". */
+  materials: readonly string[];
+  /** In the place of the larger of theirs. */
+  restitution?: number;
+  /** In the place of the geometric mean of theirs. */
+  friction?: number;
+  /** In the place of the larger of theirs. */
+  rollingFriction?: number;
+}
+
+/** Drives it. */
+export interface Motor {
+  /** What it tries to keep, per second. At 0 it is a brake. */
+  speed: number;
+  /** Its strongest force. Left out, only the limits stop it. */
+  maxForce?: number;
 }
 
 /** Adds balls at a steady rate. */
@@ -361,10 +413,12 @@ interface Soft extends Surface, Elastic {
   pin?: "start" | "ends" | "corners" | "edges" | "top" | "bottom" | "left" | "right" | readonly Vector[];
 }
 
-/** A soft solid that fills a region. */
+/** A soft solid that fills a region, or a `rigid` one. */
 interface JellyKeys extends Soft {
   /** With `center`: its radius. */
   radius?: number;
+  /** Makes the same balls and skin one rigid body, with no springs. */
+  rigid?: boolean;
   /** The lowest corner of a box. */
   min?: Vector;
   /** The highest corner of a box. */
@@ -449,6 +503,42 @@ interface Shake {
   phase?: number;
 }
 
+/** It turns about its `pivot`. Forces are then torques, and lengths are angles in radians. */
+interface Hinge {
+  /** 3D: what it turns about; z by default. */
+  axis?: Vector;
+  /** A constant force along the axis. */
+  force?: number;
+  /** Of a spring that pulls it to position 0, as force per length. */
+  stiffness?: number;
+  /** Force per speed. */
+  damping?: number;
+  /** The lowest and the highest position. It stops there without a bounce. */
+  limits?: Vector;
+  /** Drives it. */
+  motor?: Motor;
+  /** How far it has moved from where its shape lies; 0 by default. */
+  position?: number;
+}
+
+/** It slides along an axis. */
+interface Slider {
+  /** What it slides along. */
+  axis: Vector;
+  /** A constant force along the axis. */
+  force?: number;
+  /** Of a spring that pulls it to position 0, as force per length. */
+  stiffness?: number;
+  /** Force per speed. */
+  damping?: number;
+  /** The lowest and the highest position. It stops there without a bounce. */
+  limits?: Vector;
+  /** Drives it. */
+  motor?: Motor;
+  /** How far it has moved from where its shape lies; 0 by default. */
+  position?: number;
+}
+
 /** Lays out copies on a grid. */
 interface Repeat {
   /** Copies along each axis. */
@@ -471,6 +561,14 @@ interface Obstacle extends Surface {
   pivot?: Vector;
   /** Moves it to and fro. */
   shake?: Shake;
+  /** A conveyor: its surface slides along itself, in lengths a second. */
+  surfaceVelocity?: Vector;
+  /** It then feels gravity and balls, and needs a `hinge` or a `slider`. */
+  mass?: number;
+  /** It turns about its `pivot`. Forces are then torques, and lengths are angles in radians. */
+  hinge?: Hinge;
+  /** It slides along an axis. */
+  slider?: Slider;
   /** Lays out copies on a grid. */
   repeat?: Repeat;
 }

@@ -161,6 +161,35 @@ class Springs(_SpringTerms, total=False):
     """Makes its length swing."""
 
 
+class Spring(Springs, total=False):
+    """One spring, which may lead to an obstacle."""
+
+    obstacle: int
+    """The id of an obstacle that carries its other end along."""
+    point: ArrayLike
+    """With `obstacle`: where that end starts."""
+
+
+class MaterialPair(TypedDict, total=False):
+    """Overrides how two materials mix, in the coefficients that it gives."""
+
+    restitution: float
+    """In the place of the larger of theirs."""
+    friction: float
+    """In the place of the geometric mean of theirs."""
+    rolling_friction: float
+    """In the place of the larger of theirs."""
+
+
+class Fluid(TypedDict, total=False):
+    """A box of still liquid, with its surface on top."""
+
+    drag: float
+    """As `air_drag`, times the share of a ball that is under the surface."""
+    color: str | None
+    """Such as "#ff8800". Left out, pictures choose one."""
+
+
 class Shake(TypedDict):
     """Moves it to and fro."""
 
@@ -170,6 +199,53 @@ class Shake(TypedDict):
     """In hertz."""
     phase: NotRequired[float]
     """In turns: at 0.25 it starts at its farthest displacement."""
+
+
+class Motor(TypedDict):
+    """Drives it."""
+
+    speed: float
+    """What it tries to keep, per second. At 0 it is a brake."""
+    max_force: NotRequired[float]
+    """Its strongest force. Left out, only the limits stop it."""
+
+
+class Hinge(TypedDict, total=False):
+    """It turns about its `pivot`. Forces are then torques, and lengths are angles in radians."""
+
+    axis: ArrayLike
+    """3D: what it turns about; z by default."""
+    force: float
+    """A constant force along the axis."""
+    stiffness: float
+    """Of a spring that pulls it to position 0, as force per length."""
+    damping: float
+    """Force per speed."""
+    limits: ArrayLike
+    """The lowest and the highest position. It stops there without a bounce."""
+    motor: Motor
+    """Drives it."""
+    position: float
+    """How far it has moved from where its shape lies; 0 by default."""
+
+
+class Slider(TypedDict):
+    """It slides along an axis."""
+
+    axis: ArrayLike
+    """What it slides along."""
+    force: NotRequired[float]
+    """A constant force along the axis."""
+    stiffness: NotRequired[float]
+    """Of a spring that pulls it to position 0, as force per length."""
+    damping: NotRequired[float]
+    """Force per speed."""
+    limits: NotRequired[ArrayLike]
+    """The lowest and the highest position. It stops there without a bounce."""
+    motor: NotRequired[Motor]
+    """Drives it."""
+    position: NotRequired[float]
+    """How far it has moved from where its shape lies; 0 by default."""
 
 
 class Repeat(TypedDict):
@@ -196,6 +272,14 @@ class Obstacle(_Surface, total=False):
     """The point that it turns about; its centre by default."""
     shake: Shake
     """Moves it to and fro."""
+    surface_velocity: ArrayLike
+    """A conveyor: its surface slides along itself, in lengths a second."""
+    mass: float
+    """It then feels gravity and balls, and needs a `hinge` or a `slider`."""
+    hinge: Hinge
+    """It turns about its `pivot`. Forces are then torques, and lengths are angles in radians."""
+    slider: Slider
+    """It slides along an axis."""
     repeat: Repeat
     """Lays out copies on a grid."""
 
@@ -264,10 +348,12 @@ class Balloon(_Body, total=False):
 
 
 class Jelly(_Body, total=False):
-    """A soft solid that fills a region."""
+    """A soft solid that fills a region, or a `rigid` one."""
 
     radius: float
     """With `center`: its radius."""
+    rigid: bool
+    """Makes the same balls and skin one rigid body, with no springs."""
     min: ArrayLike
     """The lowest corner of a box."""
     max: ArrayLike
