@@ -211,7 +211,7 @@ fn the_stream_turns_the_wheel() {
 
 #[test]
 fn what_is_lighter_than_water_floats() {
-    let world = after("floating", 8.0);
+    let world = after("pond", 8.0);
     let stone = world.material_named("stone").unwrap();
     for ball in world.ball_ids().iter().map(|&id| world.ball(id).unwrap()) {
         assert_eq!(ball.material == stone, ball.position[1] < 0.5, "{ball:?}");
