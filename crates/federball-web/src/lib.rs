@@ -26,8 +26,8 @@ type Result<T> = std::result::Result<T, JsError>;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPE_IMPORTS: &str = r#"
 import type {
-  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Emitter, Fill, Jelly, Material, Motion, Obstacles,
-  QueryFilter, Rope, Scene, Settings, Spring, SpringChanges, Vector, View,
+  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Clump, Emitter, Fill, Fluid, Jelly, Material,
+  MaterialPair, Motion, Motor, Obstacles, QueryFilter, Rope, Scene, Settings, Spring, SpringChanges, Vector, View,
 } from "../definitions.js";
 import type {
   BallState, BodyState, Contact, ContactArrays, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport,

@@ -35,6 +35,8 @@ pub(in crate::solver) struct Mechanism {
     last_speed: f64,
     /// With the impulses of gravity and contacts in this substep, and without those of the joint.
     momentum: f64,
+    /// The impulse of gravity in it.
+    falling: f64,
     drive: Drive,
     /// What it would gain in speed a second if nothing touched it.
     pub acceleration: f64,
@@ -48,6 +50,7 @@ impl Mechanism {
         let placed = &model.obstacles.items[obstacle as usize];
         let (joint, mass) = (*placed.obstacle.joint()?, f64::from(placed.obstacle.mass?));
         let is_hinge = placed.obstacle.hinge.is_some();
+        let inertia = if is_hinge { mass * placed.moments.gyration } else { mass };
         let speed = placed.obstacle.joint_speed();
         Some(Self {
             obstacle,
@@ -55,10 +58,11 @@ impl Mechanism {
             axis: joint.direction(),
             pivot: is_hinge.then(|| DVec3::of(placed.pivot + placed.frame(model.time).shift)),
             mass,
-            inertia: if is_hinge { mass * placed.moments.gyration } else { mass },
+            inertia,
             speed,
             last_speed: speed,
-            momentum: 0.0,
+            momentum: inertia * speed,
+            falling: 0.0,
             drive: Drive::default(),
             acceleration: 0.0,
             rate: 0.0,
@@ -100,12 +104,19 @@ impl Mechanism {
         let center = scene.scenery.frames[self.obstacle as usize].point_to_world(placed.moments.center);
         let weight = DVec3::of(scene.model.gravity + scene.model.attraction(center)) * self.mass;
         let lever = self.lever(DVec3::of(center));
+        let own_before = self.inertia * self.speed - self.momentum + self.falling;
+        self.falling = lever.dot(weight) * h;
         self.drive = Drive::new(&self.joint, self.inertia, f64::from(SWAYING_ACCELERATION) * of_sleepers, h);
         self.last_speed = self.speed;
-        let unloaded = self.inertia * self.speed + lever.dot(weight) * h;
+        let unloaded = self.inertia * self.speed + self.falling;
         self.acceleration = (self.drive.speed(unloaded) - self.speed) / h;
-        let change = self.drive.speed(unloaded + warm_start) - self.speed;
-        self.momentum = unloaded + warm_start - self.inertia * change * f64::from(1.0 - share);
+        self.momentum = unloaded + warm_start;
+        if share < 1.0 {
+            // Gravity and the joint act for the first half of this substep, in the place of the second half of the last.
+            // Those of a stiff joint are no multiple of `h`, so they cannot be scaled as the contacts' are.
+            let own = self.inertia * (self.drive.speed(self.momentum) - self.speed) - warm_start;
+            self.momentum -= f64::from(1.0 - share) * warm_start + 0.5 * (own_before + own);
+        }
         self.speed = self.drive.speed(self.momentum);
 
         let swaying = if self.pivot.is_some() { lever.length() * weight.length() } else { 0.0 };
@@ -167,8 +178,9 @@ impl Mechanism {
     /// Slows it from `time` on, if it would pass a limit in a substep of length `h`.
     pub fn keep_within_limits(&mut self, time: f32, h: f32) {
         let ([low, high], end) = (self.joint.range(), self.position_after(h));
-        if time < h {
-            self.deflect((end.max(low).min(high) - end) / f64::from(h - time), time);
+        let excess = (end - end.max(low).min(high)) / f64::from(h - time);
+        if excess * self.speed > 0.0 {
+            self.deflect(-excess.abs().min(self.speed.abs()).copysign(excess), time);
         }
     }
 
