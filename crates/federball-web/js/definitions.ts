@@ -83,6 +83,8 @@ export interface Scene {
   airDrag?: number;
   /** The velocity of the air, in lengths a second. */
   wind?: Vector;
+  /** A box whose opposite sides are joined. */
+  periodic?: Periodic;
   /** How the world is advanced. The defaults need no tuning. */
   solver?: Settings;
   /** How pictures and the playground show the scene. */
@@ -161,8 +163,12 @@ export interface Material {
   restitution?: number;
   /** Coulomb's coefficient; 0.3 by default. */
   friction?: number;
+  /** The share of its slip that an impact turns round, if friction allows; 0 by default. */
+  tangentialRestitution?: number;
   /** The torque that resists rolling, over normal force times radius. */
   rollingFriction?: number;
+  /** Force per length: what touches pulls with this times the reduced radius. */
+  cohesion?: number;
 }
 
 /** A box along the axes. */
@@ -283,6 +289,20 @@ export interface Fluid {
   drag?: number;
   /** Such as "#ff8800". Left out, pictures choose one. */
   color?: string;
+}
+
+/** A box whose opposite sides are joined. */
+export interface Periodic {
+  /** The lowest corner. */
+  min: Vector;
+  /** The highest corner. */
+  max: Vector;
+  /** Those along which it repeats; all by default. */
+  axes?: readonly ("x" | "y" | "z")[];
+  /** Per second: the image above moves along x at this rate times the height. */
+  shearRate?: number;
+  /** How far the image above has moved so far. */
+  shearOffset?: number;
 }
 
 /** Overrides how two materials mix, in the coefficients that it gives. */

@@ -41,8 +41,12 @@ class Material(TypedDict, total=False):
     """The speed of parting over the speed of approach, from 0 to 1; 0.3 by default."""
     friction: float
     """Coulomb's coefficient; 0.3 by default."""
+    tangential_restitution: float
+    """The share of its slip that an impact turns round, if friction allows; 0 by default."""
     rolling_friction: float
     """The torque that resists rolling, over normal force times radius."""
+    cohesion: float
+    """Force per length: what touches pulls with this times the reduced radius."""
 
 
 class _Colors(TypedDict, total=False):
@@ -170,6 +174,26 @@ class Spring(Springs, total=False):
     """The id of an obstacle that carries its other end along."""
     point: ArrayLike
     """With `obstacle`: where that end starts."""
+
+
+class _Cell(TypedDict):
+    """A box whose opposite sides are joined."""
+
+    min: ArrayLike
+    """The lowest corner."""
+    max: ArrayLike
+    """The highest corner."""
+
+
+class Periodic(_Cell, total=False):
+    """A box whose opposite sides are joined."""
+
+    axes: ArrayLike
+    """Those along which it repeats; all by default."""
+    shear_rate: float
+    """Per second: the image above moves along x at this rate times the height."""
+    shear_offset: float
+    """How far the image above has moved so far."""
 
 
 class MaterialPair(TypedDict, total=False):
