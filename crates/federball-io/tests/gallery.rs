@@ -250,5 +250,5 @@ fn the_shear_cell_resists_its_shear_and_the_wet_column_stands() {
     let sand = after("wet-sand", 4.0);
     let top =
         |is_wet: bool| sand.positions().iter().filter(|x| (x[0] > 4.0) == is_wet).map(|x| x[1]).fold(0.0, f32::max);
-    assert!(top(false) < 0.9 && top(true) > 1.2, "{}, {}", top(false), top(true));
+    assert!(top(false) < 1.1 && top(true) > 1.6, "{}, {}", top(false), top(true));
 }

@@ -70,8 +70,7 @@ impl Painter<'_> {
         let few = free().count() <= MOST_COILED_SPRINGS;
         let point_radius = self.point_radius();
         for link in self.links.iter().filter(|link| link.body.is_none() || self.view.springs) {
-            let [from, to] = link.ends.map(|end| self.position(end));
-            let to = to + Vec3::from(federball::internals::nearest_copy(self.world, (to - from).into()));
+            let [from, to] = self.ends(link.ends);
             let color = self.spring_color(link);
             if link.body.is_some() {
                 let radius = if self.list.is_3d { 0.02 } else { 0.05 } * link.length;
@@ -146,6 +145,12 @@ impl Painter<'_> {
         ColorBy::Strain.ramp(link.strain / top)
     }
 
+    /// The centres of a ball and of the nearest copy of another.
+    fn ends(&self, balls: [usize; 2]) -> [Vec3; 2] {
+        let [from, to] = balls.map(|ball| self.position(ball));
+        [from, to + Vec3::from(federball::internals::nearest_copy(self.world, (to - from).into()))]
+    }
+
     pub(super) fn force_chains(&mut self) {
         let contacts = self.world.contacts();
         let forces: Vec<f32> = contacts.iter().map(|contact| Vec3::from(contact.force).length()).collect();
@@ -161,7 +166,8 @@ impl Painter<'_> {
                 };
                 let radius = 0.32 * share.min(1.5) * self.world.radii()[ball].min(self.world.radii()[other]);
                 let color = faded(self.palette.force, (0.15 + share).min(1.0));
-                self.list.overlay.line(self.position(ball), end.unwrap_or(self.position(other)), radius, color);
+                let [from, to] = self.ends([ball, other]);
+                self.list.overlay.line(from, end.unwrap_or(to), radius, color);
             }
         }
     }
