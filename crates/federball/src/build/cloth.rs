@@ -29,15 +29,17 @@ soft_body! {
         bending: Option<f32>,
         /// In 3D, as force · length: it then resists gentle curves as a plate does. 0 by default.
         bending_stiffness: f32,
-        /// The vertices and triangles of a cloth [from a mesh](Self::from_mesh).
-        mesh: Option<(Vec<D::Vector>, Vec<[u32; 3]>)>,
+        /// The corners of a cloth [from a mesh](Self::from_mesh).
+        vertices: Option<Vec<D::Vector>>,
+        /// With `vertices`: three places in that list each.
+        triangles: Vec<[u32; 3]>,
     }
 }
 
 impl<D: Dimension> Cloth<D> {
     /// A flat sheet.
     pub fn new(corner: D::Vector, u: D::Vector, v: D::Vector) -> Self {
-        Self::with_shared_defaults(corner, u, v, None, None, 0.0, None)
+        Self::with_shared_defaults(corner, u, v, None, None, 0.0, None, Vec::new())
     }
 
     /// In 3D, a sheet with a ball at each corner of a mesh, which need not be flat or closed. Each triangle is three places
@@ -45,7 +47,7 @@ impl<D: Dimension> Cloth<D> {
     /// `shear` are not used.
     pub fn from_mesh(vertices: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
         let nowhere = D::Vector::default();
-        Self { mesh: Some((vertices, triangles)), ..Self::new(nowhere, nowhere, nowhere) }
+        Self { vertices: Some(vertices), triangles, ..Self::new(nowhere, nowhere, nowhere) }
     }
 
     setters!(shear?: f32, bending?: f32, bending_stiffness: f32);
@@ -59,10 +61,10 @@ impl<D: Dimension> Cloth<D> {
         if !is_sheet && self.bending_stiffness != 0.0 {
             return check::invalid("bending_stiffness", "is for a cloth in 3D; in 2D it is a net, which lies flat");
         }
-        let net = match &self.mesh {
-            Some((vertices, triangles)) => {
+        let net = match &self.vertices {
+            Some(vertices) => {
                 let vertices = vertices.iter().map(|&vertex| inward::<D>(vertex).0).collect();
-                mesh_cloth::net(vertices, triangles, bending, options, site)?
+                mesh_cloth::net(vertices, &self.triangles, bending, options, site)?
             }
             None => self.grid(shear, bending, options, site)?,
         };

@@ -36,7 +36,8 @@ impl<const D: usize> Block<D> {
             self.0[pivot] = self.0[pivot] * scale;
             for row in (0..D).filter(|&row| row != pivot) {
                 let factor = std::mem::take(&mut self.0[row].0[pivot]);
-                self.0[row] = self.0[row] - self.0[pivot] * factor;
+                let part = self.0[pivot] * factor;
+                self.0[row] -= part;
             }
         }
         self

@@ -252,7 +252,8 @@ impl<const D: usize> Solver<D> {
     fn end_cycle(&mut self, scene: &mut Scene, pace: &mut Pace) {
         self.rigid.damp(&mut self.bodies, &mut self.contacts, scene, &pace.substep);
         self.rigid.weigh_recoils(&self.bodies, &mut self.contacts);
-        if self.damping.apply(&mut self.bodies, &mut self.contacts, scene, &pace.substep).has_released {
+        let trusses = &mut self.constraints.springs.trusses;
+        if self.damping.apply(&mut self.bodies, &mut self.contacts, trusses, scene, &pace.substep).has_released {
             self.upkeep().warm_start(scene, WarmStart::Again, &pace.substep);
         }
         self.rigid.recoil(&self.bodies, &self.contacts, scene);

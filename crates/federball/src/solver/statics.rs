@@ -34,7 +34,7 @@ pub(super) fn find_forces<const D: usize>(
             bodies.integrate(&substep);
             attract(bodies, scene.model, substep.h);
             if number == CYCLE {
-                let is_changing = damping.apply(bodies, contacts, scene, &substep).is_stress_changing;
+                let is_changing = damping.apply(bodies, contacts, &mut [], scene, &substep).is_stress_changing;
                 calm_cycles = if is_changing { 0 } else { calm_cycles + 1 };
             }
             contacts.pairs.solve(bodies, &substep);

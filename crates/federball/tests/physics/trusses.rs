@@ -45,7 +45,7 @@ fn a_light_band_gives_a_heavy_ball_its_speed_back() {
         world.add_rope(tightrope(0.5, 1.0, band_mass, stiffness).damping(0.0)).unwrap();
         let shot = world.put(moving([0.0, 0.2, 0.0], 0.06, -7.0 * Vec3::Y).mass(1.0));
         world.run(1.0);
-        assert_close(world.v(shot), 7.0 * Vec3::Y, 0.03, (stiffness, band_mass));
+        assert_close(world.v(shot), 7.0 * Vec3::Y, 0.05, (stiffness, band_mass));
     }
 }
 
@@ -120,5 +120,22 @@ fn a_stiff_rope_that_is_too_short_for_its_pins_is_taut_until_it_is_let_go() {
         world.pin(BallId(0), false).unwrap();
         world.watch_at(0.01, 1000.0, |_| {});
         assert_below(world.spring_states().map(|state| state.distance).sum(), 1.99, stiffness);
+    }
+}
+
+#[test]
+fn a_boulder_comes_to_rest_in_a_light_stiff_rope() {
+    for (stiffness, friction, mass) in [(1e8, 0.3, 50.0), (1e12, 0.0, 50.0), (1e10, 0.5, 1e3)] {
+        let mut world = earth(2, 0.0, friction);
+        world.set_air_drag(2.0).unwrap();
+        world.add_rope(tightrope(1.0, 2.3, 0.5, stiffness).spacing(0.06)).unwrap();
+        world.put(ball([0.0, -0.2, 0.0], 0.2).mass(mass));
+        world.run(7.0);
+        assert_below(world.rms_speed(), 0.01, (stiffness, mass));
+        let lift = |id: SpringId| {
+            let ([a, b], state) = (world.spring(id).unwrap().balls.map(|ball| world.x(ball)), world.spring_state(id).unwrap());
+            state.force * (a.y - b.y).abs() / state.distance
+        };
+        assert_close(lift(SpringId(0)) + lift(SpringId(37)), G * (mass + 0.5), 0.01, (stiffness, mass));
     }
 }

@@ -16,3 +16,4 @@ pub(super) use kinds::{Constraints, attract};
 pub use springs::SpringPart;
 pub(crate) use springs::ringing_limit;
 pub(super) use tethers::Tethers;
+pub(super) use springs::Truss;

@@ -6,6 +6,7 @@ use super::ball_face::BallFace;
 use super::ball_obstacle::BallObstacle;
 use super::cache::ContactCache;
 use super::edges::{Across, Edges};
+use super::skin_loads::SkinLoad;
 use super::stats::ContactStats;
 use super::sums::LoadRows;
 use crate::laws::contact::misfit;
@@ -180,6 +181,14 @@ impl<const D: usize> Contacts<D> {
             [a, b, c, d]
         });
         self.faces.loaded().map(|contact| contact.parties()).chain(edges)
+    }
+
+    /// The loaded contacts of faces and edges among bodies, if any party `is_wanted`.
+    pub fn skin_loads(&self, bodies: &SolverBodies<D>, is_wanted: impl Fn(BodyIndex) -> bool + Copy) -> impl Iterator<Item = SkinLoad<D>> {
+        let faces = self.faces.loaded().filter(move |contact| contact.parties().into_iter().any(is_wanted));
+        let edges = self.edges.loaded().filter(|contact| matches!(contact.across, Across::Edge(_)));
+        let edges = edges.filter(move |contact| contact.parties().any(is_wanted));
+        faces.map(|contact| contact.load(bodies)).chain(edges.map(|contact| contact.load()))
     }
 
     /// The worst of the last solve.

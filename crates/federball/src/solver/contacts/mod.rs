@@ -11,6 +11,7 @@ mod edges;
 mod lists;
 mod readout;
 mod reference;
+mod skin_loads;
 mod stats;
 mod sums;
 
@@ -20,5 +21,6 @@ pub(super) use ball_obstacle::{ObstacleContact, covering};
 pub(super) use edges::Across;
 pub(super) use lists::Contacts;
 pub(super) use reference::{ContactRef, Other};
+pub(super) use skin_loads::SkinLoad;
 pub(super) use stats::ContactStats;
 pub(super) use sums::{Correction, LoadRows, LoadSums};

@@ -23,7 +23,7 @@ pub(in crate::solver) type LoadRows<const D: usize> = [Row; D];
 impl<T: Real, const D: usize> LoadSums<T, D> {
     /// Of one contact between two free balls. `moment` is `λ·d/2`.
     #[inline(always)]
-    pub(super) fn stress(normal: Vector<T, D>, moment: T) -> [Vector<T, D>; 2] {
+    pub fn stress(normal: Vector<T, D>, moment: T) -> [Vector<T, D>; 2] {
         let (mut pressure, mut shear) = (normal * moment, normal * moment);
         for axis in 0..D {
             pressure[axis] = pressure[axis] * normal[axis];
@@ -45,7 +45,7 @@ impl<T: Real, const D: usize> LoadSums<T, D> {
     }
 
     #[inline(always)]
-    pub(super) fn to_rows(self) -> [[T; 4]; D] {
+    pub fn to_rows(self) -> [[T; 4]; D] {
         let mut rows = [self.shear.to_row(self.agitation); D];
         rows[0] = self.force.to_row(self.power);
         rows[1] = self.pressure.to_row(self.shear[0]);
@@ -74,7 +74,7 @@ pub(in crate::solver) struct Correction<T> {
 
 impl<T: Real> Correction<T> {
     #[inline(always)]
-    pub(super) fn from_row([extra, released, ..]: [T; 4]) -> Self {
+    pub fn from_row([extra, released, ..]: [T; 4]) -> Self {
         Self { extra, released }
     }
 

@@ -4,7 +4,8 @@ use super::grid::{Grid, Place, Terms};
 use crate::math::lanes::Row;
 use crate::math::{UnionFind, Vector};
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
-use crate::solver::contacts::{Contacts, Correction, LoadRows, LoadSums};
+use crate::solver::constraints::Truss;
+use crate::solver::contacts::{Contacts, Correction, LoadRows, LoadSums, SkinLoad};
 use crate::solver::context::{Scene, Substep};
 use crate::solver::tuning::*;
 
@@ -20,6 +21,9 @@ pub(in crate::solver) struct CoarseDamping<const D: usize> {
     roots: PerBody<BodyIndex>,
     /// At each root, whether its island presses on sleepers.
     is_borne: PerBody<bool>,
+    is_in_truss: PerBody<bool>,
+    /// The steady ones that touch a truss.
+    skin_loads: Vec<SkinLoad<D>>,
     grid: Grid<D>,
     places: Vec<Place<D>>,
 }
@@ -77,11 +81,12 @@ impl<const D: usize> CoarseDamping<D> {
         &mut self,
         bodies: &mut SolverBodies<D>,
         contacts: &mut Contacts<D>,
+        trusses: &mut [Truss<D>],
         scene: &Scene,
         substep: &Substep,
     ) -> Outcome {
         let mut outcome = Outcome::default();
-        if !contacts.pairs.is_any_loaded() {
+        if !contacts.pairs.is_any_loaded() && trusses.is_empty() {
             for body in bodies.indices() {
                 if bodies.activity(body).is_awake() {
                     bodies.peak_stresses[body] = 0.0;
@@ -92,6 +97,8 @@ impl<const D: usize> CoarseDamping<D> {
         self.sums.reset(bodies.len(), [[0.0; 4]; D]);
         self.corrections.reset(bodies.len(), [Correction::<f32>::default().to_row()]);
         contacts.sum_loads(bodies, &mut self.sums, scene, substep);
+        self.sets.reset(bodies.len());
+        self.sum_trusses(bodies, contacts, trusses);
         self.find_islands(bodies, contacts);
 
         let members = std::mem::take(&mut self.members);
@@ -126,13 +133,37 @@ impl<const D: usize> CoarseDamping<D> {
             }
         }
         self.members = members;
-        bodies.change_once(substep, |bodies| contacts.correct(bodies, &self.corrections, substep));
+        bodies.change_once(substep, |bodies| {
+            contacts.correct(bodies, &self.corrections, substep);
+            self.skin_loads.iter().for_each(|load| load.correct(bodies, &self.corrections));
+            trusses.iter_mut().for_each(|truss| truss.correct(bodies, &self.corrections));
+        });
         outcome
+    }
+
+    /// Adds the trusses that are touched, and their faces and edges, to the sums and the sets.
+    fn sum_trusses(&mut self, bodies: &SolverBodies<D>, contacts: &Contacts<D>, trusses: &mut [Truss<D>]) {
+        self.skin_loads.clear();
+        self.is_in_truss.clear();
+        if trusses.is_empty() {
+            return;
+        }
+        self.is_in_truss.reset(bodies.len(), false);
+        trusses.iter().flat_map(Truss::balls).for_each(|ball| self.is_in_truss[bodies.at(ball)] = true);
+        for load in contacts.skin_loads(bodies, |body| self.is_in_truss[body]) {
+            let mut parties = load.parties(bodies).map(|(party, _)| party.0);
+            if let Some(first) = parties.next().filter(|_| load.add_to(&mut self.sums, bodies)) {
+                parties.for_each(|other| self.sets.join(first, other));
+                self.skin_loads.push(load);
+            }
+        }
+        for truss in trusses {
+            truss.sum_loads(bodies, &mut self.sums, &mut |[a, b]| self.sets.join(a.0, b.0));
+        }
     }
 
     /// Sorts the bodies by island, by counting. Each island begins with its root.
     fn find_islands(&mut self, bodies: &SolverBodies<D>, contacts: &Contacts<D>) {
-        self.sets.reset(bodies.len());
         contacts.pairs.for_each_link(|[a, b]| self.sets.join(a.0, b.0));
         self.roots.clear();
         self.roots.extend(bodies.indices().map(|body| BodyIndex(self.sets.root(body.0))));
@@ -149,7 +180,10 @@ impl<const D: usize> CoarseDamping<D> {
     }
 
     fn correct_island(&mut self, island: &[BodyIndex], extent: &Extent<D>, released: f32, bodies: &SolverBodies<D>) {
-        self.grid.cover(extent.bounds, DAMPING_CELL * extent.mean_radius, island.len());
+        // A truss has no long waves, and a share that varied over it would shake its light balls.
+        let in_trusses = island.iter().filter(|body| self.is_in_truss.0.get(body.get()) == Some(&true)).count();
+        let cell = if 2 * in_trusses >= island.len() { f32::INFINITY } else { DAMPING_CELL * extent.mean_radius };
+        self.grid.cover(extent.bounds, cell, island.len());
         self.places.clear();
         // Impulses are taken per mean mass, so that their squares stay within the range of `f32`.
         let per_mass = 1.0 / extent.mean_mass;

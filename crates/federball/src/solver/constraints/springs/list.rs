@@ -19,7 +19,7 @@ use crate::solver::tuning::SPRING_RATE;
 #[derive(Clone, Default)]
 pub(in crate::solver) struct Springs<const D: usize> {
     pub(super) links: Vec<Link>,
-    trusses: Vec<Truss<D>>,
+    pub trusses: Vec<Truss<D>>,
     /// The links that are in no truss.
     graph: SpringGraph<D>,
     /// The graph's edges in the order of their bodies, each tagged with its link.

@@ -12,3 +12,4 @@ mod truss;
 pub use handover::SpringPart;
 pub(crate) use link::ringing_limit;
 pub(super) use list::Springs;
+pub(in crate::solver) use truss::Truss;

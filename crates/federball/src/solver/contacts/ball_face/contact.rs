@@ -4,6 +4,7 @@ use crate::laws::contact::CachedContact;
 use crate::laws::volume::face_push;
 use crate::math::{Spin, Vec3, Vector, nearest_on_segment, nearest_on_triangle};
 use crate::solver::bodies::{BodyIndex, SolverBodies};
+use crate::solver::contacts::SkinLoad;
 use crate::solver::contacts::cache::{CachedFace, ContactCache, FaceKey, Side};
 
 #[derive(Clone, Copy)]
@@ -102,6 +103,12 @@ impl<const D: usize> FaceContact<D> {
         for corner in 0..D {
             apply_to(self.corners[corner], impulse.linear, Spin::ZERO, mass * self.weights[corner]);
         }
+    }
+
+    pub fn load(&self, bodies: &SolverBodies<D>) -> SkinLoad<D> {
+        let (Nearest { normal, distance, .. }, [a, b, c]) = (self.locate(bodies), self.corners);
+        let levers = [(self.body, -1.0), (a, self.weights[0]), (b, self.weights[1]), (c, self.weights[2])];
+        SkinLoad { levers, impulse: self.cached.impulse, mass: self.mass, normal, distance }
     }
 
     pub fn parties(&self) -> [BodyIndex; 4] {

@@ -4,6 +4,7 @@ use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, Surface};
 use crate::math::{Spin, Vec3, Vector, nearest_on_segments};
 use crate::solver::bodies::{BodyIndex, SolverBodies};
+use crate::solver::contacts::SkinLoad;
 use crate::solver::contacts::cache::{CachedEdge, ContactCache, EdgeKey};
 use crate::solver::context::Scene;
 
@@ -118,6 +119,13 @@ impl<const D: usize> EdgeContact<D> {
     pub(super) fn point(&self, place: &Place, bodies: &SolverBodies<D>) -> Vec3 {
         let own = bodies.position(self.ends[0]) + bodies.between(self.ends[0], self.ends[1]) * place.shares[0];
         own.resize() + Vector(place.normal) * place.distance
+    }
+
+    pub fn load(&self) -> SkinLoad<D> {
+        let mut levers = [(self.ends[0], 0.0); 4];
+        levers.iter_mut().zip(self.levers(self.place.shares)).for_each(|(place, lever)| *place = lever);
+        let Place { normal, distance, .. } = self.place;
+        SkinLoad { levers, impulse: self.cached.impulse, mass: self.mass, normal: Vector(normal).resize(), distance }
     }
 
     /// Applies its impulse `factor` times.

@@ -81,6 +81,7 @@ impl<const D: usize> Truss<D> {
             pattern,
             factors: Factors::default(),
             values: vec![Precise::ZERO; balls.len()],
+            is_touched: false,
             rate: 0.0,
             softened: 0,
         })

@@ -2,6 +2,7 @@
 //!
 //! One pass over a chain carries a jerk by one link. One sparse solve carries it all the way, at any ratio of masses.
 
+mod damp;
 mod demand;
 mod find;
 mod member;
@@ -28,7 +29,7 @@ struct Node {
 }
 
 #[derive(Clone)]
-pub(super) struct Truss<const D: usize> {
+pub(in crate::solver) struct Truss<const D: usize> {
     /// In the order of the pattern.
     nodes: Vec<Node>,
     members: Vec<Member<D>>,
@@ -36,6 +37,8 @@ pub(super) struct Truss<const D: usize> {
     factors: Factors<D>,
     /// For each node: a right side, and then its solution.
     values: Vec<Precise<D>>,
+    /// Whether the coarse damping has found a steady contact on it.
+    is_touched: bool,
     /// The substeps a second that the last solve called for.
     pub rate: f32,
     /// How many of its members the last solve could not treat as their law says.
@@ -45,6 +48,10 @@ pub(super) struct Truss<const D: usize> {
 impl<const D: usize> Truss<D> {
     pub fn any_ball(&self) -> ModelIndex {
         self.nodes[0].ball
+    }
+
+    pub fn balls(&self) -> impl Iterator<Item = ModelIndex> {
+        self.nodes.iter().map(|node| node.ball)
     }
 
     pub fn member_count(&self) -> usize {
@@ -69,6 +76,11 @@ impl<const D: usize> Truss<D> {
 
     pub fn warm_start(&mut self, bodies: &mut SolverBodies<D>) {
         self.sum(|member| member.impulse);
+        self.apply_impulses(bodies);
+    }
+
+    /// Gives the nodes the values as impulses.
+    fn apply_impulses(&mut self, bodies: &mut SolverBodies<D>) {
         self.nodes.iter().zip(&mut self.values).for_each(|(node, value)| *value = *value * (1.0 / node.mass));
         self.add_to_velocities(bodies);
     }
