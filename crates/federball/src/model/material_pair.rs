@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use super::setters;
 use crate::laws::contact::Surface;
 use crate::{Material, MaterialId, Result};
@@ -41,21 +39,27 @@ impl MaterialPair {
     }
 }
 
-/// By their materials, the lower id first.
+fn sorted([a, b]: [MaterialId; 2]) -> [MaterialId; 2] {
+    [a.min(b), a.max(b)]
+}
+
+/// In the order of their materials.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct MaterialPairs(pub BTreeMap<[MaterialId; 2], MaterialPair>);
+pub(crate) struct MaterialPairs(pub Vec<MaterialPair>);
 
 impl MaterialPairs {
-    pub fn set(&mut self, pair @ MaterialPair { materials: [a, b], .. }: MaterialPair) {
-        if pair == MaterialPair::new(pair.materials) {
-            self.0.remove(&[a.min(b), a.max(b)]);
-        } else {
-            self.0.insert([a.min(b), a.max(b)], pair);
-        }
+    fn place(&self, materials: [MaterialId; 2]) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&sorted(materials), |pair| sorted(pair.materials))
+    }
+
+    pub fn set(&mut self, pair: MaterialPair) {
+        let places = self.place(pair.materials).map_or_else(|place| place..place, |place| place..place + 1);
+        self.0.splice(places, Some(pair).filter(|&pair| pair != MaterialPair::new(pair.materials)));
     }
 
     /// What two materials make together, if the usual rule makes `mixed` of them.
-    pub fn apply(&self, [a, b]: [MaterialId; 2], mixed: Surface<f32>) -> Surface<f32> {
-        self.0.get(&[a.min(b), a.max(b)]).map_or(mixed, |pair| pair.apply(mixed))
+    #[inline]
+    pub fn apply(&self, materials: [MaterialId; 2], mixed: Surface<f32>) -> Surface<f32> {
+        self.place(materials).map_or(mixed, |place| self.0[place].apply(mixed))
     }
 }

@@ -42,7 +42,7 @@ impl StepContext {
             accuracy_limit: MOST_FOR_ACCURACY / seconds,
             overlap_target: model.settings.overlap,
             has_rolling_friction: model.materials.iter().any(|material| material.rolling_friction > 0.0)
-                || model.material_pairs.0.values().any(|pair| pair.rolling_friction > Some(0.0)),
+                || model.material_pairs.0.iter().any(|pair| pair.rolling_friction > Some(0.0)),
             reports_impacts: model.settings.impact_events,
         }
     }

@@ -78,15 +78,18 @@ impl Core {
         let model = &mut self.model;
         let table = &model.balls.table;
         let stays = |id: &BallId| table.find(*id).is_some_and(|index| kept[index]);
+        let mut unbalanced = Vec::new();
         for body in model.bodies.items.iter_mut().filter(|body| !body.balls.iter().all(stays)) {
             body.balls.retain(stays);
             body.keep_parts(|corners| corners.iter().all(stays));
+            unbalanced.extend(body.balls.first().filter(|_| body.rigid));
         }
         let bodies_kept: Vec<bool> = model.bodies.items.iter().map(|body| !body.balls.is_empty()).collect();
         model.bodies.keep(&bodies_kept);
         model.forces.retain(|(ball, _)| stays(ball));
         model.grab.take_if(|grab| !stays(&grab.ball));
         model.balls.keep(&kept);
+        unbalanced.into_iter().for_each(|ball| model.rouse(ball));
         model.whereabouts.balls.clear();
         model.whereabouts.bodies.clear();
         self.edited |= !ids.is_empty();

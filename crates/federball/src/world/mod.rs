@@ -260,6 +260,6 @@ impl<D: Dimension> World<D> {
 
     /// All pairs of materials that have coefficients of their own.
     pub fn material_pairs(&self) -> impl ExactSizeIterator<Item = MaterialPair> + '_ {
-        self.core.model.material_pairs.0.values().copied()
+        self.core.model.material_pairs.0.iter().copied()
     }
 }

@@ -228,6 +228,19 @@ fn it_is_pinned_moved_and_sunk_as_one() {
 }
 
 #[test]
+fn a_sleeping_table_falls_when_it_loses_a_leg() {
+    let mut world = earth(2, 0.0, 0.5);
+    world.configure(|settings| settings.sleep(true));
+    world.wall(floor());
+    fuse(&mut world, [[-1.0, 0.1], [1.0, 0.1], [0.0, 1.0]].map(|[x, y]| ball([x, y, 0.0], 0.1)));
+    world.run(3.0);
+    assert_eq!(world.report().sleeping, 3);
+    world.remove_ball(BallId(1)).unwrap();
+    world.run(2.0);
+    assert_near(world.x(BallId(2)).y, 0.1, 0.002, "its top");
+}
+
+#[test]
 fn what_cannot_be_rigid_is_refused() {
     let mut world = space(2, 0.0);
     let [a, b] = [0.0, 1.0].map(|x| world.put(ball([x, 0.0, 0.0], 0.1)));
@@ -239,4 +252,48 @@ fn what_cannot_be_rigid_is_refused() {
     assert_refused(world.add_clump(&[a, b]), "balls");
     world.configure(|settings| settings.method(Method::Textbook));
     assert!(world.step(FRAME).unwrap_err().to_string().contains("`clump`"));
+}
+
+#[test]
+fn units_that_differ_by_powers_of_two_give_the_same_motion() {
+    for dimensions in BOTH {
+        let [small, large] = [1.0 / 256.0, 64.0].map(|unit: f32| {
+            let mut world = earth(dimensions, 0.3, 0.5);
+            world.set_gravity([0.0, -G * unit, 0.0]).unwrap();
+            world.wall(floor());
+            let plank = Shape::Segment { from: [-unit, 0.3 * unit, 0.0], to: [unit, 0.3 * unit, 0.0], radius: 0.0 };
+            world.wall(
+                Obstacle::new(plank).mass(0.1 * unit.powi(dimensions as i32)).hinge(Joint::new().limits([-0.2, 0.2])),
+            );
+            for y in [0.5, 1.1] {
+                crate_at(&mut world, unit * vec3(0.3 * y, y, -0.1), Vec3::splat(0.25 * unit), 0.125 * unit);
+            }
+            world.run(1.0);
+            Vec::from_iter(world.positions().iter().map(|&x| Vec3::from(x) / unit))
+        });
+        small.into_iter().zip(large).for_each(|(small, large)| assert_near(small, large, 1e-4, dimensions));
+    }
+}
+
+#[test]
+fn they_float_hang_and_land_beside_a_dormant_pile_as_they_do_alone() {
+    let [alone, beside] = [false, true].map(|has_pile| {
+        let mut world = earth(2, 0.3, 0.5);
+        world.configure(|settings| settings.sleep(true));
+        let ground = world.wall(floor());
+        if has_pile {
+            world.fill(Fill::new(block(2, [50.0, 0.0, 0.0], [150.0, 0.11, 0.0]), 0.05).count(400)).unwrap();
+        }
+        world.run(3.0);
+        world.add_fluid(Fluid::new([9.0, 0.0, 0.0], [12.0, 1.0, 0.0], 2.0).drag(5.0)).unwrap();
+        let crates = [0.0, 10.0, 20.0].map(|x| crate_at(&mut world, [x, 1.5, 0.0], [0.6, 0.2, 0.0], 0.1));
+        let eye = world.ball_at([20.3, 1.75, 0.0]).unwrap();
+        world.add_tether(Tether::new(eye, ground, [20.3, 3.0, 0.0], 5.0).damping(1.0)).unwrap();
+        world.run(6.0);
+        crates.map(|body| center(&world, body))
+    });
+    let hanging = 1.6 - 0.12 * G / 5.0;
+    for (place, expected) in [[0.3, 0.175, 0.0], [10.3, 1.0, 0.0], [20.3, hanging, 0.0]].into_iter().enumerate() {
+        [alone, beside].into_iter().for_each(|centers| assert_near(centers[place], expected, 0.01, place));
+    }
 }

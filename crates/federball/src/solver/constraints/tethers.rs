@@ -49,7 +49,7 @@ impl Tethers {
         let tethers = scene.model.tethers.items.iter().enumerate();
         let mut links =
             Vec::from_iter(tethers.filter_map(|(place, tied)| Link::new(place, tied, bodies, rigid, scene, substep)));
-        links.sort_by_key(|link| (link.body, link.point.0.map(f32::to_bits)));
+        links.sort_unstable_by_key(Link::rank);
         rigid.clumps.gather(bodies);
         for link in &links {
             let Tied { tether, force } = scene.model.tethers.items[link.place];
@@ -101,6 +101,11 @@ impl Pull {
 }
 
 impl Link {
+    /// An order that follows from positions.
+    fn rank(&self) -> (BodyIndex, [u32; 3], usize) {
+        (self.body, self.point.0.map(f32::to_bits), self.place)
+    }
+
     /// There is none if its ball is in another zone, or neither end can move.
     fn new<const D: usize>(
         place: usize,

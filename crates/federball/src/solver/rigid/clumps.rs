@@ -30,7 +30,7 @@ impl Clumps {
         for body in model.bodies.items.iter().filter(|body| body.rigid) {
             let mut indices = Vec::from_iter(body.balls.iter().map(|&ball| model.index_of(ball)));
             // Sums must not depend on the order of the ids.
-            indices.sort_by_cached_key(|&index| {
+            indices.sort_unstable_by_key(|&index| {
                 (
                     balls.table.items[index].rest.to_row(balls.radii[index]).map(f32::to_bits),
                     balls.masses[index].to_bits(),

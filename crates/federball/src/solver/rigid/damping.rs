@@ -136,14 +136,17 @@ impl RigidBodies {
             return;
         }
         self.clumps.gather(bodies);
-        let mut rows = self.steady_rows(bodies, contacts, scene, substep);
+        let rows = self.steady_rows(bodies, contacts, scene, substep);
         let mut sets = UnionFind::default();
         sets.reset(self.clumps.all.len());
         for [a, b] in rows.iter().filter_map(|row| row.ends[0].zip(row.ends[1])).map(|(a, b)| [a.0, b.0]) {
             sets.join(a, b);
         }
         let roots = Vec::from_iter((0..self.clumps.all.len() as u32).map(|clump| sets.root(clump)));
-        rows.sort_by_key(|row| roots[row.clump() as usize]);
+        let mut order =
+            Vec::from_iter(rows.iter().zip(0u32..).map(|(row, place)| (roots[row.clump() as usize], place)));
+        order.sort_unstable();
+        let mut rows = Vec::from_iter(order.into_iter().map(|(_, place)| rows[place as usize]));
         let mut changes = vec![[DVec3::ZERO; 2]; self.clumps.all.len()];
         for island in rows.chunk_by_mut(|a, b| roots[a.clump() as usize] == roots[b.clump() as usize]) {
             if island.iter().any(|row| row.parties().count() == 2) {
