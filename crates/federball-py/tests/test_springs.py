@@ -79,3 +79,13 @@ def test_a_jelly_takes_the_outline_of_a_drawing(tmp_path):
     drawing.write_text('<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H100V100Z"/></svg>')
     world = federball.World()
     assert world.body(world.add_jelly(file=drawing, size=2, spacing=0.05)).volume == pytest.approx(2, rel=0.05)
+
+
+def test_a_cloth_comes_from_a_mesh_and_tears_at_its_force():
+    world = federball.World(3)
+    square = np.array([[0, 0, 0], [1, 0, 0], [1, -1, 0], [0, -1, 0]])
+    world.add_cloth(vertices=square, triangles=[[0, 1, 2], [0, 2, 3]], spacing=0.25, mass=9, pin="top", break_force=1)
+    whole = len(world.springs().force)
+    assert len(world.positions) == 25
+    world.run(seconds=0.5)
+    assert len(world.springs().force) < whole

@@ -17,9 +17,9 @@ fn features_that_it_lacks_are_refused_by_name() {
     let lacking = [
         ("solver.method = 'textbook'", "textbook"),
         ("solver.impact_events = true", "impact_events"),
-        ("rope = [{ from = [0, 0], to = [1, 0], break_force = 1 }]", "break_force"),
-        ("rope = [{ from = [0, 0], to = [1, 0], bending_stiffness = 1 }]", "bending_stiffness"),
-        ("periodic = { min = [0, 0], max = [1, 1] }", "periodic"),
+        ("rope = [{ from = [5, 0], to = [6, 0], break_force = 1 }]", "break_force"),
+        ("rope = [{ from = [5, 0], to = [6, 0], bending_stiffness = 1 }]", "bending_stiffness"),
+        ("periodic = { min = [0, 0], max = [9, 9] }", "periodic"),
         ("material.cohesion = 1", "cohesion"),
         ("wind = [1, 0]", "wind"),
         ("fluid = [{ min = [0, 0], max = [1, 1], density = 1 }]", "fluid"),
@@ -31,10 +31,9 @@ fn features_that_it_lacks_are_refused_by_name() {
         let refusal = federball_gpu::check(&scene(text)).unwrap_err();
         assert!(matches!(refusal, GpuError::Unsupported { .. }) && refusal.to_string().contains(name));
         let Some(gpu) = gpu() else { continue };
-        let mut refused =
-            GpuWorld::try_new(gpu, scene(&format!("{text}\nball = [{{ position = [0, 0], radius = 1 }}]")))
-                .unwrap_err();
-        assert_eq!((&refused.error, refused.world.radii()), (&refusal, &[1.0][..]));
+        let given = scene(&format!("{text}\nball = [{{ position = [0, 0], radius = 1 }}]"));
+        let mut refused = GpuWorld::try_new(gpu, given.clone()).unwrap_err();
+        assert_eq!((&refused.error, refused.world.radii()), (&refusal, given.radii()));
         refused.world.step(FRAME).unwrap();
         let mut world = GpuWorld::new(gpu, pit(2)).unwrap();
         world.world_mut().unwrap().set_settings(scene(text).settings()).unwrap();

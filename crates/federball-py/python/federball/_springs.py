@@ -66,8 +66,14 @@ class Springs(Base):
         """Adds a rope or chain, and returns its body's id."""
         return self._add_one("rope", "body", {"from": from_, "to": to, **keys})
 
-    def add_cloth(self, corner: ArrayLike, u: ArrayLike, v: ArrayLike, **keys: Unpack[options.Cloth]) -> int:
-        """Adds a sheet spanned by `u` and `v`, and returns its body's id."""
+    def add_cloth(
+        self,
+        corner: ArrayLike | None = None,
+        u: ArrayLike | None = None,
+        v: ArrayLike | None = None,
+        **keys: Unpack[options.Cloth],
+    ) -> int:
+        """Adds a sheet spanned by `u` and `v`, or in the shape of a mesh, and returns its body's id."""
         return self._add_one("cloth", "body", {"corner": corner, "u": u, "v": v, **keys})
 
     def add_jelly(self, **keys: Unpack[options.Jelly]) -> int:

@@ -362,12 +362,6 @@ class Rope(_Body, total=False):
 class Cloth(_Body, total=False):
     """A sheet spanned by u and v, or in the shape of a mesh; in 2D, a net."""
 
-    corner: ArrayLike
-    """Where its first ball is."""
-    u: ArrayLike
-    """One side, from the corner."""
-    v: ArrayLike
-    """The other side, from the corner."""
     shear: float
     """The stiffness of its diagonal springs, as a fraction of `stiffness`."""
     bending: float

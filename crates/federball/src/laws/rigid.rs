@@ -56,7 +56,7 @@ impl Mobility {
     /// `response` is the change of the relative velocity by an impulse.
     #[inline]
     pub fn of<const D: usize>(normal: Vector<f32, D>, response: impl Fn(DVec3) -> DVec3) -> Self {
-        let normal = DVec3::of(normal);
+        let normal = DVec3::lifted(normal);
         let aside = DVec3::AXES[if D == 2 || normal.0[2].abs() < 0.5 { 2 } else { 0 }];
         let first = aside.cross(normal).unit();
         let (to_normal, to_first) = (response(normal), response(first));
@@ -105,7 +105,7 @@ impl<const D: usize> RigidContact<D> {
         let (mut last, mut point) = (*last, self.point);
         last.scale(ratio);
         let normal = point.solve_normal(&last, closing_gap, h);
-        let coupling: Vec3 = (mobility.to_normal * (1.0 / mobility.normal)).single();
+        let coupling: Vec3 = (mobility.to_normal * (1.0 / mobility.normal)).rounded();
         point.velocity += coupling.resize() * (normal.impulse - last.linear.dot(point.normal));
         let tangent_mass = (mobility.normal / mobility.tangent) as f32;
         let friction = Friction { coefficient: self.friction, rims: self.rims, tangent_mass };

@@ -14,10 +14,10 @@ mod tree;
 mod union_find;
 mod vector;
 
-pub(crate) use double::{DMat3, DVec3};
+pub(crate) use double::DMat3;
 pub(crate) use nearest::{nearest_on_segment, nearest_on_segments, nearest_on_triangle, segment_distance};
 pub(crate) use placings::Placings;
-pub(crate) use precise::Precise;
+pub(crate) use precise::{DVec3, Precise};
 pub(crate) use random::Random;
 pub(crate) use real::Real;
 pub(crate) use rotation::Rotation;

@@ -1,7 +1,7 @@
 //! Vectors in double precision, for equations whose terms differ by more than `f32` can hold.
 
 use std::array::from_fn;
-use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use super::Vector;
 
@@ -76,5 +76,43 @@ impl<const D: usize> SubAssign for Precise<D> {
     #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl<const D: usize> Neg for Precise<D> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        self * -1.0
+    }
+}
+
+impl<const D: usize> Default for Precise<D> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+pub(crate) type DVec3 = Precise<3>;
+
+impl DVec3 {
+    pub const AXES: [Self; 3] = [Self([1.0, 0.0, 0.0]), Self([0.0, 1.0, 0.0]), Self([0.0, 0.0, 1.0])];
+
+    /// With z = 0 for a vector in 2D.
+    #[inline]
+    pub fn lifted<const D: usize>(vector: Vector<f32, D>) -> Self {
+        Self::of(vector.resize())
+    }
+
+    #[inline]
+    pub fn cross(self, Self(b): Self) -> Self {
+        let a = self.0;
+        Self([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+    }
+
+    /// The unit vector, or zero if there is no direction.
+    pub fn unit(self) -> Self {
+        if self == Self::ZERO { self } else { self * (1.0 / self.length()) }
     }
 }

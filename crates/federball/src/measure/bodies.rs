@@ -82,10 +82,10 @@ impl Model {
         for index in body.balls.iter().map(|&ball| self.index_of(ball)) {
             let (mass, radius) = (f64::from(balls.masses[index]), f64::from(balls.radii[index]));
             let own = mass * f64::from(inertia_factor(self.dimensions)) * radius * radius;
-            let arm = DVec3::of(balls.positions.get(index) - center);
+            let arm = DVec3::lifted(balls.positions.get(index) - center);
             inertia.add(mass, own, arm);
-            momentum += arm.cross(DVec3::of(balls.velocities.get(index) - velocity)) * mass;
-            momentum += DVec3::of(balls.spins.get(index)) * own;
+            momentum += arm.cross(DVec3::lifted(balls.velocities.get(index) - velocity)) * mass;
+            momentum += DVec3::lifted(balls.spins.get(index)) * own;
         }
         (inertia.inverse(), momentum)
     }
@@ -94,7 +94,7 @@ impl Model {
     pub fn least_mass_at(&self, body: &Body, index: usize) -> f32 {
         let BodyState { mass, center, .. } = self.body_state(body);
         let (inverse_inertia, _) = self.rigid_moments(body, Vector(center), Vec3::ZERO);
-        let arm = DVec3::of(self.balls.positions.get(index) - Vector(center));
+        let arm = DVec3::lifted(self.balls.positions.get(index) - Vector(center));
         let torques = DVec3::AXES.into_iter().take(self.dimensions).map(|axis| arm.cross(axis));
         (1.0 / (1.0 / f64::from(mass) + torques.map(|it| it.dot(inverse_inertia.apply(it))).sum::<f64>())) as f32
     }
@@ -122,7 +122,7 @@ impl Model {
         let inertia = [0, 1, 2].map(|axis| Vec3::axis(axis) * trace - spread[axis]);
         let angular_velocity = if body.rigid {
             let (inverse_inertia, momentum) = self.rigid_moments(body, center, mean_velocity);
-            inverse_inertia.apply(momentum).single().0
+            inverse_inertia.apply(momentum).rounded().0
         } else {
             divide(turning.over(mass), inertia).0
         };

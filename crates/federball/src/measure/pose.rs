@@ -23,7 +23,10 @@ impl Model {
     pub fn body_pose<D: Dimension>(&self, body: &Body) -> Pose<D> {
         let balls = body.balls.iter().map(|&ball| self.index_of(ball)).map(|index| {
             let details = &self.balls.table.items[index];
-            (DVec3::of(details.rest), DVec3::of(self.balls.positions.get(index)) + DVec3::of(details.residual))
+            (
+                DVec3::lifted(details.rest),
+                DVec3::lifted(self.balls.positions.get(index)) + DVec3::lifted(details.residual),
+            )
         });
         let share = 1.0 / body.balls.len() as f64;
         let (was_at, is_at) = balls
@@ -51,6 +54,6 @@ impl Model {
             (0..4).for_each(|axis| matrix[axis][axis] += size);
             Rotation(main_axis(matrix).map(|part| part as f32))
         };
-        Pose { rotation: rotation.0, translation: outward::<D>(is_at.single() - rotation.apply(was_at.single())) }
+        Pose { rotation: rotation.0, translation: outward::<D>(is_at.rounded() - rotation.apply(was_at.rounded())) }
     }
 }

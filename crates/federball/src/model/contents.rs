@@ -35,8 +35,8 @@ impl Placed {
         let solid = Arc::new(Solid::new(&obstacle.shape, dimensions));
         let pivot = obstacle.pivot.map_or_else(|| obstacle.shape.center(), Vector);
         let moments = obstacle.joint().map_or_else(Moments::default, |joint| {
-            let axis = Rotation(placement.rotation).inverse().apply(joint.direction().single());
-            Moments::of(&obstacle.shape, pivot, DVec3::of(axis).unit(), dimensions)
+            let axis = Rotation(placement.rotation).inverse().apply(joint.direction().rounded());
+            Moments::of(&obstacle.shape, pivot, DVec3::lifted(axis).unit(), dimensions)
         });
         Self { obstacle: Arc::new(obstacle), solid, pivot, placement, moments, load: [Vec3::ZERO; 2] }
     }

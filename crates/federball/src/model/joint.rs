@@ -80,7 +80,7 @@ impl<D: Dimension> Joint<D> {
 
 impl Joint<AnyDim> {
     pub(crate) fn direction(&self) -> DVec3 {
-        self.axis.map_or(DVec3::AXES[2], |axis| DVec3::of(Vector(axis)).unit())
+        self.axis.map_or(DVec3::AXES[2], |axis| DVec3::lifted(Vector(axis)).unit())
     }
 
     pub(crate) fn range(&self) -> [f64; 2] {
@@ -116,14 +116,14 @@ impl Obstacle<AnyDim> {
     /// The rate at which its joint's position changes.
     pub(crate) fn joint_speed(&self) -> f64 {
         let motion = if self.hinge.is_some() { self.angular_velocity } else { self.velocity };
-        self.joint().map_or(0.0, |joint| joint.direction().dot(DVec3::of(Vector(motion))))
+        self.joint().map_or(0.0, |joint| joint.direction().dot(DVec3::lifted(Vector(motion))))
     }
 
     pub(crate) fn set_joint_state(&mut self, position: f64, speed: f64) {
         let motion = if self.hinge.is_some() { &mut self.angular_velocity } else { &mut self.velocity };
         if let Some(joint) = self.hinge.as_mut().or(self.slider.as_mut()) {
             joint.position = position;
-            *motion = (joint.direction() * speed).single().0;
+            *motion = (joint.direction() * speed).rounded().0;
         }
     }
 
@@ -158,7 +158,7 @@ impl Obstacle<AnyDim> {
         let motions = [("velocity", velocity), ("angular_velocity", spin)];
         let [(free_key, free), (fixed_key, fixed)] =
             if self.hinge.is_some() { [motions[1], motions[0]] } else { motions };
-        let free = DVec3::of(Vector(free));
+        let free = DVec3::lifted(Vector(free));
         if fixed != [0.0; 3] {
             check::invalid(
                 fixed_key,

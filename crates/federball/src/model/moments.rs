@@ -17,7 +17,7 @@ impl Moments {
     /// About the unit `axis` through `pivot`, both in the shape's coordinates.
     pub fn of(shape: &Shape<AnyDim>, pivot: Vec3, axis: DVec3, dimensions: usize) -> Self {
         let mut sums = Sums { axis, dimensions, size: 0.0, first: DVec3::ZERO, second: 0.0 };
-        let arm = |point: &[f32; 3]| DVec3::of(Vector(*point)) - DVec3::of(pivot);
+        let arm = |point: &[f32; 3]| DVec3::lifted(Vector(*point)) - DVec3::lifted(pivot);
         match shape {
             Shape::Plane { .. } => {}
             Shape::Block { min, max } => sums.add_box(1.0, (arm(min) + arm(max)) * 0.5, arm(max) - arm(min)),
@@ -51,7 +51,7 @@ impl Moments {
         if sums.size == 0.0 {
             return Self { center: shape.center(), gyration: 0.0 };
         }
-        Self { center: pivot + (sums.first * (1.0 / sums.size)).single(), gyration: sums.second / sums.size }
+        Self { center: pivot + (sums.first * (1.0 / sums.size)).rounded(), gyration: sums.second / sums.size }
     }
 }
 

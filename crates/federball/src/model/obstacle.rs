@@ -186,11 +186,11 @@ impl Placement {
     pub(crate) fn with_joint(self, obstacle: &Obstacle<AnyDim>) -> Self {
         match (&obstacle.hinge, &obstacle.slider) {
             (Some(hinge), _) => {
-                let turn = Rotation::after(hinge.direction().single(), libm::remainder(hinge.position, TAU));
+                let turn = Rotation::after(hinge.direction().rounded(), libm::remainder(hinge.position, TAU));
                 Self { rotation: turn.following(Rotation(self.rotation)).0, ..self }
             }
             (_, Some(slider)) => {
-                Self { offset: (Vector(self.offset) + (slider.direction() * slider.position).single()).0, ..self }
+                Self { offset: (Vector(self.offset) + (slider.direction() * slider.position).rounded()).0, ..self }
             }
             _ => self,
         }

@@ -39,7 +39,8 @@ pub(super) fn apply_forces<const D: usize>(
                 contact.unreported -= impulse * ball.inverse_mass;
             }
             if let Some(mechanism) = rigid.mechanism_of(contact.wall.obstacle).map(|at| &mut rigid.mechanisms[at]) {
-                mechanism.push(-mechanism.lever(DVec3::of(bodies.position(body))).dot(DVec3::of(impulse)), scene);
+                mechanism
+                    .push(-mechanism.lever(DVec3::lifted(bodies.position(body))).dot(DVec3::lifted(impulse)), scene);
             }
         }
     }

@@ -273,6 +273,8 @@ constants! {
     TAUTNESS: f32 = 0.25;
     /// The same measure beyond which the swinging is damped. It is unstable from 2 on, and heats up long before.
     STABLE_TAUTNESS: f32 = 0.5;
+    /// The rate at which a member forgets a high tension, over `√(g/l)`.
+    LOAD_FADING: f32 = 0.5;
     /// Radians that a member may turn by in a substep. Errors go with its square.
     MEMBER_TURN: f32 = 0.05;
     /// The share of the overlap target that a landing on a truss may add in a substep. It lasts for several.

@@ -133,7 +133,8 @@ fn a_boulder_comes_to_rest_in_a_light_stiff_rope() {
         world.run(7.0);
         assert_below(world.rms_speed(), 0.01, (stiffness, mass));
         let lift = |id: SpringId| {
-            let ([a, b], state) = (world.spring(id).unwrap().balls.map(|ball| world.x(ball)), world.spring_state(id).unwrap());
+            let ([a, b], state) =
+                (world.spring(id).unwrap().balls.map(|ball| world.x(ball)), world.spring_state(id).unwrap());
             state.force * (a.y - b.y).abs() / state.distance
         };
         assert_close(lift(SpringId(0)) + lift(SpringId(37)), G * (mass + 0.5), 0.01, (stiffness, mass));

@@ -53,7 +53,7 @@ fn declarations() -> Vec<Declaration> {
             .extends(&["_Surface", "_SpringTerms"])
             .typed(&["stiffness"], "ArrayLike"),
         body("Rope", "rope"),
-        body("Cloth", "cloth"),
+        body("Cloth", "cloth").without(&["corner", "u", "v"]),
         body("Balloon", "balloon"),
         body("Jelly", "jelly"),
         options("Fill", "fill").extends(&["_Surface"]).typed(&["file"], "Path"),

@@ -14,6 +14,6 @@ pub(super) use fluids::Fluids;
 pub(crate) use grab::GrabSpring;
 pub(super) use kinds::{Constraints, attract};
 pub use springs::SpringPart;
+pub(super) use springs::Truss;
 pub(crate) use springs::ringing_limit;
 pub(super) use tethers::Tethers;
-pub(super) use springs::Truss;

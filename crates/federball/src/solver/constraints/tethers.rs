@@ -49,7 +49,7 @@ impl Tethers {
         let tethers = scene.model.tethers.items.iter().enumerate();
         let mut links =
             Vec::from_iter(tethers.filter_map(|(place, tied)| Link::new(place, tied, bodies, rigid, scene, substep)));
-        links.sort_by_key(|link| (link.body, link.point.0.map(f32::to_bits)));
+        links.sort_unstable_by_key(Link::rank);
         rigid.clumps.gather(bodies);
         for link in &links {
             let Tied { tether, force } = scene.model.tethers.items[link.place];
@@ -101,6 +101,11 @@ impl Pull {
 }
 
 impl Link {
+    /// An order that follows from positions.
+    fn rank(&self) -> (BodyIndex, [u32; 3], usize) {
+        (self.body, self.point.0.map(f32::to_bits), self.place)
+    }
+
     /// There is none if its ball is in another zone, or neither end can move.
     fn new<const D: usize>(
         place: usize,
@@ -131,10 +136,10 @@ impl Link {
         let (distance, direction) = (self.between.length(), self.between.direction().unwrap_or_default());
         let (mut mobility, mut velocity) = (rigid.clumps.mobility(self.body, direction, bodies), self.velocity);
         if let Some(mechanism) = self.mechanism.map(|place| &rigid.mechanisms[place]) {
-            let lever = mechanism.lever(DVec3::of(self.point));
-            let along = lever.dot(DVec3::of(direction));
+            let lever = mechanism.lever(DVec3::lifted(self.point));
+            let along = lever.dot(DVec3::lifted(direction));
             mobility += (along * along * mechanism.mobility()) as f32;
-            velocity = (lever * mechanism.speed).single();
+            velocity = (lever * mechanism.speed).rounded();
         }
         velocity -= rigid.clumps.motion(self.body, 0.5 * h, bodies).velocity.resize();
 
@@ -170,7 +175,7 @@ impl Link {
             bodies.add_impulse(self.body, impulse.resize());
         }
         if let Some(mechanism) = self.mechanism.map(|place| &mut rigid.mechanisms[place]) {
-            mechanism.push(-mechanism.lever(DVec3::of(self.point)).dot(DVec3::of(impulse)), scene);
+            mechanism.push(-mechanism.lever(DVec3::lifted(self.point)).dot(DVec3::lifted(impulse)), scene);
         }
     }
 }

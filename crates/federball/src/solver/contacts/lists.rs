@@ -184,7 +184,11 @@ impl<const D: usize> Contacts<D> {
     }
 
     /// The loaded contacts of faces and edges among bodies, if any party `is_wanted`.
-    pub fn skin_loads(&self, bodies: &SolverBodies<D>, is_wanted: impl Fn(BodyIndex) -> bool + Copy) -> impl Iterator<Item = SkinLoad<D>> {
+    pub fn skin_loads(
+        &self,
+        bodies: &SolverBodies<D>,
+        is_wanted: impl Fn(BodyIndex) -> bool + Copy,
+    ) -> impl Iterator<Item = SkinLoad<D>> {
         let faces = self.faces.loaded().filter(move |contact| contact.parties().into_iter().any(is_wanted));
         let edges = self.edges.loaded().filter(|contact| matches!(contact.across, Across::Edge(_)));
         let edges = edges.filter(move |contact| contact.parties().any(is_wanted));

@@ -2,8 +2,8 @@
 
 use super::sums::{Correction, LoadRows, LoadSums};
 use crate::laws::contact::ContactImpulse;
-use crate::math::lanes::Row;
 use crate::math::Vector;
+use crate::math::lanes::Row;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 
 #[derive(Clone, Copy)]
@@ -18,14 +18,18 @@ pub(in crate::solver) struct SkinLoad<const D: usize> {
 }
 
 impl<const D: usize> SkinLoad<D> {
-    pub fn parties<'a>(&self, bodies: &'a SolverBodies<D>) -> impl Iterator<Item = (BodyIndex, f32)> + Clone + use<'a, D> {
+    pub fn parties<'a>(
+        &self,
+        bodies: &'a SolverBodies<D>,
+    ) -> impl Iterator<Item = (BodyIndex, f32)> + Clone + use<'a, D> {
         self.levers.into_iter().filter(|&(party, lever)| lever != 0.0 && bodies.activity(party).is_awake())
     }
 
     /// Adds it to its parties' sums if it is steady, and returns whether it is.
     pub fn add_to(&self, sums: &mut PerBody<LoadRows<D>>, bodies: &SolverBodies<D>) -> bool {
         let parties = self.parties(bodies);
-        let parting: f32 = parties.clone().map(|(party, lever)| lever * bodies.motion(party).velocity.dot(self.normal)).sum();
+        let parting: f32 =
+            parties.clone().map(|(party, lever)| lever * bodies.motion(party).velocity.dot(self.normal)).sum();
         let is_steady = self.impulse.is_closed && parting.abs() < self.impulse.normal;
         let (whole, pressing) = (self.whole_lever(bodies), self.impulse.normal * self.mass);
         for (party, lever) in parties.filter(|_| is_steady) {
@@ -46,7 +50,8 @@ impl<const D: usize> SkinLoad<D> {
 
     /// Applies the share of its impulse once more that its parties' corrections say.
     pub fn correct(&self, bodies: &mut SolverBodies<D>, corrections: &PerBody<[Row; 1]>) {
-        let extras = self.parties(bodies).map(|(party, lever)| Correction::from_row(corrections[party][0]).extra * lever.abs());
+        let extras =
+            self.parties(bodies).map(|(party, lever)| Correction::from_row(corrections[party][0]).extra * lever.abs());
         let mass = self.mass * extras.sum::<f32>() / self.whole_lever(bodies);
         for (party, lever) in self.levers.into_iter().filter(|&(_, lever)| lever != 0.0) {
             let mut ball = bodies.motion(party);

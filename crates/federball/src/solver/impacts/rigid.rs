@@ -30,8 +30,8 @@ impl<const D: usize> Blow<D> {
         let mechanism = upkeep.mechanism_at(impact.contact).map(|place| {
             let (mechanism, bodies) = (&upkeep.rigid.mechanisms[place], &*upkeep.bodies);
             let point = bodies.position(body) + bodies.motion(body).velocity * time + normal * bodies.radius(body);
-            let lever = mechanism.lever(DVec3::of(point));
-            let mobility = mechanism.impact_mobility(lever.dot(DVec3::of(normal)));
+            let lever = mechanism.lever(DVec3::lifted(point));
+            let mobility = mechanism.impact_mobility(lever.dot(DVec3::lifted(normal)));
             Struck { place, lever, mobility, speed: mechanism.speed }
         });
         Self { impact, mechanism }
@@ -39,7 +39,7 @@ impl<const D: usize> Blow<D> {
 
     /// The change of the relative velocity along a unit vector, per impulse along it.
     fn mobility(&self, direction: Vector<f32, D>, rigid: &RigidBodies, bodies: &SolverBodies<D>) -> f64 {
-        let (direction, normal) = (DVec3::of(direction), self.impact.at.normal);
+        let (direction, normal) = (DVec3::lifted(direction), self.impact.at.normal);
         let balls = self.impact.contact.bodies().zip([normal, -normal]);
         let of_balls =
             balls.map(|(body, outward)| rigid.clumps.response(body, outward, bodies)(direction).dot(direction));
@@ -59,7 +59,7 @@ impl<const D: usize> Blow<D> {
             let mechanism = &rigid.mechanisms[place];
             lever * (mechanism.speed - speed + mechanism.acceleration * f64::from(late))
         });
-        let wall = at.wall_velocity + gained.single().resize();
+        let wall = at.wall_velocity + gained.rounded().resize();
         contact.other_body().map_or(wall, |other| bodies.with_sliding(surface(other, -at.normal), contact.body, other))
             - surface(contact.body, at.normal)
     }
@@ -74,7 +74,7 @@ impl<const D: usize> Blow<D> {
             }
         }
         if let Some(Struck { place, lever, mobility, .. }) = self.mechanism {
-            upkeep.rigid.mechanisms[place].deflect(mobility * lever.dot(DVec3::of(impulse)), cluster.time);
+            upkeep.rigid.mechanisms[place].deflect(mobility * lever.dot(DVec3::lifted(impulse)), cluster.time);
         }
     }
 }

@@ -43,7 +43,7 @@ pub(super) struct Clump {
 
 #[inline(always)]
 fn position<const D: usize>(body: BodyIndex, bodies: &SolverBodies<D>) -> DVec3 {
-    DVec3::of(bodies.anchor(body)) + DVec3::of(bodies.motion(body).shift)
+    DVec3::lifted(bodies.anchor(body)) + DVec3::lifted(bodies.motion(body).shift)
 }
 
 impl Clump {
@@ -93,10 +93,10 @@ impl Clump {
         for member in &self.members {
             let body = bodies.at(member.ball);
             let (arm, [velocity, rim]) = (position(body, bodies) - self.bulk.center, motion(body));
-            let own = DVec3::of(velocity) * member.mass;
+            let own = DVec3::lifted(velocity) * member.mass;
             moment += arm * member.mass;
             momentum += own;
-            turning += arm.cross(own) + DVec3::of(rim.axial()) * member.rim_inertia;
+            turning += arm.cross(own) + DVec3::lifted(rim.axial()) * member.rim_inertia;
         }
         let velocity = momentum * self.inverse_mass;
         let center = self.bulk.center + moment * self.inverse_mass;
@@ -117,8 +117,8 @@ impl Clump {
     /// The velocity and the rim speed of one of its balls.
     #[inline(always)]
     pub fn motion_at<const D: usize>(&self, arm: DVec3, radius: f32) -> [Vector<f32, D>; 2] {
-        let rim: Vec3 = (self.spin * f64::from(radius)).single();
-        [(self.bulk.velocity + self.spin.cross(arm)).single().resize(), Spin::from_axial(rim)]
+        let rim: Vec3 = (self.spin * f64::from(radius)).rounded();
+        [(self.bulk.velocity + self.spin.cross(arm)).rounded().resize(), Spin::from_axial(rim)]
     }
 
     /// Gives its balls its motion. Their warm starts stay the impulses on each, so that their torque follows the arms.
@@ -136,8 +136,8 @@ impl Clump {
         for member in &self.members {
             let body = bodies.at(member.ball);
             let mut motion = bodies.motion(body);
-            let start = self.bulk.center + member.arm - DVec3::of(motion.velocity) * f64::from(self.clock);
-            motion.shift = (start - DVec3::of(bodies.anchor(body))).single().resize();
+            let start = self.bulk.center + member.arm - DVec3::lifted(motion.velocity) * f64::from(self.clock);
+            motion.shift = (start - DVec3::lifted(bodies.anchor(body))).rounded().resize();
             bodies.set_motion(body, motion);
         }
     }

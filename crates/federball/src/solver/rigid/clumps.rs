@@ -30,7 +30,7 @@ impl Clumps {
         for body in model.bodies.items.iter().filter(|body| body.rigid) {
             let mut indices = Vec::from_iter(body.balls.iter().map(|&ball| model.index_of(ball)));
             // Sums must not depend on the order of the ids.
-            indices.sort_by_cached_key(|&index| {
+            indices.sort_unstable_by_key(|&index| {
                 (
                     balls.table.items[index].rest.to_row(balls.radii[index]).map(f32::to_bits),
                     balls.masses[index].to_bits(),
@@ -127,7 +127,7 @@ impl Clumps {
 
     /// The speed that a body's centre gains along a unit vector, per impulse along it.
     pub fn mobility<const D: usize>(&self, body: BodyIndex, direction: Vec3, bodies: &SolverBodies<D>) -> f32 {
-        let (own, direction) = (bodies.motion(body), DVec3::of(direction));
+        let (own, direction) = (bodies.motion(body), DVec3::lifted(direction));
         match self.with_arm(body, bodies) {
             _ if !own.activity.is_awake() => 0.0,
             Some((clump, arm)) => clump.response(arm, direction).dot(direction) as f32,
@@ -153,7 +153,7 @@ impl Clumps {
         outward: Vector<f32, D>,
         bodies: &SolverBodies<D>,
     ) -> impl Fn(DVec3) -> DVec3 + use<'_, D> {
-        let (own, outward) = (bodies.motion(body), DVec3::of(outward));
+        let (own, outward) = (bodies.motion(body), DVec3::lifted(outward));
         let clump =
             self.with_arm(body, bodies).map(|(clump, arm)| (clump, arm + outward * f64::from(bodies.radius(body))));
         move |impulse| match clump {
@@ -179,7 +179,7 @@ impl Clumps {
         let Some(Seat { clump, member }) = self.seat(body, bodies) else { return false };
         if bodies.activity(body).is_awake() {
             let (clump, mass) = (&mut self.all[clump as usize], f64::from(mass));
-            let (linear, own) = (DVec3::of(linear) * mass, DVec3::of(Spin::axial(angular)) * mass);
+            let (linear, own) = (DVec3::lifted(linear) * mass, DVec3::lifted(Spin::axial(angular)) * mass);
             clump.push(linear, clump.members[member as usize].arm.cross(linear) + own * f64::from(bodies.radius(body)));
         }
         true

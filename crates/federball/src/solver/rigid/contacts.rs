@@ -169,7 +169,7 @@ impl RigidBodies {
             match place.filter(|&place| !self.mechanisms[place].withstands(passed_on(self, place, &held.0, bodies))) {
                 Some(place) => {
                     let mechanism = &self.mechanisms[place];
-                    solve(mechanism.lever(DVec3::of(bodies.position(body) + normal * radius)), mechanism.mobility())
+                    solve(mechanism.lever(DVec3::lifted(bodies.position(body) + normal * radius)), mechanism.mobility())
                 }
                 None => held,
             }

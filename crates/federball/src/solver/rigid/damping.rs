@@ -44,11 +44,11 @@ impl Row {
         friction: f32,
         clumps: &[Clump],
     ) -> Option<Self> {
-        let (normal, carried) = (DVec3::of(point.normal), f64::from(impulse.normal) * f64::from(mass));
+        let (normal, carried) = (DVec3::lifted(point.normal), f64::from(impulse.normal) * f64::from(mass));
         let mobility = |&(clump, arm): &(u32, DVec3)| clumps[clump as usize].response(arm, normal).dot(normal);
         let diagonal: f64 = ends.iter().flatten().map(mobility).sum();
         let sticks = impulse.angular.length() < 0.999 * friction * impulse.normal;
-        let slip = DVec3::of((point.velocity - rims.turning(point.normal)).across(point.normal));
+        let slip = DVec3::lifted((point.velocity - rims.turning(point.normal)).across(point.normal));
         let error = normal * f64::from(point.normal_velocity) + if sticks { slip } else { DVec3::ZERO };
         let [impulse, direction, product] = [DVec3::ZERO; 3];
         (f64::from(point.normal_velocity.abs()) < carried * diagonal).then_some(Self {
@@ -136,14 +136,17 @@ impl RigidBodies {
             return;
         }
         self.clumps.gather(bodies);
-        let mut rows = self.steady_rows(bodies, contacts, scene, substep);
+        let rows = self.steady_rows(bodies, contacts, scene, substep);
         let mut sets = UnionFind::default();
         sets.reset(self.clumps.all.len());
         for [a, b] in rows.iter().filter_map(|row| row.ends[0].zip(row.ends[1])).map(|(a, b)| [a.0, b.0]) {
             sets.join(a, b);
         }
         let roots = Vec::from_iter((0..self.clumps.all.len() as u32).map(|clump| sets.root(clump)));
-        rows.sort_by_key(|row| roots[row.clump() as usize]);
+        let mut order =
+            Vec::from_iter(rows.iter().zip(0u32..).map(|(row, place)| (roots[row.clump() as usize], place)));
+        order.sort_unstable();
+        let mut rows = Vec::from_iter(order.into_iter().map(|(_, place)| rows[place as usize]));
         let mut changes = vec![[DVec3::ZERO; 2]; self.clumps.all.len()];
         for island in rows.chunk_by_mut(|a, b| roots[a.clump() as usize] == roots[b.clump() as usize]) {
             if island.iter().any(|row| row.parties().count() == 2) {
@@ -156,7 +159,7 @@ impl RigidBodies {
             }
             if let Some(contact) = row.obstacle.map(|place| &mut contacts.obstacles.contacts[place]) {
                 contact.unreported +=
-                    (row.impulse * f64::from(bodies.motion(contact.body).inverse_mass)).single().resize();
+                    (row.impulse * f64::from(bodies.motion(contact.body).inverse_mass)).rounded().resize();
             }
         }
         self.clumps.scatter(bodies);
@@ -172,7 +175,7 @@ impl RigidBodies {
         let (clumps, mut rows) = (&self.clumps, Vec::new());
         let end = |body: BodyIndex, outward| {
             let arm = clumps.arm(body, bodies).filter(|_| bodies.activity(body).is_awake());
-            arm.map(|(clump, arm)| (clump, arm + DVec3::of(outward) * f64::from(bodies.radius(body))))
+            arm.map(|(clump, arm)| (clump, arm + DVec3::lifted(outward) * f64::from(bodies.radius(body))))
         };
         for &slot in self.pairs.iter().filter(|&&slot| contacts.pairs.is_loaded(slot)) {
             let (impulse, pair @ [a, b]) = (contacts.pairs.impulse(slot), contacts.pairs.bodies(slot));

@@ -56,7 +56,7 @@ impl Mechanism {
             obstacle,
             joint,
             axis: joint.direction(),
-            pivot: is_hinge.then(|| DVec3::of(placed.pivot + placed.frame(model.time).shift)),
+            pivot: is_hinge.then(|| DVec3::lifted(placed.pivot + placed.frame(model.time).shift)),
             mass,
             inertia,
             speed,
@@ -83,9 +83,9 @@ impl Mechanism {
         body: BodyIndex,
         bodies: &SolverBodies<D>,
     ) -> f64 {
-        let about_ball = DVec3::of((contact.impulse.angular + contact.rolling).axial() * bodies.radius(body));
+        let about_ball = DVec3::lifted((contact.impulse.angular + contact.rolling).axial() * bodies.radius(body));
         let turning = if self.pivot.is_some() { self.axis.dot(about_ball) } else { 0.0 };
-        self.lever(DVec3::of(bodies.position(body))).dot(DVec3::of(contact.impulse.linear)) + turning
+        self.lever(DVec3::lifted(bodies.position(body))).dot(DVec3::lifted(contact.impulse.linear)) + turning
     }
 
     /// Begins a substep of length `h` at its present position, with the warm start of its contacts. Its speed gets the
@@ -102,8 +102,8 @@ impl Mechanism {
     ) {
         let (h, placed) = (f64::from(h), &scene.model.obstacles.items[self.obstacle as usize]);
         let center = scene.scenery.frames[self.obstacle as usize].point_to_world(placed.moments.center);
-        let weight = DVec3::of(scene.model.gravity + scene.model.attraction(center)) * self.mass;
-        let lever = self.lever(DVec3::of(center));
+        let weight = DVec3::lifted(scene.model.gravity + scene.model.attraction(center)) * self.mass;
+        let lever = self.lever(DVec3::lifted(center));
         let own_before = self.inertia * self.speed - self.momentum + self.falling;
         self.falling = lever.dot(weight) * h;
         self.drive = Drive::new(&self.joint, self.inertia, f64::from(SWAYING_ACCELERATION) * of_sleepers, h);
@@ -157,7 +157,7 @@ impl Mechanism {
         self.momentum += impulse;
         self.speed = self.drive.speed(self.momentum);
         let frame = &mut scene.scenery.frames[self.obstacle as usize];
-        *if self.pivot.is_some() { &mut frame.spin } else { &mut frame.velocity } = (self.axis * self.speed).single();
+        *if self.pivot.is_some() { &mut frame.spin } else { &mut frame.velocity } = (self.axis * self.speed).rounded();
     }
 
     /// Its change of speed per impulse in an impact that pushes it in the `direction` of this sign. No finite force

@@ -31,7 +31,7 @@ impl Displacement {
         let own = |member: &super::clump::Member| bodies.relief(bodies.at(member.ball));
         let Some(mut relief) = clump.members.iter().map(own).reduce(|a, b| a.more_confined(b)) else { return };
         for member in &clump.members {
-            relief.shift = self.at(member.arm).single().resize();
+            relief.shift = self.at(member.arm).rounded().resize();
             bodies.set_relief(bodies.at(member.ball), relief);
         }
     }
@@ -44,7 +44,7 @@ impl RigidBodies {
         self.clumps.for_each(bodies, |clump, bodies| {
             let mut kept = Displacement::default();
             for member in &clump.members {
-                kept.add(clump, member.arm, DVec3::of(bodies.relief(bodies.at(member.ball)).shift) * member.mass);
+                kept.add(clump, member.arm, DVec3::lifted(bodies.relief(bodies.at(member.ball)).shift) * member.mass);
             }
             kept.give_to(clump, bodies);
             displacements.push(kept);
@@ -95,8 +95,9 @@ impl RigidBodies {
             let radius = bodies.radius(contact.body);
             let excess = (1.0 - RELIEF_BAND * substep.step.overlap_target) * radius - contact.distance;
             if excess > 0.0 {
-                let lever = self.mechanisms[place].lever(DVec3::of(bodies.position(contact.body)));
-                fits[place][0] += lever.dot(DVec3::of(contact.normal)) * f64::from(excess.min(LONGEST_RELIEF * radius));
+                let lever = self.mechanisms[place].lever(DVec3::lifted(bodies.position(contact.body)));
+                fits[place][0] +=
+                    lever.dot(DVec3::lifted(contact.normal)) * f64::from(excess.min(LONGEST_RELIEF * radius));
                 fits[place][1] += lever.dot(lever);
             }
         }
@@ -112,8 +113,8 @@ impl RigidBodies {
 fn corrected<const D: usize>(kept: Displacement, clump: &Clump, bodies: &SolverBodies<D>) -> Displacement {
     let (mut sum, mut count) = (Displacement::default(), 0.0f64);
     for member in &clump.members {
-        let asked = bodies.relief(bodies.at(member.ball)).shift - kept.at(member.arm).single().resize();
-        let asked = DVec3::of(asked);
+        let asked = bodies.relief(bodies.at(member.ball)).shift - kept.at(member.arm).rounded().resize();
+        let asked = DVec3::lifted(asked);
         if asked != DVec3::ZERO {
             sum.add(clump, member.arm, asked * (asked.dot(asked) / asked.dot(clump.response(member.arm, asked))));
             count += 1.0;

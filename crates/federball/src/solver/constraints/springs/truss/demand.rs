@@ -2,7 +2,7 @@
 
 use super::Truss;
 use super::member::Member;
-use crate::math::Precise;
+use crate::math::{Precise, Vec3};
 use crate::solver::bodies::SolverBodies;
 use crate::solver::context::Substep;
 use crate::solver::tuning::{
@@ -23,6 +23,13 @@ impl<const D: usize> Truss<D> {
         let turning = (self.turning_rate() / f64::from(MEMBER_TURN)).max(landing_rate(self.recoil(bodies), substep));
         let swinging = (self.nodes.iter().map(|node| node.tautness).fold(0.0, f64::max) / f64::from(TAUTNESS)).sqrt();
         self.rate = turning.max(swinging).max(self.shock_phase(h) / h / f64::from(SHOCK_PHASE)) as f32;
+        // A load that has bounced off will be back. If the substep grew meanwhile, each landing would need a relief, which
+        // lifts it.
+        if substep.step.gravity != Vec3::ZERO {
+            let loads = self.members.iter().map(|member| member.load / (member.reach() * member.mass));
+            let expecting = (loads.fold(0.0, f64::max) / f64::from(TAUTNESS)).sqrt() as f32;
+            self.rate = self.rate.max(expecting.min(MOST_FOR_RECOIL * substep.step.accuracy_limit));
+        }
         let is_softened = |member: &&Member<D>| {
             let is_misfit = (member.misfit() + member.excess).abs() > 10.0 * f64::from(RIGID_STRETCH) * member.size;
             member.now.is_taut && (member.now.across > 0.0 || is_misfit)

@@ -10,7 +10,7 @@ use crate::model::spring::{Elastic, Rigid};
 use crate::solver::bodies::{ModelIndex, SolverBodies};
 use crate::solver::constraints::springs::link::{Link, lawful_distance};
 use crate::solver::context::{Scene, Substep, WarmStart};
-use crate::solver::tuning::{FOLDING_STRAIN, LARGEST_SWING, NEGLIGIBLE, STIFFEST_MEMBER};
+use crate::solver::tuning::{FOLDING_STRAIN, LARGEST_SWING, LOAD_FADING, NEGLIGIBLE, STIFFEST_MEMBER};
 
 #[derive(Clone)]
 pub(super) struct Member<const D: usize> {
@@ -42,6 +42,8 @@ pub(super) struct Member<const D: usize> {
     pub next_stretch: f64,
     /// With damping.
     pub tension: f64,
+    /// The size of that, or of a higher one that it has had of late.
+    pub load: f64,
     /// The highest tension that a shock brings about within the coming substep.
     pub peak: f64,
     /// On the first end. The velocities hold it.
@@ -129,6 +131,7 @@ impl<const D: usize> Member<D> {
             excess: 0.0,
             next_stretch: 0.0,
             tension: 0.0,
+            load: 0.0,
             peak: 0.0,
             impulse: Precise::ZERO,
             now: Instant::BLANK,
@@ -136,10 +139,11 @@ impl<const D: usize> Member<D> {
     }
 
     pub fn read(&mut self, model: &Model) {
-        let Rigid { tension, elastic, .. } = model.springs.items[self.spring as usize].rigid.unwrap_or_default();
+        let Rigid { tension, load, elastic } = model.springs.items[self.spring as usize].rigid.unwrap_or_default();
         let Elastic { stretch, previous, excess } =
             elastic.unwrap_or(Elastic { stretch: tension, previous: tension, excess: 0.0 });
         [self.tension, self.stretch, self.previous, self.excess] = [tension, stretch, previous, excess].map(f64::from);
+        self.load = load.into();
         (self.elastic, self.next_stretch, self.peak) = (self.previous, self.stretch, 0.0);
     }
 
@@ -148,7 +152,7 @@ impl<const D: usize> Member<D> {
         let [tension, stretch, previous] = [self.tension, self.stretch, self.previous].map(rounded);
         model.springs.items[self.spring as usize].rigid = Some(Rigid {
             tension,
-            load: tension.abs(),
+            load: rounded(self.load),
             elastic: Some(Elastic { stretch, previous, excess: self.excess as f32 }),
         });
     }
@@ -204,6 +208,8 @@ impl<const D: usize> Member<D> {
     /// Goes on to the next substep, once the bodies have moved, and breaks if it must.
     pub fn advance(&mut self, scene: &mut Scene, substep: &Substep) {
         (self.stretch, self.previous) = (self.next_stretch, self.elastic);
+        let falling = f64::from(substep.h) * (f64::from(scene.model.gravity.length()) / self.size).sqrt();
+        self.load = (self.load / (1.0 + falling * f64::from(LOAD_FADING))).max(self.tension.abs());
         let joined = &scene.model.springs.items[self.spring as usize];
         if joined.can_break() {
             let tension = (self.stretch.min(self.previous.max(0.0) * 2.0).max(self.peak)
