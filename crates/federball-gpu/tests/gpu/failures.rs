@@ -36,7 +36,7 @@ fn features_that_it_lacks_are_refused_by_name() {
         assert_eq!((&refused.error, refused.world.radii()), (&refusal, given.radii()));
         refused.world.step(FRAME).unwrap();
         let mut world = GpuWorld::new(gpu, pit(2)).unwrap();
-        world.world_mut().unwrap().set_settings(scene(text).settings()).unwrap();
+        *world.world_mut().unwrap() = given;
         assert_eq!(world.step(FRAME), Err(refusal));
     }
 }

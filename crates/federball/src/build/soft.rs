@@ -53,6 +53,7 @@ macro_rules! soft_body {
         }
 
         impl<D: $crate::Dimension> $name<D> {
+            #[allow(clippy::too_many_arguments)]
             fn with_shared_defaults($($field: $kind),*) -> Self {
                 Self {
                     $($field,)*
