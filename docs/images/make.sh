@@ -26,6 +26,10 @@ galton-board 17
 gas 1.8
 force-chains 4
 walker 5.6
+crates 4
+paddle-wheel 4
+flag 4
+shear-cell 6
 LIST
 montage -background '#0e1120' -fill '#d5dbee' -pointsize 15 "${tiles[@]}" -tile 4x -geometry +4+6 -depth 8 -strip \
   docs/images/gallery.png

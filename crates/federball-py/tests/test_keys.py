@@ -7,6 +7,7 @@ from typing import Literal, get_args, get_origin, get_type_hints, is_typeddict
 from federball import World
 
 METHODS = {"fill": World.fill, "solver": World.set_settings, "view": World.set_view, "material": World.set_material}
+METHODS["periodic"] = World.set_periodic
 # Arrays take the place of tables and of copies of a ball, and `body` is written only by saving a world.
 LEFT_OUT = {"balls", "body", "ball.repeat", "materials"}
 

@@ -10,7 +10,7 @@ def test_a_ball_comes_round_and_a_spring_across_the_side_is_stress():
     world.add_springs([ends], stiffness=10, length=0.1)
     flyer = world.add_ball((1, 0.9), radius=0.05, velocity=(0, 1), mass=1e-9)
     world.run(seconds=0.5)
-    assert_allclose(world.ball(flyer).position, (1, 0.4), atol=1e-5)
+    assert_allclose(world.ball(flyer)["position"], (1, 0.4), atol=1e-5)
     assert_allclose(world.stress(), [[-1 * 0.2 / 2, 0], [0, 0]], atol=1e-4)
     world.set_periodic(min=(0, 0), max=(2, 1), shear_rate=0.5)
     assert world.periodic()["shear_rate"] == 0.5

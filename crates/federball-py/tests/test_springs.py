@@ -31,7 +31,7 @@ def test_every_term_can_be_set_and_unset(space, vector):
     space.add_balls([vector(0, 0), vector(1, 0)], 0.1)
     terms = {
         **{"stiffness": 3, "length": 0.5, "law": "quadratic", "damping": 0.1, "drag": 0.2, "stabilization": 0.3},
-        **{"pull_only": True, "break_strain": 4, "yield_strain": 2},
+        **{"pull_only": True, "break_strain": 4, "break_force": 8, "yield_strain": 2},
         "muscle": {"amplitude": 0.2, "frequency": 1.5, "phase": 0.25},
     }
     spring = space.add_spring((0, 1), **terms)

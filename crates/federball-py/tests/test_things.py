@@ -97,7 +97,8 @@ def test_settings_and_materials_change_key_by_key():
     name = 'ice "\\\n\x7f = [🧊]'
     world.set_material(density=2)
     world.set_material(name, friction=0)
-    assert world.materials()[name] == {"density": 2, "restitution": 0.3, "friction": 0, "rolling_friction": 0}
+    unset = {"rolling_friction": 0, "tangential_restitution": 0, "cohesion": 0}
+    assert world.materials()[name] == {"density": 2, "restitution": 0.3, "friction": 0, **unset}
     world.gravity = (1, 2)
     assert (world.gravity.tolist(), world.air_drag) == ([1, 2], 0.1)
 

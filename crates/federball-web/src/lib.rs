@@ -27,7 +27,8 @@ type Result<T> = std::result::Result<T, JsError>;
 const TYPE_IMPORTS: &str = r#"
 import type {
   Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Clump, Emitter, Fill, Fluid, Jelly, Material,
-  MaterialPair, Motion, Motor, Obstacles, QueryFilter, Rope, Scene, Settings, Spring, SpringChanges, Vector, View,
+  MaterialPair, Motion, Motor, Obstacles, Periodic, QueryFilter, Rope, Scene, Settings, Spring, SpringChanges,
+  Vector, View,
 } from "../definitions.js";
 import type {
   BallState, BodyState, Contact, ContactArrays, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport,

@@ -14,6 +14,7 @@ mod soft_bodies;
 mod tables;
 
 use federball::AnyWorld;
+use federball::internals::State;
 use federball_io::{Result, Scene};
 
 const EVERYTHING: [&str; 2] = [include_str!("../data/everything-2d.toml"), include_str!("../data/everything-3d.toml")];
@@ -49,4 +50,22 @@ fn utf_16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[track_caller]
 fn assert_near(found: [f32; 3], expected: [f32; 3]) {
     assert!((0..3).all(|axis| (found[axis] - expected[axis]).abs() < 1e-4), "{found:?} is not {expected:?}");
+}
+
+/// A snapshot after each of so many frames must go on to the same bits as the scene itself.
+fn assert_resumes(text: &str, frames: &[usize]) {
+    for &frames in frames {
+        let mut scene = after(text, frames);
+        let mut resumed = Scene::from_snapshot(&scene.to_snapshot()).unwrap();
+        assert!(!resumed.lost_solver_state);
+        step(&mut scene.world, 20);
+        step(&mut resumed.world, 20);
+        assert!(State::of(&resumed.world) == State::of(&scene.world), "saved after {frames} frames");
+    }
+}
+
+#[track_caller]
+fn assert_names_mistake(text: &str, named: &str) {
+    let error = Scene::parse(text).expect_err(named);
+    assert!(error.is_bad_input() && error.message().contains(named), "{error}");
 }

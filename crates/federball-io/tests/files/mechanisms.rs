@@ -1,10 +1,8 @@
 //! Rigid bodies, joints, tethers, wind and fluids in scenes and snapshots.
 
-use federball::internals::State;
 use federball::{BodyId, BodyKind, MaterialId, ObstacleId};
-use federball_io::Scene;
 
-use crate::{after, assert_near, step, world};
+use crate::{after, assert_names_mistake, assert_near, assert_resumes, step, world};
 
 const WORKS: &str = r##"
 air_drag = 0.5
@@ -54,14 +52,7 @@ fn their_keys_are_read() {
 
 #[test]
 fn a_snapshot_of_them_continues_to_the_same_bits() {
-    for frames in [0, 1, 40] {
-        let mut scene = after(WORKS, frames);
-        let mut resumed = Scene::from_snapshot(&scene.to_snapshot()).unwrap();
-        assert!(!resumed.lost_solver_state);
-        step(&mut scene.world, 20);
-        step(&mut resumed.world, 20);
-        assert!(State::of(&resumed.world) == State::of(&scene.world), "saved after {frames} frames");
-    }
+    assert_resumes(WORKS, &[0, 1, 40]);
 }
 
 #[test]
@@ -92,7 +83,6 @@ fn a_mistake_in_them_names_its_key() {
         ("[\"felt\", ", "[\"feld\", ", "`felt`"),
         ("density = 2", "density = -2", "`density`"),
     ] {
-        let error = Scene::parse(&WORKS.replace(right, wrong)).expect_err(wrong);
-        assert!(error.is_bad_input() && error.message().contains(named), "{error}");
+        assert_names_mistake(&WORKS.replace(right, wrong), named);
     }
 }

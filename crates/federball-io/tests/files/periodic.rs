@@ -1,9 +1,6 @@
 //! Periodic boxes and cohesion in scenes and snapshots.
 
-use federball::internals::State;
-use federball_io::Scene;
-
-use crate::{after, step, world};
+use crate::{after, assert_names_mistake, assert_resumes, world};
 
 const CELL: &str = r#"
 gravity = [0, 0]
@@ -24,14 +21,7 @@ fn saved_as_text_a_sheared_box_is_where_it_was() {
 
 #[test]
 fn a_snapshot_of_one_continues_to_the_same_bits() {
-    for frames in [0, 1, 50] {
-        let mut scene = after(CELL, frames);
-        let mut resumed = Scene::from_snapshot(&scene.to_snapshot()).unwrap();
-        assert!(!resumed.lost_solver_state);
-        step(&mut scene.world, 20);
-        step(&mut resumed.world, 20);
-        assert!(State::of(&resumed.world) == State::of(&scene.world), "saved after {frames} frames");
-    }
+    assert_resumes(CELL, &[0, 1, 50]);
 }
 
 #[test]
@@ -43,7 +33,6 @@ fn a_mistake_in_one_names_its_key() {
         ("max = [1, 0.8], axes", "max = [1, 0], axes", "`max`"),
         ("cohesion = 0.05", "cohesion = -1", "`cohesion`"),
     ] {
-        let error = Scene::parse(&CELL.replace(right, wrong)).expect_err(wrong);
-        assert!(error.is_bad_input() && error.message().contains(named), "{error}");
+        assert_names_mistake(&CELL.replace(right, wrong), named);
     }
 }

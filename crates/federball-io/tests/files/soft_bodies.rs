@@ -1,9 +1,6 @@
 //! Cloth from a mesh, bending, breaking forces, trusses and the contacts of edges, in scenes and snapshots.
 
-use federball::internals::State;
-use federball_io::Scene;
-
-use crate::{after, step, world};
+use crate::{after, assert_names_mistake, assert_resumes, world};
 
 const LAUNDRY: &str = r#"
 dimensions = 3
@@ -47,14 +44,7 @@ fn their_keys_are_read_and_written() {
 
 #[test]
 fn a_snapshot_of_them_continues_to_the_same_bits() {
-    for frames in [0, 1, 30, 300] {
-        let mut scene = after(LAUNDRY, frames);
-        let mut resumed = Scene::from_snapshot(&scene.to_snapshot()).unwrap();
-        assert!(!resumed.lost_solver_state);
-        step(&mut scene.world, 20);
-        step(&mut resumed.world, 20);
-        assert!(State::of(&resumed.world) == State::of(&scene.world), "saved after {frames} frames");
-    }
+    assert_resumes(LAUNDRY, &[0, 1, 30, 300]);
 }
 
 #[test]
@@ -67,7 +57,6 @@ fn a_mistake_in_them_names_its_key() {
         ("break_force = 90", "break_force = 0", "`break_force`"),
         ("1e-9", "-1", "`bending_stiffness`"),
     ] {
-        let error = Scene::parse(&LAUNDRY.replace(right, wrong)).expect_err(wrong);
-        assert!(error.is_bad_input() && error.message().contains(named), "{error}");
+        assert_names_mistake(&LAUNDRY.replace(right, wrong), named);
     }
 }
