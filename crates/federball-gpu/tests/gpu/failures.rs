@@ -34,9 +34,14 @@ fn features_that_it_lacks_are_refused_by_name() {
         let given = scene(&format!("{text}\nball = [{{ position = [0, 0], radius = 1 }}]"));
         let mut refused = GpuWorld::try_new(gpu, given.clone()).unwrap_err();
         assert_eq!((&refused.error, refused.world.radii()), (&refusal, given.radii()));
+        assert_eq!(refused.world.radii()[0], 1.0);
         refused.world.step(FRAME).unwrap();
         let mut world = GpuWorld::new(gpu, pit(2)).unwrap();
-        *world.world_mut().unwrap() = given;
+        if text.starts_with("solver") {
+            world.world_mut().unwrap().set_settings(given.settings()).unwrap();
+        } else {
+            *world.world_mut().unwrap() = given;
+        }
         assert_eq!(world.step(FRAME), Err(refusal));
     }
 }

@@ -30,8 +30,8 @@ pub(crate) fn of_sheet(edge: Vec3, wings: [Vec3; 2]) -> Option<Kink> {
     Some(Kink { angle, gradients: [-(b + c + d), b, c, d] })
 }
 
-/// The `k` of a sheet's edge over the bending stiffness `D`: `|e|²/(A₁ + A₂)` (Grinspun and others 2003), with the
-/// factor that gives a square grid the stiffness `D` along its rows.
+/// The `k` of a sheet's edge over the bending stiffness `D`: `|e|²/(A₁ + A₂)` (Grinspun and others 2003). A square grid
+/// that folded only along its rows would then have the stiffness `D`.
 pub(crate) fn sheet_factor(edge: Vec3, wings: [Vec3; 2]) -> f32 {
     2.0 * edge.length_squared() / (edge.cross(wings[0]).length() + edge.cross(wings[1]).length())
 }

@@ -120,7 +120,7 @@ impl<const D: usize> Solver<D> {
         }
 
         let batches = self.contacts.pairs.batch_count();
-        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty() || step.images.is_some();
+        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty();
         if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
             let horizon =

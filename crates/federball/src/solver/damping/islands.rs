@@ -21,8 +21,9 @@ pub(in crate::solver) struct CoarseDamping<const D: usize> {
     roots: PerBody<BodyIndex>,
     /// At each root, whether its island presses on sleepers.
     is_borne: PerBody<bool>,
+    /// Empty without trusses.
     is_in_truss: PerBody<bool>,
-    /// The steady ones that touch a truss.
+    /// The steady contacts of faces and edges that touch a truss.
     skin_loads: Vec<SkinLoad<D>>,
     grid: Grid<D>,
     places: Vec<Place<D>>,
@@ -181,7 +182,8 @@ impl<const D: usize> CoarseDamping<D> {
 
     fn correct_island(&mut self, island: &[BodyIndex], extent: &Extent<D>, released: f32, bodies: &SolverBodies<D>) {
         // A truss has no long waves, and a share that varied over it would shake its light balls.
-        let in_trusses = island.iter().filter(|body| self.is_in_truss.0.get(body.get()) == Some(&true)).count();
+        let in_trusses =
+            if self.is_in_truss.is_empty() { 0 } else { island.iter().filter(|&&body| self.is_in_truss[body]).count() };
         let cell = if 2 * in_trusses >= island.len() { f32::INFINITY } else { DAMPING_CELL * extent.mean_radius };
         self.grid.cover(extent.bounds, cell, island.len());
         self.places.clear();

@@ -131,10 +131,7 @@ fn no_sequence_of_edits_breaks_a_world_with_mechanisms() {
 #[test]
 fn absurd_mechanisms_end_in_an_error_and_never_in_a_panic_or_nan() {
     for_each_seed(|mut dice| {
-        let mut world = earth(dice.dimensions, 0.5, 0.5);
-        world.configure(|settings| settings.max_substeps(4));
-        world.wall(container(dice.dimensions, -Vec3::ONE, Vec3::ONE));
-        world.fill(Fill::new(block(dice.dimensions, -Vec3::ONE, Vec3::ONE), 0.1).count(12)).unwrap();
+        let mut world = super::small_world(dice.dimensions);
         dice.is_wild = true;
         for _ in 0..60 {
             if let Err(Error::Diverged { ball, .. }) = edit_more_and_step(&mut dice, &mut world) {

@@ -64,6 +64,15 @@ fn scattered_workbench(dice: &mut Dice) -> AnyWorld {
     world
 }
 
+/// Twelve balls in a box, with few substeps.
+fn small_world(dimensions: usize) -> AnyWorld {
+    let mut world = earth(dimensions, 0.5, 0.5);
+    world.configure(|settings| settings.max_substeps(4));
+    world.wall(container(dimensions, -Vec3::ONE, Vec3::ONE));
+    world.fill(Fill::new(block(dimensions, -Vec3::ONE, Vec3::ONE), 0.1).count(12)).unwrap();
+    world
+}
+
 fn edit_and_step(dice: &mut Dice, world: &mut AnyWorld) -> Result<StepReport> {
     let before = State::of(world);
     if let Err(error) = dice.edit(world) {
@@ -134,10 +143,7 @@ fn no_sequence_of_edits_breaks_a_world() {
 fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
     for_each_seed(|mut dice| {
         // An explosion brings every ball near every other, so this world is kept small and rid of its debris.
-        let mut world = earth(dice.dimensions, 0.5, 0.5);
-        world.configure(|settings| settings.max_substeps(4));
-        world.wall(container(dice.dimensions, -Vec3::ONE, Vec3::ONE));
-        world.fill(Fill::new(block(dice.dimensions, -Vec3::ONE, Vec3::ONE), 0.1).count(12)).unwrap();
+        let mut world = small_world(dice.dimensions);
         dice.is_wild = true;
         for _ in 0..100 {
             let frame = world.frame();

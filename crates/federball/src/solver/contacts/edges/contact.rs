@@ -72,6 +72,10 @@ impl<const D: usize> EdgeContact<D> {
         Self { ends, across, key, friction, cached, place, mass, unreported: [Vec3::ZERO; 2] }
     }
 
+    pub(super) fn to_cached(self) -> CachedEdge {
+        CachedEdge { rows: self.cached.to_rows(), place: self.place, mass: self.mass }
+    }
+
     pub(super) fn locate(&self, bodies: &SolverBodies<D>, scene: &Scene) -> Place {
         let seen = |body: BodyIndex| bodies.between(self.ends[0], body).resize();
         let along = seen(self.ends[1]);

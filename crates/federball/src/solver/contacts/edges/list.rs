@@ -7,7 +7,7 @@ use crate::math::{Spin, Vec3, Vector};
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
-use crate::solver::contacts::cache::{self, CachedEdge, ContactCache};
+use crate::solver::contacts::cache::{self, ContactCache};
 use crate::solver::contacts::stats::{Closing, ContactStats};
 use crate::solver::context::{Iteration, Scene, Stretch, Substep};
 use crate::solver::tuning::JERK;
@@ -66,16 +66,12 @@ impl<const D: usize> Edges<D> {
     }
 
     pub fn store(&self, cache: &mut ContactCache) {
-        cache.edges.extend(self.loaded().map(|&EdgeContact { key, cached, place, mass, .. }| {
-            (key, CachedEdge { rows: cached.to_rows(), place, mass })
-        }));
+        cache.edges.extend(self.loaded().map(|contact| (contact.key, contact.to_cached())));
     }
 
     /// The loaded contacts as callers see them, after a substep of length `h`.
     pub fn describe<'a>(&'a self, model: &'a Model, h: f32) -> impl Iterator<Item = Contact<AnyDim>> + 'a {
-        self.loaded().filter_map(move |&EdgeContact { key, cached, place, mass, .. }| {
-            Some(CachedEdge { rows: cached.to_rows(), place, mass }.measure(key, model, h)?.0)
-        })
+        self.loaded().filter_map(move |contact| Some(contact.to_cached().measure(contact.key, model, h)?.0))
     }
 
     /// The parties of the cache's loaded contacts that are no longer listed.
