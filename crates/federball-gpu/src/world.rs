@@ -14,7 +14,8 @@ pub fn check<D: Dimension>(world: &World<D>) -> Result<()> {
     } else if world.springs().any(|(_, spring)| spring.break_force.is_some()) {
         Err(Error::Unsupported { feature: "`break_force`" })
     } else {
-        federball::internals::robust_only_key(world).map_or(Ok(()), |feature| Err(Error::Unsupported { feature }))
+        let lacking = federball::internals::robust_only_keys(world).next();
+        lacking.map_or(Ok(()), |feature| Err(Error::Unsupported { feature }))
     }
 }
 

@@ -271,9 +271,9 @@ fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, P
     core.model.obstacles.push(placed).map(drop)
 }
 
-/// The scene key of something in the world that only the robust method on the CPU can step.
-pub fn robust_only_key<D: Dimension>(world: &World<D>) -> Option<&'static str> {
-    world.core.model.robust_only_key()
+/// The scene keys of what in the world the textbook method lacks, and the GPU may.
+pub fn robust_only_keys<D: Dimension>(world: &World<D>) -> impl Iterator<Item = &'static str> {
+    world.core.model.robust_only_keys()
 }
 
 /// The point of its shape that an obstacle turns about.

@@ -5,8 +5,8 @@ use crate::BodyKind;
 use crate::math::Vec3;
 
 impl Model {
-    /// The scene key of the first such thing in it.
-    pub fn robust_only_key(&self) -> Option<&'static str> {
+    /// The scene keys of such things in it.
+    pub fn robust_only_keys(&self) -> impl Iterator<Item = &'static str> {
         let of_bodies = self.bodies.items.iter().filter(|body| body.rigid);
         let of_bodies = of_bodies.map(|body| if body.kind == BodyKind::Clump { "`clump`" } else { "`rigid`" });
         let of_obstacles = self.obstacles.items.iter().filter_map(|placed| match &*placed.obstacle {
@@ -25,6 +25,6 @@ impl Model {
             ("a `spring` to an `obstacle`", !self.tethers.is_empty()),
         ];
         let others = others.into_iter().filter_map(|(key, is_used)| is_used.then_some(key));
-        others.chain(of_bodies).chain(of_obstacles).next()
+        others.chain(of_bodies).chain(of_obstacles)
     }
 }

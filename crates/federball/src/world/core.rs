@@ -79,7 +79,7 @@ impl Core {
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
         Self::check_step(seconds)?;
         if self.model.settings.method == Method::Textbook
-            && let Some(key) = self.model.robust_only_key()
+            && let Some(key) = self.model.robust_only_keys().next()
         {
             return check::invalid("method", format!("must be \"robust\" for {key}, which the textbook method lacks"));
         }
