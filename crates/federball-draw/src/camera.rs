@@ -34,7 +34,7 @@ impl Bounds {
     }
 }
 
-/// Looks straight at a 2D world, or orbits a 3D one in perspective, with y up.
+/// Looks straight at a 2D world, or orbits a 3D one in perspective.
 ///
 /// `size` is always the picture's width and height in pixels, which count from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,13 +50,15 @@ pub struct Camera {
     pub pitch: f32,
     /// Whether it sees in perspective.
     pub is_3d: bool,
+    /// Whether it sees a 2D world from behind and upside down, so that y points down and x still to the right.
+    pub y_down: bool,
 }
 
 impl Camera {
     /// A camera that shows all of `bounds`; in 3D from a little above and to the right.
     pub fn showing(bounds: Bounds, is_3d: bool, size: [f32; 2]) -> Self {
         let (yaw, pitch) = if is_3d { (0.5, 0.42) } else { (0.0, 0.0) };
-        let mut camera = Self { center: [0.0; 3], height: 1.0, yaw, pitch, is_3d };
+        let mut camera = Self { center: [0.0; 3], height: 1.0, yaw, pitch, is_3d, y_down: false };
         camera.frame(bounds, size);
         camera
     }
@@ -163,6 +165,7 @@ impl Camera {
         let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
         let right = Vec3::new(cos_yaw, 0.0, -sin_yaw);
         let back = Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
+        let back = if self.y_down && !self.is_3d { -back } else { back };
         [right, back.cross(right), back]
     }
 }

@@ -106,6 +106,7 @@ impl Camera {
         let mut camera = Self::showing(bounds, world.dimensions() == 3, size);
         camera
             .orbit(view.yaw.map_or(0.0, |yaw| yaw - camera.yaw), view.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
+        camera.y_down = view.y_down;
         camera.frame(bounds, size);
         camera
     }

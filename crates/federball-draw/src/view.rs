@@ -90,6 +90,8 @@ pub struct View {
     pub forces: bool,
     /// The region that the camera starts on. `None` fits it to the world.
     pub bounds: Option<Bounds>,
+    /// In 2D, shows y downwards, as on a screen.
+    pub y_down: bool,
     /// The camera's starting turn about the vertical in 3D, in radians. `None` is a little to the right.
     pub yaw: Option<f32>,
     /// How far the camera starts out looking down in 3D, in radians. `None` is a little from above.

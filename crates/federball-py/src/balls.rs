@@ -1,12 +1,13 @@
 //! Balls, many at a time.
 
 use federball::{AnyDim, AnyWorld, Ball, BallId, MaterialId, limits};
+use federball_io::tree::rehearsal;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::convert::{Dict, Object, Space, Vector, column, given, id_or_none, table, vector_in};
 use crate::error::{Raised, Result};
-use crate::world::{World, by_row, check_room, rehearsal};
+use crate::world::{World, by_row, check_room};
 
 type Ids<'py> = PyReadonlyArray1<'py, u32>;
 type Vectors<'py> = PyReadonlyArray2<'py, f32>;
@@ -17,6 +18,10 @@ struct Columns<'py> {
     position: Option<Vectors<'py>>,
     velocity: Option<Vectors<'py>>,
     angular_velocity: Option<Vectors<'py>>,
+    rotation: Option<Vectors<'py>>,
+    gravity_scale: Option<PyReadonlyArray1<'py, f32>>,
+    drag: Option<PyReadonlyArray1<'py, f32>>,
+    user_data: Option<PyReadonlyArray1<'py, u64>>,
     radius: Option<PyReadonlyArray1<'py, f32>>,
     mass: Option<PyReadonlyArray1<'py, f32>>,
     pinned: Option<PyReadonlyArray1<'py, bool>>,
@@ -37,6 +42,10 @@ impl<'py> Columns<'py> {
             position: given(columns, "position")?,
             velocity: given(columns, "velocity")?,
             angular_velocity: given(columns, "angular_velocity")?,
+            rotation: given(columns, "rotation")?,
+            gravity_scale: given(columns, "gravity_scale")?,
+            drag: given(columns, "drag")?,
+            user_data: given(columns, "user_data")?,
             radius: given(columns, "radius")?,
             mass: given(columns, "mass")?,
             pinned: given(columns, "pinned")?,
@@ -53,6 +62,10 @@ impl<'py> Columns<'py> {
         ball.position = vector(&self.position, ball.position);
         ball.velocity = vector(&self.velocity, ball.velocity);
         ball.angular_velocity = vector(&self.angular_velocity, ball.angular_velocity);
+        ball.rotation = self.rotation.as_ref().map(|rows| vector_in(rows.as_array(), row)).or(ball.rotation);
+        ball.gravity_scale = self.gravity_scale.as_ref().map_or(ball.gravity_scale, |all| all.as_array()[row]);
+        ball.drag = self.drag.as_ref().map_or(ball.drag, |all| all.as_array()[row]);
+        ball.user_data = self.user_data.as_ref().map_or(ball.user_data, |all| all.as_array()[row]);
         ball.radius = self.radius.as_ref().map_or(ball.radius, |radii| radii.as_array()[row]);
         ball.mass = self.mass.as_ref().map(|masses| masses.as_array()[row]).or(ball.mass);
         ball.pinned = self.pinned.as_ref().map_or(ball.pinned, |flags| flags.as_array()[row]);
@@ -147,6 +160,39 @@ impl World {
         push_all(self.fetch(py)?.world_mut()?, &ids, &impulse, AnyWorld::apply_impulse)
     }
 
+    fn apply_torque(&self, py: Python<'_>, ids: Ids<'_>, torque: Vectors<'_>) -> Result {
+        let mut simulation = self.fetch(py)?;
+        let (world, rows) = (simulation.world_mut()?, ids.as_array());
+        // A stand-in would not tell that a ball is of a soft body.
+        by_row(rows.len(), |row| world.apply_torque(BallId(rows[row]), [0.0; 3]))?;
+        push_all(world, &ids, &torque, AnyWorld::apply_torque)
+    }
+
+    fn set_position(&self, py: Python<'_>, ball: u32, position: Vector) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.set_position(BallId(ball), position)?)
+    }
+
+    fn set_velocity(&self, py: Python<'_>, ball: u32, velocity: Vector) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.set_velocity(BallId(ball), velocity)?)
+    }
+
+    fn wake(&self, py: Python<'_>, ball: u32) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.wake(BallId(ball))?)
+    }
+
+    fn add_grab(&self, py: Python<'_>, ball: u32, target: Vector) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.add_grab(BallId(ball), target)?)
+    }
+
+    fn remove_grab(&self, py: Python<'_>, ball: u32) -> Result {
+        self.fetch(py)?.world_mut()?.remove_grab(BallId(ball));
+        Ok(())
+    }
+
+    fn grabs<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        Ok(column(py, self.fetch(py)?.world()?.grabs().map(|(ball, _)| i64::from(ball.0))))
+    }
+
     fn grab(&self, py: Python<'_>, ball: u32, target: Vector) -> Result {
         Ok(self.fetch(py)?.world_mut()?.grab(BallId(ball), target)?)
     }
@@ -173,6 +219,8 @@ impl World {
             "position" => space.vectors(world.positions()),
             "velocity" => space.vectors(world.velocities()),
             "angular_velocity" => space.spins(world.angular_velocities()),
+            "rotation" => space.spins(&Vec::from_iter(balls().map(|ball| ball.rotation.unwrap_or([f32::NAN; 3])))),
+            "user_data" => column(py, balls().map(|ball| ball.user_data)),
             "radius" => column(py, world.radii().iter().copied()),
             "mass" => column(py, world.masses().iter().copied()),
             "pressure" => column(py, world.pressures()),

@@ -1,36 +1,17 @@
 //! Things as dictionaries with the keys of a scene file.
 
-use federball::{AttractorId, BallId, EmitterId, FluidId, ObstacleId, SinkId, SpringId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
 use crate::convert::Dict;
 use crate::error::Result;
 use crate::keys::from_tree;
-use crate::things::unknown_kind;
 use crate::world::World;
 
 #[pymethods]
 impl World {
     fn definition<'py>(&self, py: Python<'py>, kind: &str, id: u32) -> Result<Dict<'py>> {
-        let mut simulation = self.fetch(py)?;
-        let world = simulation.world()?;
-        let keys = match kind {
-            "ball" => tree::ball(world, &world.ball(BallId(id))?),
-            "spring" if let Some((_, tether)) = world.tethers().find(|(own, _)| own.0 == id) => {
-                tree::tether(world, &tether)
-            }
-            "fluid" => tree::fluid(world, &world.fluid(FluidId(id))?),
-            "spring" => tree::spring(&world.spring(SpringId(id))?),
-            "emitter" => tree::emitter(world, &world.emitter(EmitterId(id))?),
-            "attractor" => tree::attractor(world, &world.attractor(AttractorId(id))?),
-            "sink" => tree::sink(world, &world.sink(SinkId(id))?),
-            "obstacle" => {
-                let (shape, keys) = tree::obstacle(world, &world.obstacle(ObstacleId(id))?);
-                keys.with("shape", shape)
-            }
-            _ => return Err(unknown_kind(kind)),
-        };
+        let keys = tree::definition(self.fetch(py)?.world()?, kind, id)?;
         Ok(from_tree(py, &keys)?)
     }
 

@@ -11,16 +11,17 @@ use crate::world::World;
 /// The two parties, the point and the normal.
 type Touch = (BallId, Collider, Vector, Vector);
 
+fn parties<'py>(py: Python<'py>, pairs: &[(BallId, Collider)]) -> Result<Dict<'py>> {
+    let others = |kind: usize| column(py, pairs.iter().map(|pair| id_or_none(either(pair.1)[kind])));
+    let balls = column(py, pairs.iter().map(|pair| i64::from(pair.0.0)));
+    Ok(dict!(py, ball: balls, other_ball: others(0), obstacle: others(1)))
+}
+
 fn touches<'py>(space: Space<'py>, touches: &[Touch]) -> Result<Dict<'py>> {
-    let py = space.py;
-    let others = |kind: usize| column(py, touches.iter().map(|touch| id_or_none(either(touch.1)[kind])));
-    Ok(dict!(py,
-        ball: column(py, touches.iter().map(|touch| i64::from(touch.0.0))),
-        other_ball: others(0),
-        obstacle: others(1),
-        point: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.2))),
-        normal: space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.3))),
-    ))
+    let fields = parties(space.py, &Vec::from_iter(touches.iter().map(|touch| (touch.0, touch.1))))?;
+    fields.set_item("point", space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.2))))?;
+    fields.set_item("normal", space.vectors(&Vec::from_iter(touches.iter().map(|touch| touch.3))))?;
+    Ok(fields)
 }
 
 fn pose<'py>(py: Python<'py>, world: &AnyWorld, pose: Pose<AnyDim>) -> Result<Dict<'py>> {
@@ -72,14 +73,19 @@ impl World {
         Ok(Space::of(py, world).spin(world.angular_momentum()))
     }
 
-    fn contacts<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+    fn contacts<'py>(&self, py: Python<'py>, ball: Option<u32>) -> Result<Dict<'py>> {
         let mut simulation = self.fetch(py)?;
         let world = simulation.world()?;
-        let (space, contacts) = (Space::of(py, world), world.contacts());
+        let (space, contacts) =
+            (Space::of(py, world), ball.map_or_else(|| Ok(world.contacts()), |id| world.ball_contacts(BallId(id)))?);
         let places = contacts.iter().map(|contact| (contact.ball, contact.other, contact.point, contact.normal));
         let fields = touches(space, &Vec::from_iter(places))?;
         fields.set_item("force", space.vectors(&Vec::from_iter(contacts.iter().map(|contact| contact.force))))?;
         Ok(fields)
+    }
+
+    fn touches<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
+        parties(py, self.fetch(py)?.world()?.touches())
     }
 
     fn events<'py>(&self, py: Python<'py>) -> Result<Dict<'py>> {
@@ -87,6 +93,7 @@ impl World {
         let world = simulation.world()?;
         let (mut places, mut times, mut impulses) = (Vec::new(), Vec::new(), Vec::new());
         let (mut broken, mut emitted, mut sunk) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut began, mut ended) = (Vec::new(), Vec::new());
         for event in world.events() {
             match event {
                 Event::Impact { time, ball, other, point, normal, impulse, .. } => {
@@ -94,6 +101,8 @@ impl World {
                     times.push(time);
                     impulses.push(impulse);
                 }
+                Event::TouchBegan { ball, other, .. } => began.push((ball, other)),
+                Event::TouchEnded { ball, other, .. } => ended.push((ball, other)),
                 Event::SpringBroke { spring, balls: [a, b], .. } => broken.push([spring.0, a.0, b.0].map(i64::from)),
                 Event::Emitted { emitter, ball, .. } => emitted.push([ball.0, emitter.0].map(i64::from)),
                 Event::Sunk { sink, ball, .. } => sunk.push([ball.0, sink.0].map(i64::from)),
@@ -104,7 +113,14 @@ impl World {
         impacts.set_item("time", column(py, times))?;
         impacts.set_item("impulse", column(py, impulses))?;
         let (broken, emitted, sunk) = (table(py, &broken, 3), table(py, &emitted, 2), table(py, &sunk, 2));
-        Ok(dict!(py, impacts: impacts, spring_broke: broken, emitted: emitted, sunk: sunk))
+        Ok(dict!(py,
+            impacts: impacts,
+            spring_broke: broken,
+            emitted: emitted,
+            sunk: sunk,
+            touch_began: parties(py, &began)?,
+            touch_ended: parties(py, &ended)?,
+        ))
     }
 
     fn body<'py>(&self, py: Python<'py>, id: u32) -> Result<Dict<'py>> {

@@ -2,22 +2,22 @@
 
 use std::path::PathBuf;
 
-use federball::internals::{self, NextIds};
-use federball::{AnyWorld, AttractorId, BodyId, EmitterId, FluidId, Motor, ObstacleId, SinkId};
+use federball::internals::NextIds;
+use federball::{AnyWorld, AttractorId, BodyId, EmitterId, FluidId, HingeId, Motor, ObstacleId, SinkId};
 use federball_io::tree;
 use pyo3::prelude::*;
 
 use crate::convert::{Dict, Object, Vector, column};
 use crate::error::{Raised, Result};
 use crate::keys::{Keys, to_tree};
-use crate::world::{World, rehearsal};
+use crate::world::World;
 
-const KINDS: [&str; 8] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid"];
+const KINDS: [&str; 9] = ["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid", "hinge"];
 
 /// In the order of [`KINDS`].
 fn next_ids(world: &AnyWorld) -> [u32; KINDS.len()] {
-    let NextIds { ball, spring, body, obstacle, attractor, emitter, sink, fluid } = NextIds::of(world);
-    [ball, spring, body, obstacle, attractor, emitter, sink, fluid]
+    let NextIds { ball, spring, body, obstacle, attractor, emitter, sink, fluid, hinge } = NextIds::of(world);
+    [ball, spring, body, obstacle, attractor, emitter, sink, fluid, hinge]
 }
 
 pub fn unknown_kind(kind: &str) -> Raised {
@@ -33,6 +33,7 @@ fn ids<'a>(world: &'a AnyWorld, kind: &str) -> Result<Box<dyn Iterator<Item = u3
         "attractor" => Box::new(world.attractors().map(|(id, _)| id.0)),
         "emitter" => Box::new(world.emitters().map(|(id, _)| id.0)),
         "fluid" => Box::new(world.fluids().map(|(id, _)| id.0)),
+        "hinge" => Box::new(world.hinges().map(|(id, _)| id.0)),
         "sink" => Box::new(world.sinks().map(|(id, _)| id.0)),
         _ => return Err(unknown_kind(kind)),
     })
@@ -63,23 +64,9 @@ impl World {
         let keys = to_tree(scene)?;
         let mut simulation = self.fetch(py)?;
         let world = simulation.world_mut()?;
-        let mut stage = rehearsal(world)?;
+        let mut stage = tree::rehearsal(world)?;
         tree::add_to(&mut stage, &keys)?;
-        match kind {
-            "obstacle" => {
-                world.set_obstacle(ObstacleId(id), stage.obstacle(ObstacleId(0))?)?;
-                let phase = internals::shake_phase(&stage, ObstacleId(0))?;
-                if phase != 0.0 {
-                    internals::set_shake_phase(world, ObstacleId(id), phase)?;
-                }
-            }
-            "attractor" => world.set_attractor(AttractorId(id), stage.attractor(AttractorId(0))?)?,
-            "emitter" => world.set_emitter(EmitterId(id), stage.emitter(EmitterId(0))?)?,
-            "fluid" => world.set_fluid(FluidId(id), stage.fluid(FluidId(0))?)?,
-            "sink" => world.set_sink(SinkId(id), stage.sink(SinkId(0))?)?,
-            _ => return Err(unknown_kind(kind)),
-        }
-        Ok(())
+        Ok(tree::replace(world, kind, id, &stage)?)
     }
 
     fn remove(&self, py: Python<'_>, kind: &str, id: u32) -> Result {
@@ -91,15 +78,22 @@ impl World {
             "attractor" => world.remove_attractor(AttractorId(id))?,
             "emitter" => world.remove_emitter(EmitterId(id))?,
             "fluid" => world.remove_fluid(FluidId(id))?,
+            "hinge" => world.remove_hinge(HingeId(id))?,
             "sink" => world.remove_sink(SinkId(id))?,
             _ => return Err(unknown_kind(kind)),
         }
         Ok(())
     }
 
-    fn set_motor(&self, py: Python<'_>, id: u32, speed: Option<f32>, max_force: Option<f32>) -> Result {
+    fn set_motor(&self, py: Python<'_>, kind: &str, id: u32, speed: Option<f32>, max_force: Option<f32>) -> Result {
         let motor = speed.map(Motor::new).map(|motor| max_force.map_or(motor, |force| motor.max_force(force)));
-        Ok(self.fetch(py)?.world_mut()?.set_motor(ObstacleId(id), motor)?)
+        let mut simulation = self.fetch(py)?;
+        let world = simulation.world_mut()?;
+        Ok(if kind == "hinge" {
+            world.set_hinge_motor(HingeId(id), motor)
+        } else {
+            world.set_motor(ObstacleId(id), motor)
+        }?)
     }
 
     fn set_obstacle_motion(&self, py: Python<'_>, id: u32, velocity: Vector, angular_velocity: Vector) -> Result {

@@ -4,7 +4,6 @@ use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use federball::AnyWorld;
 use federball_backend::{Gpu, Simulation};
 use federball_io::Scene;
 use parking_lot::{Mutex, MutexGuard};
@@ -73,18 +72,6 @@ impl World {
     fn load(py: Python<'_>, read: impl FnOnce() -> federball_io::Result<Scene> + Send) -> Result<Self> {
         Ok(Self::new(py.detach(read)?))
     }
-}
-
-/// An empty world with the same materials. Many edits are tried there first, so that one bad row changes nothing.
-pub fn rehearsal(world: &AnyWorld) -> Result<AnyWorld> {
-    let mut stage = AnyWorld::with_dimensions(world.dimensions())?;
-    for (id, name, material) in world.materials() {
-        match stage.material_named(name) {
-            Some(_) => stage.set_material(id, material)?,
-            None => _ = stage.add_material(name, material)?,
-        }
-    }
-    Ok(stage)
 }
 
 /// Calls `each` for every row, and names the one that it refuses.
@@ -218,6 +205,14 @@ impl World {
 
     fn set_wind(&self, py: Python<'_>, wind: Vector) -> Result {
         Ok(self.fetch(py)?.world_mut()?.set_wind(wind)?)
+    }
+
+    fn air_density(&self, py: Python<'_>) -> Result<f64> {
+        Ok(crate::convert::plain(self.fetch(py)?.world()?.air_density()))
+    }
+
+    fn set_air_density(&self, py: Python<'_>, air_density: f32) -> Result {
+        Ok(self.fetch(py)?.world_mut()?.set_air_density(air_density)?)
     }
 
     fn threads(&self, py: Python<'_>) -> Result<usize> {

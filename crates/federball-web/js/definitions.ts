@@ -10,16 +10,16 @@ export type Spin = number | Vector;
 export type Radii = number | readonly number[];
 
 /** How a picture shows a world. */
-export type View = Pick<SceneView, "colorBy" | "colorMax" | "theme" | "springs" | "forces">;
+export type View = Pick<SceneView, "colorBy" | "colorMax" | "theme" | "springs" | "forces" | "yDown">;
 
 /** How something moves. */
 export type Motion = Pick<Obstacle, "velocity" | "angularVelocity">;
 
 /** What `setBall` can change. */
-export type BallChanges = Partial<Omit<Ball, "memberOf" | "collidesWith" | "repeat">>;
+export type BallChanges = Partial<Omit<Ball, "repeat">>;
 
 /** Many balls. Vectors lie one after the other, as in `world.positions`. */
-export interface BallArrays extends Pick<Surface, "material" | "color"> {
+export interface BallArrays extends Surface {
   /** The centre of each. */
   position: ArrayLike<number>;
   /** One for all, or one each. */
@@ -31,7 +31,13 @@ export interface BallArrays extends Pick<Surface, "material" | "color"> {
 }
 
 /** What `setSpring` can change. */
-export type SpringChanges = Pick<Spring, "stiffness" | "length" | "damping" | "drag">;
+export type SpringChanges = Omit<Spring, "balls" | "obstacle" | "point">;
+
+/** An obstacle's keys, with the name of its `shape`. The shape is where it was added; see `obstaclePose`. */
+export type ObstacleKeys = { [Shape in keyof Obstacles]: Obstacles[Shape] & { shape: Shape } }[keyof Obstacles];
+
+/** What `setObstacle` can change. With the same shape and pivot, it stays where it has moved to. */
+export type ObstacleChanges = Partial<Obstacles[keyof Obstacles]>;
 
 /** What a query can find; by default everything. An id that names nothing skips nothing. */
 export interface QueryFilter {

@@ -38,7 +38,15 @@ export interface BallState extends Moving {
   position: number[];
   /** 0 for a bare mass point. */
   radius: number;
-  /** A pinned ball neither moves nor turns. */
+  /** In radians; in 3D, the axis times the angle. Only a ball that was given one has it. */
+  rotation?: number | number[];
+  /** Multiplies what gravity and attractors do to it. */
+  gravityScale: number;
+  /** Added to the world's `airDrag` for it. */
+  drag: number;
+  /** The number that it was given. */
+  userData: number;
+  /** A pinned ball keeps its velocity and its spin, whatever pushes it. */
   pinned: boolean;
   /** Whether it rests until something disturbs it. */
   asleep: boolean;
@@ -90,13 +98,17 @@ export interface Load {
   torque: number | number[];
 }
 
-interface Touch {
+/** Two things that touch. */
+export interface Parties {
   /** One party; of two balls, that with the lower id. */
   ball: number;
   /** The other, if it is a ball. */
   otherBall?: number;
   /** The other, if it is an obstacle. */
   obstacle?: number;
+}
+
+interface Touch extends Parties {
   /** Where they touch. */
   point: number[];
   /** The unit vector from `ball` to the other. */
@@ -132,9 +144,13 @@ interface Impact extends Touch {
   impulse: number;
 }
 
-/** Something that happened during a step, with the ids of what took part. Impacts need the setting `impactEvents`. */
+/**
+ * Something that happened during a step, with the ids of what took part. Impacts need the setting `impactEvents`, and
+ * touches other than those of sensors `touchEvents`.
+ */
 export type WorldEvent =
   | ({ kind: "impact" } & Impact)
+  | ({ kind: "touchBegan" | "touchEnded" } & Parties)
   | { kind: "springBroke"; spring: number; balls: [number, number] }
   | { kind: "emitted"; emitter: number; ball: number }
   | { kind: "sunk"; sink: number; ball: number };

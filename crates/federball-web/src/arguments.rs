@@ -35,6 +35,14 @@ pub(crate) fn id(name: &str, value: &JsValue) -> Result<u32> {
     }
 }
 
+/// A whole number that JavaScript holds exactly.
+pub(crate) fn natural(name: &str, value: &JsValue) -> Result<u64> {
+    match value.as_f64() {
+        Some(number) if js_sys::Number::is_safe_integer(value) && number >= 0.0 => Ok(number as u64),
+        _ => mistake(name, "must be a whole number from 0"),
+    }
+}
+
 pub(crate) fn group_bits(name: &str, value: &JsValue) -> Result<u32> {
     numbers(name, value)?.into_iter().try_fold(0, |bits, group| match group as u32 {
         whole @ 0..32 if whole as f32 == group => Ok(bits | 1 << whole),

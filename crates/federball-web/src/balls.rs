@@ -3,7 +3,9 @@
 use federball::{AnyDim, Ball, BallId};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{Fields, Id, Vector, flag, mistake, number, numbers, padded, spin};
+use crate::arguments::{
+    Fields, Id, Vector, flag, group_bits, id, is_list, mistake, natural, number, numbers, padded, spin,
+};
 use crate::definitions::parsed;
 use crate::readings::{list, numbers_of, object};
 use crate::{Result, World};
@@ -22,7 +24,10 @@ impl World {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "BallArrays")] balls: &JsValue,
     ) -> Result<Vec<u32>> {
-        let fields = Fields::of(balls, &["position", "radius", "velocity", "mass", "material", "color"])?;
+        let fields = Fields::of(
+            balls,
+            &["position", "radius", "velocity", "mass", "material", "color", "memberOf", "collidesWith"],
+        )?;
         let width = self.dimensions();
         let Some(positions) = fields.get("position", numbers)?.filter(|all| all.len() % width == 0) else {
             return mistake("position", &format!("must hold {width} numbers for each ball"));
@@ -71,7 +76,8 @@ impl World {
         Ok(object! {
             position: self.vector(ball.position), velocity: self.vector(ball.velocity),
             angularVelocity: self.spin(ball.angular_velocity), radius: ball.radius, mass: ball.mass,
-            pinned: ball.pinned, asleep: self.scene.world.is_asleep(id)?,
+            rotation: ball.rotation.map(|rotation| self.spin(rotation)), gravityScale: ball.gravity_scale, drag: ball.drag,
+            userData: ball.user_data as f64, pinned: ball.pinned, asleep: self.scene.world.is_asleep(id)?,
         })
     }
 
@@ -83,7 +89,8 @@ impl World {
         #[wasm_bindgen(unchecked_param_type = "BallChanges")] changes: &JsValue,
     ) -> Result<()> {
         let keys = ["position", "velocity", "angularVelocity", "radius", "mass", "pinned", "material", "color"];
-        let fields = Fields::of(changes, &keys)?;
+        let rarer = ["rotation", "gravityScale", "drag", "userData", "memberOf", "collidesWith"];
+        let fields = Fields::of(changes, &[&keys[..], &rarer].concat())?;
         let id = BallId(id.get()?);
         let mut ball = self.scene.world.ball(id)?;
         fields.update("position", &mut ball.position, |name, value| self.checked(name, value))?;
@@ -94,11 +101,47 @@ impl World {
         fields.update("radius", &mut ball.radius, number)?;
         fields.update("pinned", &mut ball.pinned, flag)?;
         ball.mass = fields.get("mass", number)?.or(ball.mass);
+        ball.rotation = fields.get("rotation", |name, value| spin(name, value, self.dimensions()))?.or(ball.rotation);
+        fields.update("gravityScale", &mut ball.gravity_scale, number)?;
+        fields.update("drag", &mut ball.drag, number)?;
+        fields.update("userData", &mut ball.user_data, natural)?;
         self.update_surface(&mut ball, &fields)?;
         Ok(self.scene.world.set_ball(id, ball)?)
     }
 
-    /// Removes a ball and its springs.
+    /// Puts a ball's centre somewhere else, with all of its rigid body.
+    #[wasm_bindgen(js_name = setPosition)]
+    pub fn set_position(&mut self, id: &Id, position: &Vector) -> Result<()> {
+        let position = self.checked("position", position)?;
+        Ok(self.scene.world.set_position(BallId(id.get()?), position)?)
+    }
+
+    /// Sets a ball's velocity. All of its rigid body changes by as much.
+    #[wasm_bindgen(js_name = setVelocity)]
+    pub fn set_velocity(&mut self, id: &Id, velocity: &Vector) -> Result<()> {
+        let velocity = self.checked("velocity", velocity)?;
+        Ok(self.scene.world.set_velocity(BallId(id.get()?), velocity)?)
+    }
+
+    /// Wakes a ball and those around it at the start of the next step.
+    pub fn wake(&mut self, id: &Id) -> Result<()> {
+        Ok(self.scene.world.wake(BallId(id.get()?))?)
+    }
+
+    /// Removes many balls, in the time that one takes.
+    #[wasm_bindgen(js_name = removeBalls)]
+    pub fn remove_balls(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "ArrayLike<number>")] ids: &JsValue,
+    ) -> Result<()> {
+        if !is_list(ids) {
+            return mistake("ids", "must be an array of ids");
+        }
+        let ids = js_sys::Array::from(ids).iter().map(|one| id("ids", &one).map(BallId)).collect::<Result<Vec<_>>>()?;
+        Ok(self.scene.world.remove_balls(&ids)?)
+    }
+
+    /// Removes a ball, with its springs and hinges.
     #[wasm_bindgen(js_name = removeBall)]
     pub fn remove_ball(&mut self, id: &Id) -> Result<()> {
         Ok(self.scene.world.remove_ball(BallId(id.get()?))?)
@@ -111,34 +154,22 @@ impl World {
         Ok(self.scene.world.apply_force(BallId(id.get()?), force)?)
     }
 
+    /// Turns a ball or its rigid body throughout the next step. Torques add up.
+    #[wasm_bindgen(js_name = applyTorque)]
+    pub fn apply_torque(
+        &mut self,
+        id: &Id,
+        #[wasm_bindgen(unchecked_param_type = "Spin")] torque: &JsValue,
+    ) -> Result<()> {
+        let torque = spin("torque", torque, self.dimensions())?;
+        Ok(self.scene.world.apply_torque(BallId(id.get()?), torque)?)
+    }
+
     /// Adds momentum to a ball, at once.
     #[wasm_bindgen(js_name = applyImpulse)]
     pub fn apply_impulse(&mut self, id: &Id, impulse: &Vector) -> Result<()> {
         let impulse = self.checked("impulse", impulse)?;
         Ok(self.scene.world.apply_impulse(BallId(id.get()?), impulse)?)
-    }
-
-    /// Takes hold of a ball and pulls it to `target`. Walls stop it.
-    pub fn grab(&mut self, id: &Id, target: &Vector) -> Result<()> {
-        let target = self.checked("target", target)?;
-        Ok(self.scene.world.grab(BallId(id.get()?), target)?)
-    }
-
-    /// Moves the target of the grabbed ball.
-    pub fn drag(&mut self, target: &Vector) -> Result<()> {
-        let target = self.checked("target", target)?;
-        Ok(self.scene.world.drag(target)?)
-    }
-
-    /// Lets go of the grabbed ball, which flies on.
-    pub fn release(&mut self) {
-        self.scene.world.release();
-    }
-
-    /// The id of the grabbed ball.
-    #[wasm_bindgen(getter)]
-    pub fn grabbed(&self) -> Option<u32> {
-        self.scene.world.grabbed().map(|(id, _)| id.0)
     }
 
     /// The number of balls, those of soft bodies included.
@@ -174,8 +205,19 @@ impl World {
     /// In radians a second: one number a ball in 2D, three in 3D.
     #[wasm_bindgen(getter, js_name = angularVelocities)]
     pub fn angular_velocities(&self) -> Vec<f32> {
-        let spins = self.scene.world.angular_velocities();
-        if self.dimensions() == 2 { spins.iter().map(|spin| spin[2]).collect() } else { spins.concat() }
+        self.packed_spins(self.scene.world.angular_velocities())
+    }
+
+    /// In radians, laid out like `angularVelocities`; `NaN` for a ball that was given no `rotation`.
+    #[wasm_bindgen(getter)]
+    pub fn rotations(&self) -> Vec<f32> {
+        self.packed_spins(&Vec::from_iter(self.balls().map(|ball| ball.rotation.unwrap_or([f32::NAN; 3]))))
+    }
+
+    /// One number a ball.
+    #[wasm_bindgen(getter, js_name = userData)]
+    pub fn user_data(&self) -> Vec<f64> {
+        self.balls().map(|ball| ball.user_data as f64).collect()
     }
 
     /// One number a ball.
@@ -205,8 +247,18 @@ impl World {
 }
 
 impl World {
+    fn balls(&self) -> impl Iterator<Item = Ball<AnyDim>> {
+        self.scene.world.ball_ids().iter().flat_map(|&id| self.scene.world.ball(id))
+    }
+
+    fn packed_spins(&self, spins: &[[f32; 3]]) -> Vec<f32> {
+        if self.dimensions() == 2 { spins.iter().map(|spin| spin[2]).collect() } else { spins.concat() }
+    }
+
     fn update_surface(&self, ball: &mut Ball<AnyDim>, fields: &Fields) -> Result<()> {
         fields.update("material", &mut ball.material, |name, value| self.material(name, value))?;
+        fields.update("memberOf", &mut ball.groups.member_of, group_bits)?;
+        fields.update("collidesWith", &mut ball.groups.collides_with, group_bits)?;
         // The scene reader knows what a colour is.
         fields.update("color", &mut ball.color, |_, color| {
             let sample = object! { position: list(&[0.0; 2]), radius: 1, color: color };

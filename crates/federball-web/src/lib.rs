@@ -4,7 +4,10 @@
 
 mod arguments;
 mod balls;
+mod changes;
 mod definitions;
+mod grabs;
+mod hinges;
 mod measures;
 mod obstacles;
 mod picture;
@@ -26,12 +29,12 @@ type Result<T> = std::result::Result<T, JsError>;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPE_IMPORTS: &str = r#"
 import type {
-  Attractor, Ball, BallArrays, BallChanges, Balloon, Box, Cloth, Clump, Emitter, Fill, Fluid, Jelly, Material,
-  MaterialPair, Motion, Motor, Obstacles, Periodic, QueryFilter, Rope, Scene, Settings, Spring, SpringChanges,
+  Attractor, Ball, BallArrays, BallChanges, BallHinge, Balloon, Box, Cloth, Clump, Emitter, Fill, Fluid, Jelly, Material,
+  MaterialPair, Motion, Motor, ObstacleChanges, ObstacleKeys, Obstacles, Periodic, QueryFilter, Rope, Scene, Settings, Spin, Spring, SpringChanges,
   Vector, View,
 } from "../definitions.js";
 import type {
   BallState, BodyState, Contact, ContactArrays, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport,
-  WorldEvent,
+  Parties, WorldEvent,
 } from "../readings.js";
 "#;

@@ -1,10 +1,11 @@
 //! Totals and contacts.
 
-use federball::{AnyDim, Contact};
+use federball::{AnyDim, BallId, Contact};
 use wasm_bindgen::prelude::*;
 
-use crate::World;
+use crate::arguments::Id;
 use crate::readings::{ball_or_obstacle, object};
+use crate::{Result, World};
 
 #[wasm_bindgen]
 impl World {
@@ -30,17 +31,22 @@ impl World {
         self.spin(self.scene.world.angular_momentum())
     }
 
-    /// The contacts that carried force at the end of the last step. For many, `contactArrays` is far quicker.
+    /// The contacts that carried force at the end of the last step. For many, `contactArrays` is far quicker. With a
+    /// `ball` they are its own, each with it as the first party.
     #[wasm_bindgen(unchecked_return_type = "Contact[]")]
-    pub fn contacts(&self) -> Vec<JsValue> {
-        let contacts = self.scene.world.contacts().into_iter().map(|contact| {
+    pub fn contacts(&self, ball: Option<Id>) -> Result<Vec<JsValue>> {
+        let contacts = match ball {
+            Some(id) => self.scene.world.ball_contacts(BallId(id.get()?))?,
+            None => self.scene.world.contacts(),
+        };
+        let contacts = contacts.into_iter().map(|contact| {
             let [other, obstacle] = ball_or_obstacle(contact.other);
             object! {
                 ball: contact.ball.0, otherBall: other, obstacle: obstacle, point: self.vector(contact.point),
                 normal: self.vector(contact.normal), force: self.vector(contact.force),
             }
         });
-        contacts.collect()
+        Ok(contacts.collect())
     }
 
     /// The same contacts as typed arrays.

@@ -1,9 +1,10 @@
 //! Obstacles.
 
-use federball::{Motor, ObstacleId};
+use federball::ObstacleId;
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{Fields, Id, mistake, number, spin};
+use crate::arguments::{Fields, Id, spin};
+use crate::hinges::read_motor;
 use crate::readings::{list, object};
 use crate::{Result, World};
 
@@ -75,15 +76,7 @@ impl World {
         id: &Id,
         #[wasm_bindgen(unchecked_param_type = "Motor | undefined")] motor: &JsValue,
     ) -> Result<()> {
-        let read = || -> Result<Motor> {
-            let fields = Fields::of(motor, &["speed", "maxForce"])?;
-            let Some(speed) = fields.get("speed", number)? else { return mistake("speed", "must be given") };
-            let mut motor = Motor::new(speed);
-            motor.max_force = fields.get("maxForce", number)?;
-            Ok(motor)
-        };
-        let motor = (!motor.is_undefined()).then(read).transpose()?;
-        Ok(self.scene.world.set_motor(ObstacleId(id.get()?), motor)?)
+        Ok(self.scene.world.set_motor(ObstacleId(id.get()?), read_motor(motor)?)?)
     }
 
     /// How far an obstacle has moved on its hinge or slider, in radians or lengths; `undefined` if it has neither.

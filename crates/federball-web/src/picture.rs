@@ -36,13 +36,14 @@ impl Picture {
         if world.dimensions() != 2 {
             return Err(JsError::new("only 2D worlds can be drawn on a canvas; draw a 3D one with three.js"));
         }
-        let fields = Fields::of(view, &["colorBy", "colorMax", "theme", "springs", "forces"])?;
+        let fields = Fields::of(view, &["colorBy", "colorMax", "theme", "springs", "forces", "yDown"])?;
         let mut view = world.scene.view;
         view.set_color_by(fields.get("colorBy", choice)?.unwrap_or(view.color_by));
         view.color_max = fields.get("colorMax", number)?.or(view.color_max);
         fields.update("theme", &mut view.theme, choice)?;
         fields.update("springs", &mut view.springs, flag)?;
         fields.update("forces", &mut view.forces, flag)?;
+        fields.update("yDown", &mut view.y_down, flag)?;
         let bounds = *view.bounds.get_or_insert_with(|| Bounds::of(&world.scene.world));
         Ok(Self { view, bounds, list: DrawList::default() })
     }
@@ -57,20 +58,28 @@ impl Picture {
     /// The point of the world under a pixel.
     #[wasm_bindgen(js_name = pointAt)]
     pub fn point_at(&self, x: f32, y: f32, width: f32, height: f32) -> Vec<f32> {
-        Camera::showing(self.bounds, false, [width, height]).unproject([x, y], [width, height])[..2].to_vec()
+        self.camera([width, height]).unproject([x, y], [width, height])[..2].to_vec()
     }
 
     /// The whole picture, from back to front.
     pub fn strokes(&mut self, world: &World, width: f32, height: f32) -> Vec<f64> {
         self.list.update(&world.scene.world, &self.view);
         let size = [width, height];
-        let mut pen = Pen { camera: Camera::showing(self.bounds, false, size), size, numbers: Vec::new() };
+        let mut pen = Pen { camera: self.camera(size), size, numbers: Vec::new() };
         pen.start(Stroke::Area, self.list.background);
         pen.numbers.extend([1.0, 4.0, 0.0, 0.0, width, 0.0, width, height, 0.0, height].map(f64::from));
         for (layer, dots) in self.list.layers().into_iter().zip([Stroke::Dot, Stroke::Ball, Stroke::Dot, Stroke::Dot]) {
             pen.layer(layer, dots);
         }
         pen.numbers
+    }
+}
+
+impl Picture {
+    fn camera(&self, size: [f32; 2]) -> Camera {
+        let mut camera = Camera::showing(self.bounds, false, size);
+        camera.y_down = self.view.y_down;
+        camera
     }
 }
 

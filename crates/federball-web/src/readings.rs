@@ -44,6 +44,12 @@ pub(crate) fn ball_or_obstacle(collider: Collider) -> [Option<u32>; 2] {
     }
 }
 
+/// Those of a touch, with the kind of its event if it is one.
+pub(crate) fn parties(kind: Option<&str>, (ball, other): (BallId, Collider)) -> JsValue {
+    let [other, obstacle] = ball_or_obstacle(other);
+    object! { kind: kind, ball: ball.0, otherBall: other, obstacle: obstacle }
+}
+
 impl World {
     pub(crate) fn vector(&self, vector: [f32; 3]) -> JsValue {
         list(&vector[..self.dimensions()])
@@ -67,6 +73,8 @@ impl World {
                     point: self.vector(point), normal: self.vector(normal), impulse: impulse,
                 }
             }
+            Event::TouchBegan { ball, other, .. } => parties(Some("touchBegan"), (ball, other)),
+            Event::TouchEnded { ball, other, .. } => parties(Some("touchEnded"), (ball, other)),
             Event::SpringBroke { spring, balls, .. } => {
                 object! { kind: "springBroke", spring: spring.0, balls: pair(balls) }
             }

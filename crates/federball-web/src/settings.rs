@@ -37,6 +37,18 @@ impl World {
         Ok(self.scene.world.set_air_drag(air_drag)?)
     }
 
+    /// The density with which the air presses on the faces of cloth, and in 2D on ropes. Assign to change it.
+    #[wasm_bindgen(getter, js_name = airDensity)]
+    pub fn air_density(&self) -> f32 {
+        self.scene.world.air_density()
+    }
+
+    /// The density with which the air presses on the faces of cloth, and in 2D on ropes.
+    #[wasm_bindgen(setter, js_name = airDensity)]
+    pub fn set_air_density(&mut self, air_density: f32) -> Result<()> {
+        Ok(self.scene.world.set_air_density(air_density)?)
+    }
+
     /// The velocity of the air, on which `airDrag` acts, in lengths a second. Assign to change it.
     #[wasm_bindgen(getter, unchecked_return_type = "readonly number[]")]
     pub fn wind(&self) -> JsValue {

@@ -1,10 +1,10 @@
 //! Springs and bodies.
 
-use federball::{BallId, BodyId, SpringId};
+use federball::{BallId, BodyId, Law, Muscle, SpringId};
 use federball_io::tree;
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{Fields, Id, Vector, number};
+use crate::arguments::{Fields, Id, Vector, flag, mistake, number, text};
 use crate::readings::{list, numbers_of, object, pair};
 use crate::{Result, World};
 
@@ -28,20 +28,32 @@ impl World {
         })
     }
 
-    /// Changes what is given, and keeps the rest.
+    /// Changes what is given, and keeps the rest. An infinite limit or a muscle with no amplitude is none.
     #[wasm_bindgen(js_name = setSpring)]
     pub fn set_spring(
         &mut self,
         id: &Id,
         #[wasm_bindgen(unchecked_param_type = "SpringChanges")] changes: &JsValue,
     ) -> Result<()> {
-        let fields = Fields::of(changes, &["stiffness", "length", "damping", "drag"])?;
+        let keys = ["stiffness", "frequency", "length", "damping", "dampingRatio", "drag", "stabilization", "law"];
+        let rarer = ["pullOnly", "breakStrain", "breakForce", "yieldStrain", "muscle"];
+        let fields = Fields::of(changes, &[&keys[..], &rarer].concat())?;
         let id = SpringId(id.get()?);
         let mut spring = self.scene.world.spring(id)?;
         fields.update("stiffness", &mut spring.stiffness, number)?;
         fields.update("damping", &mut spring.damping, number)?;
         fields.update("drag", &mut spring.drag, number)?;
         spring.length = fields.get("length", number)?.or(spring.length);
+        spring.frequency = fields.get("frequency", number)?;
+        spring.damping_ratio = fields.get("dampingRatio", number)?;
+        fields.update("stabilization", &mut spring.stabilization, number)?;
+        fields.update("pullOnly", &mut spring.pull_only, flag)?;
+        let limit = |name: &str, value: &JsValue| Ok(Some(number(name, value)?).filter(|&it| it != f32::INFINITY));
+        fields.update("breakStrain", &mut spring.break_strain, limit)?;
+        fields.update("breakForce", &mut spring.break_force, limit)?;
+        fields.update("yieldStrain", &mut spring.yield_strain, limit)?;
+        fields.update("law", &mut spring.law, law)?;
+        fields.update("muscle", &mut spring.muscle, muscle)?;
         Ok(self.scene.world.set_spring(id, spring)?)
     }
 
@@ -141,6 +153,23 @@ impl World {
     pub fn body_ids(&self) -> Vec<u32> {
         self.scene.world.bodies().map(|(id, _)| id.0).collect()
     }
+}
+
+fn law(name: &str, value: &JsValue) -> Result<Law> {
+    match &*text(name, value)? {
+        "hooke" => Ok(Law::Hooke),
+        "quadratic" => Ok(Law::Quadratic),
+        _ => mistake(name, "must be \"hooke\" or \"quadratic\""),
+    }
+}
+
+fn muscle(name: &str, value: &JsValue) -> Result<Option<Muscle>> {
+    let fields = Fields::of(value, &["amplitude", "frequency", "phase"])?;
+    let Some((amplitude, frequency)) = fields.get("amplitude", number)?.zip(fields.get("frequency", number)?) else {
+        return mistake(name, "needs an `amplitude` and a `frequency`");
+    };
+    let phase = fields.get("phase", number)?.unwrap_or(0.0);
+    Ok((amplitude != 0.0).then_some(Muscle { amplitude, frequency, phase }))
 }
 
 impl World {

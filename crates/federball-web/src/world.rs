@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use crate::Result;
 use crate::arguments::{mistake, text, vector};
 use crate::definitions::{complaint, parsed, to_tree};
-use crate::readings::{object, object_of};
+use crate::readings::{object, object_of, parties};
 
 /// The TOML text of every built-in scene, by its name.
 #[wasm_bindgen(js_name = builtInScenes, unchecked_return_type = "Record<string, string>")]
@@ -69,7 +69,7 @@ impl World {
         self.clone()
     }
 
-    /// Advances the world by `seconds`; 1/60 by default.
+    /// Advances the world by `seconds`; 1/60 by default. A step of 0 changes nothing.
     #[wasm_bindgen(unchecked_return_type = "StepReport")]
     pub fn step(&mut self, seconds: Option<f64>) -> Result<JsValue> {
         self.scene.world.step(seconds.unwrap_or(1.0 / 60.0))?;
@@ -90,6 +90,12 @@ impl World {
     #[wasm_bindgen(unchecked_return_type = "WorldEvent[]")]
     pub fn events(&self) -> Vec<JsValue> {
         self.scene.world.events().filter_map(|event| self.event(event)).collect()
+    }
+
+    /// The touches that have begun and not ended: what is in each sensor, and with `touchEvents` all others.
+    #[wasm_bindgen(unchecked_return_type = "Parties[]")]
+    pub fn touches(&self) -> Vec<JsValue> {
+        self.scene.world.touches().iter().map(|&touch| parties(None, touch)).collect()
     }
 
     /// The scene's name.

@@ -3,6 +3,7 @@
 pub mod handover;
 
 use crate::math::{Vec3, Vector};
+pub use crate::model::hinge::Hinged;
 use crate::model::ids::{Id, Table};
 pub use crate::model::obstacle::Placement;
 pub use crate::model::sources::EmitterProgress;
@@ -13,8 +14,8 @@ pub use crate::solver::SimdLimit;
 pub use crate::solver::tuning::TUNING;
 use crate::world::Core;
 use crate::{AnyDim, AnyWorld, Attractor, Ball, BallId, Body, BodyId, BodyKind, Cell, Color, Dimension, Emitter, Flow};
+use crate::{Collider, Fluid, Hinge, MaterialPair};
 use crate::{EmitterId, Material, MaterialId, Obstacle, ObstacleId, Result, Settings, Sink, Spring, World, limits};
-use crate::{Fluid, MaterialPair};
 
 /// Things of one kind with their ids, ascending, and the id that the next will get.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,7 @@ pub struct State {
     pub frame: u64,
     pub gravity: [f32; 3],
     pub air_drag: f32,
+    pub air_density: f32,
     pub wind: [f32; 3],
     pub periodic: Option<crate::Periodic<AnyDim>>,
     pub settings: Settings,
@@ -88,6 +90,7 @@ pub struct State {
     pub bodies: Listed<BodyRecord>,
     pub obstacles: Listed<(Obstacle<AnyDim>, Placement)>,
     pub tethers: Listed<Tied>,
+    pub hinges: Listed<Hinged>,
     pub fluids: Listed<Fluid<AnyDim>>,
     pub attractors: Listed<Attractor<AnyDim>>,
     pub emitters: Listed<(Emitter<AnyDim>, EmitterProgress)>,
@@ -95,7 +98,11 @@ pub struct State {
     pub sinks: Listed<(Sink<AnyDim>, u64, f64)>,
     /// To act during the next step.
     pub forces: Vec<(BallId, [f32; 3])>,
+    pub torques: Vec<(BallId, [f32; 3])>,
+    /// The first, and those that came after it.
     pub grab: Option<(BallId, [f32; 3])>,
+    pub later_grabs: Vec<(BallId, [f32; 3])>,
+    pub touches: Vec<(BallId, Collider)>,
 }
 
 impl State {
@@ -108,11 +115,13 @@ impl State {
             frame: model.frame,
             gravity: model.gravity.0,
             air_drag: model.air_drag,
+            air_density: model.air_density,
             wind: model.wind.0,
             periodic: model.periodic,
             settings: model.settings,
             material_pairs: world.material_pairs().collect(),
             tethers: Listed::of(&model.tethers, |_, tied| *tied),
+            hinges: Listed::of(&model.hinges, |_, hinged| *hinged),
             fluids: Listed::of(&model.fluids, |_, fluid| *fluid),
             materials: world.materials().map(|(_, name, material)| (name.into(), material)).collect(),
             balls: Listed::of(&balls.table, |index, details| BallRecord {
@@ -131,7 +140,10 @@ impl State {
             emitters: Listed::of(&model.emitters, |_, emitter| *emitter),
             sinks: Listed::of(&model.sinks, |_, (sink, flow)| (*sink, flow.balls, flow.mass)),
             forces: model.forces.iter().map(|&(ball, force)| (ball, force.0)).collect(),
-            grab: model.grab.map(|grab| (grab.ball, grab.target.0)),
+            torques: model.torques.iter().map(|&(ball, torque)| (ball, torque.0)).collect(),
+            grab: model.grabs.first().map(|grab| (grab.ball, grab.target.0)),
+            later_grabs: model.grabs.iter().skip(1).map(|grab| (grab.ball, grab.target.0)).collect(),
+            touches: model.touches.clone(),
         }
     }
 
@@ -140,6 +152,7 @@ impl State {
         let mut world = AnyWorld::with_dimensions(self.dimensions)?;
         world.set_gravity(self.gravity)?;
         world.set_air_drag(self.air_drag)?;
+        world.set_air_density(self.air_density)?;
         world.set_wind(self.wind)?;
         world.set_periodic(self.periodic)?;
         world.set_settings(self.settings)?;
@@ -160,6 +173,7 @@ impl State {
         self.bodies.restore(core, |core| &mut core.model.bodies.next, restore_body)?;
         self.obstacles.restore(core, |core| &mut core.model.obstacles.next, restore_obstacle)?;
         self.tethers.restore(core, |core| &mut core.model.tethers.next, restore_tether)?;
+        self.hinges.restore(core, |core| &mut core.model.hinges.next, restore_hinge)?;
         self.fluids.restore(core, |core| &mut core.model.fluids.next, restore_fluid)?;
         self.attractors.restore(
             core,
@@ -189,10 +203,18 @@ impl State {
             return check::invalid("body", "names a soft body that the ball is no part of");
         }
         self.forces.into_iter().try_for_each(|(ball, force)| world.apply_force(ball, force))?;
-        if let Some((ball, target)) = self.grab {
-            world.ball_index(ball).and(check::vector("target", target, self.dimensions))?;
-            world.core.model.grab = Some(Grab { ball, target: Vector(target) });
+        for (ball, torque) in self.torques {
+            world.ball_index(ball).and(check::spin_within("torque", torque, self.dimensions, limits::STRENGTH))?;
+            world.core.model.torques.push((ball, Vector(torque)));
         }
+        for (ball, target) in self.grab.into_iter().chain(self.later_grabs) {
+            world.ball_index(ball).and(check::vector("target", target, self.dimensions))?;
+            world.core.model.grabs.push(Grab { ball, target: Vector(target) });
+        }
+        if !self.touches.is_sorted_by(|a, b| a < b) {
+            return check::invalid("touches", "must ascend");
+        }
+        world.core.model.touches = self.touches;
         Ok(world)
     }
 }
@@ -255,6 +277,16 @@ fn restore_tether(core: &mut Core, Tied { tether, force }: Tied) -> Result<()> {
     core.model.tethers.push(Tied { tether: core.settle_tether(tether, 0.0)?, force }).map(drop)
 }
 
+fn restore_hinge(core: &mut Core, hinged: Hinged) -> Result<()> {
+    core.check_hinge(&Hinge::new(hinged.balls).joint(hinged.joint))?;
+    for end in 0..2 {
+        check::between("frames", Vector(hinged.frames[end]).length(), 0.99, 1.01)?;
+        check::vector("arms", hinged.arms[end], 3)?;
+        check::vector_within("load", hinged.load[end], 3, f32::MAX)?;
+    }
+    core.model.hinges.push(hinged).map(drop)
+}
+
 fn restore_fluid(core: &mut Core, fluid: Fluid<AnyDim>) -> Result<()> {
     fluid.check(core.model.dimensions)?;
     core.model.fluids.room_for(1, "fluids", limits::FLUIDS)?;
@@ -271,9 +303,9 @@ fn restore_obstacle(core: &mut Core, (obstacle, placement): (Obstacle<AnyDim>, P
     core.model.obstacles.push(placed).map(drop)
 }
 
-/// The scene keys of what in the world the textbook method lacks, and the GPU may.
+/// The scene keys of what in the world a back end other than the CPU may lack.
 pub fn robust_only_keys<D: Dimension>(world: &World<D>) -> impl Iterator<Item = &'static str> {
-    world.core.model.robust_only_keys()
+    world.core.model.cpu_only_keys()
 }
 
 /// The point of its shape that an obstacle turns about.
@@ -308,6 +340,7 @@ pub struct NextIds {
     pub emitter: u32,
     pub sink: u32,
     pub fluid: u32,
+    pub hinge: u32,
 }
 
 impl NextIds {
@@ -322,6 +355,7 @@ impl NextIds {
             emitter: model.emitters.next,
             sink: model.sinks.next,
             fluid: model.fluids.next,
+            hinge: model.hinges.next,
         }
     }
 }

@@ -21,8 +21,8 @@
 //! | stepping, editing and reading | [`World`], as [`World2`] or [`World3`] |
 //! | what moves | [`Ball`] and [`Spring`]; many balls at once with [`Fill`] or an [`Emitter`] |
 //! | soft bodies | [`Jelly`], [`Cloth`], [`Balloon`] and [`Rope`] |
-//! | rigid bodies | [`World::add_clump`], and a [`rigid`](field@Jelly::rigid) jelly |
-//! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`]; springs to them, [`Tether`] |
+//! | rigid bodies | [`World::add_clump`], and a [`rigid`](field@Jelly::rigid) jelly; joined by a [`Hinge`] |
+//! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`]; springs to them, [`Tether`]; timed motion, [`Cue`] |
 //! | rays, and what is at a place | [`World::raycast`] and its kin; with a filter, [`Query`] |
 //! | bounce and friction | [`Material`] and [`MaterialPair`] |
 //! | air and water | [`World::set_wind`] and [`Fluid`] |
@@ -69,9 +69,14 @@ pub use error::{Error, Result};
 pub use measure::{BodyState, Energy, Hit, Load, SpringState};
 pub use model::ball::Ball;
 pub use model::body::{Body, BodyKind, Cell};
+pub use model::clump_shape::ClumpShape;
+pub use model::cue::Cue;
 pub use model::dimension::{AnyDim, Dim2, Dim3, Dimension};
 pub use model::fluid::Fluid;
-pub use model::ids::{AttractorId, BallId, BodyId, EmitterId, FluidId, MaterialId, ObstacleId, SinkId, SpringId};
+pub use model::hinge::Hinge;
+pub use model::ids::{
+    AttractorId, BallId, BodyId, EmitterId, FluidId, HingeId, MaterialId, ObstacleId, SinkId, SpringId,
+};
 pub use model::joint::{Joint, Motor};
 pub use model::material::{Color, Groups, Material};
 pub use model::material_pair::MaterialPair;

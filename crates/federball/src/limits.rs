@@ -13,6 +13,14 @@ pub const OBSTACLE_PIECES: usize = 10_000_000;
 pub const MATERIALS: usize = 65_535;
 /// Fluids in a world. Each ball looks at all of them.
 pub const FLUIDS: usize = 1024;
+/// Hinges between balls in a world.
+pub const HINGES: usize = 1_000_000;
+/// Cues in the schedule of an obstacle, and in all of a scene file.
+pub const CUES: usize = 1_000_000;
+/// Balls in the clump that a fill or an emitter copies.
+pub const CLUMP_SHAPE_BALLS: usize = 16;
+/// The size of a ball's gravity scale.
+pub const GRAVITY_SCALE: f32 = 1e6;
 /// Substeps in one step.
 pub const SUBSTEPS: u32 = 65_536;
 /// Threads of one world.
@@ -32,7 +40,7 @@ pub const RADIUS_RATIO: f32 = 1e6;
 pub const MASS_RATIO: f32 = 1e20;
 /// The largest stiffness, damping, force or pressure.
 pub const STRENGTH: f32 = 1e24;
-/// The shortest and the longest step, in seconds.
+/// The shortest step other than zero and the longest, in seconds.
 pub const STEP: [f64; 2] = [1e-9, 1e3];
 /// Pairs of balls near enough to touch, per ball, beyond a first million. Only balls heaped on one spot reach it.
 pub const NEIGHBORS: usize = 100;

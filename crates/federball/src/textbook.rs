@@ -92,13 +92,10 @@ impl Textbook {
 fn euler(model: &mut Model, time: f64, h: f32) -> Result<()> {
     for (index, force) in forces(model, time, h).into_iter().enumerate() {
         let balls = &model.balls;
-        if balls.table.items[index].pinned {
-            continue;
-        }
         let (x, v) = (balls.positions.get(index), balls.velocities.get(index));
         let field = model.gravity + model.attraction(x);
         let a = field - v * model.air_drag + force * balls.inverse_mass(index);
-        let (x, v) = (x + v * h, v + a * h);
+        let (x, v) = (x + v * h, if balls.table.items[index].pinned { v } else { v + a * h });
         if !limits::holds(x) || !limits::holds(v) {
             return Err(Error::Diverged { frame: model.frame + 1, ball: balls.table.ids[index] });
         }
@@ -140,7 +137,7 @@ fn forces(model: &Model, time: f64, h: f32) -> Vec<Vec3> {
         }
     }
     model.forces.iter().for_each(|&(ball, force)| forces[model.index_of(ball)] += force);
-    if let Some(grab) = model.grab {
+    for grab in &model.grabs {
         let index = model.index_of(grab.ball);
         let away = model.balls.positions.get(index) - grab.target;
         forces[index] += GrabSpring::on(model, index).impulse(away, model.balls.velocities.get(index), h) * (1.0 / h);

@@ -17,11 +17,24 @@ impl Painter<'_> {
         // Balls are left out of this, or walls would thicken as one flies off.
         let size = self.view.bounds.or_else(|| Bounds::of_obstacles(self.world)).map_or(self.stage, |all| all.size());
         for (obstacle, pose) in posed_obstacles(self.world) {
+            if obstacle.sensor {
+                self.sensor(obstacle, &pose, 0.003 * size);
+                continue;
+            }
             self.obstacle(obstacle, &pose, 0.003 * size);
             if !self.list.is_3d {
                 self.marks(obstacle, &pose, 0.003 * size);
             }
         }
+    }
+
+    /// Its shape, see-through: in 2D behind the balls, and in 3D as glass.
+    fn sensor(&mut self, obstacle: &Obstacle<AnyDim>, pose: &Pose<AnyDim>, thin: f32) {
+        let solids = std::mem::take(&mut self.list.solids);
+        self.obstacle(obstacle, pose, thin);
+        let own = std::mem::replace(&mut self.list.solids, solids);
+        let color = faded(obstacle.color.map_or(self.palette.emitter, opaque), 0.25);
+        if self.list.is_3d { &mut self.list.glass } else { &mut self.list.backdrop }.add_in_color(own, color);
     }
 
     /// `thin` is the radius of what has no thickness.

@@ -1,10 +1,10 @@
-//! Fluids, and the marks that show an obstacle's hinge or conveyor.
+//! Fluids, and the marks that show a hinge, a conveyor or a bumper.
 
 use federball::{AnyDim, Obstacle, Pose, Shape, internals};
 use glam::Vec3;
 
 use super::shapes::rectangle;
-use super::{Painter, faded};
+use super::{Painter, faded, index_of};
 use crate::palette::opaque;
 use crate::{Bounds, Dot, Rgba};
 
@@ -28,7 +28,23 @@ impl Painter<'_> {
                 glass.surface.cuboid(&corners, false, faded(color, 0.2));
             } else {
                 glass.area(&[&rectangle(&corners)], faded(color, 0.3));
-                glass.line(max.with_x(min.x), max, 0.0015 * self.stage, faded(color, 0.8));
+                let top = if self.view.y_down { max.with_y(min.y) } else { max };
+                glass.line(top.with_x(min.x), top, 0.0015 * self.stage, faded(color, 0.8));
+            }
+        }
+    }
+
+    /// The pin of each hinge between balls.
+    pub(super) fn hinges(&mut self) {
+        for (_, hinge) in self.world.hinges() {
+            let [a, b] = hinge.balls.map(|ball| self.world.radii()[index_of(self.world, ball)]);
+            let (point, size, ink) = (Vec3::from(hinge.point.unwrap_or_default()), a.max(b), self.palette.ink);
+            let radius = (0.25 * size).clamp(0.003 * self.stage, 0.008 * self.stage);
+            if let Some(axis) = hinge.joint.axis.map(Vec3::from) {
+                self.list.solids.line(point - axis * size, point + axis * size, radius, ink);
+            } else {
+                let pin = [(radius, ink), (0.45 * radius, self.palette.background)];
+                self.list.glass.dots.extend(pin.map(|(radius, color)| Dot { center: point.into(), radius, color }));
             }
         }
     }
@@ -46,6 +62,12 @@ impl Painter<'_> {
             if let Shape::Peg { center, radius } = obstacle.shape {
                 mark(Vec3::from(center) + Vec3::X * 0.7 * radius, 0.12 * radius, background);
             }
+        }
+        if let Shape::Peg { center, radius } = obstacle.shape
+            && obstacle.kick > 0.0
+        {
+            mark(center.into(), 0.72 * radius, faded(background, 0.55));
+            mark(center.into(), 0.5 * radius, faded(ink, 0.9));
         }
         if let Shape::Segment { from, to, radius } = obstacle.shape
             && obstacle.surface_velocity != [0.0; 3]

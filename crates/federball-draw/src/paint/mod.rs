@@ -6,6 +6,7 @@ mod fixtures;
 mod links;
 mod mechanisms;
 mod periodic;
+mod rotations;
 mod shapes;
 
 use federball::{AnyWorld, BallId};
@@ -55,6 +56,8 @@ impl DrawList {
         painter.tethers();
         painter.bodies();
         painter.free_balls();
+        painter.rotations();
+        painter.hinges();
         if view.forces {
             painter.force_chains();
         }

@@ -22,6 +22,16 @@ pub(super) fn rectangle(corners: &[Vec3; 8]) -> Vec<Vec3> {
 }
 
 impl Layer {
+    /// Adds all that another holds, in one colour.
+    pub(super) fn add_in_color(&mut self, other: Self, color: Rgba) {
+        let first = self.surface.vertices.len() as u32;
+        self.surface.triangles.extend(other.surface.triangles.iter().map(|corners| corners.map(|it| first + it)));
+        self.surface.vertices.extend(other.surface.vertices.into_iter().map(|vertex| Vertex { color, ..vertex }));
+        self.areas.extend(other.areas.into_iter().map(|area| Area { color, ..area }));
+        self.lines.extend(other.lines.into_iter().map(|line| Line { color, ..line }));
+        self.dots.extend(other.dots.into_iter().map(|dot| crate::Dot { color, ..dot }));
+    }
+
     pub(super) fn clear(&mut self) {
         self.areas.clear();
         self.surface.vertices.clear();

@@ -1,11 +1,15 @@
 //! The keys of fills and bodies.
 
 use super::Kind::{self, *};
-use super::keys::{ENDS, MODEL, PINNED, POINTS, RANGE, SPRING_OPTIONS, SURFACE, VECTOR};
+use super::keys::{COPIES, ENDS, MODEL, PINNED, POINTS, RANGE, SPRING_OPTIONS, SURFACE, VECTOR};
 use super::{Key, optional, required};
 
 pub(super) const BODIES: &[Key] = &[
-    optional("fill", Tables(&[FILL, REGION, MODEL, PINNED, SURFACE]), "Fills a region with balls that do not overlap."),
+    optional(
+        "fill",
+        Tables(&[FILL, REGION, MODEL, COPIES, PINNED, SURFACE]),
+        "Fills a region with balls that do not overlap.",
+    ),
     optional(
         "jelly",
         Tables(&[JELLY, REGION, MODEL, SOFT, SPRING_OPTIONS, SURFACE]),

@@ -63,6 +63,11 @@ impl<'a> Entry<'a> {
         self.get(key).map_or_else(|| self.or_zero(key), |about_z| [0.0, 0.0, about_z])
     }
 
+    /// The `rotation` of a ball, which may be left out.
+    pub(crate) fn rotation(&self) -> Option<[f32; 3]> {
+        self.has("rotation").then(|| self.spin("rotation"))
+    }
+
     pub(crate) fn table(&self, key: &str) -> Option<Self> {
         self.child(self.table.get(key)?)
     }
@@ -89,7 +94,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn is_one_edit(&self) -> bool {
         let edits = |key: &str| match key {
             "dimensions" => 0,
-            "gravity" | "air_drag" | "wind" | "periodic" => 1,
+            "gravity" | "air_drag" | "air_density" | "wind" | "periodic" => 1,
             "materials" => self.named(key).count(),
             _ => self.tables(key).map(|entry| 1 + usize::from(entry.has("repeat"))).sum(),
         };

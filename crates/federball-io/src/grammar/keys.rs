@@ -2,7 +2,7 @@
 
 use super::Kind::{self, *};
 use super::fluid_keys::FLUID;
-use super::joint_keys::MECHANISM;
+use super::joint_keys::{HINGE, JOINT, MECHANISM};
 use super::material_keys::{MATERIAL, MATERIAL_PAIR};
 use super::{Key, Keys, body_keys, optional, required};
 
@@ -20,6 +20,7 @@ pub(crate) const SETTINGS: &[Key] = &[
     optional("dimensions", Count, "2 or 3; 2 by default."),
     optional("gravity", VECTOR, "In lengths a second²; 9.81 down by default."),
     optional("air_drag", Number, "Every ball's velocity through the air falls at this rate, per second."),
+    optional("air_density", Number, "With it the air presses on the faces of cloth, and in 2D on ropes; 0 by default."),
     optional("wind", VECTOR, "The velocity of the air, in lengths a second."),
     optional("periodic", Table(&[CORNERS, PERIODIC]), "A box whose opposite sides are joined."),
     optional("solver", Table(&[SOLVER]), "How the world is advanced. The defaults need no tuning."),
@@ -46,6 +47,7 @@ const SOLVER: &[Key] = &[
     optional("max_substeps", Count, "The cap on the engine's choice; 2048 by default."),
     optional("sleep", Flag, "Whether resting balls sleep. They do by default, but never on the GPU."),
     optional("impact_events", Flag, "Whether the world's `events` list each collision."),
+    optional("touch_events", Flag, "Whether they list the start and the end of each touch, and not only at sensors."),
 ];
 
 const VIEW: &[Key] = &[
@@ -60,6 +62,7 @@ const VIEW: &[Key] = &[
     optional("forces", Flag, "Shows force chains."),
     optional("min", VECTOR, "The lowest corner of what the camera shows. Left out, it fits the world."),
     optional("max", VECTOR, "The highest corner of what the camera shows."),
+    optional("y_down", Flag, "2D: shows y downwards, as on a screen. Give a `gravity` to match."),
     optional("yaw", Number, "3D: the camera's turn about the vertical, in radians."),
     optional("pitch", Number, "3D: how far the camera looks down, in radians."),
 ];
@@ -100,13 +103,17 @@ const MOTION: &[Key] = &[
     optional("pivot", VECTOR, "The point that it turns about; its centre by default."),
     optional(
         "shake",
-        Table(&[&[
-            required("amplitude", VECTOR, "The farthest displacement."),
-            required("frequency", Number, "In hertz."),
-            optional("phase", Number, "In turns: at 0.25 it starts at its farthest displacement."),
-        ]]),
+        Table(&[SHAKE, &[optional("phase", Number, "In turns: at 0.25 it starts at its farthest displacement.")]]),
         "Moves it to and fro.",
     ),
+];
+
+pub(super) const SHAKE: &[Key] =
+    &[required("amplitude", VECTOR, "The farthest displacement."), required("frequency", Number, "In hertz.")];
+
+const TRIGGER: &[Key] = &[
+    optional("kick", Number, "A bumper: it adds this speed to the rebound of a free ball or a rigid body."),
+    optional("sensor", Flag, "A sensor stops nothing, and lists the balls that enter and leave it in the `events`."),
 ];
 
 const ROUND: &[Key] = &[required("center", VECTOR, "Its centre."), required("radius", Number, "Its radius.")];
@@ -128,7 +135,7 @@ pub(super) const MODEL: &[Key] = &[
 
 macro_rules! obstacle {
     ($name:literal, $($shape:ident)+, $doc:literal) => {
-        optional($name, Tables(&[$($shape,)+ MOTION, MECHANISM, SURFACE, REPEAT]), $doc)
+        optional($name, Tables(&[$($shape,)+ MOTION, MECHANISM, TRIGGER, SURFACE, REPEAT]), $doc)
     };
 }
 
@@ -152,8 +159,13 @@ const CONTENTS: &[Key] = &[
         Tables(&[SPRING, SPRING_OPTIONS]),
         "A spring between two balls, which then do not collide with each other, or from a ball to an obstacle.",
     ),
+    optional(
+        "hinge",
+        Tables(&[HINGE, JOINT]),
+        "Joins two balls or bodies at a point, about which they turn. Forces are torques, and lengths are angles.",
+    ),
     optional("attractor", Tables(&[ATTRACTOR]), "Pulls every ball towards a point, as a planet does."),
-    optional("emitter", Tables(&[EMITTER, SURFACE]), "Adds balls at a steady rate."),
+    optional("emitter", Tables(&[EMITTER, COPIES, SURFACE]), "Adds balls at a steady rate."),
     optional("sink", Tables(&[CORNERS]), "Removes the balls whose centre enters it."),
     optional("fluid", Tables(&[CORNERS, FLUID]), "A box of still liquid, with its surface on top."),
 ];
@@ -168,9 +180,33 @@ const BALL: &[Key] = &[
         "In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D.",
     ),
     optional("mass", Number, "Left out, it follows from the density."),
+    ROTATION,
+    optional("gravity_scale", Number, "Multiplies what gravity and attractors do to it; 1 by default."),
+    optional("drag", Number, "Added to the world's `air_drag` for this ball."),
+    optional("user_data", Seed, "Any whole number of yours, from 0. The engine only carries it."),
 ];
 
-pub(super) const PINNED: &[Key] = &[optional("pinned", Flag, "A pinned ball neither moves nor turns.")];
+const ROTATION: Key = optional(
+    "rotation",
+    Spin,
+    "How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn.",
+);
+
+/// What fills and emitters share.
+pub(super) const COPIES: &[Key] = &[
+    optional(
+        "clump",
+        Table(&[&[
+            required("centers", POINTS, "Of its balls, in any unit; at most 16."),
+            required("radii", OneOrList(&Number, &List(&Number)), "In the same unit: one for all, or one for each."),
+        ]]),
+        "Adds a clump in the place of each ball, turned at random and scaled to fit in that.",
+    ),
+    ROTATION,
+];
+
+pub(super) const PINNED: &[Key] =
+    &[optional("pinned", Flag, "A pinned ball keeps its velocity and its spin, whatever pushes it.")];
 const TABLE: &[Key] = &[required("file", Text, "A CSV file with position and radius, relative to the scene file.")];
 
 const SPRING: &[Key] = &[

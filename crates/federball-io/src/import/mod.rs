@@ -49,7 +49,10 @@ pub(crate) fn add_table(path: &Path, mut ball: Ball<AnyDim>, world: &mut AnyWorl
         table::check_length(&input, world.ball_ids().len())?;
         table::read(&text::with_plain_lines(&text::decode(&input.into_bytes()?)?), world.dimensions(), |row| {
             (ball.position, ball.radius, ball.mass) = (row.position, row.radius, row.mass);
-            (ball.velocity, ball.angular_velocity) = (row.velocity, row.angular_velocity);
+            // Pinning a table freezes it.
+            if !ball.pinned {
+                (ball.velocity, ball.angular_velocity) = (row.velocity, row.angular_velocity);
+            }
             world.add_ball(ball).map(drop).map_err(|cause| cause.to_string())
         })
     };

@@ -29,7 +29,11 @@ impl Reader<'_> {
         let mut ball = Ball::new(entry.or_zero("position"), entry.or_zero("radius"))
             .velocity(entry.or_zero("velocity"))
             .angular_velocity(entry.spin("angular_velocity"))
-            .pinned(entry.or_zero("pinned"));
+            .pinned(entry.or_zero("pinned"))
+            .drag(entry.or_zero("drag"))
+            .user_data(entry.or_zero("user_data"));
+        entry.update("gravity_scale", &mut ball.gravity_scale);
+        ball.rotation = entry.rotation();
         ball.mass = entry.get("mass");
         (ball.material, ball.groups, ball.color) = self.surface(entry)?;
         Ok(ball)

@@ -1,6 +1,6 @@
 //! Bodies and fills.
 
-use federball::{AnyDim, Arrangement, BallId, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
+use federball::{AnyDim, Arrangement, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
 
 use super::{Reader, springs};
 use crate::Result;
@@ -64,14 +64,6 @@ impl Reader<'_> {
         self.mesh(entry).map(|(vertices, triangles)| Cloth::from_mesh(vertices, triangles))
     }
 
-    pub(super) fn add_clumps(&mut self, root: &Entry<'_>) -> Result<()> {
-        for entry in root.tables("clump") {
-            let balls = Vec::from_iter(entry.or_zero::<Vec<u32>>("balls").into_iter().map(BallId));
-            entry.check(self.world.add_clump(&balls))?;
-        }
-        Ok(())
-    }
-
     pub(super) fn add_fills(&mut self, root: &Entry<'_>) -> Result<()> {
         for entry in root.tables("fill") {
             let mut fill = Fill::new(self.region(&entry, "region_radius")?, 0.0)
@@ -81,6 +73,8 @@ impl Reader<'_> {
                 .seed(entry.or_zero("seed"))
                 .pinned(entry.or_zero("pinned"));
             (fill.count, fill.spacing) = (entry.get("count"), entry.get("spacing"));
+            fill.clump = super::clumps::shape(&entry)?;
+            fill.rotation = entry.rotation();
             fill.arrangement = match entry.get("arrangement") {
                 Some("packed") => Arrangement::Packed,
                 Some("random") => Arrangement::Random,

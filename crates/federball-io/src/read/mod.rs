@@ -2,7 +2,9 @@
 
 mod balls;
 mod bodies;
+mod clumps;
 mod files;
+mod joints;
 mod listed_bodies;
 mod model;
 mod obstacles;
@@ -72,6 +74,7 @@ impl Reader<'_> {
         self.add_springs(root)?;
         self.add_listed_bodies(root)?;
         self.add_clumps(root)?;
+        self.add_hinges(root)?;
         self.add_sources(root)
     }
 }

@@ -1,7 +1,8 @@
 //! Obstacles of every shape.
 
-use federball::{AnyDim, Joint, Motor, Obstacle, Shake, Shape, internals};
+use federball::{AnyDim, Obstacle, Shape, internals};
 
+use super::joints::{cue, joint, shake};
 use super::repeat::Repeat;
 use super::tally::Budget;
 use super::{Reader, Vector};
@@ -45,9 +46,10 @@ impl Reader<'_> {
             .angular_velocity(entry.spin("angular_velocity"))
             .rotation(entry.spin("rotation"));
         obstacle.pivot = entry.get("pivot");
-        obstacle.shake = entry
-            .table("shake")
-            .map(|shake| Shake { amplitude: shake.or_zero("amplitude"), frequency: shake.or_zero("frequency") });
+        obstacle.shake = shake(entry);
+        obstacle.schedule = entry.tables("schedule").map(cue).collect();
+        obstacle.kick = entry.or_zero("kick");
+        obstacle.sensor = entry.or_zero("sensor");
         obstacle.surface_velocity = entry.or_zero("surface_velocity");
         obstacle.mass = entry.get("mass");
         obstacle.hinge = entry.table("hinge").as_ref().map(joint);
@@ -72,20 +74,4 @@ impl Reader<'_> {
             _ => self.mesh(entry).map(|(vertices, triangles)| Shape::Mesh { vertices, triangles })?,
         })
     }
-}
-
-fn joint(entry: &Entry<'_>) -> Joint<AnyDim> {
-    let mut joint = Joint::new()
-        .force(entry.or_zero("force"))
-        .stiffness(entry.or_zero("stiffness"))
-        .damping(entry.or_zero("damping"))
-        .position(entry.or_zero("position"));
-    joint.axis = entry.get("axis");
-    joint.limits = entry.get("limits");
-    joint.motor = entry.table("motor").map(|keys| {
-        let mut motor = Motor::new(keys.or_zero("speed"));
-        motor.max_force = keys.get("max_force");
-        motor
-    });
-    joint
 }

@@ -19,6 +19,10 @@ pub(super) fn read_presentation(root: &Entry<'_>, scene: &mut Scene) -> Result<(
     view.theme = entry.or_zero::<&str>("theme").parse().unwrap_or_default();
     (view.springs, view.forces) = (entry.or_zero("springs"), entry.or_zero("forces"));
     (view.color_max, view.yaw, view.pitch) = (entry.get("color_max"), entry.get("yaw"), entry.get("pitch"));
+    view.y_down = entry.or_zero("y_down");
+    if view.y_down && scene.world.dimensions() == 3 {
+        return Err(entry.error("y_down", "`y_down` is for 2D; in 3D, turn the camera with `yaw` and `pitch`"));
+    }
     if entry.has("min") || entry.has("max") {
         let bounds = Bounds { min: entry.need("min")?, max: entry.need("max")? };
         if (0..scene.world.dimensions()).any(|axis| bounds.max[axis] <= bounds.min[axis]) {
@@ -39,6 +43,9 @@ impl Reader<'_> {
         }
         if let Some(air_drag) = root.get("air_drag") {
             root.check(self.world.set_air_drag(air_drag))?;
+        }
+        if let Some(air_density) = root.get("air_density") {
+            root.check(self.world.set_air_density(air_density))?;
         }
         if let Some(wind) = root.get("wind") {
             root.check(self.world.set_wind(wind))?;
@@ -95,6 +102,7 @@ impl Reader<'_> {
         entry.update("max_substeps", &mut settings.max_substeps);
         entry.update("sleep", &mut settings.sleep);
         entry.update("impact_events", &mut settings.impact_events);
+        entry.update("touch_events", &mut settings.touch_events);
         entry.check(self.world.set_settings(settings))
     }
 

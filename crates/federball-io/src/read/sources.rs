@@ -21,6 +21,8 @@ impl Reader<'_> {
                 .spread(entry.or_zero("spread"))
                 .seed(entry.or_zero("seed"));
             emitter.count = entry.get("count");
+            emitter.clump = super::clumps::shape(&entry)?;
+            emitter.rotation = entry.rotation();
             (emitter.material, emitter.groups, emitter.color) = self.surface(&entry)?;
             let progress = EmitterProgress { due: entry.or_zero("phase"), attempts: entry.or_zero("skip"), emitted: 0 };
             if !(0.0..=1.0).contains(&progress.due) {

@@ -38,7 +38,7 @@ impl Reader<'_> {
     }
 
     /// The ball with this id, or the one nearest to this point.
-    fn end(&self, entry: &Entry<'_>, end: &Value) -> Result<BallId> {
+    pub(super) fn end(&self, entry: &Entry<'_>, end: &Value) -> Result<BallId> {
         let Some(point) = Vector::from_value(end) else { return Ok(BallId(u32::from_value(end).unwrap_or_default())) };
         let nearest = internals::nearest_ball(self.world, point);
         nearest.ok_or_else(|| entry.error("balls", "`balls` names a point, but there is no ball"))

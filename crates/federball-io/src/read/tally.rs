@@ -31,11 +31,12 @@ impl Budget {
 impl Reader<'_> {
     pub(super) fn check_totals(&self, root: &Entry<'_>) -> Result<()> {
         let (world, dimensions) = (&*self.world, self.world.dimensions());
-        let [mut materials, mut placed, mut balls, mut springs] = [
+        let [mut materials, mut placed, mut balls, mut springs, mut cues] = [
             ("materials", 0, limits::MATERIALS),
             ("obstacles", world.obstacles().len(), limits::OBSTACLES),
             ("balls", world.ball_ids().len(), world.capacity().balls),
             ("springs", world.springs().len(), world.capacity().springs),
+            ("cues of obstacles", 0, limits::CUES),
         ]
         .map(|(what, spent, limit)| Budget { what, spent, limit });
         let mut pieces = Budget::of_pieces(world);
@@ -44,6 +45,7 @@ impl Reader<'_> {
             let length = |key| entry.get::<Vec<&Value>>(key).map(|items| items.len());
             let (each, copies) = (length("points").or(length("triangles")).unwrap_or(1), Repeat::of(&entry).copies());
             placed.spend(&entry, copies)?;
+            cues.spend(&entry, entry.tables("schedule").count().saturating_mul(copies))?;
             pieces.spend(&entry, each.saturating_mul(copies))?;
         }
         for entry in root.tables("ball") {

@@ -1,10 +1,12 @@
 //! A scene as a tree of values, which is what the grammar takes and gives. TOML text is one way to make or print it;
 //! Python's and JavaScript's objects are others. This module is outside the compatibility promise.
 
+mod change;
 mod parse;
 mod print;
 mod value;
 
+pub use change::{definition, rehearsal, replace};
 use federball::AnyWorld;
 use federball::limits::Capacity;
 pub(crate) use parse::parse;

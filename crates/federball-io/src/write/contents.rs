@@ -47,6 +47,10 @@ impl Writer<'_> {
         for (_, body) in &state.bodies.items {
             out.entry("body", &self.body(body));
         }
+        for (_, mut hinge) in world.hinges() {
+            hinge.balls = hinge.balls.map(|ball| BallId((self.new_id)(ball)));
+            out.entry("hinge", &things::hinge(world, &hinge));
+        }
     }
 
     pub(super) fn obstacle(
@@ -59,6 +63,8 @@ impl Writer<'_> {
         let seconds = self.state.time - placement.since;
         let travelled = obstacle.velocity.map(|speed| (f64::from(speed) * seconds) as f32);
         geometry::shift(&mut obstacle, geometry::shifted(placement.offset, travelled));
+        // Time counts from 0 again.
+        obstacle.schedule.iter_mut().for_each(|cue| cue.time = (cue.time - self.state.time).max(0.0));
         let phase = internals::shake_phase(self.world, id).unwrap_or_default();
         let shake = obstacle.shake.map(|shake| things::shake(&shake, dimensions).with_default("phase", phase, 0.0));
         let (kind, keys) = things::obstacle_with_shake(self.world, &obstacle, shake);

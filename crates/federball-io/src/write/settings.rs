@@ -17,6 +17,7 @@ pub(super) fn write(out: &mut Document, scene: &Scene) {
         .with("dimensions", dimensions as u32)
         .with("gravity", vector(world.gravity(), dimensions))
         .with_default("air_drag", world.air_drag(), 0.0)
+        .with_default("air_density", world.air_density(), 0.0)
         .with_default("wind", vector(world.wind(), dimensions), vector([0.0; 3], dimensions));
     out.keys(&top);
     out.section(&["periodic"], &periodic(world).unwrap_or_default());
@@ -65,6 +66,7 @@ pub fn solver(settings: Settings) -> Table {
         .with_default("max_substeps", settings.max_substeps, usual.max_substeps)
         .with_default("sleep", settings.sleep, usual.sleep)
         .with_default("impact_events", settings.impact_events, usual.impact_events)
+        .with_default("touch_events", settings.touch_events, usual.touch_events)
 }
 
 /// The keys of `[view]`.
@@ -78,6 +80,7 @@ pub fn view(view: &View, dimensions: usize) -> Table {
         .with_default("forces", view.forces, false)
         .with("min", view.bounds.map(|bounds| vector(bounds.min, dimensions)))
         .with("max", view.bounds.map(|bounds| vector(bounds.max, dimensions)))
+        .with_default("y_down", view.y_down, false)
         .with("yaw", view.yaw)
         .with("pitch", view.pitch)
 }

@@ -1,7 +1,7 @@
 //! One thing of a world as the keys that would add it.
 
 use federball::{AnyDim, AnyWorld, Attractor, Ball, Color, Emitter, Groups, Law, MaterialId, Obstacle, Shake, Shape};
-use federball::{BodyKind, Fluid, Joint, Sink, Spring, Tether};
+use federball::{BodyKind, ClumpShape, Cue, Fluid, Hinge, Joint, Motor, Sink, Spring, Tether};
 
 use crate::geometry::Vector;
 use crate::tree::{Table, Value};
@@ -18,15 +18,32 @@ pub(super) fn color(color: Option<Color>) -> Value {
     color.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")).into()
 }
 
+/// An angular velocity or a rotation: about z in 2D.
+fn spin(spin: Vector, dimensions: usize) -> Value {
+    if dimensions == 2 { spin[2].into() } else { vector(spin, dimensions) }
+}
+
 impl Table {
     fn with_velocity(self, velocity: Vector, dimensions: usize) -> Self {
         self.with_default("velocity", vector(velocity, dimensions), vector([0.0; 3], dimensions))
     }
 
-    /// An angular velocity or a rotation: about z in 2D.
-    pub(super) fn with_spin(self, key: &'static str, spin: Vector, dimensions: usize) -> Self {
-        let value = |spin: Vector| if dimensions == 2 { spin[2].into() } else { vector(spin, dimensions) };
-        self.with_default(key, value(spin), value([0.0; 3]))
+    pub(super) fn with_spin(self, key: &'static str, value: Vector, dimensions: usize) -> Self {
+        self.with_default(key, spin(value, dimensions), spin([0.0; 3], dimensions))
+    }
+
+    fn with_conveying(self, velocity: Vector, dimensions: usize) -> Self {
+        self.with_default("surface_velocity", vector(velocity, dimensions), vector([0.0; 3], dimensions))
+    }
+
+    fn with_joint(self, joint: &Joint<AnyDim>, dimensions: usize) -> Self {
+        self.with("axis", joint.axis.map(|axis| vector(axis, dimensions)))
+            .with_default("force", joint.force, 0.0)
+            .with_default("stiffness", joint.stiffness, 0.0)
+            .with_default("damping", joint.damping, 0.0)
+            .with("limits", joint.limits.map(Value::list))
+            .with("motor", joint.motor.map(motor))
+            .with_default("position", joint.position, 0.0)
     }
 
     fn with_surface(self, world: &AnyWorld, material: MaterialId, groups: Groups, own_color: Option<Color>) -> Self {
@@ -49,7 +66,11 @@ pub fn ball(world: &AnyWorld, ball: &Ball<AnyDim>) -> Table {
         .with("mass", ball.mass)
         .with_velocity(ball.velocity, dimensions)
         .with_spin("angular_velocity", ball.angular_velocity, dimensions)
+        .with("rotation", ball.rotation.map(|rotation| spin(rotation, dimensions)))
         .with_default("pinned", ball.pinned, false)
+        .with_default("gravity_scale", ball.gravity_scale, 1.0)
+        .with_default("drag", ball.drag, 0.0)
+        .with_default("user_data", ball.user_data, 0)
         .with_surface(world, ball.material, ball.groups, ball.color)
 }
 
@@ -108,24 +129,46 @@ pub(super) fn obstacle_with_shake(
         .with_spin("angular_velocity", obstacle.angular_velocity, dimensions)
         .with("pivot", obstacle.pivot.map(|pivot| vector(pivot, dimensions)))
         .with("shake", shake)
-        .with_default("surface_velocity", vector(obstacle.surface_velocity, dimensions), vector([0.0; 3], dimensions))
+        .with_conveying(obstacle.surface_velocity, dimensions)
         .with("mass", obstacle.mass)
-        .with("hinge", obstacle.hinge.map(|hinge| joint(&hinge, dimensions)))
-        .with("slider", obstacle.slider.map(|slider| joint(&slider, dimensions)))
+        .with("hinge", obstacle.hinge.map(|hinge| Table::default().with_joint(&hinge, dimensions)))
+        .with("slider", obstacle.slider.map(|slider| Table::default().with_joint(&slider, dimensions)))
+        .with_default(
+            "schedule",
+            Value::list(obstacle.schedule.iter().map(|it| cue(it, dimensions))),
+            Value::List(Vec::new()),
+        )
+        .with_default("kick", obstacle.kick, 0.0)
+        .with_default("sensor", obstacle.sensor, false)
         .with_surface(world, obstacle.material, obstacle.groups, obstacle.color);
     (kind, keys)
 }
 
-fn joint(joint: &Joint<AnyDim>, dimensions: usize) -> Table {
-    let motor = joint.motor.map(|motor| Table::default().with("speed", motor.speed).with("max_force", motor.max_force));
+fn motor(motor: Motor) -> Table {
+    Table::default().with("speed", motor.speed).with("max_force", motor.max_force)
+}
+
+fn cue(cue: &Cue<AnyDim>, dimensions: usize) -> Table {
     Table::default()
-        .with("axis", joint.axis.map(|axis| vector(axis, dimensions)))
-        .with_default("force", joint.force, 0.0)
-        .with_default("stiffness", joint.stiffness, 0.0)
-        .with_default("damping", joint.damping, 0.0)
-        .with("limits", joint.limits.map(Value::list))
-        .with("motor", motor)
-        .with_default("position", joint.position, 0.0)
+        .with("time", cue.time)
+        .with_velocity(cue.velocity, dimensions)
+        .with_spin("angular_velocity", cue.angular_velocity, dimensions)
+        .with_conveying(cue.surface_velocity, dimensions)
+        .with("shake", cue.shake.map(|it| shake(&it, dimensions)))
+        .with("motor", cue.motor.map(motor))
+}
+
+/// The keys of a `[[hinge]]`.
+pub fn hinge(world: &AnyWorld, hinge: &Hinge<AnyDim>) -> Table {
+    Table::default()
+        .with("balls", Value::list(hinge.balls.map(|ball| ball.0)))
+        .with("point", hinge.point.map(|point| vector(point, world.dimensions())))
+        .with_joint(&hinge.joint, world.dimensions())
+}
+
+fn clump_shape(clump: &ClumpShape<AnyDim>, dimensions: usize) -> Table {
+    let (centers, radii): (Vec<_>, Vec<_>) = clump.balls().iter().copied().unzip();
+    Table::default().with("centers", points(&centers, dimensions)).with("radii", Value::list(radii))
 }
 
 fn shape(shape: &Shape<AnyDim>, dimensions: usize) -> (&'static str, Table) {
@@ -163,6 +206,8 @@ pub fn emitter(world: &AnyWorld, emitter: &Emitter<AnyDim>) -> Table {
         .with_default("spread", emitter.spread, 0.0)
         .with("count", emitter.count)
         .with_default("seed", emitter.seed, 0)
+        .with("clump", emitter.clump.map(|clump| clump_shape(&clump, world.dimensions())))
+        .with("rotation", emitter.rotation.map(|rotation| spin(rotation, world.dimensions())))
         .with_surface(world, emitter.material, emitter.groups, emitter.color)
 }
 

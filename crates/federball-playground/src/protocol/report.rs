@@ -91,6 +91,7 @@ pub struct Framing {
     pub is_3d: bool,
     pub min: [f32; 3],
     pub max: [f32; 3],
+    pub y_down: bool,
     pub yaw: Option<f32>,
     pub pitch: Option<f32>,
 }
@@ -110,6 +111,7 @@ impl Framing {
         let mut camera = Camera::showing(self.bounds(), self.is_3d, size);
         camera
             .orbit(self.yaw.map_or(0.0, |yaw| yaw - camera.yaw), self.pitch.map_or(0.0, |pitch| pitch - camera.pitch));
+        camera.y_down = self.y_down;
         camera.frame(self.bounds(), size);
         camera
     }

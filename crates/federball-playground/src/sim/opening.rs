@@ -60,8 +60,9 @@ impl Opened {
             && scene.world.set_settings(settings.max_substeps(LIVE_SUBSTEPS)).is_ok();
         let file_name = || Some(path.as_deref()?.file_stem()?.to_string_lossy().into_owned());
         let title = Some(scene.title.clone()).filter(|title| !title.is_empty()).or_else(file_name);
-        let (yaw, pitch) = (scene.view.yaw, scene.view.pitch);
-        let framing = Framing { is_3d: scene.world.dimensions() == 3, min: bounds.min, max: bounds.max, yaw, pitch };
+        let federball_draw::View { y_down, yaw, pitch, .. } = scene.view;
+        let framing =
+            Framing { is_3d: scene.world.dimensions() == 3, min: bounds.min, max: bounds.max, y_down, yaw, pitch };
         let gravity = Vec3::from(scene.world.gravity()).length();
         let info = SceneInfo {
             title: shortened(title.as_deref().unwrap_or("Scene"), 80),

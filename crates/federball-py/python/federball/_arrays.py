@@ -14,7 +14,7 @@ Ids = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Spin = float | Floats
 """A number in 2D, and a vector in 3D."""
-Kind = Literal["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid"]
+Kind = Literal["ball", "spring", "body", "obstacle", "attractor", "emitter", "sink", "fluid", "hinge"]
 GROUPS = 32
 
 
@@ -39,6 +39,18 @@ def _spread(name: str, array: NDArray[Any], shape: tuple[int, ...], dtype: DType
 
 def numbers(name: str, value: ArrayLike, *shape: int) -> Floats:
     return _spread(name, _array(name, value, "iuf", "numbers"), shape, np.float32)
+
+
+def spins(name: str, value: ArrayLike, count: int, dimensions: int) -> Floats:
+    """A row of one number for each in 2D, and of three in 3D."""
+    return numbers(name, value, count)[:, None] if dimensions == 2 else numbers(name, value, count, dimensions)
+
+
+def naturals(name: str, value: ArrayLike, count: int) -> NDArray[np.uint64]:
+    array = _array(name, value, "iu", "whole numbers")
+    if (array < 0).any():
+        raise InputError(f"`{name}` must be at least 0")
+    return _spread(name, array, (count,), np.uint64)
 
 
 def flags(name: str, value: ArrayLike, count: int) -> Flags:

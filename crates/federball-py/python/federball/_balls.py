@@ -40,6 +40,18 @@ class Balls(Base):
         balls = _arrays.ids("ball", ids)
         self._core.set_balls(balls, self._columns(len(balls), keys))
 
+    def set_position(self, ball: int, position: ArrayLike) -> None:
+        """Puts a ball's centre somewhere else, with all of its rigid body."""
+        self._core.set_position(_arrays.one_id("ball", ball), self._vector("position", position))
+
+    def set_velocity(self, ball: int, velocity: ArrayLike) -> None:
+        """Sets a ball's velocity. All of its rigid body changes by as much."""
+        self._core.set_velocity(_arrays.one_id("ball", ball), self._vector("velocity", velocity))
+
+    def wake(self, ball: int) -> None:
+        """Wakes a ball and those around it at the start of the next step."""
+        self._core.wake(_arrays.one_id("ball", ball))
+
     def remove_balls(self, ids: ArrayLike) -> None:
         """Removes one ball or many, with their springs."""
         self._core.remove_balls(_arrays.ids("ball", ids))
@@ -54,22 +66,40 @@ class Balls(Base):
         balls = _arrays.ids("ball", ids)
         self._core.apply_impulse(balls, _arrays.numbers("impulse", impulse, len(balls), self.dimensions))
 
+    def apply_torque(self, ids: ArrayLike, torque: ArrayLike) -> None:
+        """Turns one ball or many, or their rigid bodies, throughout the next step."""
+        balls = _arrays.ids("ball", ids)
+        self._core.apply_torque(balls, _arrays.spins("torque", torque, len(balls), self.dimensions))
+
     def grab(self, ball: int, target: ArrayLike) -> None:
         """Pulls a ball towards `target` as a hand would, until `release`. It is not pulled through walls."""
         self._core.grab(_arrays.one_id("ball", ball), self._vector("target", target))
 
+    def add_grab(self, ball: int, target: ArrayLike) -> None:
+        """As `grab`, but other balls stay held. For one that is held already, it moves the target."""
+        self._core.add_grab(_arrays.one_id("ball", ball), self._vector("target", target))
+
+    def remove_grab(self, ball: int) -> None:
+        """Lets go of one ball, if it is held."""
+        self._core.remove_grab(_arrays.one_id("ball", ball))
+
     def drag(self, target: ArrayLike) -> None:
-        """Moves the target of the grabbed ball."""
+        """Moves the target of the ball that was grabbed last."""
         self._core.drag(self._vector("target", target))
 
     def release(self) -> None:
-        """Lets go of the grabbed ball."""
+        """Lets go of all grabbed balls."""
         self._core.release()
 
     @property
     def grabbed(self) -> int | None:
-        """The id of the grabbed ball."""
+        """The id of the ball that was grabbed last."""
         return self._core.grabbed()
+
+    @property
+    def grabs(self) -> Ids:
+        """The ids of all grabbed balls, the latest last."""
+        return read_only(self._core.grabs())
 
     @property
     def ball_count(self) -> int:
@@ -103,6 +133,16 @@ class Balls(Base):
     def angular_velocities(self) -> Floats:
         """In radians a second, anticlockwise: a number for each ball in 2D, a vector in 3D."""
         return self._column("angular_velocity")
+
+    @property
+    def rotations(self) -> Floats:
+        """In radians, laid out like `angular_velocities`; NaN for a ball that was given no `rotation`."""
+        return self._column("rotation")
+
+    @property
+    def user_data(self) -> NDArray[np.uint64]:
+        """Of shape (balls,)."""
+        return self._column("user_data")
 
     @property
     def radii(self) -> Floats:
@@ -150,12 +190,14 @@ class Balls(Base):
         columns: dict[str, object] = {}
         for key, value in _arrays.known(keys, options.BallChanges.__annotations__):
             match key:
-                case "angular_velocity" if self.dimensions == 2:
-                    columns[key] = _arrays.numbers(key, value, count)[:, None]
-                case "position" | "velocity" | "angular_velocity":
+                case "angular_velocity" | "rotation":
+                    columns[key] = _arrays.spins(key, value, count, self.dimensions)
+                case "position" | "velocity":
                     columns[key] = _arrays.numbers(key, value, count, self.dimensions)
-                case "radius" | "mass":
+                case "radius" | "mass" | "gravity_scale" | "drag":
                     columns[key] = _arrays.numbers(key, value, count)
+                case "user_data":
+                    columns[key] = _arrays.naturals(key, value, count)
                 case "pinned":
                     columns[key] = _arrays.flags(key, value, count)
                 case "member_of" | "collides_with":

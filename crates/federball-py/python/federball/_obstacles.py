@@ -79,7 +79,7 @@ class Obstacles(Base):
 
     def set_motor(self, id: int, speed: float | None, max_force: float | None = None) -> None:
         """Drives an obstacle's hinge or slider, cheaply enough for every step. A speed of `None` removes the motor."""
-        self._core.set_motor(_arrays.one_id("obstacle", id), speed, max_force)
+        self._core.set_motor("obstacle", _arrays.one_id("obstacle", id), speed, max_force)
 
     def obstacle_pose(self, id: int) -> results.Pose:
         """Where an obstacle has moved to."""

@@ -34,11 +34,19 @@ class Readings(Base):
     def events(self) -> results.Events:
         """What happened during the last step."""
         events = self._core.events()
+        events |= {key: results.Touches(**events[key]) for key in ("touch_began", "touch_ended")}
         return results.Events(results.Impacts(**events.pop("impacts")), **events)
 
-    def contacts(self) -> results.Contacts:
-        """The contacts that carried force at the end of the last step. The textbook method has none."""
-        return results.Contacts(**self._core.contacts())
+    def contacts(self, ball: int | None = None) -> results.Contacts:
+        """The contacts that carried force at the end of the last step. The textbook method has none.
+
+        With a `ball` they are its own, each with it as the first party.
+        """
+        return results.Contacts(**self._core.contacts(None if ball is None else _arrays.one_id("ball", ball)))
+
+    def touches(self) -> results.Touches:
+        """The touches that have begun and not ended: what is in each sensor, and with `touch_events` all others."""
+        return results.Touches(**self._core.touches())
 
     def energy(self) -> results.Energy:
         """The energy of the world, by kind."""

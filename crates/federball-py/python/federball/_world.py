@@ -18,6 +18,7 @@ from ._balls import Balls
 from ._base import read_only
 from ._errors import InputError
 from ._files import Picture, Recorder, picture_size, view_scene
+from ._hinges import Hinges
 from ._obstacles import Obstacles
 from ._readings import Readings
 from ._sources import Sources
@@ -26,7 +27,7 @@ from ._springs import Springs
 DEFAULT_SECONDS = 10
 
 
-class World(Balls, Springs, Obstacles, Sources, Readings):
+class World(Balls, Springs, Hinges, Obstacles, Sources, Readings):
     """Balls, springs and obstacles, and the laws that move them.
 
     Time is in seconds and y is up; any units of length and mass work. Keyword arguments are the keys of a scene file.
@@ -41,6 +42,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
         *,
         gravity: ArrayLike | None = None,
         air_drag: float = 0.0,
+        air_density: float = 0.0,
         wind: ArrayLike | None = None,
         periodic: options.Periodic | None = None,
         material: options.Material | None = None,
@@ -50,7 +52,7 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
         keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "wind": wind, "material": material}
-        self._core = _core.World.from_keys({**keys, "periodic": periodic, "solver": settings})
+        self._core = _core.World.from_keys({**keys, "air_density": air_density, "periodic": periodic, "solver": settings})
         self._sources = frozenset()
         self.threads, self.backend = threads, backend
 
@@ -138,6 +140,15 @@ class World(Balls, Springs, Obstacles, Sources, Readings):
     @air_drag.setter
     def air_drag(self, air_drag: float) -> None:
         self._core.set_air_drag(air_drag)
+
+    @property
+    def air_density(self) -> float:
+        """The density with which the air presses on the faces of cloth, and in 2D on ropes. Assign to change it."""
+        return self._core.air_density()
+
+    @air_density.setter
+    def air_density(self, air_density: float) -> None:
+        self._core.set_air_density(air_density)
 
     @property
     def wind(self) -> Floats:

@@ -30,8 +30,8 @@ class StepReport:
 
 
 @dataclass(frozen=True, eq=False)
-class _Touches:
-    """A table of places where a ball meets another or an obstacle."""
+class Touches:
+    """A table of balls, each with the ball or the obstacle that it meets."""
 
     ball: Ids
     """Of two balls, that with the lower id."""
@@ -39,6 +39,12 @@ class _Touches:
     """The other party, where it is a ball."""
     obstacle: Ids
     """The other party, where it is an obstacle."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Places(Touches):
+    """The same, with where they meet."""
+
     point: Floats
     """Where they touch."""
     normal: Floats
@@ -46,7 +52,7 @@ class _Touches:
 
 
 @dataclass(frozen=True, eq=False)
-class Contacts(_Touches):
+class Contacts(_Places):
     """A table of the lasting touches that carry force."""
 
     force: Floats
@@ -54,7 +60,7 @@ class Contacts(_Touches):
 
 
 @dataclass(frozen=True, eq=False)
-class Impacts(_Touches):
+class Impacts(_Places):
     """A table of collisions."""
 
     time: NDArray[np.float64]
@@ -75,6 +81,10 @@ class Events:
     """Rows of a new ball and its emitter."""
     sunk: Ids
     """Rows of a removed ball and its sink."""
+    touch_began: Touches
+    """Balls that entered a sensor or, with the setting `touch_events`, met anything."""
+    touch_ended: Touches
+    """Those that have parted again, or of which one was removed."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ use super::region::Solid;
 use crate::limits::{MAGNITUDE, SMALLEST_RADIUS};
 use crate::math::{Random, Vec3};
 use crate::model::{check, inward, setters};
-use crate::{AnyDim, Ball, BallId, Color, Dimension, Groups, MaterialId, Result, World};
+use crate::{AnyDim, Ball, BallId, ClumpShape, Color, Dimension, Groups, MaterialId, Result, World};
 
 /// How a [`Fill`] lays out its balls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,11 @@ pub struct Fill<D: Dimension> {
     pub speed: f32,
     /// Fixes the radii, places and velocities.
     pub seed: u64,
-    /// Whether its balls are pinned.
+    /// Adds a copy of this clump in the place of each ball.
+    pub clump: Option<ClumpShape<D>>,
+    /// The [`rotation`](field@Ball::rotation) of every ball.
+    pub rotation: Option<D::Spin>,
+    /// Whether its balls are pinned. They then keep the `velocity`, and get no other.
     pub pinned: bool,
     /// What its balls are made of.
     pub material: MaterialId,
@@ -73,6 +77,8 @@ impl<D: Dimension> Fill<D> {
             velocity: D::Vector::default(),
             speed: 0.0,
             seed: 0,
+            clump: None,
+            rotation: None,
             pinned: false,
             material: MaterialId::DEFAULT,
             groups: Groups::default(),
@@ -82,7 +88,7 @@ impl<D: Dimension> Fill<D> {
 
     setters!(radius: [f32; 2], count?: u32, arrangement: Arrangement, spacing?: f32);
     setters!(velocity: D::Vector, speed: f32, seed: u64, pinned: bool);
-    setters!(material: MaterialId, groups: Groups, color?: Color);
+    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>, rotation?: D::Spin);
 }
 
 impl<D: Dimension> World<D> {
@@ -93,6 +99,8 @@ impl<D: Dimension> World<D> {
         check::between("radius", fill.radius[0], SMALLEST_RADIUS, MAGNITUDE)?;
         check::between("radius", fill.radius[1], fill.radius[0], MAGNITUDE)?;
         check::not_negative("speed", fill.speed)?;
+        let (clump, rotation) = (fill.clump.map(ClumpShape::cast::<AnyDim>), fill.rotation.map(D::spin_to_xyz));
+        clump.map_or(Ok(()), |clump| clump.check(site.dimensions))?;
         let Fill { radius, count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
         let occupants = Occupants::of(&self.core.model);
         let is_free = |point: Vec3, radius: f32| {
@@ -105,14 +113,22 @@ impl<D: Dimension> World<D> {
         let mut random = Random::new(seed, 1);
         let ball = |(point, radius): (Vec3, f32)| {
             let velocity = inward::<D>(fill.velocity) + thermal_velocity(&mut random, site.dimensions) * fill.speed;
-            let velocity = velocity + self.core.model.flow_at(point);
-            let ball =
-                Ball::<AnyDim> { velocity: velocity.0, pinned, material, groups, color, ..Ball::new(point.0, radius) };
-            ball.check(site.dimensions, site.density).map(|mass| (ball, mass))
+            let velocity = if pinned { inward::<D>(fill.velocity) } else { velocity + self.core.model.flow_at(point) };
+            Ball { velocity: velocity.0, rotation, pinned, material, groups, color, ..Ball::new(point.0, radius) }
         };
-        let balls = packing.lay_out(arrangement)?.into_iter().map(ball).collect::<Result<Vec<_>>>()?;
-        self.core.model.balls.admit(balls.iter().map(|(ball, mass)| (ball.radius, *mass)), None)?;
-        balls.into_iter().map(|(ball, _)| self.core.add_ball(&ball)).collect()
+        let mut balls = Vec::from_iter(packing.lay_out(arrangement)?.into_iter().map(ball));
+        let clump_size = clump.map(|clump| clump.balls().len());
+        if let Some(clump) = clump {
+            let model = &self.core.model;
+            model.balls.table.room_for(balls.len() * clump.balls().len(), "balls", model.capacity.balls)?;
+            balls = balls.into_iter().flat_map(|ball| clump.in_place_of(ball, &mut random, site.dimensions)).collect();
+        }
+        self.core.admit_all(&balls)?;
+        let ids = balls.iter().map(|ball| self.core.add_ball(ball)).collect::<Result<Vec<_>>>()?;
+        for members in clump_size.into_iter().flat_map(|size| ids.chunks(size)) {
+            self.core.add_clump(members)?;
+        }
+        Ok(ids)
     }
 }
 

@@ -1,5 +1,18 @@
 use crate::model::Model;
-use crate::{Body, BodyKind};
+use crate::{Body, BodyId, BodyKind};
+
+/// A body, or a ball that is in none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Party {
+    Body(BodyId),
+    Ball(usize),
+}
+
+impl Party {
+    fn of(index: usize, model: &Model) -> Self {
+        model.balls.bodies[index].map_or(Self::Ball(index), Self::Body)
+    }
+}
 
 /// Which balls may collide, by their index in the model.
 #[derive(Clone, Debug, Default)]
@@ -9,6 +22,8 @@ pub(crate) struct Filter {
     partners: Vec<u32>,
     /// See [`inner_balls`](Self::inner_balls).
     is_inner: Vec<bool>,
+    /// The pairs of parties that a hinge joins, both ways round and ascending.
+    hinged: Vec<[Party; 2]>,
     /// Whether any two balls that have a radius collide.
     pub lets_all_pass: bool,
 }
@@ -16,15 +31,17 @@ pub(crate) struct Filter {
 impl Filter {
     pub fn read(&mut self, model: &Model) {
         let details = &model.balls.table.items;
-        self.lets_all_pass = model.springs.is_empty()
-            && model.bodies.is_empty()
-            && details.iter().all(|ball| !ball.pinned && ball.groups == crate::Groups::default());
+        self.lets_all_pass =
+            !model.has_ties() && details.iter().all(|ball| !ball.pinned && ball.groups == crate::Groups::default());
         self.ends.clear();
         let springs = || {
             let springs = model.springs.items.iter().map(|joined| joined.spring.balls);
-            springs.chain(model.rigid_links()).map(|ends| ends.map(|ball| model.index_of(ball)))
+            springs
+                .chain(model.rigid_links())
+                .chain(model.hinge_links())
+                .map(|ends| ends.map(|ball| model.index_of(ball)))
         };
-        self.partners.resize(2 * (model.springs.len() + model.rigid_links().count()), 0);
+        self.partners.resize(2 * (model.springs.len() + model.rigid_links().count() + model.hinges.len()), 0);
         self.ends.resize(if self.partners.is_empty() { 0 } else { details.len() }, 0);
         springs().flatten().for_each(|end| self.ends[end] += 1);
         self.ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
@@ -33,6 +50,9 @@ impl Filter {
             self.ends[end] += 1;
         }
         self.is_inner = Self::inner_balls(model);
+        let hinged = model.hinge_links().map(|ends| ends.map(|ball| Party::of(model.index_of(ball), model)));
+        self.hinged = hinged.flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+        self.hinged.sort_unstable();
     }
 
     /// For each ball, whether it is inside a jelly and has all the springs of its lattice; empty without jellies. Only
@@ -54,7 +74,7 @@ impl Filter {
         (0..balls.len()).map(|index| counts[index] >= all && is_in_jelly(index)).collect()
     }
 
-    /// The balls at the other ends of a ball's springs, and those before and after it in a rigid body.
+    /// The balls at the other ends of a ball's springs and hinges, and those before and after it in a rigid body.
     #[inline]
     pub fn partners(&self, ball: usize) -> &[u32] {
         let Some(&end) = self.ends.get(ball) else { return &[] };
@@ -85,8 +105,13 @@ impl Filter {
                 && (self.is_inner[a] || self.is_inner[b])
                 && model.balls.bodies[a] == model.balls.bodies[b]
         };
+        let are_hinged = || self.hinged.binary_search(&[a, b].map(|ball| Party::of(ball, model))).is_ok();
         let is_excluded = || {
-            details[a].pinned && details[b].pinned || is_within() || Self::are_neighbors(model, a, b) || are_joined()
+            details[a].pinned && details[b].pinned
+                || is_within()
+                || Self::are_neighbors(model, a, b)
+                || are_joined()
+                || !self.hinged.is_empty() && are_hinged()
         };
         self.lets_all_pass || details[a].groups.meets(details[b].groups) && !is_excluded()
     }

@@ -181,7 +181,7 @@ impl Scenery {
                         _ => touch.distance - along.dot(touch.normal),
                     };
                     if touch.distance.min(at_end) < reach
-                        && groups().meets(placed.obstacle.groups)
+                        && placed.obstacle.stops(groups())
                         && placed.solid.acts_on(start, 0.25 * radius)
                     {
                         found(Wall { obstacle, piece: number });

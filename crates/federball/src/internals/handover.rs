@@ -1,7 +1,7 @@
 //! How a world passes to another back end and returns. Balls, springs and obstacles are named by their places.
 
 use crate::math::{Bounds, Tree, Vector};
-use crate::model::ball::Sleep;
+use crate::model::balls::Sleep;
 use crate::model::piece::Piece;
 pub use crate::solver::handover::{Balloon, Carried, CellPart, Momentum, Party, Solving, SpringPart};
 use crate::solver::{GrabSpring, Scene};
@@ -256,7 +256,7 @@ impl<'a> View<'a> {
     }
 
     pub fn grip(self) -> Option<Grip> {
-        let grab = self.0.model.grab?;
+        let grab = self.0.model.grabs.first()?;
         let ball = self.0.model.index_of(grab.ball);
         let [burden, strongest] = GrabSpring::on(&self.0.model, ball).limits();
         Some(Grip { ball: ball as u32, target: grab.target.0, burden, strongest })

@@ -12,17 +12,37 @@ pub(crate) fn glide<T: Real>(rate: T, h: f32) -> (T, T) {
     (half_more * left * h, left)
 }
 
+/// The force on a flat plate per speed of the air across it, in a flow of a `speed`: `F = ρ·C·A·|u|·(u·n)/2`. The
+/// coefficient is that of a plate that faces the flow (Hoerner 1965, "Fluid-Dynamic Drag").
+#[inline]
+pub(crate) fn plate_resistance(density: f32, area: f32, speed: f32) -> f32 {
+    const COEFFICIENT: f32 = 1.2;
+    0.5 * density * COEFFICIENT * area * speed
+}
+
 impl crate::model::Model {
+    /// The acceleration of a ball at a position by gravity and attractors.
+    #[inline]
+    pub fn weight_field(&self, index: usize, position: Vec3) -> Vec3 {
+        (self.gravity + self.attraction(position)) * self.balls.extras(index).gravity_scale
+    }
+
+    /// The rate at which the air slows a ball.
+    #[inline]
+    pub fn air_drag_on(&self, index: usize) -> f32 {
+        self.air_drag + self.balls.extras(index).drag
+    }
+
     /// The acceleration by all attractors.
     #[inline]
     pub fn attraction(&self, position: Vec3) -> Vec3 {
         self.attractors.items.iter().fold(Vec3::ZERO, |sum, attractor| sum + attraction(attractor, position))
     }
 
-    /// The size of the acceleration by gravity and attractors, which sets the scale of slow speeds there.
+    /// The size of the [`weight_field`](Self::weight_field), which sets the scale of slow speeds there.
     #[inline]
-    pub fn field_strength(&self, position: Vec3) -> f32 {
-        (self.gravity + self.attraction(position)).length().min(crate::limits::MAGNITUDE)
+    pub fn field_strength(&self, index: usize, position: Vec3) -> f32 {
+        self.weight_field(index, position).length().min(crate::limits::MAGNITUDE)
     }
 
     /// The angular velocity of a circular orbit there, `√(s/r³)`, summed over the attractors in squares.

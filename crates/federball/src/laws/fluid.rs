@@ -47,12 +47,13 @@ impl Model {
 
     /// The acceleration of a ball at rest by gravity, attractors, the wind and the lift. It has this volume per mass.
     #[inline]
-    pub fn ambient_field(&self, center: Vec3, immersion: Immersion, bulkiness: f32) -> Vec3 {
-        let weight = self.gravity + self.attraction(center);
+    pub fn ambient_field(&self, index: usize, center: Vec3, immersion: Immersion, bulkiness: f32) -> Vec3 {
+        let (field, scale) = (self.gravity + self.attraction(center), self.balls.extras(index).gravity_scale);
         if immersion.share == 0.0 && self.wind == Vec3::ZERO {
-            return weight;
+            return field * scale;
         }
-        weight * (1.0 - immersion.density * bulkiness) + self.wind * (self.air_drag * (1.0 - immersion.share))
+        field * (scale - immersion.density * bulkiness)
+            + self.wind * (self.air_drag_on(index) * (1.0 - immersion.share))
     }
 
     /// The volume of a ball over its mass.

@@ -4,6 +4,7 @@ pub(crate) mod bending;
 pub(crate) mod contact;
 pub(crate) mod fields;
 mod fluid;
+pub(crate) mod hinge;
 pub(crate) mod joint;
 pub(crate) mod rigid;
 pub(crate) mod spring;

@@ -20,12 +20,31 @@ impl Inertia {
     /// By Cramer's rule. Mass points in a row have no inertia about it, so a trace is added to the diagonal.
     pub fn inverse(self) -> DMat3 {
         let columns = self.0.0;
-        let trace: f64 = (0..3).map(|axis| columns[axis].0[axis]).sum();
+        let trace = self.trace();
         if trace <= 0.0 {
             return DMat3::default();
         }
         let [a, b, c] = [0, 1, 2].map(|axis| columns[axis] * (1.0 / trace) + DVec3::AXES[axis] * 1e-12);
         DMat3([b.cross(c), c.cross(a), a.cross(b)].map(|row| row * (1.0 / (trace * a.dot(b.cross(c))))))
+    }
+
+    /// The inverse for mass points, which in a row cannot turn about it. They count as in one if the least moment is below
+    /// `least`. The others are then `trace/2`, as is that about z in 2D.
+    pub fn inverse_across(self, least: f64, dimensions: usize) -> DMat3 {
+        let columns @ [a, b, c] = self.0.0;
+        let minors = b.cross(c).0[0] + c.cross(a).0[1] + a.cross(b).0[2];
+        let moment = 0.5 * self.trace();
+        if dimensions == 3 && a.dot(b.cross(c)) > least * minors {
+            self.inverse()
+        } else if moment > 0.0 {
+            DMat3(columns.map(|column| column * (1.0 / (moment * moment))))
+        } else {
+            DMat3::default()
+        }
+    }
+
+    pub fn trace(&self) -> f64 {
+        (0..3).map(|axis| self.0.0[axis].0[axis]).sum()
     }
 }
 

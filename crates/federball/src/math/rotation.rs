@@ -1,4 +1,4 @@
-use super::{Vec3, Vector};
+use super::{Random, Vec3, Vector};
 
 /// A unit quaternion: x, y, z, w.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,29 @@ impl Rotation {
         let Some(axis) = angular_velocity.direction() else { return Self::NONE };
         let (sine, cosine) = libm::sincos(0.5 * f64::from(angular_velocity.dot(axis)) * seconds);
         Self::from_parts(axis * sine as f32, cosine as f32)
+    }
+
+    /// Any is as likely as any other: a direction in four dimensions, or in 2D in the two of z and w.
+    pub fn random(random: &mut Random, dimensions: usize) -> Self {
+        loop {
+            let point = Vector(
+                [0, 1, 2, 3].map(|part| if dimensions == 2 && part < 2 { 0.0 } else { random.between(-1.0, 1.0) }),
+            );
+            if let Some(unit) = point.direction().filter(|_| point.length() <= 1.0) {
+                return Self(unit.0);
+            }
+        }
+    }
+
+    /// The shortest that takes z to a unit vector.
+    pub fn from_z_to(Vector([x, y, z]): Vec3) -> Self {
+        Vector([-y, x, 0.0, 1.0 + z]).direction().map_or(Self([1.0, 0.0, 0.0, 0.0]), |unit| Self(unit.0))
+    }
+
+    /// With an angle of at most π.
+    pub fn axis_times_angle(self) -> Vec3 {
+        let (axis, w) = self.parts();
+        axis.direction().unwrap_or_default() * (2.0 * libm::atan2f(axis.length(), w.abs())).copysign(w)
     }
 
     fn from_parts(Vector([x, y, z]): Vec3, w: f32) -> Self {

@@ -3,7 +3,7 @@
 
 use crate::math::{DVec3, Rotation, Vector};
 use crate::model::{Model, outward};
-use crate::{Body, Dimension, Pose};
+use crate::{BallId, Dimension, Pose};
 
 /// The unit eigenvector of a symmetric matrix that has no negative eigenvalue, for its largest. Each squaring squares the
 /// ratios of the others to that. Of several, it is the nearest to one of the axes.
@@ -20,15 +20,16 @@ fn main_axis(mut matrix: [[f64; 4]; 4]) -> [f64; 4] {
 }
 
 impl Model {
-    pub fn body_pose<D: Dimension>(&self, body: &Body) -> Pose<D> {
-        let balls = body.balls.iter().map(|&ball| self.index_of(ball)).map(|index| {
+    /// For some or all of the balls of a body.
+    pub fn pose_of<D: Dimension>(&self, ids: &[BallId]) -> Pose<D> {
+        let balls = ids.iter().map(|&ball| self.index_of(ball)).map(|index| {
             let details = &self.balls.table.items[index];
             (
                 DVec3::lifted(details.rest),
                 DVec3::lifted(self.balls.positions.get(index)) + DVec3::lifted(details.residual),
             )
         });
-        let share = 1.0 / body.balls.len() as f64;
+        let share = 1.0 / ids.len() as f64;
         let (was_at, is_at) = balls
             .clone()
             .fold(Default::default(), |(a, b): (DVec3, DVec3), (then, now)| (a + then * share, b + now * share));

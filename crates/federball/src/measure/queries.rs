@@ -54,7 +54,7 @@ impl Placed {
     }
 
     /// When, up to `limit`, a ray first meets it as it lies at `time`, and its normal there.
-    fn hit(&self, origin: Vec3, velocity: Vec3, limit: f32, time: f64) -> Option<(f32, Vec3)> {
+    pub fn hit(&self, origin: Vec3, velocity: Vec3, limit: f32, time: f64) -> Option<(f32, Vec3)> {
         let (frame, mut first) = (self.frame(time), None);
         let (anchor, along) = (frame.point_to_shape(origin), frame.vector_to_shape(velocity));
         let size =
@@ -129,7 +129,8 @@ impl Model {
         let mut nearest = (reach, None);
         let compare = |place: usize| {
             let (id, placed) = (self.obstacles.ids[place], &self.obstacles.items[place]);
-            if count(placed.obstacle.groups)
+            if !placed.obstacle.sensor
+                && count(placed.obstacle.groups)
                 && let Some(distance) = placed.distance(point, reach, self.time)
                 && (distance < nearest.0 || distance == nearest.0 && nearest.1 < Some(id))
             {
@@ -150,7 +151,8 @@ impl Model {
         count: &dyn Fn(Groups) -> bool,
     ) -> Option<Hit<AnyDim>> {
         let hit = |place: usize| {
-            let placed = Some(&self.obstacles.items[place]).filter(|placed| count(placed.obstacle.groups))?;
+            let placed = Some(&self.obstacles.items[place])
+                .filter(|placed| !placed.obstacle.sensor && count(placed.obstacle.groups))?;
             placed.hit(origin, velocity, limit, self.time)
         };
         let name = |place: usize| Collider::Obstacle(self.obstacles.ids[place]);

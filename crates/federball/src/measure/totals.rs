@@ -16,7 +16,7 @@ pub struct Energy {
     pub rotational: f64,
     /// In gravity, zero at the origin, and near attractors, zero far from them.
     pub potential: f64,
-    /// In springs, in bending, and in the gas of balloons, zero at their starting size.
+    /// In springs and hinges, in bending, and in the gas of balloons, zero at their starting size.
     pub elastic: f64,
 }
 
@@ -64,7 +64,8 @@ impl Model {
             let attracted: f64 = self.attractors.items.iter().map(|one| fields::potential(one, position)).sum();
             energy.kinetic += 0.5 * mass * wide_dot(velocity, velocity);
             energy.rotational += 0.5 * mass * f64::from(inertia_factor(self.dimensions)) * wide_dot(rim, rim);
-            energy.potential += mass * (attracted - wide_dot(self.gravity, position));
+            energy.potential +=
+                mass * f64::from(balls.extras(index).gravity_scale) * (attracted - wide_dot(self.gravity, position));
         }
         for joined in &self.springs.items {
             let elongation = match joined.rigid {
@@ -76,6 +77,9 @@ impl Model {
             energy.elastic += spring::energy(&joined.spring, elongation);
         }
         energy.elastic += self.bends().iter().map(|bend| bend.energy(self)).sum::<f64>();
+        for joint in self.hinges.items.iter().map(|hinged| hinged.joint) {
+            energy.elastic += 0.5 * f64::from(joint.stiffness) * joint.position * joint.position;
+        }
         for tied in &self.tethers.items {
             let (law, between) =
                 (tied.tether.spring(), self.tether_point(tied, self.time) - self.position_of(tied.tether.ball));

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::ball::Balls;
+use super::balls::Balls;
+use super::hinge::Hinged;
 use super::ids::Table;
 use super::material_pair::MaterialPairs;
 use super::moments::Moments;
@@ -15,6 +16,7 @@ use super::whereabouts::Whereabouts;
 use crate::limits::Capacity;
 use crate::math::{DVec3, Rotation, Vec3, Vector};
 use crate::{AnyDim, Attractor, AttractorId, BallId, Body, BodyId, Emitter, EmitterId, Error, Flow, Material};
+use crate::{Collider, HingeId};
 use crate::{Fluid, FluidId, MaterialId, Obstacle, ObstacleId, Periodic, Result, Settings, Sink, SinkId, SpringId};
 
 /// An obstacle in a world. Copies of the world share its geometry.
@@ -61,6 +63,7 @@ pub(crate) struct Model {
     pub frame: u64,
     pub gravity: Vec3,
     pub air_drag: f32,
+    pub air_density: f32,
     pub wind: Vec3,
     pub periodic: Option<Periodic<AnyDim>>,
     /// In the periodic box, during the last step.
@@ -75,6 +78,7 @@ pub(crate) struct Model {
     pub springs: Table<SpringId, Joined>,
     /// Their ids are handed out by the springs.
     pub tethers: Table<SpringId, Tied>,
+    pub hinges: Table<HingeId, Hinged>,
     pub fluids: Table<FluidId, Fluid<AnyDim>>,
     pub bodies: Table<BodyId, Body>,
     pub obstacles: Table<ObstacleId, Placed>,
@@ -83,7 +87,11 @@ pub(crate) struct Model {
     pub sinks: Table<SinkId, (Sink<AnyDim>, Flow)>,
     /// To act during the next step.
     pub forces: Vec<(BallId, Vec3)>,
-    pub grab: Option<Grab>,
+    pub torques: Vec<(BallId, Vec3)>,
+    /// The latest last.
+    pub grabs: Vec<Grab>,
+    /// Those that have been reported as begun and not as ended, ascending. Their parties may be gone.
+    pub touches: Vec<(BallId, Collider)>,
     pub whereabouts: Whereabouts,
 }
 
@@ -95,6 +103,7 @@ impl Model {
             frame: 0,
             gravity: Vector([0.0, -9.81, 0.0]),
             air_drag: 0.0,
+            air_density: 0.0,
             wind: Vec3::ZERO,
             periodic: None,
             stress: [[0.0; 3]; 3],
@@ -107,6 +116,7 @@ impl Model {
             balls: Balls::new(),
             springs: Table::default(),
             tethers: Table::default(),
+            hinges: Table::default(),
             fluids: Table::default(),
             bodies: Table::default(),
             obstacles: Table::default(),
@@ -114,7 +124,9 @@ impl Model {
             emitters: Table::default(),
             sinks: Table::default(),
             forces: Vec::new(),
-            grab: None,
+            torques: Vec::new(),
+            grabs: Vec::new(),
+            touches: Vec::new(),
             whereabouts: Whereabouts::default(),
         }
     }
@@ -128,7 +140,7 @@ impl Model {
         &self.materials[self.balls.table.items[index].material.0 as usize]
     }
 
-    /// The index of a ball that a spring, a body, a force or the grab names. Those never outlive their balls.
+    /// The index of a ball that a spring, a body, a hinge, a force or a grab names. Those never outlive their balls.
     #[inline]
     pub fn index_of(&self, ball: BallId) -> usize {
         self.balls.table.find(ball).expect("what names a ball is removed with it")
@@ -183,6 +195,11 @@ impl Model {
             }
         }
         rows.into_iter().filter(|&(_, is_whole)| is_whole).map(|(link, _)| link).collect()
+    }
+
+    /// Whether a spring, a hinge or a body joins any balls.
+    pub fn has_ties(&self) -> bool {
+        !(self.springs.is_empty() && self.hinges.is_empty() && self.bodies.is_empty())
     }
 
     pub fn rouse(&mut self, ball: BallId) {

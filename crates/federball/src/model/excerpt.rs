@@ -1,7 +1,7 @@
-//! Some of a model's balls, with their springs and bodies, as a model of their own.
+//! Some of a model's balls, with their springs, hinges and bodies, as a model of their own.
 
 use super::Model;
-use super::ball::{Column, Sleep};
+use super::balls::{Column, Sleep};
 use super::ids::{Id, Table};
 
 #[derive(Clone, Debug)]
@@ -11,6 +11,7 @@ pub(crate) struct Excerpt {
     /// The indices in the whole model, ascending.
     pub balls: Vec<u32>,
     springs: Vec<u32>,
+    hinges: Vec<u32>,
     bodies: Vec<u32>,
 }
 
@@ -33,15 +34,22 @@ fn pick_column(part: &mut Column, whole: &Column, places: &[u32]) {
 impl Excerpt {
     /// It holds nothing until it is [read](Self::read).
     pub fn new(dimensions: usize) -> Self {
-        Self { model: Model::new(dimensions), balls: Vec::new(), springs: Vec::new(), bodies: Vec::new() }
+        Self {
+            model: Model::new(dimensions),
+            balls: Vec::new(),
+            springs: Vec::new(),
+            hinges: Vec::new(),
+            bodies: Vec::new(),
+        }
     }
 
-    /// Chooses these balls, and the springs and bodies that have no others.
+    /// Chooses these balls, and the springs, hinges and bodies that have no others.
     pub fn choose(&mut self, balls: Vec<u32>, whole: &Model) {
         self.balls = balls;
         self.springs.clear();
+        self.hinges.clear();
         self.bodies.clear();
-        if whole.springs.is_empty() && whole.bodies.is_empty() {
+        if !whole.has_ties() {
             return;
         }
         let mut is_chosen = vec![false; whole.balls.len()];
@@ -49,6 +57,8 @@ impl Excerpt {
         let has = |balls: &[_]| balls.iter().all(|&ball| is_chosen[whole.index_of(ball)]);
         let (springs, bodies) = ((0..).zip(&whole.springs.items), (0..).zip(&whole.bodies.items));
         self.springs.extend(springs.filter(|(_, joined)| has(&joined.spring.balls)).map(|(place, _)| place));
+        let hinges = (0..).zip(&whole.hinges.items);
+        self.hinges.extend(hinges.filter(|(_, hinged)| has(&hinged.balls)).map(|(place, _)| place));
         self.bodies.extend(bodies.filter(|(_, body)| has(&body.balls)).map(|(place, _)| place));
     }
 
@@ -63,7 +73,9 @@ impl Excerpt {
         pick(&mut part.masses, &balls.masses, places);
         pick(&mut part.colors, &balls.colors, places);
         pick(&mut part.bodies, &balls.bodies, places);
+        pick(&mut part.extras, &balls.extras, if balls.extras.is_empty() { &[] } else { places });
         part.is_touched = true;
+        pick_table(&mut self.model.hinges, &whole.hinges, &self.hinges);
         pick_table(&mut self.model.springs, &whole.springs, &self.springs);
         pick_table(&mut self.model.bodies, &whole.bodies, &self.bodies);
     }
@@ -85,6 +97,9 @@ impl Excerpt {
         for (&joined, &place) in self.model.springs.items.iter().zip(&self.springs) {
             whole.springs.items[place as usize] = joined;
         }
+        for (&hinged, &place) in self.model.hinges.items.iter().zip(&self.hinges) {
+            whole.hinges.items[place as usize] = hinged;
+        }
     }
 
     /// Calls `act` with its model, which meanwhile has all else that the whole has.
@@ -94,11 +109,13 @@ impl Excerpt {
         part.frame = whole.frame;
         part.gravity = whole.gravity;
         part.air_drag = whole.air_drag;
+        part.air_density = whole.air_density;
         part.wind = whole.wind;
         part.settings = whole.settings;
-        part.grab = whole.grab.filter(|grab| part.balls.table.find(grab.ball).is_some());
-        part.forces.clear();
-        part.forces.extend(whole.forces.iter().filter(|(ball, _)| part.balls.table.find(*ball).is_some()));
+        let has = |ball| part.balls.table.find(ball).is_some();
+        part.grabs = whole.grabs.iter().copied().filter(|grab| has(grab.ball)).collect();
+        part.forces = whole.forces.iter().copied().filter(|&(ball, _)| has(ball)).collect();
+        part.torques = whole.torques.iter().copied().filter(|&(ball, _)| has(ball)).collect();
         let mut swap = |part: &mut Model| {
             std::mem::swap(&mut part.obstacles, &mut whole.obstacles);
             std::mem::swap(&mut part.whereabouts.obstacles, &mut whole.whereabouts.obstacles);

@@ -36,7 +36,7 @@ macro_rules! ids {
 }
 
 ids!(BallId "ball", SpringId "spring", BodyId "body", ObstacleId "obstacle", MaterialId "material");
-ids!(AttractorId "attractor", EmitterId "emitter", SinkId "sink", FluidId "fluid");
+ids!(AttractorId "attractor", EmitterId "emitter", SinkId "sink", FluidId "fluid", HingeId "hinge");
 
 /// Things of one kind, in id order.
 #[derive(Clone, Debug)]

@@ -27,8 +27,8 @@ impl Motor {
     }
 }
 
-/// An obstacle's [`hinge`](field@Obstacle::hinge) or [`slider`](field@Obstacle::slider). On a hinge, forces are torques
-/// and lengths are angles in radians.
+/// An obstacle's [`hinge`](field@Obstacle::hinge) or [`slider`](field@Obstacle::slider), or the joint of a
+/// [`Hinge`](crate::Hinge). On a hinge, forces are torques and lengths are angles in radians.
 ///
 /// ```
 /// use federball::{Joint, Obstacle, Shape, World2};
@@ -87,6 +87,13 @@ impl Joint<AnyDim> {
         self.limits.map_or([f64::NEG_INFINITY, f64::INFINITY], |limits| limits.map(f64::from))
     }
 
+    pub(crate) fn check_as_hinge(&self, dimensions: usize) -> Result<()> {
+        if dimensions == 2 && self.axis.is_some() {
+            return check::invalid("axis", "of a hinge is for 3D; in 2D it turns about z");
+        }
+        self.check(dimensions)
+    }
+
     fn check(&self, dimensions: usize) -> Result<()> {
         check::vector("axis", self.axis.unwrap_or_default(), dimensions)?;
         if self.axis == Some([0.0; 3]) {
@@ -141,13 +148,12 @@ impl Obstacle<AnyDim> {
             (Some(_), _) if matches!(self.shape, Shape::Plane { .. }) => {
                 check::invalid("hinge", "cannot turn a plane, which has no end; use a `slider` or a segment")
             }
-            (Some(_), _) if dimensions == 2 && joint.axis.is_some() => {
-                check::invalid("axis", "of a hinge is for 3D; in 2D it turns about z")
-            }
             (_, Some(_)) if joint.axis.is_none() => check::invalid("axis", "must be given for a `slider`"),
             _ if self.shake.is_some() => check::invalid("shake", "cannot be given together with `mass`"),
-            _ => joint.check(dimensions).and_then(|()| self.check_joint_motion(self.velocity, self.angular_velocity)),
-        }
+            (Some(_), _) => joint.check_as_hinge(dimensions),
+            _ => joint.check(dimensions),
+        }?;
+        self.check_joint_motion(self.velocity, self.angular_velocity)
     }
 
     /// Refuses a motion that its joint does not allow.

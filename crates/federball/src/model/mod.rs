@@ -1,14 +1,18 @@
 //! The things that a world is made of, as callers define them.
 
 pub(crate) mod ball;
+pub(crate) mod balls;
 pub(crate) mod bend;
 pub(crate) mod body;
 pub(crate) mod check;
+pub(crate) mod clump_shape;
 mod contents;
+pub(crate) mod cue;
 pub(crate) mod dimension;
 pub(crate) mod excerpt;
 mod features;
 pub(crate) mod fluid;
+pub(crate) mod hinge;
 pub(crate) mod ids;
 pub(crate) mod joint;
 pub(crate) mod material;

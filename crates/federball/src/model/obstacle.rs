@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use super::{cast_spin, cast_vector, check, inward, outward, setters};
 use crate::math::{Bounds, Rotation, Vec3, Vector};
-use crate::{AnyDim, Color, Dimension, Groups, Joint, MaterialId, Result, Shape};
+use crate::{AnyDim, Color, Cue, Dimension, Groups, Joint, MaterialId, Result, Shape};
 
 /// Moves an obstacle to and fro by `amplitude · sin(2π·frequency·t)`, `t` seconds after it was added.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +11,19 @@ pub struct Shake<D: Dimension> {
     pub amplitude: D::Vector,
     /// In hertz.
     pub frequency: f32,
+}
+
+impl<D: Dimension> Shake<D> {
+    pub(crate) fn cast<E: Dimension>(self) -> Shake<E> {
+        Shake { amplitude: cast_vector::<D, E>(self.amplitude), frequency: self.frequency }
+    }
+}
+
+impl Shake<AnyDim> {
+    pub(crate) fn check(self, dimensions: usize) -> Result<()> {
+        check::vector("amplitude", self.amplitude, dimensions)?;
+        check::between("frequency", self.frequency, 0.0, 1e9)
+    }
 }
 
 /// Something that balls cannot enter. It may move on a set course, and then carries balls along. With a mass, on a hinge
@@ -39,6 +52,13 @@ pub struct Obstacle<D: Dimension> {
     pub hinge: Option<Joint<D>>,
     /// With a mass: it slides along an axis.
     pub slider: Option<Joint<D>>,
+    /// Changes of its motion at set times, in their order. A cue leaves the list once it has acted.
+    pub schedule: Vec<Cue<D>>,
+    /// A bumper: it adds this speed to the rebound of a free ball or a rigid body.
+    pub kick: f32,
+    /// A sensor stops nothing, and no query finds it. It reports the balls that
+    /// [enter](crate::Event::TouchBegan) and leave it.
+    pub sensor: bool,
     /// What it is made of.
     pub material: MaterialId,
     /// What it collides with.
@@ -67,6 +87,9 @@ impl<D: Dimension> Obstacle<D> {
             mass: None,
             hinge: None,
             slider: None,
+            schedule: Vec::new(),
+            kick: 0.0,
+            sensor: false,
             material: MaterialId::DEFAULT,
             groups: Groups::default(),
             color: None,
@@ -76,6 +99,7 @@ impl<D: Dimension> Obstacle<D> {
     setters!(velocity: D::Vector, angular_velocity: D::Spin, rotation: D::Spin, pivot?: D::Vector);
     setters!(shake?: Shake<D>, material: MaterialId, groups: Groups, color?: Color);
     setters!(surface_velocity: D::Vector, mass?: f32, hinge?: Joint<D>, slider?: Joint<D>);
+    setters!(schedule: Vec<Cue<D>>, kick: f32, sensor: bool);
 
     pub(crate) fn cast<E: Dimension>(&self) -> Obstacle<E> {
         let vector = cast_vector::<D, E>;
@@ -85,11 +109,14 @@ impl<D: Dimension> Obstacle<D> {
             angular_velocity: cast_spin::<D, E>(self.angular_velocity),
             rotation: cast_spin::<D, E>(self.rotation),
             pivot: self.pivot.map(vector),
-            shake: self.shake.map(|shake| Shake { amplitude: vector(shake.amplitude), frequency: shake.frequency }),
+            shake: self.shake.map(Shake::cast),
             surface_velocity: vector(self.surface_velocity),
             mass: self.mass,
             hinge: self.hinge.map(Joint::cast),
             slider: self.slider.map(Joint::cast),
+            schedule: self.schedule.iter().map(Cue::cast).collect(),
+            kick: self.kick,
+            sensor: self.sensor,
             material: self.material,
             groups: self.groups,
             color: self.color,
@@ -105,10 +132,15 @@ impl Obstacle<AnyDim> {
         check::vector("pivot", self.pivot.unwrap_or_default(), dimensions)?;
         check::vector("surface_velocity", self.surface_velocity, dimensions)?;
         self.check_joint(dimensions)?;
-        self.shake.map_or(Ok(()), |shake| {
-            check::vector("amplitude", shake.amplitude, dimensions)?;
-            check::between("frequency", shake.frequency, 0.0, 1e9)
-        })
+        self.check_schedule(dimensions)?;
+        check::not_negative("kick", self.kick)?;
+        self.shake.map_or(Ok(()), |shake| shake.check(dimensions))
+    }
+
+    /// Whether it stops what is in these groups.
+    #[inline]
+    pub(crate) fn stops(&self, groups: Groups) -> bool {
+        !self.sensor && groups.meets(self.groups)
     }
 
     pub(crate) fn moves(&self) -> bool {

@@ -53,6 +53,24 @@ pub enum Event<D: Dimension> {
         /// The momentum exchanged along the normal, in mass · length a second.
         impulse: f32,
     },
+    /// A ball has entered a [`sensor`](field@crate::Obstacle::sensor) or, with
+    /// [`Settings::touch_events`](field@crate::Settings::touch_events), has met something. A bounce begins and ends in
+    /// one step.
+    #[non_exhaustive]
+    TouchBegan {
+        /// One party; of two balls, that with the lower id.
+        ball: BallId,
+        /// The other.
+        other: Collider,
+    },
+    /// They have parted, or one has been removed, so that its id is stale.
+    #[non_exhaustive]
+    TouchEnded {
+        /// One party; of two balls, that with the lower id.
+        ball: BallId,
+        /// The other.
+        other: Collider,
+    },
     /// A spring passed its `break_strain` or `break_force`, and has been removed.
     #[non_exhaustive]
     SpringBroke {
@@ -86,6 +104,8 @@ impl<D: Dimension> Event<D> {
                 let (point, normal) = (cast_vector::<D, E>(point), cast_vector::<D, E>(normal));
                 Event::Impact { time, ball, other, point, normal, impulse }
             }
+            Self::TouchBegan { ball, other } => Event::TouchBegan { ball, other },
+            Self::TouchEnded { ball, other } => Event::TouchEnded { ball, other },
             Self::SpringBroke { spring, balls } => Event::SpringBroke { spring, balls },
             Self::Emitted { emitter, ball } => Event::Emitted { emitter, ball },
             Self::Sunk { sink, ball } => Event::Sunk { sink, ball },
@@ -112,15 +132,20 @@ pub struct Contact<D: Dimension> {
 impl Contact<crate::AnyDim> {
     /// Puts the lower id first.
     pub(crate) fn ordered(self) -> Self {
+        if self.other < Collider::Ball(self.ball) { self.swapped() } else { self }
+    }
+
+    /// As the other party sees it, if that is a ball.
+    pub(crate) fn swapped(self) -> Self {
         match self.other {
-            Collider::Ball(other) if other < self.ball => Self {
+            Collider::Ball(other) => Self {
                 ball: other,
                 other: Collider::Ball(self.ball),
                 point: self.point,
                 normal: self.normal.map(|part| -part),
                 force: self.force.map(|part| -part),
             },
-            _ => self,
+            Collider::Obstacle(_) => self,
         }
     }
 

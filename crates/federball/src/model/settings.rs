@@ -29,17 +29,29 @@ pub struct Settings {
     /// Whether each collision is listed in [`World::events`](crate::World::events); off by default, since a pile makes
     /// thousands a step. It does not change the motion.
     pub impact_events: bool,
+    /// Whether the start and the end of each touch is listed there; off by default. Those of a sensor always are. It does
+    /// not change the motion.
+    pub touch_events: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let method = Method::Robust;
-        Self { method, overlap: 0.02, substeps: None, max_substeps: 2048, sleep: true, impact_events: false }
+        Self {
+            method,
+            overlap: 0.02,
+            substeps: None,
+            max_substeps: 2048,
+            sleep: true,
+            impact_events: false,
+            touch_events: false,
+        }
     }
 }
 
 impl Settings {
     setters!(method: Method, overlap: f32, substeps?: u32, max_substeps: u32, sleep: bool, impact_events: bool);
+    setters!(touch_events: bool);
 
     pub(crate) fn check(&self) -> Result<()> {
         let most = limits::SUBSTEPS as f32;

@@ -1,7 +1,7 @@
 //! What pulls, adds and removes balls.
 
-use super::{cast_vector, check, setters};
-use crate::{AnyDim, Color, Dimension, Groups, MaterialId, Result, limits};
+use super::{cast_spin, cast_vector, check, setters};
+use crate::{AnyDim, ClumpShape, Color, Dimension, Groups, MaterialId, Result, limits};
 
 /// Accelerates every ball towards a point, as a planet does: by `strength / distance²` outside its radius, and falling
 /// evenly to zero inside it.
@@ -53,6 +53,10 @@ pub struct Emitter<D: Dimension> {
     pub count: Option<u32>,
     /// Fixes the radii and places.
     pub seed: u64,
+    /// Adds a copy of this clump in the place of each ball.
+    pub clump: Option<ClumpShape<D>>,
+    /// The [`rotation`](field@crate::Ball::rotation) of each new ball.
+    pub rotation: Option<D::Spin>,
     /// What its balls are made of.
     pub material: MaterialId,
     /// What its balls collide with.
@@ -72,6 +76,8 @@ impl<D: Dimension> Emitter<D> {
             spread: 0.0,
             count: None,
             seed: 0,
+            clump: None,
+            rotation: None,
             material: MaterialId::DEFAULT,
             groups: Groups::default(),
             color: None,
@@ -79,12 +85,13 @@ impl<D: Dimension> Emitter<D> {
     }
 
     setters!(radius: [f32; 2], velocity: D::Vector, spread: f32, count?: u32, seed: u64);
-    setters!(material: MaterialId, groups: Groups, color?: Color);
+    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>, rotation?: D::Spin);
 
     pub(crate) fn cast<E: Dimension>(self) -> Emitter<E> {
         let Self { radius, rate, spread, count, seed, material, groups, color, .. } = self;
         let (position, velocity) = (cast_vector::<D, E>(self.position), cast_vector::<D, E>(self.velocity));
-        Emitter { position, radius, rate, velocity, spread, count, seed, material, groups, color }
+        let (clump, rotation) = (self.clump.map(ClumpShape::cast), self.rotation.map(cast_spin::<D, E>));
+        Emitter { position, radius, rate, velocity, spread, count, seed, clump, rotation, material, groups, color }
     }
 }
 
@@ -95,6 +102,8 @@ impl Emitter<AnyDim> {
         check::vector("position", self.position, dimensions)?;
         check::vector("velocity", self.velocity, dimensions)?;
         check::between("rate", self.rate, 0.0, limits::EMITTER_RATE)?;
+        check::spin("rotation", self.rotation.unwrap_or_default(), dimensions)?;
+        self.clump.map_or(Ok(()), |clump| clump.check(dimensions))?;
         check::not_negative("spread", self.spread)
     }
 }

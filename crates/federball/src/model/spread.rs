@@ -1,6 +1,6 @@
 //! How unlike each other the balls of a world are.
 
-use super::ball::Balls;
+use super::balls::Balls;
 use super::check;
 use crate::Result;
 use crate::limits::{MASS_RATIO, RADIUS_RATIO};

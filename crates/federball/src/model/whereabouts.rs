@@ -1,6 +1,6 @@
 //! The boxes of balls, soft bodies and obstacles at the world's time, by which queries, fills and emitters find them.
 
-use super::ball::Balls;
+use super::balls::Balls;
 use super::{Model, Placed};
 use crate::Body;
 use crate::math::{Bounds, Boxes, ROUNDING, SpatialIndex};

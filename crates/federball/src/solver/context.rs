@@ -49,7 +49,7 @@ impl StepContext {
                 || model.material_pairs.0.iter().any(|pair| pair.rolling_friction > Some(0.0)),
             has_cohesion: model.has_cohesion(),
             images: model.images(),
-            reports_impacts: model.settings.impact_events,
+            reports_impacts: model.settings.impact_events || model.settings.touch_events,
         }
     }
 }

@@ -30,7 +30,7 @@ mod zones;
 use self::bodies::SolverBodies;
 use self::broad_phase::{BroadPhase, Horizon, RebuildCause};
 pub(crate) use self::constraints::GrabSpring;
-use self::constraints::{Constraints, Fluids, Tethers};
+use self::constraints::{AirPressure, Constraints, Couples, Fluids, Hinges, Tethers};
 use self::contacts::{ContactStats, Contacts};
 pub(crate) use self::context::Scene;
 use self::context::{Edits, Iteration, StepContext, Substep, WarmStart};
@@ -70,7 +70,10 @@ struct Solver<const D: usize> {
     contacts: Contacts<D>,
     constraints: Constraints<D>,
     rigid: RigidBodies,
+    couples: Couples<D>,
     fluids: Fluids,
+    air: AirPressure,
+    hinges: Hinges,
     tethers: Tethers,
     impacts: Impacts<D>,
     damping: CoarseDamping<D>,
@@ -156,7 +159,10 @@ impl<const D: usize> Solver<D> {
         let mut pace = Pace { schedule, substep, demand, stats: ContactStats::default(), is_capped: false };
         self.constraints.begin_step(scene.model, &substep);
         self.rigid.begin_step(&self.bodies, scene);
+        self.couples.begin_step();
         self.fluids.begin_step(scene.model);
+        self.air.begin_step(scene.model);
+        self.hinges.begin_step(&self.bodies, scene.model);
         self.start_substeps(scene, WarmStart::Step { stretch: substep.h / last }, &substep)?;
         self.prepare_next_substep(scene, &mut pace)?;
         Ok(pace)
@@ -192,9 +198,9 @@ impl<const D: usize> Solver<D> {
             }
             let settings = &scene.model.settings;
             pace.stats = self.contacts.stats().with(self.rigid.stats);
-            pace.stats.motion_rate = pace.stats.motion_rate.max(self.fluids.rate).max(self.tethers.rate);
+            let rates = [self.fluids.rate, self.air.rate, self.tethers.rate, self.hinges.rate];
             let truss_rates = self.constraints.springs.truss_rates().map(|(_, rate)| rate);
-            pace.stats.motion_rate = truss_rates.fold(pace.stats.motion_rate, f32::max);
+            pace.stats.motion_rate = truss_rates.chain(rates).fold(pace.stats.motion_rate, f32::max);
             pace.is_capped |= self.substeps.observe(pace.stats, pace.demand, settings, scene.seconds, pace.substep.h);
             let Some(schedule) = self.substeps.revise(&pace.schedule, settings, scene.seconds) else { return Ok(()) };
             let stretch = schedule.h / pace.substep.h;
@@ -223,6 +229,7 @@ impl<const D: usize> Solver<D> {
             self.bodies.note_velocities(substep);
         }
         scene.scenery.move_to(scene.model, if schedule.left() == 0 { scene.end } else { substep.time() });
+        self.hinges.integrate(&self.bodies, substep.h);
         self.bodies.integrate(substep);
         self.rigid.integrate(&mut self.bodies, &self.contacts, scene, schedule.left() == 0, substep);
         if schedule.taken + schedule.left() > MANY_SUBSTEPS && schedule.taken.is_multiple_of(RESUM_INTERVAL) {
@@ -245,7 +252,10 @@ impl<const D: usize> Solver<D> {
             cohesion::apply_forces(&mut self.bodies, &mut self.contacts, &mut self.rigid, scene, share, substep);
         }
         self.fluids.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.air.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.couples.apply_forces(&mut self.bodies, &mut self.contacts, &self.broad_phase.filter, scene.model, share);
         self.tethers.apply_forces(&mut self.bodies, &mut self.rigid, scene, share, substep);
+        self.hinges.apply_forces(&mut self.bodies, scene.model, share, substep);
     }
 
     /// Damps the long waves, and lets the rate of substeps follow slow changes.
@@ -364,8 +374,8 @@ impl<const D: usize> Solver<D> {
     }
 
     fn split(&mut self) -> (Upkeep<'_, D>, &mut Impacts<D>) {
-        let Self { bodies, broad_phase, contacts, constraints, rigid, islands, impacts, .. } = self;
-        (Upkeep { bodies, broad_phase, contacts, constraints, rigid, islands }, impacts)
+        let Self { bodies, broad_phase, contacts, constraints, couples, rigid, islands, impacts, .. } = self;
+        (Upkeep { bodies, broad_phase, contacts, constraints, couples, rigid, islands }, impacts)
     }
 
     fn upkeep(&mut self) -> Upkeep<'_, D> {

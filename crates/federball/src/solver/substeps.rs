@@ -11,7 +11,7 @@ use super::tuning::*;
 use crate::Settings;
 use crate::math::Real;
 use crate::model::Model;
-use crate::model::ball::Sleep;
+use crate::model::balls::Sleep;
 
 /// The rates that follow from where the bodies are, and not from how their contacts fare.
 #[derive(Clone, Copy, Default)]
@@ -93,7 +93,7 @@ pub(super) fn sleepers_rate(model: &Model) -> f32 {
     sleepers.map(|ball| ball.contact_rate).fold(0.0, f32::max)
 }
 
-/// The [`falling_rate`] of the balls that an applied force or the grab acts on.
+/// The [`falling_rate`] of the balls that an applied force, a torque or a grab acts on.
 fn pushing_rate(model: &Model) -> f32 {
     let rate = |index: usize, acceleration: f32| {
         let radius = model.balls.radii[index];
@@ -103,13 +103,18 @@ fn pushing_rate(model: &Model) -> f32 {
         let index = model.index_of(ball);
         rate(index, force.length() * model.balls.inverse_mass(index))
     });
-    let grabbed = model.grab.map(|grab| {
+    let grabbed = model.grabs.iter().map(|grab| {
         let index = model.index_of(grab.ball);
         let distance = (grab.target - model.balls.positions.get(index)).length();
         let [_, strongest] = GrabSpring::on(model, index).limits();
         rate(index, (GRAB_FREQUENCY * GRAB_FREQUENCY * distance).min(strongest)).max(GRAB_FREQUENCY / SMOOTH_PHASE)
     });
-    forced.chain(grabbed).fold(0.0, f32::max)
+    // A torque on a rigid body turns all of it, which asks for its own rate.
+    let turned = model.torques.iter().map(|&(ball, torque)| (model.index_of(ball), torque.length()));
+    let turned = turned.filter(|&(index, _)| model.balls.bodies[index].is_none()).map(|(index, torque)| {
+        rate(index, torque / model.balls.radii[index].max(f32::MIN_POSITIVE) * model.balls.inverse_mass(index))
+    });
+    forced.chain(turned).chain(grabbed).fold(0.0, f32::max)
 }
 
 /// What is left of a step, in equal substeps.

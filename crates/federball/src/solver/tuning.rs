@@ -320,6 +320,11 @@ constants! {
     UNFOLDING: f32 = 0.1;
     /// Substeps in which a tether that is too stiff to ring makes up its stretch. With fewer, it would jerk its load.
     TETHER_SETTLING: f32 = 4.0;
+    /// The fewest balls that take the couple of friction on one of them. Fewer would be turned about as easily as the
+    /// ball is moved, and would shake.
+    FEWEST_IN_A_PATCH: u32 = 5;
+    /// The least moment of inertia about which they take one, over the ball's `m·r²`, for the same reason.
+    THINNEST_PATCH: f32 = 4.0;
     /// The frequency of the grab's spring, in radians a second: about as quick as a hand.
     GRAB_FREQUENCY: f32 = 20.0;
     /// The farthest that the grab's spring counts as stretched, in radii, so that walls can stand its force.
@@ -331,6 +336,14 @@ constants! {
     RIGID_JOLT: f32 = 1e-3;
     /// The most times that they are solved in a substep. Each round leaves about half of what was unsolved.
     RIGID_ROUNDS: u32 = 10;
+    /// The times that the hinges between balls are solved in a substep. With fewer, a chain of them stretches.
+    HINGE_ROUNDS: u32 = 4;
+    /// Substeps in which a hinge makes up a misfit. With fewer, it would jerk its load.
+    HINGE_SETTLING: f32 = 5.0;
+    /// The most of a misfit that counts, in radians or over the hinge's size, so that a party that was moved is not flung.
+    LONGEST_HINGE_MISFIT: f32 = 0.1;
+    /// Radians in a substep of the shaking that a hinge's load could give a party. It is unstable at 2.
+    HINGE_PHASE: f32 = 0.5;
 
     // Sleep
 

@@ -3,7 +3,7 @@
 
 use super::bodies::{BodyIndex, SolverBodies};
 use super::broad_phase::{BroadPhase, Horizon};
-use super::constraints::Constraints;
+use super::constraints::{Constraints, Couples};
 use super::contacts::{ContactRef, Contacts, Other};
 use super::context::{Edits, Scene, StepContext, Substep, WarmStart};
 use super::islands::{Islands, Links};
@@ -16,6 +16,7 @@ pub(super) struct Upkeep<'a, const D: usize> {
     pub broad_phase: &'a mut BroadPhase<D>,
     pub contacts: &'a mut Contacts<D>,
     pub constraints: &'a mut Constraints<D>,
+    pub couples: &'a mut Couples<D>,
     pub rigid: &'a mut RigidBodies,
     pub islands: &'a mut Islands,
 }
@@ -28,6 +29,7 @@ impl<const D: usize> Upkeep<'_, D> {
         self.contacts.faces.search.load(model, model.rope_links());
         self.contacts.edges.search.load(model);
         self.constraints.load(model);
+        self.couples.load(model);
         self.rigid.load(model);
     }
 
@@ -63,6 +65,7 @@ impl<const D: usize> Upkeep<'_, D> {
         self.broad_phase.sort(self.bodies, scene.model);
         self.contacts.rebuild(self.bodies, self.broad_phase, scene, step.executor)?;
         self.constraints.rebuild(self.bodies, self.broad_phase.block(), scene.model, time, step.executor);
+        self.couples.rebuild(self.bodies, self.contacts, scene.model);
         self.rigid.rebuild(self.bodies, self.contacts);
         Ok(())
     }

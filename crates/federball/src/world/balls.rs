@@ -3,9 +3,9 @@ use std::iter::once;
 use rustc_hash::FxHashSet;
 
 use super::{Core, World};
-use crate::math::Vec3;
-use crate::model::ball::Sleep;
-use crate::model::{Grab, check, inward, outward};
+use crate::math::{Vec3, Vector};
+use crate::model::balls::Sleep;
+use crate::model::{check, inward};
 use crate::solver::tuning::ISLAND_GAP;
 use crate::{AnyDim, Ball, BallId, BodyId, Color, Dimension, Result, limits};
 
@@ -29,29 +29,36 @@ impl Core {
         let (index, mass) = (self.model.balls.table.index(id)?, self.weigh(ball)?);
         self.model.balls.admit(once((ball.radius, mass)), Some(index))?;
         let (old, was_at) = (self.model.balls.get(index), self.model.balls.bounds(index));
-        self.model.balls.set(index, ball, mass);
+        let (mut ball, was_driven) = (*ball, self.model.balls.table.items[index].is_driven);
+        if ball.pinned && !old.pinned {
+            // Pinning stops the motion that the ball had.
+            let stopped = |own, old| if own == old { [0.0; 3] } else { own };
+            ball.velocity = stopped(ball.velocity, old.velocity);
+            ball.angular_velocity = stopped(ball.angular_velocity, old.angular_velocity);
+        }
+        self.model.balls.set(index, &ball, mass);
         let new = self.model.balls.get(index);
         if (old.position, old.radius) != (new.position, new.radius) {
             self.model.note_move(index);
         }
-        if old.pinned != new.pinned && self.model.balls.table.items[index].is_rigid {
-            self.model.pin_fellows(index, new.pinned);
+        let is_repinned = old.pinned != new.pinned || new.pinned && old.velocity != new.velocity;
+        if is_repinned && self.model.balls.table.items[index].is_rigid {
+            self.model.pin_fellows(index);
             self.model.rigid_fellows(index).into_iter().for_each(|fellow| self.stir(self.model.balls.bounds(fellow)));
         }
-        let recolored = Ball { color: new.color, ..old };
-        if recolored != new {
+        let relabelled = Ball { color: new.color, rotation: new.rotation, user_data: new.user_data, ..old };
+        self.edited |= was_driven != self.model.balls.table.items[index].is_driven;
+        if relabelled != new {
             self.model.balls.rouse(index);
         }
-        if recolored.velocity(new.velocity).angular_velocity(new.angular_velocity) != new {
+        if relabelled.velocity(new.velocity).angular_velocity(new.angular_velocity) != new {
             self.edited = true;
             if old.pinned || self.model.balls.table.items[index].sleep != Sleep::Awake {
                 self.stir(was_at.widened(ISLAND_GAP * old.radius));
             }
             self.stir_around(index);
             if old.pinned && self.report.sleeping > 0 {
-                let tied = self.model.springs.items.iter().map(|joined| joined.spring.balls);
-                let partners = Vec::from_iter(tied.filter(|ends| ends.contains(&id)).flatten());
-                partners.into_iter().for_each(|ball| self.model.rouse(ball));
+                self.rouse_partners(|ball, _| ball == id);
             }
         }
         Ok(())
@@ -71,6 +78,8 @@ impl Core {
         let springs_kept: Vec<bool> =
             model.springs.items.iter().map(|joined| joined.spring.balls.iter().all(stays)).collect();
         self.keep_springs(&springs_kept);
+        self.remove_hinges(|model, hinged| !hinged.balls.iter().all(|&ball| kept[model.index_of(ball)]));
+        let anchors = self.model.anchors();
         if !self.model.tethers.is_empty() {
             let gone: FxHashSet<BallId> = ids.iter().copied().collect();
             self.remove_tethers(|_, tether| gone.contains(&tether.ball));
@@ -87,8 +96,10 @@ impl Core {
         let bodies_kept: Vec<bool> = model.bodies.items.iter().map(|body| !body.balls.is_empty()).collect();
         model.bodies.keep(&bodies_kept);
         model.forces.retain(|(ball, _)| stays(ball));
-        model.grab.take_if(|grab| !stays(&grab.ball));
+        model.torques.retain(|(ball, _)| stays(ball));
+        model.grabs.retain(|grab| stays(&grab.ball));
         model.balls.keep(&kept);
+        model.remount(anchors);
         unbalanced.into_iter().for_each(|ball| model.rouse(ball));
         model.whereabouts.balls.clear();
         model.whereabouts.bodies.clear();
@@ -113,7 +124,7 @@ impl<D: Dimension> World<D> {
         self.core.set_ball(id, &ball.cast())
     }
 
-    /// Removes a ball and its springs.
+    /// Removes a ball, with its springs and hinges.
     pub fn remove_ball(&mut self, id: BallId) -> Result<()> {
         self.remove_balls(&[id])
     }
@@ -169,6 +180,20 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
+    /// Turns a ball or its rigid body throughout the next step, with a torque in force · length. Torques add up.
+    pub fn apply_torque(&mut self, id: BallId, torque: D::Spin) -> Result<()> {
+        let (index, torque) = (self.ball_index(id)?, Vector(D::spin_to_xyz(torque)));
+        check::spin_within("torque", torque.0, self.dimensions(), limits::STRENGTH)?;
+        if !self.core.model.balls.can_spin(index) {
+            return check::invalid("torque", "needs a ball that spins: no mass point, and none of a soft body");
+        }
+        if torque != Vec3::ZERO {
+            self.core.model.torques.push((id, torque));
+            self.core.model.balls.rouse(index);
+        }
+        Ok(())
+    }
+
     /// Changes a ball's momentum at once, by an impulse in mass · length a second.
     pub fn apply_impulse(&mut self, id: BallId, impulse: D::Vector) -> Result<()> {
         let (index, impulse, dimensions) = (self.ball_index(id)?, inward::<D>(impulse), self.dimensions());
@@ -181,30 +206,6 @@ impl<D: Dimension> World<D> {
             balls.rouse(index);
         }
         Ok(())
-    }
-
-    /// Takes hold of a ball, letting go of any other, and pulls it to `target`. The pull is limited, so walls stop it.
-    pub fn grab(&mut self, id: BallId, target: D::Vector) -> Result<()> {
-        self.ball_index(id)?;
-        let target = self.checked("target", target)?;
-        self.core.model.grab = Some(Grab { ball: id, target });
-        self.core.model.rouse(id);
-        Ok(())
-    }
-
-    /// Moves the target of the grabbed ball, if there is one.
-    pub fn drag(&mut self, target: D::Vector) -> Result<()> {
-        self.grabbed().map_or(Ok(()), |(id, _)| self.grab(id, target))
-    }
-
-    /// Lets go of the grabbed ball, which flies on.
-    pub fn release(&mut self) {
-        self.core.model.grab = None;
-    }
-
-    /// The grabbed ball and its target.
-    pub fn grabbed(&self) -> Option<(BallId, D::Vector)> {
-        self.core.model.grab.map(|grab| (grab.ball, outward::<D>(grab.target)))
     }
 
     /// Whether a ball sleeps: it rests, and costs no time until something disturbs it.

@@ -27,7 +27,7 @@ impl Core {
         let id = self.model.bodies.push(body)?;
         for (ball, mass) in balls.iter().zip(masses) {
             // Those of a rigid body come as free ones, and so keep their spin.
-            self.model.balls.push(ball, mass, Some(id).filter(|_| !is_rigid))?;
+            self.model.balls.push(&ball.stopped_if_pinned(), mass, Some(id).filter(|_| !is_rigid))?;
         }
         if is_rigid {
             self.model.mark_rigid(id)?;
@@ -54,7 +54,7 @@ impl<D: Dimension> World<D> {
     /// The rigid motion that takes a body from where it was made to where it is, as a sprite needs it. For a soft body
     /// it is the best fit. It follows the centres of the balls, so it misses a turn about a line that they all lie on.
     pub fn body_pose(&self, id: BodyId) -> Result<Pose<D>> {
-        Ok(self.core.model.body_pose(self.body(id)?))
+        Ok(self.core.model.pose_of(&self.body(id)?.balls))
     }
 
     /// Removes a body with its balls and springs.

@@ -1,7 +1,7 @@
 use super::{Core, World};
 use crate::math::Vector;
 use crate::model::{Model, check};
-use crate::{BallId, Body, BodyId, BodyKind, Dimension, Result};
+use crate::{AnyDim, Ball, BallId, Body, BodyId, BodyKind, Dimension, Result};
 
 impl Model {
     /// Pairs of balls that join all of each rigid body in a chain.
@@ -16,10 +16,11 @@ impl Model {
         body.map_or_else(|| vec![index], |body| body.balls.iter().map(|&ball| self.index_of(ball)).collect())
     }
 
-    /// Pins or frees all of a ball's rigid body.
-    pub fn pin_fellows(&mut self, index: usize, pinned: bool) {
+    /// Pins all of a ball's rigid body to its velocity, or frees all, as the ball is.
+    pub fn pin_fellows(&mut self, index: usize) {
+        let lead = self.balls.get(index);
         for fellow in self.rigid_fellows(index) {
-            let ball = self.balls.get(fellow).pinned(pinned);
+            let ball = self.balls.get(fellow).pinned(lead.pinned).velocity(lead.velocity);
             self.balls.set(fellow, &ball, self.balls.masses[fellow]);
             self.balls.rouse(fellow);
         }
@@ -33,14 +34,14 @@ impl Model {
             self.balls.table.items[index].is_rigid = true;
         }
         if let Some(&pinned) = indices.iter().find(|&&index| self.balls.table.items[index].pinned) {
-            self.pin_fellows(pinned, true);
+            self.pin_fellows(pinned);
         }
         Ok(())
     }
 }
 
 impl Core {
-    fn add_clump(&mut self, ids: &[BallId]) -> Result<BodyId> {
+    pub fn add_clump(&mut self, ids: &[BallId]) -> Result<BodyId> {
         let model = &mut self.model;
         let mut balls = ids.to_vec();
         balls.sort_unstable();
@@ -51,6 +52,11 @@ impl Core {
         if let Some(place) = indices.iter().position(|&index| model.balls.bodies[index].is_some()) {
             return check::invalid("balls", format!("names ball {}, which is part of a body already", balls[place]));
         }
+        let is_member = |ball: &BallId| balls.binary_search(ball).is_ok();
+        if model.hinge_links().any(|ends| ends.iter().all(is_member)) {
+            return check::invalid("balls", "names two that a hinge joins");
+        }
+        let anchors = model.anchors();
         let id = model.bodies.push(Body {
             kind: BodyKind::Clump,
             rigid: true,
@@ -69,12 +75,29 @@ impl Core {
             let balls = &mut model.balls;
             let position = balls.positions.get(index);
             let ball = balls.get(index).velocity((velocity + spin.cross(position - center)).0).angular_velocity(spin.0);
-            balls.set(index, &ball, balls.masses[index]);
+            if !ball.pinned {
+                balls.set(index, &ball, balls.masses[index]);
+            }
             balls.table.items[index].rest = position;
             balls.rouse(index);
         }
+        model.remount(anchors);
         self.edited = true;
         Ok(id)
+    }
+
+    /// Adds balls as one clump, or none of them.
+    pub fn add_fused(&mut self, balls: &[Ball<AnyDim>]) -> Result<Vec<BallId>> {
+        self.admit_all(balls)?;
+        let ids = balls.iter().map(|ball| self.add_ball(ball)).collect::<Result<Vec<_>>>()?;
+        self.add_clump(&ids).map(|_| ids)
+    }
+
+    /// Checks that these balls could be added together.
+    pub fn admit_all(&mut self, balls: &[Ball<AnyDim>]) -> Result<()> {
+        self.model.balls.table.room_for(balls.len(), "balls", self.model.capacity.balls)?;
+        let sizes = balls.iter().map(|ball| Ok((ball.radius, self.weigh(ball)?))).collect::<Result<Vec<_>>>()?;
+        self.model.balls.admit(sizes.into_iter(), None)
     }
 }
 

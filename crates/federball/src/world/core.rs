@@ -1,6 +1,6 @@
 use crate::collide::Scenery;
 use crate::math::Bounds;
-use crate::model::ball::{Column, Sleep};
+use crate::model::balls::{Column, Sleep};
 use crate::model::{Model, check};
 use crate::solver::{Changes, Robust, Scene, Workers};
 use crate::textbook::Textbook;
@@ -28,7 +28,11 @@ pub(crate) struct Core {
     pub piece_count: usize,
     /// The places of the obstacles that keep balls in, once they have been looked for.
     pub containers: Option<Vec<usize>>,
-    /// Where the balls were at the start of the step, if there are any such obstacles.
+    /// The same for sensors.
+    pub sensors: Option<Vec<usize>>,
+    /// No obstacle has a cue before this time.
+    pub next_cue: f64,
+    /// Where the balls were at the start of the step, if there are containers or sensors.
     pub starts: Column,
 }
 
@@ -48,6 +52,8 @@ impl Core {
             stirred: Vec::new(),
             piece_count: 0,
             containers: None,
+            sensors: None,
+            next_cue: f64::INFINITY,
             starts: Column::new(dimensions),
         }
     }
@@ -63,7 +69,7 @@ impl Core {
             (self.robust, self.textbook) = (Robust::new(self.model.dimensions), Textbook::default());
             self.model.springs.items.iter_mut().for_each(|joined| joined.rigid = None);
         }
-        if old.impact_events(settings.impact_events) != settings {
+        if old.impact_events(settings.impact_events).touch_events(settings.touch_events) != settings {
             self.upset();
         }
     }
@@ -77,6 +83,10 @@ impl Core {
     }
 
     pub fn step(&mut self, seconds: f64) -> Result<StepReport> {
+        if seconds == 0.0 {
+            self.events.clear();
+            return Ok(self.report);
+        }
         Self::check_step(seconds)?;
         if self.model.settings.method == Method::Textbook
             && let Some(key) = self.model.robust_only_keys().next()
@@ -86,6 +96,9 @@ impl Core {
         self.check_periodic()?;
         self.wrap_balls(0.0);
         self.events.clear();
+        let cued = self.begin_cues(seconds);
+        self.stir_around_driven(seconds as f32);
+        let spins = self.model.balls.followed_spins();
         let changes = self.changes();
         self.rearranged = false;
         self.rouse_stirred();
@@ -107,12 +120,18 @@ impl Core {
         self.model.balls.changed.clear();
         self.edited = outcome.is_err();
         self.clear_broken_springs();
-        self.report = outcome.inspect_err(|_| self.restore_joints(joints))?;
+        self.report = outcome.inspect_err(|_| {
+            self.restore_joints(joints);
+            self.undo_cues(&cued);
+        })?;
         if is_enclosed && self.report.substeps > 0 {
             self.report.rescued = self.return_escapees(end);
         }
         self.wrap_balls(seconds);
         self.count_step(seconds, self.report);
+        self.model.balls.turn(&spins, seconds);
+        self.report_touches(seconds as f32);
+        self.end_cues(&cued);
         self.drain_sinks(seconds as f32);
         self.run_emitters(seconds, None);
         Ok(self.report)
@@ -124,6 +143,7 @@ impl Core {
         self.model.frame += 1;
         self.model.whereabouts.note_step(report.substeps > 0);
         self.model.forces.clear();
+        self.model.torques.clear();
     }
 
     pub fn clear_broken_springs(&mut self) {

@@ -4,7 +4,7 @@
 use super::Core;
 use crate::math::{Bounds, Tree, Vec3, Vector};
 use crate::model::Placed;
-use crate::model::ball::Balls;
+use crate::model::balls::Balls;
 use crate::model::obstacle::Frame;
 use crate::{Body, Method, Shape};
 
@@ -32,7 +32,7 @@ impl Core {
     /// Notes where the balls start out, and returns whether any obstacle will have to keep them in.
     pub(super) fn note_starts(&mut self) -> bool {
         let is_enclosed = self.model.settings.method == Method::Robust && !self.containers().is_empty();
-        if is_enclosed {
+        if is_enclosed || self.may_have_sensors() {
             self.starts.copy_from(&self.model.balls.positions);
         }
         is_enclosed
@@ -57,8 +57,7 @@ impl Core {
                 let (point, details) = (now.point_to_shape(balls.positions.get(index)), balls.table.items[index]);
                 let has_escaped = !placed.solid.acts_on(point, 0.0)
                     && placed.solid.acts_on(before.point_to_shape(self.starts.get(index)), 0.0);
-                let is_kept =
-                    !details.pinned && balls.radii[index] > 0.0 && details.groups.meets(placed.obstacle.groups);
+                let is_kept = !details.pinned && balls.radii[index] > 0.0 && placed.obstacle.stops(details.groups);
                 if has_escaped && is_kept {
                     let (position, velocity) =
                         put_back(placed, now, point, balls.velocities.get(index), balls.radii[index]);

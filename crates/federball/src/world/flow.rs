@@ -2,7 +2,7 @@
 
 use super::Core;
 use crate::math::{Bounds, Placings, Random, SpatialIndex, Tree, Vec3, Vector};
-use crate::model::ball::Balls;
+use crate::model::balls::Balls;
 use crate::{AnyDim, Ball, Emitter, Event, Groups};
 
 /// Places tried for one ball. Each lies farther to the side than the last.
@@ -111,20 +111,25 @@ impl Core {
                     break;
                 }
                 let age = ((progress.due - number as f64).max(0.0) / f64::from(emitter.rate)) as f32;
-                let random = Random::new(emitter.seed, progress.attempts.wrapping_add(number));
+                let mut random = Random::new(emitter.seed, progress.attempts.wrapping_add(number));
                 let crowd = crowd.get_or_insert_with(|| self.crowd_at_mouths(seconds as f32));
                 let is_taken = |position, radius| {
                     own.block(position, radius, CLEARANCE)
                         || crowd.blocks(&self.model.balls, position, radius, emitter.groups)
                 };
-                let added = self
-                    .find_room(&emitter, age, random, is_taken)
-                    .and_then(|ball| Some((self.add_ball(&ball).ok()?, ball)));
+                let added = self.find_room(&emitter, age, &mut random, is_taken).and_then(|ball| {
+                    let ids = match emitter.clump {
+                        Some(clump) => self.add_fused(&clump.in_place_of(ball, &mut random, self.model.dimensions)),
+                        None => self.add_ball(&ball).map(|id| vec![id]),
+                    };
+                    Some((ids.ok()?, ball))
+                });
                 failures = if added.is_some() { 0 } else { failures + 1 };
-                if let Some((id, ball)) = added {
+                if let Some((ids, ball)) = added {
                     own.add(Vector(ball.position), ball.radius);
                     progress.emitted = progress.emitted.saturating_add(1);
-                    self.events.push(Event::Emitted { emitter: self.model.emitters.ids[place], ball: id });
+                    let emitter = self.model.emitters.ids[place];
+                    self.events.extend(ids.into_iter().map(|ball| Event::Emitted { emitter, ball }));
                 }
             }
             if let Some(crowd) = &mut crowd {
@@ -159,7 +164,7 @@ impl Core {
         &self,
         emitter: &Emitter<AnyDim>,
         age: f32,
-        mut random: Random,
+        random: &mut Random,
         is_taken: impl Fn(Vec3, f32) -> bool,
     ) -> Option<Ball<AnyDim>> {
         let (mouth, launch, gravity) = (Vector(emitter.position), Vector(emitter.velocity), self.model.gravity);
@@ -176,6 +181,10 @@ impl Core {
             is_free.then_some(position)
         })?;
         let ball = Ball::new(position.0, radius).velocity((launch + gravity * age).0);
-        Some(Ball { color: emitter.color, ..ball.material(emitter.material).groups(emitter.groups) })
+        Some(Ball {
+            color: emitter.color,
+            rotation: emitter.rotation,
+            ..ball.material(emitter.material).groups(emitter.groups)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The wind and the fluids.
 
 use super::World;
-use crate::model::outward;
+use crate::model::{check, outward};
 use crate::{Dimension, Fluid, FluidId, Result, limits};
 
 impl<D: Dimension> World<D> {
@@ -14,6 +14,18 @@ impl<D: Dimension> World<D> {
     pub fn set_wind(&mut self, wind: D::Vector) -> Result<()> {
         let wind = self.checked("wind", wind)?;
         self.core.disturbed |= std::mem::replace(&mut self.core.model.wind, wind) != wind;
+        Ok(())
+    }
+
+    /// The density with which the air presses on the faces of cloth, and in 2D on ropes; 0 by default.
+    pub fn air_density(&self) -> f32 {
+        self.core.model.air_density
+    }
+
+    /// Changes [`air_density`](Self::air_density).
+    pub fn set_air_density(&mut self, air_density: f32) -> Result<()> {
+        check::between("air_density", air_density, 0.0, limits::STRENGTH)?;
+        self.core.disturbed |= std::mem::replace(&mut self.core.model.air_density, air_density) != air_density;
         Ok(())
     }
 

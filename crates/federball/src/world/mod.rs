@@ -6,6 +6,8 @@ mod clumps;
 mod core;
 mod enclosure;
 mod flow;
+mod grabs;
+mod hinges;
 mod media;
 mod obstacles;
 mod periodic;
@@ -13,10 +15,12 @@ mod queries;
 mod readings;
 #[cfg(feature = "snapshots")]
 mod saved;
+mod schedules;
 mod sources;
 mod springs;
 mod stirring;
 mod tethers;
+mod touches;
 
 use std::marker::PhantomData;
 
@@ -113,6 +117,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// Advances the world by one frame of `seconds`, usually 1/60. The engine divides it into substeps by itself.
+    /// A step of zero, as in a paused game, changes nothing and has no events.
     ///
     /// It fails with [`Error::Diverged`] if a ball flies off to infinity, as under the textbook method, and with
     /// [`Error::Limit`] if very many balls are heaped on one spot. The balls and the time then stay as they were.

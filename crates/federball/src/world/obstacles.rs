@@ -40,6 +40,21 @@ impl Core {
         Ok(())
     }
 
+    /// Changes the motion of the obstacle at a place, from where it is now.
+    pub(super) fn steer(&mut self, place: usize, change: impl FnOnce(&mut Obstacle<AnyDim>)) {
+        let (id, placed) = (self.model.obstacles.ids[place], &mut self.model.obstacles.items[place]);
+        placed.placement = placed.placement.advanced(&placed.obstacle, self.model.time);
+        self.model.whereabouts.obstacles.note_move(place);
+        let obstacle = Arc::make_mut(&mut placed.obstacle);
+        let moved = obstacle.moves();
+        change(obstacle);
+        if obstacle.moves() != moved {
+            let placed = placed.clone();
+            self.rearrange(&placed);
+            self.rouse_tethers(|_, tether| tether.obstacle == id);
+        }
+    }
+
     /// The place, position and speed of each obstacle that has a joint. A step changes them as it goes.
     pub fn joint_states(&self) -> Vec<(usize, f64, f64)> {
         let state = |&place: &u32| {
@@ -69,6 +84,8 @@ impl Core {
     fn rearrange(&mut self, placed: &Placed) {
         self.scenery.forget();
         self.containers = None;
+        self.sensors = None;
+        self.next_cue = placed.obstacle.schedule.first().map_or(self.next_cue, |cue| cue.time.min(self.next_cue));
         self.edited = true;
         self.rearranged = true;
         let frame = placed.frame(self.model.time);
@@ -125,23 +142,13 @@ impl<D: Dimension> World<D> {
         velocity: D::Vector,
         angular_velocity: D::Spin,
     ) -> Result<()> {
-        let (velocity, spin, time) =
-            (self.checked("velocity", velocity)?.0, D::spin_to_xyz(angular_velocity), self.time());
+        let (velocity, spin) = (self.checked("velocity", velocity)?.0, D::spin_to_xyz(angular_velocity));
         check::spin("angular_velocity", spin, self.dimensions())?;
         let place = self.core.model.obstacles.index(id)?;
-        let placed = &mut self.core.model.obstacles.items[place];
+        let placed = &self.core.model.obstacles.items[place];
         placed.obstacle.check_joint_motion(velocity, spin)?;
         if (placed.obstacle.velocity, placed.obstacle.angular_velocity) != (velocity, spin) {
-            placed.placement = placed.placement.advanced(&placed.obstacle, time);
-            self.core.model.whereabouts.obstacles.note_move(place);
-            let obstacle = Arc::make_mut(&mut placed.obstacle);
-            let moved = obstacle.moves();
-            (obstacle.velocity, obstacle.angular_velocity) = (velocity, spin);
-            if obstacle.moves() != moved {
-                let placed = placed.clone();
-                self.core.rearrange(&placed);
-                self.core.rouse_tethers(|_, tether| tether.obstacle == id);
-            }
+            self.core.steer(place, |obstacle| (obstacle.velocity, obstacle.angular_velocity) = (velocity, spin));
         }
         Ok(())
     }

@@ -36,6 +36,8 @@ impl Core {
         let widest = 2.0 * self.model.balls.radii.iter().copied().fold(0.0, f32::max);
         if !self.model.bodies.is_empty() {
             check::invalid("periodic", "holds balls and springs, but no soft or rigid bodies")
+        } else if !self.model.hinges.is_empty() {
+            check::invalid("periodic", "holds balls and springs, but no hinges")
         } else if FEWEST_DIAMETERS * widest > images.shortest_period() {
             let problem =
                 format!("must be at least {FEWEST_DIAMETERS} times as wide as any ball, but one is {widest} wide");

@@ -1,9 +1,12 @@
 use super::{Core, World};
 use crate::model::outward;
-use crate::{AnyDim, BodyId, BodyState, Contact, Dimension, Energy, Load, ObstacleId, Result, SpringId, SpringState};
+use crate::{
+    AnyDim, BallId, BodyId, BodyState, Collider, Contact, Dimension, Energy, Load, ObstacleId, Result, SpringId,
+    SpringState,
+};
 
 impl Core {
-    fn contacts(&self) -> Vec<Contact<AnyDim>> {
+    pub(super) fn contacts(&self) -> Vec<Contact<AnyDim>> {
         let mut contacts: Vec<_> = self.robust.contacts(&self.model).into_iter().map(Contact::ordered).collect();
         contacts.sort_by_key(|contact| (contact.ball, contact.other));
         contacts
@@ -30,6 +33,17 @@ impl<D: Dimension> World<D> {
     /// none.
     pub fn contacts(&self) -> Vec<Contact<D>> {
         self.core.contacts().into_iter().map(Contact::cast).collect()
+    }
+
+    /// Those of [`contacts`](Self::contacts) that one ball has, each with it as the first party. It takes as long as
+    /// listing all.
+    pub fn ball_contacts(&self, id: BallId) -> Result<Vec<Contact<D>>> {
+        self.ball_index(id)?;
+        let all = self.core.robust.contacts(&self.core.model).into_iter();
+        let seen = all.map(|contact| if contact.other == Collider::Ball(id) { contact.swapped() } else { contact });
+        let mut own = Vec::from_iter(seen.filter(|contact| contact.ball == id));
+        own.sort_by_key(|contact| contact.other);
+        Ok(own.into_iter().map(Contact::cast).collect())
     }
 
     /// For each ball, the normal forces of its contacts over its surface: force per area, and in 2D per length.

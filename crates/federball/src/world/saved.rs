@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Core;
 use crate::math::{Bounds, Vector};
-use crate::model::ball::{Details, Sleep};
+use crate::model::balls::{Details, Sleep};
 use crate::model::spring::Rigid;
 use crate::solver::{Changes, Robust, Saved, Scene};
 use crate::{BallId, StepReport, limits};

@@ -1,4 +1,5 @@
 use super::{Core, World};
+use crate::math::Random;
 use crate::model::check;
 use crate::model::sources::EmitterProgress;
 use crate::{AnyDim, Attractor, AttractorId, Ball, Dimension, Emitter, EmitterId, Flow, Result, Sink, SinkId};
@@ -12,9 +13,13 @@ impl Core {
     /// Also checks that its balls could be added now. A later edit may change that, so a snapshot is not held to it.
     fn admit_emitter(&mut self, emitter: Emitter<AnyDim>) -> Result<Emitter<AnyDim>> {
         let emitter = self.check_emitter(emitter)?;
-        let mass = |radius| self.weigh(&Ball::new(emitter.position, radius).material(emitter.material));
-        let [smallest, largest] = emitter.radius;
-        let sizes = [(smallest, mass(smallest)?), (largest, mass(largest)?)];
+        let balls = emitter.radius.into_iter().flat_map(|radius| {
+            let ball = Ball::new(emitter.position, radius).material(emitter.material);
+            emitter
+                .clump
+                .map_or(vec![ball], |clump| clump.in_place_of(ball, &mut Random::new(0, 0), self.model.dimensions))
+        });
+        let sizes = balls.map(|ball| Ok((ball.radius, self.weigh(&ball)?))).collect::<Result<Vec<_>>>()?;
         self.model.balls.admit(sizes.into_iter(), None).map(|()| emitter)
     }
 

@@ -1,8 +1,9 @@
 //! An edit wakes the sleepers that it touches, and no others.
 
 use super::Core;
+use crate::BallId;
 use crate::math::{Bounds, Tree};
-use crate::model::ball::Sleep;
+use crate::model::balls::{Details, Sleep};
 use crate::solver::tuning::ISLAND_GAP;
 
 impl Core {
@@ -19,6 +20,31 @@ impl Core {
         if details.pinned || details.sleep != Sleep::Awake {
             self.stir(balls.bounds(index).widened(ISLAND_GAP * balls.radii[index]));
         }
+    }
+
+    /// Wakes the sleepers that are tied to a driven ball, or in its way for `seconds`.
+    pub(super) fn stir_around_driven(&mut self, seconds: f32) {
+        let driven = Vec::from_iter(self.model.balls.driven());
+        self.model.balls.may_be_driven = !driven.is_empty();
+        if driven.is_empty() || self.report.sleeping == 0 {
+            return;
+        }
+        for index in driven {
+            let balls = &self.model.balls;
+            let reach = balls.velocities.get(index).length() * seconds + ISLAND_GAP * balls.radii[index];
+            self.stir(balls.bounds(index).widened(reach));
+        }
+        self.rouse_partners(|_, details| details.is_driven);
+    }
+
+    /// Wakes the sleepers that a spring or a hinge ties to a ball that is `chosen`.
+    pub(super) fn rouse_partners(&mut self, chosen: impl Fn(BallId, &Details) -> bool) {
+        let model = &self.model;
+        let details = |ball| &model.balls.table.items[model.index_of(ball)];
+        let ties = model.springs.items.iter().map(|joined| joined.spring.balls).chain(model.hinge_links());
+        let partners = ties.filter(|ends| ends.iter().any(|&end| chosen(end, details(end)))).flatten();
+        let sleepers = Vec::from_iter(partners.filter(|&ball| details(ball).sleep == Sleep::Asleep));
+        sleepers.into_iter().for_each(|ball| self.model.rouse(ball));
     }
 
     pub(super) fn rouse_stirred(&mut self) {

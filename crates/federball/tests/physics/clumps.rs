@@ -297,3 +297,26 @@ fn they_float_hang_and_land_beside_a_dormant_pile_as_they_do_alone() {
         [alone, beside].into_iter().for_each(|centers| assert_near(centers[place], expected, 0.01, place));
     }
 }
+
+#[test]
+fn a_fill_and_an_emitter_add_turned_copies_of_a_clump_that_overlap_nothing() {
+    for dimensions in BOTH {
+        let mut world = earth(dimensions, 0.2, 0.4);
+        world.wall(container(dimensions, Vec3::ZERO, [1.0, 3.0, 1.0]));
+        let peanut = ClumpShape::new(&[([0.0; 3], 1.0), ([2.0, 0.0, 0.0], 1.0)]).unwrap();
+        let fill = Fill::new(block(dimensions, Vec3::ZERO, [1.0, 2.0, 1.0]), 0.1).count(20).clump(peanut);
+        assert_eq!(world.fill(fill).unwrap().len(), 40);
+        assert!(world.overlap() < 1e-3);
+        world
+            .add_emitter(Emitter::new(flat(dimensions, [0.5, 2.5, 0.5]).into(), 0.1, 5.0).count(5).clump(peanut))
+            .unwrap();
+        let axes = |world: &AnyWorld| {
+            Vec::from_iter(world.bodies().map(|(_, it)| world.x(it.balls[1]) - world.x(it.balls[0])))
+        };
+        assert!(axes(&world).into_iter().sum::<Vec3>().length() < 0.5 * 20.0 * 0.1, "they point all ways");
+        world.run(3.0);
+        assert_eq!((world.bodies().len(), world.ball_ids().len()), (25, 50));
+        assert!(world.radii().iter().all(|radius| (radius - 0.05).abs() < 1e-6) && world.overlap() < 0.05);
+        assert!(axes(&world).iter().all(|axis| (axis.length() - 0.1).abs() < 1e-4));
+    }
+}

@@ -90,3 +90,26 @@ fn the_floor_of_a_tank_carries_a_pile_less_its_lift() {
     world.run(4.0);
     assert_close(world.obstacle_load(ObstacleId(0)).unwrap().force[1], -G * world.mass(), 0.01, "dry");
 }
+
+#[test]
+fn a_sheet_falls_flat_at_the_speed_of_a_plate_and_edge_on_as_in_a_vacuum() {
+    for dimensions in BOTH {
+        let fall = |across: Vec3| {
+            let mut world = earth(dimensions, 0.0, 0.0);
+            world.set_air_density(1.2).unwrap();
+            match dimensions {
+                2 => world.add_rope(Rope::new([0.0; 3], across.into()).spacing(0.1).mass(0.1).stiffness(1e3)),
+                _ => world.add_cloth(
+                    Cloth::new([0.0; 3], across.into(), [0.0, 0.0, 1.0]).spacing(0.1).mass(0.1).stiffness(1e3),
+                ),
+            }
+            .unwrap();
+            world.run(0.4);
+            -world.momentum()[1] / 0.1
+        };
+        let terminal = (2.0 * 0.1 * G / (1.2 * 1.2)).sqrt();
+        let expected = terminal * (G * 0.4 / terminal).tanh();
+        assert!((fall(Vec3::X) / expected - 1.0).abs() < 0.05, "{dimensions}D: {}", fall(Vec3::X));
+        assert!((fall(Vec3::Y) / (0.4 * G) - 1.0).abs() < 1e-3);
+    }
+}

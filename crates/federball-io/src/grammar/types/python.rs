@@ -14,7 +14,7 @@ fn declarations() -> Vec<Declaration> {
     // A method takes the required keys as its own arguments.
     let options = |name, path| table(name, path).keeping(|key| !key.required);
     let balls = |name| {
-        per_row(table(name, "ball").without(&["repeat"])).typed(&["color"], "ArrayLike").doc(
+        per_row(table(name, "ball").without(&["repeat"])).typed(&["color", "user_data"], "ArrayLike").doc(
             "An `ArrayLike` is one value for all balls, or one each. A colour may be red, green and blue up to 255.",
         )
     };
@@ -46,8 +46,14 @@ fn declarations() -> Vec<Declaration> {
         table("Motor", "peg.hinge.motor"),
         table("Hinge", "peg.hinge"),
         table("Slider", "peg.slider"),
+        options("BallHinge", "hinge"),
+        table("Cue", "peg.schedule").doc("An obstacle's motion from a set time on."),
+        table("ClumpShape", "fill.clump"),
         table("Repeat", "peg.repeat"),
-        options("Obstacle", "peg").extends(&["_Surface"]).doc("What every obstacle has."),
+        options("Obstacle", "peg")
+            .extends(&["_Surface"])
+            .typed(&["schedule"], "Sequence[Cue]")
+            .doc("What every obstacle has."),
         options("Mesh", "mesh").extends(&["Obstacle"]).typed(&["file"], "Path"),
         Declaration::new("_Body", "What every soft body has.", body_keys)
             .extends(&["_Surface", "_SpringTerms"])
@@ -56,8 +62,11 @@ fn declarations() -> Vec<Declaration> {
         body("Cloth", "cloth").without(&["corner", "u", "v"]),
         body("Balloon", "balloon"),
         body("Jelly", "jelly"),
-        options("Fill", "fill").extends(&["_Surface"]).typed(&["file"], "Path"),
-        options("Emitter", "emitter").extends(&["_Surface"]).typed(&["count"], "int | None"),
+        options("Fill", "fill").extends(&["_Surface"]).typed(&["clump"], "ClumpShape").typed(&["file"], "Path"),
+        options("Emitter", "emitter")
+            .extends(&["_Surface"])
+            .typed(&["clump"], "ClumpShape")
+            .typed(&["count"], "int | None"),
     ]
 }
 

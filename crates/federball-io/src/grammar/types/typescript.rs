@@ -28,6 +28,7 @@ fn declarations() -> [Vec<Declaration>; 2] {
             .typed(&["solver"], "Settings")
             .typed(&["view"], "SceneView")
             .typed(&["materials"], "Record<string, Material>")
+            .typed(&["hinge"], "readonly BallHinge[]")
             .typed(&["sink"], "readonly Box[]"),
         table("Settings", "solver"),
         table("Material", "material").doc(MATERIAL_DOC),
@@ -38,11 +39,14 @@ fn declarations() -> [Vec<Declaration>; 2] {
         body("Cloth", "cloth"),
         body("Balloon", "balloon"),
         table("Clump", "clump"),
+        table("ClumpShape", "fill.clump"),
+        table("BallHinge", "hinge"),
+        table("Cue", "peg.schedule").doc("An obstacle's motion from a set time on."),
         table("Fluid", "fluid"),
         table("Periodic", "periodic"),
         table("MaterialPair", "material_pair"),
         table("Motor", "peg.hinge.motor"),
-        table("Emitter", "emitter").extends(&["Surface"]),
+        table("Emitter", "emitter").extends(&["Surface"]).typed(&["clump"], "ClumpShape"),
         table("Attractor", "attractor"),
         OBSTACLES.iter().fold(Declaration::new("Obstacles", "Each kind of obstacle.", OBSTACLES), |kinds, key| {
             kinds.typed(&[key.name], pascal_case(key.name).leak())
@@ -54,13 +58,17 @@ fn declarations() -> [Vec<Declaration>; 2] {
         Declaration::new("Elastic", "What a spring has on its own or in a soft body.", SPRING_OPTIONS),
         Declaration::new("Soft", "What every soft body has.", body_keys).extends(&["Surface", "Elastic"]),
         body("JellyKeys", "jelly"),
-        table("FillKeys", "fill").extends(&["Surface"]),
+        table("FillKeys", "fill").extends(&["Surface"]).typed(&["clump"], "ClumpShape"),
         table("Muscle", "spring.muscle"),
         table("Shake", "peg.shake"),
         table("Hinge", "peg.hinge"),
         table("Slider", "peg.slider"),
         table("Repeat", "peg.repeat"),
-        table("Obstacle", "peg").keeping(|key| !key.required).extends(&["Surface"]).doc("What every obstacle has."),
+        table("Obstacle", "peg")
+            .keeping(|key| !key.required)
+            .extends(&["Surface"])
+            .typed(&["schedule"], "readonly Cue[]")
+            .doc("What every obstacle has."),
     ];
     let name = |key: &Key| if key.name == "mesh" { "MeshKeys".into() } else { pascal_case(key.name) };
     inner.extend(OBSTACLES.iter().map(|key| table(&name(key), key.name).extends(&["Obstacle"])));

@@ -7,11 +7,11 @@
 mod table;
 mod value;
 
-use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Placement, Tied};
+use federball::internals::{BallRecord, BodyRecord, EmitterProgress, Hinged, Placement, Tied};
 use federball::{
     AnyDim, Attractor, Ball, BallId, BodyKind, Emitter, Joint, Material, Motor, Obstacle, Settings, Shape, Sink, Spring,
 };
-use federball::{Fluid, MaterialId, MaterialPair, ObstacleId, Periodic, Tether};
+use federball::{Cue, Fluid, MaterialId, MaterialPair, ObstacleId, Periodic, Tether};
 use federball_draw::View;
 use table::{Field, Record, record};
 use value::Value;
@@ -42,11 +42,13 @@ record! {
     "frame" => state.frame,
     "gravity" => state.gravity,
     "air_drag" => state.air_drag,
+    "air_density" => state.air_density,
     "wind" => state.wind,
     "periodic" => state.periodic,
     "settings" => state.settings,
     "material_pairs" => state.material_pairs,
     "tethers" => state.tethers,
+    "hinges" => state.hinges,
     "fluids" => state.fluids,
     "materials" => state.materials,
     "balls" => state.balls,
@@ -57,7 +59,10 @@ record! {
     "emitters" => state.emitters,
     "sinks" => state.sinks,
     "forces" => state.forces,
+    "torques" => state.torques,
     "grab" => state.grab,
+    "later_grabs" => state.later_grabs,
+    "touches" => state.touches,
 }
 
 record! {
@@ -68,6 +73,7 @@ record! {
     "springs" => springs,
     "forces" => forces,
     "bounds" => bounds,
+    "y_down" => y_down,
     "yaw" => yaw,
     "pitch" => pitch,
 }
@@ -80,6 +86,7 @@ record! {
     "max_substeps" => max_substeps,
     "sleep" => sleep,
     "impact_events" => impact_events,
+    "touch_events" => touch_events,
 }
 
 impl Record for Material {
@@ -104,7 +111,11 @@ record! {
     "angular_velocity" => ball.angular_velocity,
     "radius" => ball.radius,
     "mass" => ball.mass,
+    "rotation" => ball.rotation,
     "pinned" => ball.pinned,
+    "gravity_scale" => ball.gravity_scale,
+    "drag" => ball.drag,
+    "user_data" => ball.user_data,
     "material" => ball.material,
     "groups" => ball.groups,
     "color" => ball.color,
@@ -168,6 +179,9 @@ record! {
     "mass" => 0.mass,
     "hinge" => 0.hinge,
     "slider" => 0.slider,
+    "schedule" => 0.schedule,
+    "kick" => 0.kick,
+    "sensor" => 0.sensor,
     "material" => 0.material,
     "groups" => 0.groups,
     "color" => 0.color,
@@ -186,6 +200,32 @@ record! {
     "limits" => limits,
     "motor" => motor,
     "position" => position,
+}
+
+record! {
+    Cue<AnyDim>, blank: Cue::new(0.0),
+    "time" => time,
+    "velocity" => velocity,
+    "angular_velocity" => angular_velocity,
+    "surface_velocity" => surface_velocity,
+    "shake" => shake,
+    "motor" => motor,
+}
+
+record! {
+    Hinged,
+    blank: Hinged {
+        balls: [BallId(0); 2],
+        joint: Joint::new(),
+        frames: [[0.0, 0.0, 0.0, 1.0]; 2],
+        arms: [ORIGIN; 2],
+        load: [ORIGIN; 2],
+    },
+    "balls" => balls,
+    "joint" => joint,
+    "frames" => frames,
+    "arms" => arms,
+    "load" => load,
 }
 
 record! {
@@ -250,6 +290,8 @@ record! {
     "spread" => 0.spread,
     "count" => 0.count,
     "seed" => 0.seed,
+    "clump" => 0.clump,
+    "rotation" => 0.rotation,
     "material" => 0.material,
     "groups" => 0.groups,
     "color" => 0.color,

@@ -3,7 +3,7 @@
 //! A shared column holds one value for all rows, so a field that a world does not use costs nothing for each ball.
 
 use federball::internals::Listed;
-use federball::{AnyDim, Joint, Material, MaterialPair, Motor, Periodic, Settings};
+use federball::{AnyDim, Cue, Joint, Material, MaterialPair, Motor, Periodic, Settings};
 use federball_draw::View;
 
 use super::value::{Value, read_bytes, write_bytes};
@@ -66,7 +66,7 @@ macro_rules! one_row {
         }
     )+};
 }
-one_row!(Contents, View, Settings, Material, MaterialPair, Joint<AnyDim>, Motor, Periodic<AnyDim>);
+one_row!(Contents, View, Settings, Material, MaterialPair, Joint<AnyDim>, Motor, Periodic<AnyDim>, Cue<AnyDim>);
 
 /// The list of each id's distance from the one before, the id that comes next, and a table with a row for each id.
 impl<R: Record> Value for Listed<R> {

@@ -1,7 +1,7 @@
 //! The values in a table's cells, in postcard's wire format. The bytes of a type never change.
 
-use federball::ObstacleId;
 use federball::{AnyDim, BallId, BodyId, BodyKind, Cell, Groups, Law, MaterialId, Method, Muscle, Shake, Shape};
+use federball::{ClumpShape, Collider, ObstacleId};
 use federball_draw::{Bounds, ColorBy, Theme};
 
 use crate::Result;
@@ -29,6 +29,7 @@ macro_rules! primitive {
     )+};
 }
 primitive!(bool, u8, u32, u64, usize, f32, f64, String, [bool; 3], [u8; 3], [u32; 3], [f32; 2], [f32; 3], [f32; 4]);
+primitive!([[f32; 3]; 2], [[f32; 4]; 2]);
 
 pub(super) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     bytes.len().write(out);
@@ -97,6 +98,31 @@ impl<const N: usize> Value for [BallId; N] {
             *ball = Value::read(input)?;
         }
         Ok(balls)
+    }
+}
+
+/// Whether it is an obstacle, and its id.
+impl Value for Collider {
+    fn write(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Ball(ball) => (false, ball.0).write(out),
+            Self::Obstacle(obstacle) => (true, obstacle.0).write(out),
+        }
+    }
+
+    fn read(input: &mut &[u8]) -> Result<Self> {
+        let (is_obstacle, id) = Value::read(input)?;
+        Ok(if is_obstacle { Self::Obstacle(ObstacleId(id)) } else { Self::Ball(BallId(id)) })
+    }
+}
+
+impl Value for ClumpShape<AnyDim> {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.balls().to_vec().write(out);
+    }
+
+    fn read(input: &mut &[u8]) -> Result<Self> {
+        Self::new(&Vec::read(input)?).map_err(damaged)
     }
 }
 

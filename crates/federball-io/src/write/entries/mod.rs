@@ -26,9 +26,9 @@ pub(crate) enum Motion {
 }
 
 /// `None` if `original` cannot stand for any of the world: it names files, or lists soft bodies ball by ball. So
-/// it is with springs to obstacles, whose ids the entries would not keep.
+/// it is with hinges and springs to obstacles, whose ids the entries would not keep.
 pub(crate) fn text(scene: &Scene, original: &str, motion: Motion) -> Option<String> {
-    if scene.world.tethers().len() > 0 {
+    if scene.world.tethers().len() + scene.world.hinges().len() > 0 {
         return None;
     }
     let mut head = Document::default();

@@ -34,6 +34,7 @@ impl Present<'_> {
             now.position = made.position;
             now.velocity = made.velocity;
             now.angular_velocity = made.angular_velocity;
+            now.rotation = made.rotation;
         }
         let weighs_the_same = is_near(now.mass.unwrap_or(0.0), made.mass.unwrap_or(0.0));
         now.mass = made.mass;

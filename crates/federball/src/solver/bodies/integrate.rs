@@ -112,7 +112,7 @@ fn run<S: Simd, const D: usize>(
     let mut exceeding = 0;
     for (block, records) in blocks.iter_mut().zip(records.as_chunks_mut::<LANES>().0) {
         match pass {
-            Pass::Integrate { .. } if block.awake == 0 => {}
+            Pass::Integrate { .. } if block.moving == 0 => {}
             Pass::Integrate { has_drag } => {
                 integrate(simd, block, records, fall.only(mask(simd, block.awake)), has_drag, substep);
             }
@@ -139,6 +139,7 @@ fn run<S: Simd, const D: usize>(
                 block.free_velocity.set(body.velocity - warm);
                 block.free_rim.set_spin(body.rim - warm_rim);
                 block.awake = bits(awake);
+                block.moving = bits(awake | (!body.activity.is_asleep() & body.velocity.length_squared().positive()));
                 body.scatter_velocity_and_rim(records, &IN_ORDER);
                 check_margin(simd, block, &body, substep);
             }
@@ -182,5 +183,5 @@ fn check_margin<S: Simd, const D: usize>(simd: S, block: &mut Block<D>, body: &M
     let (ahead, margin) = (simd.splat_f32x8(substep.look_ahead()), block.margin.get(simd));
     let swept = block.sweep_velocity.get(simd) * (ahead + substep.now);
     let strayed = block.sweep_offset.get(simd) + body.shift + body.velocity * ahead - swept;
-    block.exceeds_margin = bits((margin * margin).below(strayed.length_squared())) & block.awake;
+    block.exceeds_margin = bits((margin * margin).below(strayed.length_squared())) & block.moving;
 }

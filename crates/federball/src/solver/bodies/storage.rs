@@ -4,9 +4,10 @@ use super::index::{BodyIndex, ModelIndex, PerBody};
 use super::motion::{Activity, Ends, Motion, Record};
 use crate::laws::contact::Surface;
 use crate::math::lanes::{LANES, LaneBits, Pack, Packs, Row};
-use crate::math::{Real, Spin, Vector};
+use crate::math::{DVec3, Real, Spin, Vector};
 use crate::model::Model;
-use crate::model::ball::{Sleep, inertia_factor};
+use crate::model::ball::inertia_factor;
+use crate::model::balls::Sleep;
 use crate::model::material_pair::MaterialPairs;
 use crate::model::periodic::{Image, Images};
 use crate::solver::tuning::NEGLIGIBLE;
@@ -30,6 +31,8 @@ pub(in crate::solver) struct Block<const D: usize> {
     /// The rate at which drag slows it.
     pub drag: Pack,
     pub awake: LaneBits,
+    /// Those that are awake, or pinned with a velocity.
+    pub moving: LaneBits,
     /// Bodies that are about to leave their margin.
     pub exceeds_margin: LaneBits,
 }
@@ -69,12 +72,14 @@ pub(in crate::solver) struct SolverBodies<const D: usize> {
     pub blocks: Vec<Block<D>>,
     /// Each a [`Relief`](super::Relief).
     pub reliefs: PerBody<[Row; 1]>,
-    /// See [`Details::peak_stress`](crate::model::ball::Details::peak_stress).
+    /// See [`Details::peak_stress`](crate::model::balls::Details::peak_stress).
     pub peak_stresses: PerBody<f32>,
     /// The size of gravity.
     gravity: f32,
-    /// The size of the field at each body, if there are attractors.
+    /// The size of the field at each body, if that differs among them.
     field_strengths: Option<PerBody<f32>>,
+    /// Whether any ball has a gravity scale or a drag.
+    pub has_own_fields: bool,
     pub model_indices: PerBody<ModelIndex>,
     pub ids: PerBody<BallId>,
     /// Those of a periodic box, at the present positions.
@@ -142,6 +147,7 @@ impl<const D: usize> SolverBodies<D> {
             [[0.0; 4], surface.to_row()]
         }));
         self.former_drags.clear();
+        self.has_own_fields = model.balls.has_own_fields();
         let materials = || model.balls.table.items.iter().map(|ball| ball.material).collect();
         self.material_pairs = (!model.material_pairs.0.is_empty()).then(|| (model.material_pairs.clone(), materials()));
         self.reliefs.reset(self.records.len(), [[0.0; 4]]);
@@ -160,7 +166,7 @@ impl<const D: usize> SolverBodies<D> {
             let details = &balls.table.items[index];
             let radius = balls.radii[index];
             let inverse_mass = balls.inverse_mass(index);
-            let spins = radius > 0.0 && !balls.is_soft(index);
+            let spins = balls.can_spin(index);
             let motion = Motion {
                 velocity: balls.velocities.get(index).resize(),
                 rim: Spin::from_axial(balls.spins.get(index)) * radius,
@@ -186,15 +192,15 @@ impl<const D: usize> SolverBodies<D> {
     pub fn measure_field(&mut self, model: &Model) {
         self.gravity = model.gravity.length();
         let mut strengths = self.field_strengths.take().unwrap_or_default();
-        if !model.attractors.is_empty() || model.has_cohesion() {
+        if !model.attractors.is_empty() || model.has_cohesion() || self.has_own_fields {
             // Cohesion presses a ball on as a field would, so it has the same say in substeps and bounces.
             let clinging = |body: BodyIndex| {
                 let cohesion = model.ball_material(self.model_indices[body].get()).cohesion;
                 cohesion * self.radius(body) * self.motion(body).inverse_mass
             };
             strengths.clear();
-            strengths
-                .extend(self.indices().map(|body| model.field_strength(self.position(body).resize()) + clinging(body)));
+            let weight = |body| model.field_strength(self.model_indices[body].get(), self.position(body).resize());
+            strengths.extend(self.indices().map(|body| weight(body) + clinging(body)));
             self.field_strengths = Some(strengths);
         }
     }
@@ -215,7 +221,7 @@ impl<const D: usize> SolverBodies<D> {
         (&mut self.records, &self.properties, Field { gravity: self.gravity, strengths: self.field_strengths.as_ref() })
     }
 
-    /// Writes an awake body to the model at the end of a step, and leaves it as [`read`](Self::read) would find it.
+    /// Writes a body that moves to the model at the end of a step, and leaves it as [`read`](Self::read) would find it.
     ///
     /// Its velocity is the mean of those before and after the last solve, which belongs to the same instant as its
     /// position.
@@ -225,7 +231,11 @@ impl<const D: usize> SolverBodies<D> {
         let (motion, anchor, radius) = (self.motion(body), self.anchor(body), self.radius(body));
         let [velocity, rim] = self.before_last_solve[body];
         let velocity = flushed((velocity + motion.velocity) * 0.5);
-        let spin = flushed((rim + motion.rim) * 0.5) * (1.0 / radius).only(radius > 0.0);
+        // The ball of a soft body has only borrowed its spin, and a pinned one keeps its own to the bit.
+        let spin = match motion.inverse_inertia {
+            0.0 => Spin::from_axial(model.balls.spins.get(self.model_indices[body].get())),
+            _ => flushed((rim + motion.rim) * 0.5) * (1.0 / radius),
+        };
         let position = anchor + motion.shift;
         let shift = flushed(motion.shift - (position - anchor));
 
@@ -362,6 +372,11 @@ impl<const D: usize> SolverBodies<D> {
     #[inline(always)]
     pub fn position(&self, body: BodyIndex) -> Vector<f32, D> {
         self.anchor(body) + self.motion(body).shift
+    }
+
+    #[inline(always)]
+    pub fn precise_position(&self, body: BodyIndex) -> DVec3 {
+        DVec3::lifted(self.anchor(body)) + DVec3::lifted(self.motion(body).shift)
     }
 
     /// From one body to another, or to its nearest copy.

@@ -182,7 +182,7 @@ impl<const D: usize> NeighborList<D> {
             let is_swept = speed * horizon.remaining > SWEPT_SHARE_OF_MARGIN * thickness * radius;
             // The margin also covers the rounding of positions far from the origin.
             let rounding = 4.0 * f32::EPSILON * origin.0.iter().fold(0.0, |sum, part| sum + part.abs());
-            let margin = if motion.activity.is_pinned() { 0.0 } else { thickness * radius } + rounding;
+            let margin = if motion.activity.is_pinned() && speed == 0.0 { 0.0 } else { thickness * radius } + rounding;
             SweptSphere { origin, velocity: if is_swept { motion.velocity } else { Vector::ZERO }, radius, margin }
         }));
         // The copies of a sheared box move even if no ball does.

@@ -67,16 +67,17 @@ impl Fluids {
             if !(motion.activity.is_awake() && model.fluids.items.iter().any(is_near)) {
                 continue;
             }
-            let (now, bulkiness) =
-                (model.immersion(center, radius), self.bulkinesses[bodies.model_indices[body].get()]);
-            let lift =
-                model.ambient_field(center, now, bulkiness) - model.ambient_field(center, Default::default(), 0.0);
+            let index = bodies.model_indices[body].get();
+            let (now, bulkiness) = (model.immersion(center, radius), self.bulkinesses[index]);
+            let lift = model.ambient_field(index, center, now, bulkiness)
+                - model.ambient_field(index, center, Default::default(), 0.0);
             bodies.add_velocity(body, lift.resize() * (share * substep.h), Spin::ZERO);
-            bodies.add_drag(body, now.drag - now.share * model.air_drag);
+            bodies.add_drag(body, now.drag - now.share * model.air_drag_on(index));
 
             let ahead = model.immersion(center + motion.velocity.resize() * substep.look_ahead(), radius);
             let density = now.density.max(ahead.density);
-            let pushing = (bodies.field_strength(body) * density * bulkiness / radius).only(radius > 0.0);
+            let field = bodies.field_strength(body).max(model.gravity.length());
+            let pushing = (field * density * bulkiness / radius).only(radius > 0.0);
             // The lift changes over a radius, as the surface passes the ball.
             let crossing = ((ahead.share - now.share).abs() / substep.h).only(pushing > 0.0);
             let rate = falling_rate(pushing, model).max(now.drag.max(ahead.drag).max(crossing) / SMOOTH_PHASE);

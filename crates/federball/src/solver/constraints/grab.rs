@@ -1,7 +1,7 @@
 //! The pull on a grabbed ball: a critically damped spring, `a = −ω²·x − 2·ω·v`, with a force that walls can stand.
 
 use crate::math::{Vec3, Vector};
-use crate::model::Model;
+use crate::model::{Grab, Model};
 use crate::solver::tuning::{GRAB_FREQUENCY, GRAB_REACH};
 
 #[derive(Clone, Copy)]
@@ -21,14 +21,19 @@ impl GrabSpring {
         let body = model.balls.bodies[index].and_then(|body| model.bodies.get(body).ok());
         let mass =
             body.map_or(own_mass, |body| body.balls.iter().map(|&ball| model.balls.masses[model.index_of(ball)]).sum());
-        let own_mass =
-            body.filter(|body| body.rigid).map_or(own_mass, |body| model.least_mass_at(body, index).max(own_mass));
+        // The grabs on one body share it.
+        let is_fellow = |grab: &&Grab| model.balls.bodies[model.index_of(grab.ball)] == model.balls.bodies[index];
+        let hands = body.map_or(1, |_| model.grabs.iter().filter(is_fellow).count()) as f32;
+        let own_mass = body
+            .filter(|body| body.rigid)
+            .map_or(own_mass, |body| (model.least_mass_at(body, index) / hands).max(own_mass));
+        let (mass, gravity) = (mass / hands, model.gravity * model.balls.extras(index).gravity_scale);
         let longest = match model.balls.radii[index] {
             0.0 => f32::INFINITY,
             radius => GRAB_REACH * radius * (own_mass / mass).sqrt(),
         };
-        let strongest = mass * (GRAB_FREQUENCY * GRAB_FREQUENCY * longest + 2.0 * model.gravity.length());
-        Self { own_mass, mass, strongest, sag: model.gravity * (1.0 / (GRAB_FREQUENCY * GRAB_FREQUENCY)) }
+        let strongest = mass * (GRAB_FREQUENCY * GRAB_FREQUENCY * longest + 2.0 * gravity.length());
+        Self { own_mass, mass, strongest, sag: gravity * (1.0 / (GRAB_FREQUENCY * GRAB_FREQUENCY)) }
     }
 
     /// The mass that it must move over the ball's own, and the strongest acceleration of that mass.

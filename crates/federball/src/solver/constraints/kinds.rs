@@ -4,7 +4,7 @@ use super::bends::Bends;
 use super::grab::GrabSpring;
 use super::springs::Springs;
 use super::volumes::Volumes;
-use crate::math::Vector;
+use crate::math::{Spin, Vector};
 use crate::model::Model;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::context::{Iteration, Scene, Substep, WarmStart};
@@ -15,15 +15,20 @@ pub(in crate::solver) struct Constraints<const D: usize> {
     pub springs: Springs<D>,
     pub volumes: Volumes,
     pub bends: Bends,
-    grab: Option<GrabSpring>,
+    /// One for each of the model's grabs.
+    grabs: Vec<GrabSpring>,
 }
 
-/// Lets the attractors act for `seconds`.
+/// Lets the attractors act for `seconds`, and what balls have of their own of gravity and wind.
 pub(in crate::solver) fn attract<const D: usize>(bodies: &mut SolverBodies<D>, model: &Model, seconds: f32) {
-    if !model.attractors.is_empty() {
+    if !model.attractors.is_empty() || bodies.has_own_fields {
         for body in bodies.indices() {
-            let attraction = model.attraction(bodies.position(body).resize());
-            bodies.add_velocity(body, attraction.resize() * seconds, Vector::ZERO);
+            let own = model.balls.extras(bodies.model_indices[body].get());
+            let mut field = model.attraction(bodies.position(body).resize());
+            if bodies.has_own_fields {
+                field = field * own.gravity_scale + model.gravity * (own.gravity_scale - 1.0) + model.wind * own.drag;
+            }
+            bodies.add_velocity(body, field.resize() * seconds, Vector::ZERO);
         }
     }
 }
@@ -55,7 +60,7 @@ impl<const D: usize> Constraints<D> {
 
     /// Reads what the model may change from step to step without an edit.
     pub fn begin_step(&mut self, model: &Model, substep: &Substep) {
-        self.grab = model.grab.map(|grab| GrabSpring::on(model, model.index_of(grab.ball)));
+        self.grabs = model.grabs.iter().map(|grab| GrabSpring::on(model, model.index_of(grab.ball))).collect();
         self.springs.begin_step(model, substep);
     }
 
@@ -76,10 +81,15 @@ impl<const D: usize> Constraints<D> {
         for &(ball, force) in &model.forces {
             bodies.add_impulse(bodies.with_id(ball, model), force.resize() * seconds);
         }
+        for &(ball, torque) in &model.torques {
+            let body = bodies.with_id(ball, model);
+            let per_torque = bodies.motion(body).inverse_inertia / bodies.radius(body).max(f32::MIN_POSITIVE);
+            bodies.add_velocity(body, Vector::ZERO, Spin::from_axial(torque) * (per_torque * seconds));
+        }
         self.volumes.apply_forces(bodies, model, seconds);
         self.bends.apply_forces(bodies, seconds, substep.h);
         self.springs.apply_forces(bodies, model, seconds, substep);
-        if let Some((grab, spring)) = model.grab.zip(self.grab) {
+        for (grab, spring) in model.grabs.iter().zip(&self.grabs) {
             let body = bodies.with_id(grab.ball, model);
             let (motion, away) = (bodies.motion(body), bodies.anchor(body) - grab.target.resize());
             bodies.add_impulse(body, spring.impulse(away + motion.shift, motion.velocity, substep.h) * share);

@@ -28,6 +28,8 @@ pub(in crate::solver) struct Contacts<const D: usize> {
     pub adjacency: Adjacency,
     /// Of all impulses between balls in this step, if there is a periodic box.
     pub virial: Virial,
+    /// For balls of soft bodies, the normal crossed with the impulse of each impact in this substep.
+    pub impact_couples: Vec<(crate::solver::bodies::ModelIndex, crate::math::Spin<f32, D>)>,
     pub cache: ContactCache,
     /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
     pub is_cached: bool,

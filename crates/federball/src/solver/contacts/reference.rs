@@ -129,6 +129,12 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
+    /// The speed that a bumper adds to the rebound.
+    #[inline]
+    pub fn kick(&self, contact: ContactRef) -> f32 {
+        if let Other::Obstacle(ordinal) = contact.other { self.with_obstacle(contact.body, ordinal).kick } else { 0.0 }
+    }
+
     /// What an impact multiplies the impulse by that would just stop its slip: `1 + β` (Walton 1993).
     pub fn reversal(&self, contact: ContactRef, bodies: &SolverBodies<D>, model: &Model) -> f32 {
         let of_ball = |body: BodyIndex| model.ball_material(bodies.model_indices[body].get());
@@ -163,7 +169,8 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    /// Counts an impulse on the second party towards an obstacle's load, or towards the stress in a periodic box.
+    /// Counts an impulse on the second party towards an obstacle's load, or towards the stress in a periodic box, and
+    /// towards the couples on soft bodies.
     pub fn add_to_load(
         &mut self,
         contact: ContactRef,
@@ -171,6 +178,9 @@ impl<const D: usize> Contacts<D> {
         normal: Vector<f32, D>,
         bodies: &SolverBodies<D>,
     ) {
+        for body in contact.bodies().filter(|&body| bodies.surface(body).bounce == 0.0) {
+            self.impact_couples.push((bodies.model_indices[body], normal.cross(impulse)));
+        }
         match contact.other {
             Other::Obstacle(ordinal) => {
                 self.with_obstacle_mut(contact.body, ordinal).unreported +=

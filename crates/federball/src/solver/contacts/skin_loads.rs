@@ -56,7 +56,7 @@ impl<const D: usize> SkinLoad<D> {
         for (party, lever) in self.levers.into_iter().filter(|&(_, lever)| lever != 0.0) {
             let mut ball = bodies.motion(party);
             if ball.activity.is_awake() {
-                ball.apply_impulse(self.impulse.linear * lever, self.impulse.angular * lever.min(0.0), mass);
+                ball.apply_impulse(self.impulse.linear * lever, self.impulse.angular * -lever.abs(), mass);
                 bodies.set_motion(party, ball);
             }
         }

@@ -1,13 +1,14 @@
 //! Contacts that touch and approach at one instant, and their common impact.
 //!
 //! Each contact's impulse on its own is Newton's, `J = (1 + e)·m·u`, for the approach `u` and the reduced mass `m`.
+//! A bumper adds its kick to `(1 + e)·u`.
 //! Together they change the velocities by `Δ`, and the cluster moves by `v ← v + s·Δ`, with `s = Σ J·(1 + e)·u / Σ M·Δ²`.
 //! With one restitution throughout this is a reflection in the metric of the masses `M`: exact in energy, and blind to
 //! order (Smith and others 2012, "Reflections on Simultaneous Impact").
 
 use super::time_of_impact::Instant;
 use crate::Event;
-use crate::math::{Spin, Vector};
+use crate::math::{Real, Spin, Vector};
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::contacts::{ContactRef, Contacts};
 use crate::solver::context::{Scene, Substep};
@@ -77,7 +78,7 @@ impl<const D: usize> Cluster<D> {
     fn relative_velocity(&self, impact: &Impact<D>, bodies: &SolverBodies<D>, scene: &Scene, h: f32) -> Vector<f32, D> {
         let true_velocity = |body: BodyIndex| {
             let motion = bodies.motion(body);
-            let field = scene.model.gravity + scene.model.attraction(bodies.position(body).resize());
+            let field = scene.model.weight_field(bodies.model_indices[body].get(), bodies.position(body).resize());
             motion.velocity + field.resize() * if motion.activity.is_awake() { self.time - 0.5 * h } else { 0.0 }
         };
         let body = impact.contact.body;
@@ -105,7 +106,8 @@ impl<const D: usize> Cluster<D> {
         for number in 0..self.impacts.len() {
             let impact @ Impact { contact, at, .. } = self.impacts[number];
             let approach = -self.relative_velocity(&impact, bodies, scene, substep.h).dot(at.normal);
-            let change = (1.0 + contacts.surface(contact, bodies).restitution) * approach.max(0.0);
+            let change = (1.0 + contacts.surface(contact, bodies).restitution) * approach.max(0.0)
+                + contacts.kick(contact).only(approach > 0.0);
             let impulse = change / contact.bodies().map(|body| bodies.motion(body).inverse_mass).sum::<f32>();
             work += f64::from(impulse) * f64::from(change);
             self.impacts[number].impulse = impulse;

@@ -52,7 +52,7 @@ impl<const D: usize> Blow<D> {
         let Impact { contact, at, .. } = self.impact;
         let surface = |body, outward| {
             let motion = rigid.clumps.motion(body, 0.0, bodies);
-            let field = scene.model.gravity + scene.model.attraction(bodies.position(body).resize());
+            let field = scene.model.weight_field(bodies.model_indices[body].get(), bodies.position(body).resize());
             motion.velocity + field.resize() * late.only(motion.activity.is_awake()) + motion.rim.turning(outward)
         };
         let gained = self.mechanism.map_or(DVec3::ZERO, |Struck { place, lever, speed, .. }| {
@@ -94,7 +94,8 @@ impl<const D: usize> Cluster<D> {
         for blow in &mut blows {
             let (before, surface) =
                 (approach(blow, upkeep, scene), upkeep.contacts.surface(blow.impact.contact, upkeep.bodies));
-            let change = f64::from(1.0 + surface.restitution) * before.max(0.0);
+            let kick = upkeep.contacts.kick(blow.impact.contact).only(before > 0.0);
+            let change = f64::from(1.0 + surface.restitution) * before.max(0.0) + f64::from(kick);
             let mobility = blow.mobility(blow.impact.at.normal, upkeep.rigid, upkeep.bodies);
             blow.impact.impulse = if mobility > 0.0 { (change / mobility) as f32 } else { 0.0 };
             work += f64::from(blow.impact.impulse) * change;

@@ -42,7 +42,8 @@ impl Border {
             // Accelerations, since the square of a force could leave the range of `f32`.
             let (index, center) = (bodies.model_indices[body].get(), bodies.position(body).resize());
             let immersion = model.immersion(center, bodies.radius(body));
-            let mut net: Vector<f32, D> = model.ambient_field(center, immersion, model.bulkiness(index)).resize();
+            let mut net: Vector<f32, D> =
+                model.ambient_field(index, center, immersion, model.bulkiness(index)).resize();
             let (mut all, mut largest) = (0.0, 0.0f32);
             for contact in contacts.of(body) {
                 let acceleration = contacts.velocity_change(contact, bodies) * (1.0 / h);

@@ -18,7 +18,8 @@ use crate::BallId;
 use crate::collide::Filter;
 use crate::math::{UnionFind, Vec3};
 use crate::model::Model;
-use crate::model::ball::{Details, Sleep};
+use crate::model::balls::{Details, Sleep};
+use crate::model::hinge::Hinged;
 
 /// What is true of any body of an island.
 #[derive(Clone, Copy, Default)]
@@ -79,6 +80,16 @@ fn is_still<const D: usize>(contact: &ObstacleContact<D>, bodies: &SolverBodies<
     speed <= QUIET_SPEED * radius * rest_rate(bodies.field_strength(contact.body), radius, model)
 }
 
+/// Whether a hinge's motor runs, or a ball spins on it, as one may that is otherwise quiet.
+fn is_turning<const D: usize>(hinged: &Hinged, bodies: &SolverBodies<D>, model: &Model) -> bool {
+    let spins = |body: BodyIndex| {
+        let (radius, field) = (bodies.radius(body), bodies.field_strength(body));
+        bodies.motion(body).rim.length() > RATTLING * QUIET_SPEED * radius * rest_rate(field, radius, model)
+    };
+    hinged.joint.motor.is_some_and(|motor| motor.speed != 0.0)
+        || hinged.balls.into_iter().any(|ball| spins(bodies.with_id(ball, model)))
+}
+
 impl Islands {
     fn of(&mut self, body: BodyIndex) -> &mut Island {
         &mut self.islands[BodyIndex(self.sets.root(body.0))]
@@ -133,7 +144,8 @@ impl Islands {
         touching.for_each(|(_, pair)| join(pair));
         let springs = constraints.springs.ends().map(|ends| ends.map(|end| bodies.at(end)));
         let faces = contacts.loaded_on_skins().flat_map(|[first, others @ ..]| others.map(|other| [first, other]));
-        let rigid = model.rigid_links().map(|ends| ends.map(|ball| bodies.with_id(ball, model)));
+        let rigid =
+            model.rigid_links().chain(model.hinge_links()).map(|ends| ends.map(|ball| bodies.with_id(ball, model)));
         for pair in springs.chain(faces).chain(rigid) {
             join(pair);
             pair.into_iter().for_each(|body| self.is_tied[body] = true);
@@ -184,8 +196,11 @@ impl Islands {
             self.is_tied[body] = true;
         }
         let muscles = links.constraints.springs.muscle_ends().flatten().map(|end| bodies.at(end));
-        let pulled = model.forces.iter().map(|force| force.0).chain(model.grab.map(|grab| grab.ball));
-        let driven = muscles.chain(pulled.map(|ball| bodies.with_id(ball, model)));
+        let pulled =
+            model.forces.iter().chain(&model.torques).map(|it| it.0).chain(model.grabs.iter().map(|it| it.ball));
+        let turning = model.hinges.items.iter().filter(|hinged| is_turning(hinged, bodies, model));
+        let driven = muscles
+            .chain(pulled.chain(turning.flat_map(|hinged| hinged.balls)).map(|ball| bodies.with_id(ball, model)));
         for body in bodies.indices().filter(|&body| !is_drowsy(details(body))).chain(driven) {
             if is_awake(body) {
                 self.flood.mark(body, WAKEFUL_LAYERS);

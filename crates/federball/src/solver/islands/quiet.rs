@@ -2,7 +2,7 @@
 
 use crate::math::Vec3;
 use crate::model::Model;
-use crate::model::ball::Sleep;
+use crate::model::balls::Sleep;
 use crate::solver::bodies::{ModelIndex, SolverBodies};
 use crate::solver::context::Scene;
 use crate::solver::tuning::*;
@@ -114,7 +114,7 @@ pub(in crate::solver) fn write_bodies<const D: usize>(bodies: &mut SolverBodies<
                 Some(time) if details.sleep == Sleep::Awake => details.quiet_time + time,
                 _ => 0.0,
             };
-        } else if activity.is_awake() {
+        } else if activity.is_awake() || model.balls.table.items[index].is_driven {
             bodies.write(body, model);
         }
         model.balls.table.items[index].sleep = if activity.is_asleep() { Sleep::Asleep } else { Sleep::Awake };

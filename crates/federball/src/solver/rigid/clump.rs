@@ -41,11 +41,6 @@ pub(super) struct Clump {
     pub unsettled_until: u32,
 }
 
-#[inline(always)]
-fn position<const D: usize>(body: BodyIndex, bodies: &SolverBodies<D>) -> DVec3 {
-    DVec3::lifted(bodies.anchor(body)) + DVec3::lifted(bodies.motion(body).shift)
-}
-
 impl Clump {
     pub fn new(members: Vec<Member>) -> Self {
         let inverse_mass = 1.0 / members.iter().map(|member| member.mass).sum::<f64>();
@@ -60,14 +55,14 @@ impl Clump {
 
     /// Takes its form and its motion from its balls.
     pub fn read<const D: usize>(&mut self, bodies: &SolverBodies<D>) {
-        self.bulk.center = position(bodies.at(self.members[0].ball), bodies);
+        self.bulk.center = bodies.precise_position(bodies.at(self.members[0].ball));
         self.bulk = self.measure(bodies);
         let mut inertia = Inertia::default();
         self.reach = 0.0;
         for member in &mut self.members {
             let body = bodies.at(member.ball);
             let radius = bodies.radius(body);
-            member.arm = position(body, bodies) - self.bulk.center;
+            member.arm = bodies.precise_position(body) - self.bulk.center;
             inertia.add(member.mass, member.rim_inertia * f64::from(radius), member.arm);
             if radius > 0.0 {
                 self.reach = self.reach.max(member.arm.length() as f32 / radius);
@@ -92,7 +87,7 @@ impl Clump {
         let [mut moment, mut momentum, mut turning] = [DVec3::ZERO; 3];
         for member in &self.members {
             let body = bodies.at(member.ball);
-            let (arm, [velocity, rim]) = (position(body, bodies) - self.bulk.center, motion(body));
+            let (arm, [velocity, rim]) = (bodies.precise_position(body) - self.bulk.center, motion(body));
             let own = DVec3::lifted(velocity) * member.mass;
             moment += arm * member.mass;
             momentum += own;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::territory::Territories;
 use crate::math::Bounds;
 use crate::model::Model;
-use crate::model::ball::Sleep;
+use crate::model::balls::Sleep;
 use crate::solver::constraints::{self, Constraints};
 use crate::solver::substeps::{count, falling_rate, most};
 use crate::solver::tuning::{FEWEST_DORMANT, SMALLEST_BLOCK, ZONE_COST};

@@ -49,7 +49,7 @@ enum Claimant {
     Nobody,
 }
 
-/// The balls that springs or a body tie together, which are never parted.
+/// The balls that springs, hinges or a body tie together, which are never parted.
 struct Ties {
     sets: UnionFind,
     /// Empty if no ball is.
@@ -58,11 +58,12 @@ struct Ties {
 
 impl Ties {
     fn of(model: &Model) -> Self {
-        let count = if model.springs.is_empty() && model.bodies.is_empty() { 0 } else { model.balls.len() };
+        let count = if model.has_ties() { model.balls.len() } else { 0 };
         let mut ties = Self { sets: UnionFind::default(), is_tied: vec![false; count] };
         ties.sets.reset(count);
         let springs = model.springs.items.iter().map(|joined| &joined.spring.balls[..]);
-        for pair in springs.chain(model.bodies.items.iter().flat_map(|body| body.balls.windows(2))) {
+        let hinges = model.hinges.items.iter().map(|hinged| &hinged.balls[..]);
+        for pair in springs.chain(hinges).chain(model.bodies.items.iter().flat_map(|body| body.balls.windows(2))) {
             let [a, b] = [pair[0], pair[1]].map(|ball| model.index_of(ball));
             ties.sets.join(a as u32, b as u32);
             ties.is_tied[a] = true;

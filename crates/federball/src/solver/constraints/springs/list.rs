@@ -69,7 +69,8 @@ impl<const D: usize> Springs<D> {
         let balls = &model.balls;
         let mut degrees = vec![0u32; if model.springs.is_empty() { 0 } else { balls.len() }];
         self.drags.clear();
-        self.drags.resize(balls.len(), model.air_drag.into());
+        let air_drag = |index: usize| if balls.table.items[index].pinned { 0.0 } else { model.air_drag_on(index) };
+        self.drags.extend((0..balls.len()).map(air_drag).map(f64::from));
         self.links.clear();
         for (spring, joined) in (0..).zip(&model.springs.items) {
             let ends = joined.spring.balls.map(|ball| model.index_of(ball));

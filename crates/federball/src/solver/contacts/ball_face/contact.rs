@@ -2,7 +2,7 @@
 
 use crate::laws::contact::CachedContact;
 use crate::laws::volume::face_push;
-use crate::math::{Spin, Vec3, Vector, nearest_on_segment, nearest_on_triangle};
+use crate::math::{Vec3, Vector, nearest_on_segment, nearest_on_triangle};
 use crate::solver::bodies::{BodyIndex, SolverBodies};
 use crate::solver::contacts::SkinLoad;
 use crate::solver::contacts::cache::{CachedFace, ContactCache, FaceKey, Side};
@@ -101,7 +101,7 @@ impl<const D: usize> FaceContact<D> {
         };
         apply_to(self.body, -impulse.linear, -impulse.angular, mass);
         for corner in 0..D {
-            apply_to(self.corners[corner], impulse.linear, Spin::ZERO, mass * self.weights[corner]);
+            apply_to(self.corners[corner], impulse.linear, -impulse.angular, mass * self.weights[corner]);
         }
     }
 

@@ -135,8 +135,10 @@ impl<const D: usize> BallFace<D> {
             let last = contact.cached.impulse;
             let mut normal = point.solve_normal(&last, substep.closing_gap(), h);
             normal.impulse = normal.impulse.only(can_move);
-            let tangent_mass = 1.0 / (1.0 + mass * ball.inverse_inertia);
-            let friction = Friction { coefficient: contact.friction, rims: ball.rim, tangent_mass };
+            let spinning = (0..D).map(|corner| weights[corner] * weights[corner] * corners[corner].inverse_inertia);
+            let tangent_mass = 1.0 / (1.0 + mass * (ball.inverse_inertia + spinning.sum::<f32>()));
+            let rims = ball.rim + blend(corners.map(|corner| corner.rim), weights);
+            let friction = Friction { coefficient: contact.friction, rims, tangent_mass };
             contact.cached.impulse = substep.soften(point.solve_friction(&last, normal, 0.0, friction), &last);
             contact.weights = weights;
             contact.mass = mass;

@@ -20,6 +20,8 @@ pub(in crate::solver) struct ObstacleContact<const D: usize> {
     pub surface: Surface<f32>,
     pub cached: CachedContact<f32, D>,
     pub impact_threshold: f32,
+    /// Of a bumper. A soft body gets none.
+    pub kick: f32,
     pub is_moving: bool,
     /// Whether the ball is part of a rigid body, or the obstacle has a mass. The rigid bodies then solve it.
     pub(super) is_rigid: bool,
@@ -65,6 +67,7 @@ impl<const D: usize> ObstacleContact<D> {
             surface: scene.model.material_pairs.apply([ball.material, obstacle.material], mixed),
             cached,
             impact_threshold: 0.0,
+            kick: obstacle.kick * mixed.bounce,
             is_moving: obstacle.moves(),
             is_rigid: obstacle.mass.is_some() || ball.is_rigid,
             shake_rate: obstacle.shake_rate(),
@@ -118,7 +121,8 @@ impl<const D: usize> ObstacleContact<D> {
     /// Works out what depends on the anchor and the substep.
     pub(super) fn prepare(&mut self, bodies: &SolverBodies<D>, scene: &Scene, substep: &Substep) {
         let (radius, field_strength) = (bodies.radius(self.body), bodies.field_strength(self.body));
-        self.impact_threshold = impact_threshold(self.surface.restitution, radius, radius, field_strength, substep.h);
+        let threshold = impact_threshold(self.surface.restitution, radius, radius, field_strength, substep.h);
+        self.impact_threshold = threshold.only(self.kick == 0.0);
         if !self.is_moving && matches!(self.wall.piece(scene.model), Piece::Plane { .. }) {
             self.fixed_plane = None;
             self.locate(Vector::ZERO, bodies, scene);

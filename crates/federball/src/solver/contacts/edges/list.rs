@@ -111,10 +111,11 @@ impl<const D: usize> Edges<D> {
             if !(was_loaded || place.is_inner()) {
                 continue;
             }
-            let (mut velocity, mut inverse_mass) = (Vector::ZERO, 0.0);
+            let (mut velocity, mut rims, mut inverse_mass) = (Vector::ZERO, Spin::ZERO, 0.0);
             for (party, lever) in contact.levers(place.shares) {
                 let ball = bodies.motion(party);
                 velocity += ball.velocity * lever;
+                rims += ball.rim * lever.abs();
                 inverse_mass += ball.inverse_mass * lever * lever;
             }
             if let Across::Wall(wall) = contact.across {
@@ -154,7 +155,7 @@ impl<const D: usize> Edges<D> {
             let last = contact.cached.impulse;
             let mut normal = point.solve_normal(&last, substep.closing_gap(), h);
             normal.impulse = if can_move { normal.impulse } else { 0.0 };
-            let friction = Friction { coefficient: contact.friction, rims: Spin::ZERO, tangent_mass: 1.0 };
+            let friction = Friction { coefficient: contact.friction, rims, tangent_mass: 1.0 };
             contact.cached.impulse = substep.soften(point.solve_friction(&last, normal, 0.0, friction), &last);
             (contact.place, contact.mass) = (place, mass);
             contact.apply(bodies, 1.0);
