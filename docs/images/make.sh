@@ -30,6 +30,10 @@ crates 4
 paddle-wheel 4
 flag 4
 shear-cell 6
+soft-car 3.6
+pinball 6
+pond 4
+wet-sand 4
 LIST
 montage -background '#0e1120' -fill '#d5dbee' -pointsize 15 "${tiles[@]}" -tile 4x -geometry +4+6 -depth 8 -strip \
   docs/images/gallery.png

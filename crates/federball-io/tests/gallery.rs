@@ -225,6 +225,28 @@ fn the_flag_stands_out_downwind() {
 }
 
 #[test]
+fn the_soft_car_crosses_the_hills_on_its_wheels() {
+    let world = after("soft-car", 7.0);
+    let ([x, y, _], [rear, front]) =
+        (world.body_state(BodyId(0)).unwrap().center, [0, 1].map(|id| world.positions()[id]));
+    assert!(x > 9.0 && y > 0.5 * (rear[1] + front[1]) + 0.2 && front[0] > rear[0] + 0.8, "{x} {y} {rear:?} {front:?}");
+}
+
+#[test]
+fn pinballs_stay_on_the_table_until_they_drain_between_the_flippers() {
+    let mut world = open("pinball");
+    let (mut sensed, mut raised) = (0, 0.0f64);
+    while world.time() < 12.0 {
+        world.step(1.0 / 60.0).unwrap();
+        assert!(world.positions().iter().all(|&[x, y, _]| x.abs() < 1.2 && y < 4.0), "{:?}", world.positions());
+        sensed += world.touches().len();
+        raised = raised.max(world.obstacle(ObstacleId(1)).unwrap().hinge.unwrap().position);
+    }
+    let drained = world.sink_flow(federball::SinkId(0)).unwrap().balls;
+    assert!(sensed > 0 && drained > 0 && raised > 0.84, "{sensed} {drained} {raised}");
+}
+
+#[test]
 fn each_takes_more_entries_at_its_end() {
     for scene in built_in_scenes() {
         let mut lists = scene.text.split("\n[").next().unwrap().lines().filter(|line| line.contains("= ["));

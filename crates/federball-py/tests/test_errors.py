@@ -51,7 +51,7 @@ MISTAKES = [
     (lambda world: world.set_sink(0, max=(1, 1)), UnknownIdError, "no sink with id 0"),
     (lambda world: world.set_material(restitution=2), InputError, "`restitution`"),
     (lambda world: world.set_settings(method="fast"), InputError, "`method`"),
-    (lambda world: world.step(0), InputError, "`seconds`"),
+    (lambda world: world.step(-1), InputError, "`seconds`"),
     (lambda world: world.run(math.inf), InputError, "`seconds`"),
     (lambda world: world.run(1, frames=1), InputError, "not both"),
     (lambda world: world.run(1, fps=0), InputError, "`fps`"),

@@ -26,8 +26,8 @@ def choices(hint):
 def keys_of_hints(hints, path):
     for name, hint in hints.items():
         yield f"{path}.{name.removesuffix('_')}", choices(hint)
-        if is_typeddict(hint):
-            yield from keys_of_hints(get_type_hints(hint), f"{path}.{name}")
+        for table in filter(is_typeddict, [hint, *get_args(hint)]):
+            yield from keys_of_hints(get_type_hints(table), f"{path}.{name}")
 
 
 def keys_of_method(method, path):

@@ -75,6 +75,15 @@ test("in the lesson, as many balls swing out as were lifted, and the gas keeps i
   await page.close();
 });
 
+test("in the fruit game, two of a kind that meet merge", async (context) => {
+  cpSync(join(source, "examples"), join(entry, "../../examples"), { recursive: true });
+  const page = await openPage(context, browser, `${await serve(join(entry, "../.."))}/examples/fruit.html`);
+  await page.getByText("Score: 0").waitFor();
+  // The first two are alike. A click that comes too soon after another drops nothing.
+  while (!(await page.getByText(/Score: [1-9]/).isVisible())) await page.locator("canvas").click({ delay: 400 });
+  await page.close();
+});
+
 test("the three.js example runs under Vite with no settings, served and built", async (context) => {
   cpSync(join(source, "examples/three.html"), join(project, "index.html"));
   cpSync(join(source, "examples/three.js"), join(project, "three.js"));

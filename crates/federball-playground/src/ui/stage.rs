@@ -206,8 +206,10 @@ impl Stage {
         }
         let Some(Gesture { trail, .. }) = &self.gesture else { return };
         painter.add(match tool {
-            Tool::Jelly => Shape::rect_stroke(Rect::from_two_pos(trail[0], at), 6, stroke, egui::StrokeKind::Middle),
-            Tool::Balloon => Shape::circle_stroke(trail[0], trail[0].distance(at), stroke),
+            Tool::Jelly | Tool::Crate | Tool::Pool => {
+                Shape::rect_stroke(Rect::from_two_pos(trail[0], at), 6, stroke, egui::StrokeKind::Middle)
+            }
+            Tool::Balloon | Tool::Wheel => Shape::circle_stroke(trail[0], trail[0].distance(at), stroke),
             Tool::Rope | Tool::Spring => Shape::Vec(Shape::dashed_line(&[trail[0], at], stroke, 7.0, 5.0)),
             Tool::Cut => Shape::line(trail[trail.len().saturating_sub(24)..].to_vec(), Stroke::new(2.0, theme::ERROR)),
             _ => Shape::Noop,

@@ -19,7 +19,7 @@ const fn card(tool: Tool, name: &'static str, icon: Icon, key: Key, hint: &'stat
     ToolCard { tool, name, key, hint, icon }
 }
 
-pub const TOOLS: [ToolCard; 11] = [
+pub const TOOLS: [ToolCard; 14] = [
     card(Tool::Grab, "Grab", icons::GRAB, Key::G, "Drag a ball or a body and let go to throw it"),
     card(Tool::Pour, "Pour", icons::POUR, Key::P, "Hold to pour balls"),
     card(Tool::Stir, "Stir", icons::STIR, Key::S, "Drag through the balls to stir them"),
@@ -27,10 +27,25 @@ pub const TOOLS: [ToolCard; 11] = [
     card(Tool::Jelly, "Jelly", icons::JELLY, Key::J, "Tap to place a jelly, or drag out its size"),
     card(Tool::Rope, "Rope", icons::ROPE, Key::R, "Drag out a rope; it is tied to any ball at its ends"),
     card(Tool::Balloon, "Balloon", icons::BALLOON, Key::B, "Tap to place a balloon, or drag out its size"),
+    card(Tool::Crate, "Crate", icons::CRATE, Key::K, "Tap to place a rigid crate, or drag out its size"),
+    card(
+        Tool::Wheel,
+        "Wheel",
+        icons::WHEEL,
+        Key::D,
+        "Tap a body to give it a driven wheel, or a free spot for a paddle wheel",
+    ),
+    card(Tool::Pool, "Pool", icons::POOL, Key::A, "Drag out a pool of water, or tap to flood up to there"),
     card(Tool::Spring, "Spring", icons::SPRING, Key::L, "Drag from a ball to another, or to a spot to hang it from"),
     card(Tool::Pin, "Pin", icons::PIN, Key::N, "Tap a ball to pin it or to free it"),
     card(Tool::Cut, "Cut", icons::CUT, Key::C, "Drag across springs, ropes and bodies to cut them"),
-    card(Tool::Erase, "Erase", icons::ERASE, Key::E, "Drag over balls, springs, bodies and walls to remove them"),
+    card(
+        Tool::Erase,
+        "Erase",
+        icons::ERASE,
+        Key::E,
+        "Drag over balls, springs, bodies, walls and pools to remove them",
+    ),
 ];
 
 #[derive(Clone, Copy)]
@@ -77,7 +92,7 @@ impl ToolChoice {
             // There is always room for two lines, or the picture would jump when the tool changes.
             ui.set_height(30.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if !matches!(card.tool, Tool::Grab | Tool::Spring | Tool::Pin | Tool::Cut) {
+                if !matches!(card.tool, Tool::Grab | Tool::Pool | Tool::Spring | Tool::Pin | Tool::Cut) {
                     ui.spacing_mut().slider_width = 84.0;
                     ui.spacing_mut().interact_size.y = 18.0;
                     let size = ui.add(egui::Slider::new(&mut self.size, 0.4..=3.0).logarithmic(true).show_value(false));

@@ -59,6 +59,11 @@ pub(crate) struct Scenery {
 }
 
 impl Scenery {
+    /// A container acts on the ways that start inside it, so one that moves leaves those of an old list behind.
+    pub fn moves_a_container(&self, model: &Model) -> bool {
+        self.moving.iter().any(|&place| model.obstacles.items[place as usize].solid.enclosure.is_some())
+    }
+
     pub fn forget(&mut self) {
         self.is_current = false;
     }

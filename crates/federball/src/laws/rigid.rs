@@ -28,16 +28,21 @@ impl Inertia {
         DMat3([b.cross(c), c.cross(a), a.cross(b)].map(|row| row * (1.0 / (trace * a.dot(b.cross(c))))))
     }
 
-    /// The inverse for mass points, which in a row cannot turn about it. They count as in one if the least moment is below
-    /// `least`. The others are then `trace/2`, as is that about z in 2D.
-    pub fn inverse_across(self, least: f64, dimensions: usize) -> DMat3 {
-        let columns @ [a, b, c] = self.0.0;
+    /// Of mass points: that about z in 2D, which is `trace/2`, and in 3D between a third of the least and all of it.
+    pub fn least_moment(&self, dimensions: usize) -> f64 {
+        let [a, b, c] = self.0.0;
         let minors = b.cross(c).0[0] + c.cross(a).0[1] + a.cross(b).0[2];
+        if dimensions == 2 { 0.5 * self.trace() } else { a.dot(b.cross(c)) / minors.max(f64::MIN_POSITIVE) }
+    }
+
+    /// The inverse for mass points, which in a row cannot turn about it. They count as in one if their least moment is
+    /// below `least`. The others are then `trace/2`.
+    pub fn inverse_across(self, least: f64, dimensions: usize) -> DMat3 {
         let moment = 0.5 * self.trace();
-        if dimensions == 3 && a.dot(b.cross(c)) > least * minors {
+        if dimensions == 3 && self.least_moment(3) > least {
             self.inverse()
         } else if moment > 0.0 {
-            DMat3(columns.map(|column| column * (1.0 / (moment * moment))))
+            DMat3(self.0.0.map(|column| column * (1.0 / (moment * moment))))
         } else {
             DMat3::default()
         }

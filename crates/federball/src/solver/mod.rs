@@ -123,8 +123,9 @@ impl<const D: usize> Solver<D> {
         }
 
         let batches = self.contacts.pairs.batch_count();
-        let is_stale = edits == Edits::Structure || !scene.scenery.moving.is_empty();
-        if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, scene.seconds) {
+        let do_walls_move = !scene.scenery.moving.is_empty();
+        let is_stale = edits == Edits::Structure || scene.scenery.moves_a_container(scene.model);
+        if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, do_walls_move, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
             let horizon =
                 Horizon::of(scene.seconds, 0.0, self.substeps.expected_substep(&scene.model.settings, scene.seconds));
@@ -132,7 +133,7 @@ impl<const D: usize> Solver<D> {
         } else {
             self.broad_phase.list.publish(&mut self.bodies);
             self.bodies.measure_field(scene.model);
-            if edits == Edits::Obstacles {
+            if edits == Edits::Obstacles || do_walls_move {
                 scene.scenery.look_ahead(scene.model, scene.seconds);
                 self.contacts.relist_obstacles(&self.bodies, &mut self.broad_phase, scene);
             } else {
@@ -238,6 +239,7 @@ impl<const D: usize> Solver<D> {
     }
 
     fn relieve_overlap(&mut self, scene: &mut Scene, Pace { stats, substep, .. }: &Pace) {
+        self.hinges.relieve(&mut self.bodies, &mut self.rigid.clumps, substep);
         if stats.misfit > RELIEF_ONSET * substep.step.overlap_target || self.constraints.needs_relief() {
             self.upkeep().relieve(scene, substep);
             self.substeps.has_relieved = true;
@@ -255,7 +257,7 @@ impl<const D: usize> Solver<D> {
         self.air.apply_forces(&mut self.bodies, scene.model, share, substep);
         self.couples.apply_forces(&mut self.bodies, &mut self.contacts, &self.broad_phase.filter, scene.model, share);
         self.tethers.apply_forces(&mut self.bodies, &mut self.rigid, scene, share, substep);
-        self.hinges.apply_forces(&mut self.bodies, scene.model, share, substep);
+        self.hinges.apply_forces(&mut self.bodies, share, substep);
     }
 
     /// Damps the long waves, and lets the rate of substeps follow slow changes.
@@ -311,6 +313,7 @@ impl<const D: usize> Solver<D> {
         }
         self.contacts.pairs.solve(&mut self.bodies, substep);
         self.contacts.faces.solve(&mut self.bodies, substep);
+        self.couples.solve_balls(&mut self.bodies, &self.contacts, &self.broad_phase.filter, scene.model);
         self.constraints.solve_trusses(&mut self.bodies, scene, iteration, substep);
         self.contacts.edges.solve(&mut self.bodies, scene, iteration, substep);
         self.rigid.solve_pairs(&mut self.bodies, &mut self.contacts, substep);
@@ -322,6 +325,7 @@ impl<const D: usize> Solver<D> {
         }
         self.contacts.obstacles.solve(&mut self.bodies, &self.broad_phase.has_neighbors, scene, iteration, substep);
         self.rigid.solve_obstacles(&mut self.bodies, &mut self.contacts, scene, substep);
+        self.couples.solve_walls(&mut self.bodies, &self.contacts, &self.broad_phase.filter, scene.model, substep.h);
         self.constraints.springs.answer_contacts(&self.bodies, substep);
         if substep.step.reports_impacts {
             self.contacts.report_landings(&self.bodies, scene, substep);
@@ -345,6 +349,7 @@ impl<const D: usize> Solver<D> {
         self.contacts.report_loads(&self.bodies, scene);
         self.constraints.finish_step(&self.bodies, scene, substep.h);
         self.rigid.finish_step(scene);
+        self.hinges.finish_step(scene.model);
         islands::write_bodies(&mut self.bodies, scene);
         self.contacts.virial.report(scene.model, scene.seconds);
         if (scene.model.frame + 1).is_multiple_of(ZONING_INTERVAL) || Islands::is_due(scene.model, schedule.taken) {

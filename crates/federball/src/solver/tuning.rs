@@ -320,11 +320,13 @@ constants! {
     UNFOLDING: f32 = 0.1;
     /// Substeps in which a tether that is too stiff to ring makes up its stretch. With fewer, it would jerk its load.
     TETHER_SETTLING: f32 = 4.0;
-    /// The fewest balls that take the couple of friction on one of them. Fewer would be turned about as easily as the
-    /// ball is moved, and would shake.
-    FEWEST_IN_A_PATCH: u32 = 5;
-    /// The least moment of inertia about which they take one, over the ball's `m·r²`, for the same reason.
-    THINNEST_PATCH: f32 = 4.0;
+    /// The least moment of inertia of the balls that take the couple of friction on one of them, over that one's `m·r²`.
+    /// With less they would be turned about as easily as the ball is moved, and would shake.
+    THINNEST_PATCH: f32 = 8.0;
+    /// The farthest that the rim of a ball may turn in a substep by a couple that no obstacle has yet answered, in radii.
+    UNANSWERED_TURN: f32 = 0.01;
+    /// The most rings of balls around it that are taken in to reach that. A rope never does about its own axis.
+    PATCH_RINGS: u32 = 3;
     /// The frequency of the grab's spring, in radians a second: about as quick as a hand.
     GRAB_FREQUENCY: f32 = 20.0;
     /// The farthest that the grab's spring counts as stretched, in radii, so that walls can stand its force.
@@ -336,14 +338,20 @@ constants! {
     RIGID_JOLT: f32 = 1e-3;
     /// The most times that they are solved in a substep. Each round leaves about half of what was unsolved.
     RIGID_ROUNDS: u32 = 10;
-    /// The times that the hinges between balls are solved in a substep. With fewer, a chain of them stretches.
-    HINGE_ROUNDS: u32 = 4;
-    /// Substeps in which a hinge makes up a misfit. With fewer, it would jerk its load.
-    HINGE_SETTLING: f32 = 5.0;
-    /// The most of a misfit that counts, in radians or over the hinge's size, so that a party that was moved is not flung.
-    LONGEST_HINGE_MISFIT: f32 = 0.1;
-    /// Radians in a substep of the shaking that a hinge's load could give a party. It is unstable at 2.
-    HINGE_PHASE: f32 = 0.5;
+    /// The most times that the hinges between balls are solved in a substep. With fewer, a long chain of them stretches.
+    HINGE_ROUNDS: u32 = 16;
+    /// A change of a hinge's speeds, in radians or its sizes a substep, that is too small for another round.
+    HINGE_JOLT: f32 = 1e-6;
+    /// How far a hinge would part in a substep under its load alone, over its size.
+    HINGE_STRETCH: f32 = 0.01;
+    /// A hinge's misfit, in radians or over its size, that is left alone. It covers the rounding of its frames.
+    HINGE_MISFIT: f32 = 1e-5;
+    /// The farthest that closing a misfit moves a ball in a substep, in radii, and turns a party, in radians. More could
+    /// take it through a wall.
+    LONGEST_HINGE_RELIEF: f32 = 0.05;
+    /// Radians in a substep of the shaking that a hinge's load could give a party, which is unstable at 2. Where the
+    /// substeps cannot follow that or a party's spin, the hinge loses energy instead.
+    HINGE_PHASE: f32 = 1.0;
 
     // Sleep
 

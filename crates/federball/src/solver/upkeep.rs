@@ -45,7 +45,7 @@ impl<const D: usize> Upkeep<'_, D> {
         }
         self.bodies.measure_field(scene.model);
         self.broad_phase.list.predict(self.bodies, horizon);
-        self.broad_phase.list.policy.ends_with_step |= !scene.scenery.moving.is_empty();
+        self.broad_phase.list.policy.ends_with_step |= scene.scenery.moves_a_container(scene.model);
         scene.scenery.look_ahead(scene.model, horizon.remaining);
         self.build_lists(scene, step.start + f64::from(horizon.now), step)?;
         if edits == Edits::Structure && self.islands.sleeper_count > 0 {

@@ -43,7 +43,7 @@ fn a_bar_on_a_pinned_ball_swings_with_the_period_of_a_physical_pendulum() {
 fn a_double_pendulum_keeps_its_energy_and_stays_joined() {
     for dimensions in BOTH {
         let mut world = earth(dimensions, 0.0, 0.0);
-        let post = world.put(ball(Vec3::ZERO, 0.02).pinned(true));
+        let post = world.put(point(Vec3::ZERO, 1.0).pinned(true));
         let [upper, lower] = [0.0, 1.0].map(|x| bar(&mut world, Vec3::X * x, Vec3::X * (x + 1.0)));
         hinge(&mut world, [post, upper[0]], Vec3::ZERO, Joint::new());
         // In 3D the lower bar swings out of the plane.
@@ -55,6 +55,44 @@ fn a_double_pendulum_keeps_its_energy_and_stays_joined() {
             assert!(error.abs() < 0.01, "{dimensions}D at {}: {error}", world.time());
             assert!(world.x(upper[4]).distance(world.x(lower[0])) < 1e-3 && world.x(upper[0]).length() < 1e-3);
         });
+    }
+}
+
+#[test]
+fn a_chain_of_twenty_links_carries_a_load_of_thirty_and_gains_no_energy() {
+    for dimensions in BOTH {
+        let mut world = earth(dimensions, 0.0, 0.0);
+        let apart = Groups { member_of: 1, collides_with: 0 };
+        let mut joints = Vec::new();
+        let mut last = world.put(point(Vec3::ZERO, 1.0).pinned(true));
+        for link in 0..20 {
+            let ends = [0, 1].map(|end| Vec3::X * 0.2 * (link + end) as f32);
+            let balls =
+                ends.map(|end| world.put(ball(end, 0.05).mass(if link == 19 { 15.0 } else { 0.5 }).groups(apart)));
+            world.add_clump(&balls).unwrap();
+            hinge(&mut world, [last, balls[0]], ends[0], Joint::new());
+            joints.push([std::mem::replace(&mut last, balls[1]), balls[0]]);
+        }
+        let scale = f64::from(world.mass() * G * 4.0);
+        world.watch(3.0, |world| {
+            let stretch: f32 = joints.iter().map(|&[a, b]| world.x(a).distance(world.x(b))).sum();
+            let gain = world.energy().total() / scale;
+            assert!(stretch < 0.01 * 4.0 && (-0.05..0.005).contains(&gain), "{}: {stretch}, {gain}", world.time());
+        });
+    }
+}
+
+#[test]
+fn balls_on_long_arms_that_jam_in_a_pile_gain_no_energy() {
+    for dimensions in BOTH {
+        let mut world = Pit::new(dimensions, 80).build();
+        for pair in 0..8 {
+            let balls = [pair, 79 - 3 * pair].map(BallId);
+            let point = world.x(balls[0]).midpoint(world.x(balls[1])) + Vec3::X * 0.2;
+            hinge(&mut world, balls, point, Joint::new());
+        }
+        let start = world.energy().total();
+        world.watch(2.0, |world| assert_below(world.energy().total(), 1.01 * start, world.frame()));
     }
 }
 

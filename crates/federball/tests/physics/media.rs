@@ -98,9 +98,15 @@ fn a_sheet_falls_flat_at_the_speed_of_a_plate_and_edge_on_as_in_a_vacuum() {
             let mut world = earth(dimensions, 0.0, 0.0);
             world.set_air_density(1.2).unwrap();
             match dimensions {
-                2 => world.add_rope(Rope::new([0.0; 3], across.into()).spacing(0.1).mass(0.1).stiffness(1e3)),
+                2 => world.add_rope(
+                    Rope::new([0.0; 3], across.into()).spacing(0.1).mass(0.1).stiffness(1e3).bending_stiffness(0.2),
+                ),
                 _ => world.add_cloth(
-                    Cloth::new([0.0; 3], across.into(), [0.0, 0.0, 1.0]).spacing(0.1).mass(0.1).stiffness(1e3),
+                    Cloth::new([0.0; 3], across.into(), [0.0, 0.0, 1.0])
+                        .spacing(0.1)
+                        .mass(0.1)
+                        .stiffness(1e3)
+                        .bending_stiffness(0.2),
                 ),
             }
             .unwrap();

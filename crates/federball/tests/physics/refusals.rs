@@ -39,7 +39,9 @@ fn bad_worlds_and_obstacles() {
     let mut world = space(2, 0.0);
     assert_refused(AnyWorld::with_dimensions(4), "dimensions");
     assert_refused(World3::try_from(world.clone()), "dimensions");
-    [0.0, -1.0, f64::NAN, f64::INFINITY].into_iter().for_each(|seconds| assert_refused(world.step(seconds), "seconds"));
+    [1e-12, -1.0, f64::NAN, f64::INFINITY]
+        .into_iter()
+        .for_each(|seconds| assert_refused(world.step(seconds), "seconds"));
     assert_refused(world.set_gravity([f32::NAN; 3]), "gravity");
     assert_refused(world.set_air_drag(-1.0), "air_drag");
     assert_refused(world.set_settings(Settings::default().overlap(0.0)), "overlap");

@@ -27,9 +27,9 @@ fn when_a_spinning_body_meets_a_ball_or_another_body() {
                 round_body(&mut world, is_jelly, Vec3::X * 0.5, -Vec3::X, 8.0);
             }
             let before = world.angular_momentum()[2];
-            let [momentum, _] = first_body(&world);
+            let velocity = first_velocity(&world);
             world.run(0.7);
-            let exchanged = (first_body(&world)[0] - momentum).y.abs();
+            let exchanged = (first_velocity(&world) - velocity).y.abs();
             assert!(exchanged > 0.1, "friction must have acted");
             // Friction on the centres would lose that times a radius or two.
             let lost = (world.angular_momentum()[2] - before).abs() / (exchanged * world.radii()[0]);
@@ -38,10 +38,8 @@ fn when_a_spinning_body_meets_a_ball_or_another_body() {
     }
 }
 
-/// Its velocity and its centre.
-fn first_body(world: &AnyWorld) -> [Vec3; 2] {
-    let state = world.body_state(BodyId(0)).unwrap();
-    [state.velocity.into(), state.center.into()]
+fn first_velocity(world: &AnyWorld) -> Vec3 {
+    world.body_state(BodyId(0)).unwrap().velocity.into()
 }
 
 #[test]
@@ -54,10 +52,25 @@ fn about_the_floor_that_a_body_starts_to_roll_on() {
         let (before, mut pressing) = (world.angular_momentum()[2], 0.0);
         // The floor's push has a moment about the origin too, and its friction has none.
         world.watch_at(0.3, 2400.0, |world| {
-            pressing -= world.contacts().iter().map(|it| -it.point[0] * it.force[1]).sum::<f32>() / 2400.0;
+            pressing += world.contacts().iter().map(|it| it.point[0] * it.force[1]).sum::<f32>() / 2400.0;
         });
-        let exchanged = 1.0 - first_body(&world)[0].x;
+        let exchanged = 1.0 - first_velocity(&world).x;
         let lost = (world.angular_momentum()[2] - before - pressing).abs() / (exchanged * world.radii()[0]);
         assert!(exchanged > 0.3 && lost < 0.15, "{dimensions}D: {exchanged}, {lost}");
     }
+}
+
+#[test]
+fn a_stiff_rope_with_heavy_ends_comes_to_rest_on_a_thin_peg() {
+    let mut world = earth(2, 0.0, 0.6);
+    world.set_air_drag(2.0).unwrap();
+    world.wall(Shape::Peg { center: [0.0, -0.06, 0.0], radius: 0.02 });
+    let rope = Rope::new([-1.2, 0.0, 0.0], [1.2, 0.0, 0.0]).spacing(0.06).mass(0.5).stiffness(1e8);
+    let rope = world.add_rope(rope).unwrap();
+    let balls = world.members(rope);
+    for (end, mass) in [(balls[0], 30.0), (balls[balls.len() - 1], 24.0)] {
+        world.set_ball(end, world.ball(end).unwrap().mass(mass)).unwrap();
+    }
+    world.run(8.0);
+    assert_below(world.rms_speed(), 0.01, "the speed");
 }

@@ -182,7 +182,7 @@ fn the_order_of_insertion_changes_no_bit_of_a_pile_that_sleeps_in_parts() {
         (0..2999).map(|k| k * stride % 2999).for_each(|k| ids[k] = world.put(balls[k]));
         world.run(5.0);
         assert!((50..2000).contains(&awake(&world)), "{}", awake(&world));
-        ids.map(|id| world.ball(id).unwrap())
+        Vec::from_iter(ids.iter().map(|&id| world.ball(id).unwrap()))
     });
     assert!(in_order == shuffled);
 }

@@ -26,9 +26,9 @@ pub(crate) enum Motion {
 }
 
 /// `None` if `original` cannot stand for any of the world: it names files, or lists soft bodies ball by ball. So
-/// it is with hinges and springs to obstacles, whose ids the entries would not keep.
+/// it is with springs to obstacles, whose ids the entries would not keep.
 pub(crate) fn text(scene: &Scene, original: &str, motion: Motion) -> Option<String> {
-    if scene.world.tethers().len() + scene.world.hinges().len() > 0 {
+    if scene.world.tethers().len() > 0 {
         return None;
     }
     let mut head = Document::default();
@@ -109,6 +109,12 @@ impl<'a> Composer<'a> {
         }
         for (_, body) in state.bodies.items.iter().filter(|(_, body)| touched.has(body.balls[0])) {
             self.out.entry("body", &writer.body(body));
+        }
+        for (id, now) in world.hinges() {
+            let start = original.world.hinge(id).ok().filter(|_| !touched.has(now.balls[0]));
+            let mut hinge = start.unwrap_or(now);
+            hinge.joint.motor = now.joint.motor;
+            self.out.entry("hinge", &things::hinge(world, &hinge).replacing("balls", self.ends(hinge.balls)));
         }
     }
 

@@ -46,7 +46,7 @@ impl Original {
         contents.fields.retain(|field| !keys::SETTINGS.iter().any(|key| key.name == field.key));
         let empty = Scene::parse(head).ok()?.world;
         let mut world = empty.clone();
-        tree::add_to(&mut world, &contents).ok().filter(|()| world.tethers().len() + world.hinges().len() == 0)?;
+        tree::add_to(&mut world, &contents).ok().filter(|()| world.tethers().len() == 0)?;
 
         let root = Entry::root(&contents, Origin::Tree);
         let of_kind = |kind: &'static str| root.tables(kind).map(move |entry| (kind, entry));

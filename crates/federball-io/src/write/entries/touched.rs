@@ -73,7 +73,7 @@ pub(super) struct Touched<'a> {
     balls: HashSet<BallId>,
     /// The entry that makes each of the scene's soft bodies as it is now, if one does.
     bodies: Vec<Option<Table>>,
-    /// The other ends of each ball's springs.
+    /// The other ends of each ball's springs and hinges.
     partners: HashMap<BallId, Vec<BallId>>,
     pub keeps_fills: bool,
 }
@@ -84,7 +84,8 @@ impl<'a> Touched<'a> {
         let sunk: u64 = state.sinks.items.iter().map(|(_, (_, balls, _))| balls).sum();
         let present = Present { world, motion, has_lost_only_to_sinks: lost <= sunk };
         let mut partners = HashMap::<_, Vec<_>>::new();
-        for [one, other] in world.springs().chain(original.world.springs()).map(|(_, spring)| spring.balls) {
+        let springs = world.springs().chain(original.world.springs()).map(|(_, spring)| spring.balls);
+        for [one, other] in springs.chain(world.hinges().map(|(_, hinge)| hinge.balls)) {
             partners.entry(one).or_default().push(other);
             partners.entry(other).or_default().push(one);
         }
@@ -130,8 +131,22 @@ impl<'a> Touched<'a> {
                 now.position = made.position;
             }
         }
-        let stands_still =
-            now.mass.is_none() && now.velocity == [0.0; 3] && now.angular_velocity == [0.0; 3] && now.shake.is_none();
+        if self.present.motion == Motion::Undone && !made.schedule.is_empty() && made.schedule.ends_with(&now.schedule)
+        {
+            now.schedule.clone_from(&made.schedule);
+            now.velocity = made.velocity;
+            now.angular_velocity = made.angular_velocity;
+            now.surface_velocity = made.surface_velocity;
+            now.shake = made.shake;
+            for (now, made) in now.hinge.iter_mut().zip(made.hinge).chain(now.slider.iter_mut().zip(made.slider)) {
+                now.motor = made.motor;
+            }
+        }
+        let stands_still = now.mass.is_none()
+            && made.schedule.is_empty()
+            && now.velocity == [0.0; 3]
+            && now.angular_velocity == [0.0; 3]
+            && now.shake.is_none();
         let is_in_place = self.original.world.obstacle_pose(id) == self.present.world.obstacle_pose(id);
         made == now && if stands_still { is_in_place } else { self.present.is_at_start() }
     }
@@ -184,7 +199,7 @@ impl<'a> Touched<'a> {
         changed.map(|(id, _)| BallId(*id)).collect()
     }
 
-    /// New balls, but for those that an emitter will add again, the ends of new springs and the balls of new clumps.
+    /// New balls, but for those that an emitter will add again, the ends of new springs and hinges, and the balls of new clumps.
     fn added(&self) -> Vec<BallId> {
         let mut emitted = HashSet::new();
         for (id, (emitter, progress)) in
@@ -199,6 +214,8 @@ impl<'a> Touched<'a> {
         let springs = self.state.springs.items.iter().filter(|(id, _)| *id >= self.original.state.springs.next_id);
         let bodies = self.state.bodies.items.iter().filter(|(id, _)| *id >= self.original.state.bodies.next_id);
         let fused = bodies.flat_map(|(_, body)| body.balls.iter().copied());
+        let hinges = self.state.hinges.items.iter().filter(|(id, _)| *id >= self.original.state.hinges.next_id);
+        let fused = fused.chain(hinges.flat_map(|(_, hinged)| hinged.balls));
         balls.map(|(id, _)| BallId(*id)).chain(springs.flat_map(|(_, (spring, _))| spring.balls)).chain(fused).collect()
     }
 

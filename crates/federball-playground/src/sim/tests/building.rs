@@ -186,3 +186,43 @@ fn a_reset_leaves_the_scenes_springs_as_the_knobs_made_them() {
     assert!((first(&player).stiffness / (30.0 / 4.0) - 1.0).abs() < 1e-4, "{:?}", first(&player));
     assert_eq!(first(&player), before);
 }
+
+#[test]
+fn a_crate_floats_in_a_pool_whose_surface_can_be_erased() {
+    for scene in [BOX, BOX_3D] {
+        let mut player = Player::open(&[scene]);
+        player.drag(Tool::Pool, [2.0, 2.0], [2.0, 2.0], 1);
+        player.drag(Tool::Crate, [1.7, 3.0], [2.3, 2.6], 8);
+        player.run(240);
+        let (id, body) = player.world().bodies().next().unwrap();
+        let (height, surface) =
+            (player.world().body_state(id).unwrap().center[1], player.world().fluids().next().unwrap().1.max[1]);
+        assert!(body.rigid && (height - surface).abs() < 0.2, "{height} and {surface}");
+        player.drag(Tool::Erase, [0.5, 2.0], [0.5, 2.0], 1);
+        assert_eq!((player.world().fluids().len(), player.world().bodies().len()), (0, 1));
+    }
+}
+
+#[test]
+fn wheels_drive_a_crate_to_the_right_and_balls_turn_a_paddle_wheel() {
+    let mut player = Player::open(&[
+        "[material]\nfriction = 1\n",
+        BOX,
+        "[[jelly]]\nmin = [0.3, 0.2]\nmax = [1.5, 0.4]\nspacing = 0.1\nrigid = true\n",
+    ]);
+    player.run(60);
+    for x in [0.4, 1.4] {
+        player.drag(Tool::Wheel, [x, 0.1], [x, 0.1], 1);
+    }
+    player.run(90);
+    let center = player.world().body_state(federball::BodyId(0)).unwrap().center;
+    assert!(player.world().hinges().len() == 2 && center[0] > 1.5, "{center:?}");
+
+    for scene in [BOX, BOX_3D] {
+        let mut player = Player::open(&[scene]);
+        player.drag(Tool::Wheel, [2.0, 2.0], [2.8, 2.0], 4);
+        player.drag(Tool::Pour, [2.5, 3.5], [2.5, 3.5], 60);
+        let turned = player.world().obstacles().last().unwrap().1.hinge.unwrap().position;
+        assert!(turned < -0.1, "{turned}");
+    }
+}

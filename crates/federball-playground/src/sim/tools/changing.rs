@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use federball::{AnyWorld, BallId, ObstacleId, Shape};
+use federball::{AnyDim, AnyWorld, BallId, Fluid, ObstacleId, Shape};
 use glam::Vec3;
 
 use super::{Grip, Outcome, Stroke};
@@ -78,7 +78,19 @@ impl Stroke {
             }
             has_erased |= wall.is_some() || !touched.is_empty();
         }
-        Ok(has_erased)
+        Ok(has_erased || self.erase_pool(world)?)
+    }
+
+    /// Only at its surface, so that things can be erased under water.
+    fn erase_pool(&self, world: &mut AnyWorld) -> Outcome<bool> {
+        let (at, reach) = (self.place(&self.last), self.reach() * self.last.scale_at(self.center));
+        let is_at_surface = |fluid: &Fluid<AnyDim>| {
+            let top = if world.gravity()[1] > 0.0 { fluid.min[1] } else { fluid.max[1] };
+            at.distance(at.clamp(fluid.min.into(), fluid.max.into()).with_y(top)) < reach
+        };
+        let Some((pool, _)) = world.fluids().find(|(_, fluid)| is_at_surface(fluid)) else { return Ok(false) };
+        world.remove_fluid(pool)?;
+        Ok(true)
     }
 
     /// A spring of a body takes the body with it, and any other the bare anchors that only it hung on.

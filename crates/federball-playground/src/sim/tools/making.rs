@@ -84,6 +84,14 @@ impl Stroke {
     }
 
     pub(super) fn place_jelly(&self, world: &mut AnyWorld) -> Outcome<Recipe> {
+        self.place_block(world, false)
+    }
+
+    pub(super) fn place_crate(&self, world: &mut AnyWorld) -> Outcome {
+        self.place_block(world, true).map(drop)
+    }
+
+    fn place_block(&self, world: &mut AnyWorld, is_rigid: bool) -> Outcome<Recipe> {
         let (from, to) = (self.place(&self.first), self.place(&self.last));
         let dragged = 0.5 * (to - from).abs();
         let [width, height] = match self.is_tap() {
@@ -97,7 +105,9 @@ impl Stroke {
         let corners = [-half, half].map(|corner| indoors(world, center + corner, spacing));
         let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
         Room::of(world)?.clear(world, |at, radius| at.distance(at.clamp(min, max)) < radius + 0.75 * spacing)?;
-        let jelly = world.add_jelly(Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing))?;
+        let jelly = world.add_jelly(
+            Jelly::new(Region::Block { min: min.into(), max: max.into() }).spacing(spacing).rigid(is_rigid),
+        )?;
         for &id in &world.body(jelly)?.balls {
             let ball = world.ball(id)?;
             check_no_wall(world, ball.position.into(), JELLY_CORE * ball.radius)?;

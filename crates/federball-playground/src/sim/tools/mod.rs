@@ -2,6 +2,7 @@
 
 mod changing;
 mod joining;
+mod machines;
 mod making;
 mod room;
 mod sight;
@@ -125,6 +126,9 @@ impl Gesture {
     pub fn release(&mut self, now: &mut Moment) -> Outcome {
         match self.stroke.tool {
             Tool::Jelly => self.make(now, |stroke, world, _| stroke.place_jelly(world).map(Some)),
+            Tool::Crate => self.make(now, |stroke, world, _| stroke.place_crate(world).map(|()| None)),
+            Tool::Wheel => self.make(now, |stroke, world, grip| stroke.place_wheel(world, grip).map(|()| None)),
+            Tool::Pool => self.make(now, |stroke, world, _| stroke.place_pool(world).map(|()| None)),
             Tool::Balloon => self.make(now, |stroke, world, _| stroke.place_balloon(world).map(Some)),
             Tool::Rope => self.make(now, |stroke, world, grip| stroke.place_rope(world, grip).map(Some)),
             Tool::Spring => self.make(now, |stroke, world, grip| stroke.join(world, grip).map(|()| None)),

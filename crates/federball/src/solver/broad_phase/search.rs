@@ -140,10 +140,10 @@ impl<const D: usize> BroadPhase<D> {
     }
 
     /// Whether the list should be rebuilt before a step of `seconds`. `batches` is what its pairs now take.
-    pub fn needs_rebuild(&self, bodies: &SolverBodies<D>, batches: usize, seconds: f32) -> bool {
+    pub fn needs_rebuild(&self, bodies: &SolverBodies<D>, batches: usize, do_walls_move: bool, seconds: f32) -> bool {
         let is_fast = |body: BodyIndex| {
             let (sphere, travel) = (&self.list.spheres[body], bodies.motion(body).velocity * seconds);
-            (self.has_neighbors[body] || self.is_near_surface[body])
+            (do_walls_move || self.has_neighbors[body] || self.is_near_surface[body])
                 && (travel.length_squared() > 4.0 * sphere.radius * sphere.radius || sphere.is_vast())
         };
         let policy = &self.list.policy;

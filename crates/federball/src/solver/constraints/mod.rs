@@ -9,6 +9,7 @@ mod fluids;
 mod grab;
 mod hinges;
 mod kinds;
+mod patches;
 mod springs;
 mod tethers;
 mod volumes;

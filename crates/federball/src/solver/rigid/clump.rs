@@ -137,7 +137,15 @@ impl Clump {
         }
     }
 
-    pub fn rotate(&mut self, rotation: &DMat3) {
+    /// Shifts and turns it with its balls, which keep its momenta.
+    pub fn displace<const D: usize>(&mut self, [shift, turn]: [DVec3; 2], bodies: &mut SolverBodies<D>) {
+        self.bulk.center += shift;
+        self.rotate(&DMat3::rotation(turn));
+        self.scatter(bodies);
+        self.place(bodies);
+    }
+
+    fn rotate(&mut self, rotation: &DMat3) {
         self.members.iter_mut().for_each(|member| member.arm = rotation.apply(member.arm));
         self.inverse_inertia = self.inverse_inertia.rotated(rotation);
         self.set_motion(self.bulk);

@@ -185,6 +185,11 @@ impl Clumps {
         true
     }
 
+    /// Shifts and turns a clump whose balls have its motion.
+    pub fn displace<const D: usize>(&mut self, clump: u32, way: [DVec3; 2], bodies: &mut SolverBodies<D>) {
+        self.all[clump as usize].displace(way, bodies);
+    }
+
     /// Moves a clump on to an impact, `time` into the substep.
     pub fn advance_to<const D: usize>(&mut self, clump: u32, time: f32) {
         self.all[clump as usize].advance_to(time, D);

@@ -2,7 +2,7 @@
 
 use super::RigidBodies;
 use super::clump::Clump;
-use crate::math::{DMat3, DVec3};
+use crate::math::DVec3;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::contacts::Contacts;
 use crate::solver::context::{Scene, Substep};
@@ -68,10 +68,7 @@ impl RigidBodies {
         let mut each = displacements.into_iter();
         self.clumps.for_each(bodies, |clump, bodies| {
             let Displacement { shift, turn } = each.next().unwrap_or_default();
-            clump.bulk.center += shift;
-            clump.rotate(&DMat3::rotation(turn));
-            clump.scatter(bodies);
-            clump.place(bodies);
+            clump.displace([shift, turn], bodies);
         });
     }
 

@@ -1,4 +1,4 @@
-//! The same properties in worlds with rigid bodies, joints, tethers and fluids.
+//! The same properties in worlds with rigid bodies, joints, tethers, fluids, schedules and sensors.
 
 use federball::internals::State;
 
@@ -41,7 +41,31 @@ impl Dice {
     fn edit_mechanisms(&mut self, world: &mut AnyWorld) -> Result<()> {
         let (place, ball) = (self.vector(0.6), self.pick(world.ball_ids()).unwrap_or_default());
         let obstacle = ObstacleId(self.random.u32(..5));
-        match self.random.u32(..9) {
+        let other = self.pick(world.ball_ids()).unwrap_or_default();
+        match self.random.u32(..18) {
+            9 | 10 => {
+                let mut joint = self.mechanism().hinge.unwrap_or_default();
+                joint.motor =
+                    self.random.bool().then(|| Motor::new(self.between(-9.0, 9.0)).max_force(self.scale(0.01, 1.0)));
+                world.add_hinge(Hinge::new([ball, other]).point(place).joint(joint)).map(drop)
+            }
+            11 => {
+                let own = world.ball(ball)?.gravity_scale(self.between(-2.0, 2.0)).drag(self.scale(0.1, 9.0));
+                world.set_ball(ball, own.rotation(self.spin(3.0)))
+            }
+            12 => world.apply_torque(ball, self.spin(0.01)),
+            13 => world.add_grab(ball, place),
+            14 => {
+                let cues = [0.03, 0.1].map(|wait| Cue::new(world.time() + wait).velocity(self.vector(0.5)));
+                let obstacle = Obstacle::new(self.shape()).sensor(self.random.bool()).kick(self.between(0.0, 1.0));
+                world.add_obstacle(obstacle.schedule(cues.into())).map(drop)
+            }
+            15 => {
+                let shape = ClumpShape::new(&[([0.0; 3], 1.0), (self.vector(2.0), self.scale(0.5, 1.0))])?;
+                world.add_emitter(Emitter::new(place, 0.08, 20.0).count(2).clump(shape)).map(drop)
+            }
+            16 => world.set_air_density(self.scale(0.01, 10.0)),
+            17 => world.set_ball(ball, world.ball(ball)?.pinned(true).velocity(self.vector(0.5))),
             0 => world.add_clump(&world.balls_near(place, 0.3)).map(drop),
             1 => world.add_obstacle(self.mechanism()).map(drop),
             2 => world.set_motor(obstacle, Some(Motor::new(self.between(-2.0, 2.0)).max_force(self.scale(0.01, 1.0)))),
@@ -117,6 +141,25 @@ fn rigid_bodies_in_a_box_keep_their_form_and_gain_no_energy() {
 }
 
 #[test]
+fn hinges_with_any_springs_and_limits_add_no_energy() {
+    for_each_seed(|mut dice| {
+        let mut world = dice.boxed_world();
+        world.configure(|settings| settings.max_substeps(100));
+        for _ in 0..4 {
+            let balls = [0; 2].map(|_| dice.pick(world.ball_ids()).unwrap());
+            let mut joint = Joint::new().stiffness(if dice.random.bool() { dice.scale(1e-4, 1e9) } else { 0.0 });
+            joint.limits = dice.random.bool().then(|| [-dice.scale(0.01, 2.0), 0.3]);
+            joint.axis = (dice.dimensions == 3).then(|| dice.vector(1.0));
+            _ = world.add_hinge(Hinge::new(balls).point(dice.vector(0.6)).joint(joint));
+        }
+        let energy = world.energy();
+        let available = energy.kinetic + f64::from(world.mass() * Vec3::from(world.gravity()).length());
+        world
+            .watch(1.0, |world| assert_below(world.energy().total(), energy.total() + 0.01 * available, world.frame()));
+    });
+}
+
+#[test]
 fn no_sequence_of_edits_breaks_a_world_with_mechanisms() {
     for_each_seed(|mut dice| {
         let mut world = dice.boxed_world();
@@ -154,7 +197,7 @@ fn a_snapshot_with_mechanisms_continues_to_the_same_bits() {
 
     for_each_seed(|mut dice| {
         let mut world = dice.boxed_world();
-        world.configure(|settings| settings.max_substeps(100));
+        world.configure(|settings| settings.max_substeps(100).touch_events(true));
         for _ in 0..12 {
             let mut resumed = State::of(&world).into_world().unwrap();
             assert!(restore_solver(&mut resumed, &solver_bytes(&world)));

@@ -146,9 +146,9 @@ fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
         let mut world = small_world(dice.dimensions);
         dice.is_wild = true;
         for _ in 0..100 {
-            let frame = world.frame();
+            let (frame, time) = (world.frame(), world.time());
             let outcome = edit_and_step(&mut dice, &mut world);
-            assert_eq!(world.frame(), frame + u64::from(outcome.is_ok()));
+            assert_eq!(world.frame(), frame + u64::from(outcome.is_ok() && world.time() > time));
             assert_finite(&world);
             State::of(&world).into_world().expect("a snapshot of it opens");
             if let Err(Error::Diverged { ball, .. }) = outcome {

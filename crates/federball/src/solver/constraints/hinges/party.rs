@@ -5,6 +5,8 @@ use crate::math::{DMat3, DVec3, Rotation, Spin, Vector};
 use crate::model::Model;
 use crate::model::ball::inertia_factor;
 use crate::solver::bodies::{ModelIndex, SolverBodies};
+use crate::solver::rigid::Clumps;
+use crate::solver::tuning::LONGEST_HINGE_RELIEF;
 use crate::{AnyDim, BallId};
 
 /// The share of their trace below which the least moment of inertia of centres makes them a row.
@@ -82,12 +84,43 @@ impl Party {
         }
         let of_centers = centers.inverse_across(THIN * centers.trace(), D);
         self.inverse_inertia = if self.is_soft { of_centers } else { whole.inverse() };
-        self.is_awake = self.members.iter().any(|member| bodies.activity(bodies.at(member.ball)).is_awake());
         of_centers
+    }
+
+    pub fn note_waking<const D: usize>(&mut self, bodies: &SolverBodies<D>) {
+        self.is_awake = self.members.iter().any(|member| bodies.activity(bodies.at(member.ball)).is_awake());
     }
 
     pub fn turn(&mut self, spin: DVec3, seconds: f64) {
         self.frame = Rotation::after(spin.rounded(), seconds).following(self.frame);
+    }
+
+    /// A shift and a turn over the longest that a relief may make.
+    pub fn excess<const D: usize>(&self, [shift, turn]: [DVec3; 2], bodies: &SolverBodies<D>) -> f64 {
+        let of_members = self.members.iter().filter_map(|member| {
+            let longest = f64::from(LONGEST_HINGE_RELIEF * bodies.radius(bodies.at(member.ball)));
+            (longest > 0.0).then(|| (shift + turn.cross(member.arm)).length() / longest)
+        });
+        of_members.fold(turn.length() / f64::from(LONGEST_HINGE_RELIEF), f64::max)
+    }
+
+    /// Shifts and turns it, and leaves its balls their velocities.
+    pub fn displace<const D: usize>(
+        &mut self,
+        [shift, turn]: [DVec3; 2],
+        bodies: &mut SolverBodies<D>,
+        clumps: &mut Clumps,
+    ) {
+        self.turn(turn, 1.0);
+        if let Some(clump) = clumps.of(bodies.at(self.members[0].ball), bodies).filter(|_| self.is_awake) {
+            return clumps.displace(clump, [shift, turn], bodies);
+        }
+        for member in &self.members {
+            let body = bodies.at(member.ball);
+            let mut motion = bodies.motion(body);
+            motion.shift += (shift + turn.cross(member.arm)).rounded().resize().only(motion.activity.is_awake());
+            bodies.set_motion(body, motion);
+        }
     }
 
     /// Its velocity and its spin.
