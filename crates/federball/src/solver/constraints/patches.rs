@@ -36,7 +36,8 @@ impl<const D: usize> Patch<D> {
 
 #[derive(Clone, Copy)]
 struct Member<const D: usize> {
-    ball: ModelIndex,
+    /// Its place among the shared balls.
+    place: u32,
     /// From the patch's centre of mass. Both are in the patch's units.
     arm: Vector<f32, D>,
     mass: f32,
@@ -46,8 +47,18 @@ struct Member<const D: usize> {
 pub(super) struct Patches<const D: usize> {
     pub all: Vec<Patch<D>>,
     members: Vec<Member<D>>,
+    /// Every member's ball, once. A ball is in a dozen patches, and is dearer to reach among the bodies than here.
+    shared: Vec<ModelIndex>,
+    /// Scratch: their velocities, or the changes of those.
+    velocities: Vec<Vector<f32, D>>,
     /// For each ball of the model, if any is of a soft body.
-    places: Vec<Option<u32>>,
+    places: Vec<Places>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Places {
+    patch: Option<u32>,
+    shared: Option<u32>,
 }
 
 /// With their arms from their centre of mass.
@@ -60,7 +71,7 @@ fn centered<const D: usize>(members: &[Member<D>]) -> impl Iterator<Item = Membe
 impl<const D: usize> Patches<D> {
     pub fn new(model: &Model) -> Self {
         let has_soft = model.bodies.items.iter().any(|body| !body.rigid);
-        Self { places: vec![None; if has_soft { model.balls.len() } else { 0 }], ..Self::default() }
+        Self { places: vec![Places::default(); if has_soft { model.balls.len() } else { 0 }], ..Self::default() }
     }
 
     /// Whether the model has a soft body.
@@ -69,7 +80,8 @@ impl<const D: usize> Patches<D> {
     }
 
     pub fn clear(&mut self) {
-        self.all.drain(..).for_each(|patch| self.places[patch.ball.get()] = None);
+        self.shared.drain(..).for_each(|ball| self.places[ball.get()] = Places::default());
+        self.all.clear();
         self.members.clear();
     }
 
@@ -86,7 +98,7 @@ impl<const D: usize> Patches<D> {
     ) {
         let (own, ball) = (bodies.motion(body), bodies.model_indices[body]);
         if own.inverse_inertia == 0.0 && angular != Spin::ZERO && own.activity.is_awake() && bodies.radius(body) > 0.0 {
-            let place = self.places[ball.get()].unwrap_or_else(|| self.make(ball, bodies, filter, model));
+            let place = self.places[ball.get()].patch.unwrap_or_else(|| self.make(ball, bodies, filter, model));
             self.all[place as usize].couple -= angular * (mass * own.inverse_mass);
         }
     }
@@ -94,19 +106,21 @@ impl<const D: usize> Patches<D> {
     /// Takes in whole rings of the balls that springs join, until they are thick enough.
     fn make(&mut self, ball: ModelIndex, bodies: &SolverBodies<D>, filter: &Filter, model: &Model) -> u32 {
         let (first, body, balls) = (self.members.len(), bodies.at(ball), &model.balls);
-        let member = |other: ModelIndex| Member {
-            ball: other,
+        let member = |other: ModelIndex, place: u32| Member {
+            place,
             arm: bodies.between(body, bodies.at(other)) * (1.0 / bodies.radius(body)),
             mass: balls.masses[other.get()] / balls.masses[ball.get()],
         };
-        self.members.push(member(ball));
+        let own = self.share(ball);
+        self.members.push(member(ball, own));
         let (mut ring, mut inertia, least) = (first..first + 1, Inertia::default(), f64::from(THINNEST_PATCH));
         for _ in 0..PATCH_RINGS {
             for place in ring.clone() {
-                for other in filter.partners(self.members[place].ball.get()).iter().copied().map(ModelIndex) {
-                    let is_known = self.members[first..].iter().any(|known| known.ball == other);
-                    if balls.bodies[other.get()] == balls.bodies[ball.get()] && !is_known {
-                        self.members.push(member(other));
+                let partners = filter.partners(self.shared[self.members[place].place as usize].get()).iter();
+                for &other in partners.filter(|&&other| balls.bodies[other as usize] == balls.bodies[ball.get()]) {
+                    let place = self.share(ModelIndex(other));
+                    if self.members[first..].iter().all(|known| known.place != place) {
+                        self.members.push(member(ModelIndex(other), place));
                     }
                 }
             }
@@ -122,26 +136,41 @@ impl<const D: usize> Patches<D> {
         let inverse = if 0.5 * inertia.trace() > least { inertia.inverse_across(least, D) } else { DMat3::default() };
         let inverse_inertia = inverse.0.map(|column| Spin::from_axial(column.rounded()));
         self.all.push(Patch { ball, members: first..self.members.len(), inverse_inertia, ..Patch::default() });
-        *self.places[ball.get()].insert(self.all.len() as u32 - 1)
+        *self.places[ball.get()].patch.insert(self.all.len() as u32 - 1)
+    }
+
+    /// A ball's place among the shared ones.
+    fn share(&mut self, ball: ModelIndex) -> u32 {
+        *self.places[ball.get()].shared.get_or_insert_with(|| {
+            self.shared.push(ball);
+            self.shared.len() as u32 - 1
+        })
     }
 
     /// Gives each its couple.
     pub fn turn(&mut self, bodies: &mut SolverBodies<D>) {
+        self.velocities.clear();
         for patch in self.all.iter_mut().filter(|patch| patch.couple != Spin::ZERO) {
+            self.velocities.resize(self.shared.len(), Vector::ZERO);
             let couple = std::mem::take(&mut patch.couple);
             let rim = patch.rim(couple);
             for member in &self.members[patch.members.clone()] {
-                bodies.add_velocity(bodies.at(member.ball), rim.turning(member.arm), Spin::ZERO);
+                self.velocities[member.place as usize] += rim.turning(member.arm);
             }
+        }
+        for (&ball, &change) in self.shared.iter().zip(&self.velocities) {
+            bodies.add_velocity(bodies.at(ball), change, Spin::ZERO);
         }
     }
 
     /// Gives each one's ball its spin.
-    pub fn lend_spins(&self, bodies: &mut SolverBodies<D>) {
+    pub fn lend_spins(&mut self, bodies: &mut SolverBodies<D>) {
+        self.velocities.clear();
+        self.velocities.extend(self.shared.iter().map(|&ball| bodies.motion(bodies.at(ball)).velocity));
         for patch in &self.all {
             let each = self.members[patch.members.clone()].iter();
             let angular = each.fold(Spin::ZERO, |sum, member| {
-                sum + member.arm.cross(bodies.motion(bodies.at(member.ball)).velocity) * member.mass
+                sum + member.arm.cross(self.velocities[member.place as usize]) * member.mass
             });
             let body = bodies.at(patch.ball);
             bodies.add_velocity(body, Vector::ZERO, patch.rim(angular) - bodies.motion(body).rim);
