@@ -52,7 +52,8 @@ mod tests {
         assert_eq!(splice(&page("old\n"), "it", "new\n"), Some(page("new\n")));
         let (speed, accuracy) =
             (include_str!("../../../docs/performance.md"), include_str!("../../../docs/validation.md"));
-        for (page, name) in [(speed, "results"), (speed, "GPU results"), (accuracy, "results")] {
+        let of_accuracy = ["results", "LAMMPS", "peers"].map(|name| (accuracy, name));
+        for (page, name) in [(speed, "results"), (speed, "GPU results")].into_iter().chain(of_accuracy) {
             assert!(splice(page, name, "").is_some());
         }
     }

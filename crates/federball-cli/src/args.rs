@@ -88,9 +88,18 @@ pub struct Results {
     /// The springs of the last frame: .csv or .vtu
     #[arg(long, value_name = "FILE")]
     pub springs: Option<PathBuf>,
+    /// Density, velocity and stress of the last frame on a grid: .vtu
+    #[arg(long, value_name = "FILE")]
+    pub fields: Option<PathBuf>,
+    /// The width of that grid's cells, or one for each axis, such as 1,0.05 [default: two mean diameters]
+    #[arg(long, value_name = "WIDTH", requires = "fields", value_delimiter = ',', value_parser = positive)]
+    pub spacing: Vec<f64>,
     /// The balls through the run: .csv or .xyz, or .pvd with springs and contacts too
     #[arg(long, value_name = "FILE")]
     pub trajectory: Option<PathBuf>,
+    /// Only the balls with these ids in the trajectory, such as 0,7
+    #[arg(long, value_name = "IDS", requires = "trajectory", value_delimiter = ',')]
+    pub balls: Vec<u32>,
     /// Energy, momentum, overlap, forces on obstacles and flow through sinks through the run: .csv
     #[arg(long, value_name = "FILE")]
     pub series: Option<PathBuf>,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use federball::{AnyDim, BallId, Grid};
 use federball_backend::Simulation;
 use federball_io::{Destination, Export, Scene};
 
@@ -29,11 +30,17 @@ impl<'a> Outputs<'a> {
         view.springs |= pictures.show.contains(&Overlay::Springs);
         view.forces |= pictures.show.contains(&Overlay::Forces);
         let film_fps = args.fps / results.every.get() as f64;
+        let grid = grid(&results.spacing, scene.world.dimensions())?;
+        let trajectory = |path| match &Vec::from_iter(results.balls.iter().copied().map(BallId))[..] {
+            [] => Export::trajectory(path),
+            balls => Export::trajectory_of(path, &scene.world, balls),
+        };
 
         let exports = (results.state.iter().map(Export::state))
             .chain(results.contacts.iter().map(Export::contacts))
             .chain(results.springs.iter().map(Export::springs))
-            .chain(results.trajectory.iter().map(Export::trajectory))
+            .chain(results.fields.iter().map(|path| Export::fields(path, &scene.world, grid)))
+            .chain(results.trajectory.iter().map(trajectory))
             .chain(results.series.iter().map(Export::series))
             .chain(pictures.out.iter().map(|path| Export::picture(path, &scene.world, &view, pictures.size, film_fps)))
             .collect::<Result<_, _>>()?;
@@ -68,6 +75,16 @@ impl<'a> Outputs<'a> {
     }
 }
 
+fn grid(spacing: &[f64], dimensions: usize) -> Outcome<Grid<AnyDim>> {
+    match spacing.len() {
+        0 => Ok(Grid::new()),
+        count if count == 1 || count == dimensions => {
+            Ok(Grid::new().spacing([0, 1, 2].map(|axis| spacing[axis % count] as f32)))
+        }
+        _ => Err(Failure::Input(format!("`--spacing` takes one width, or {dimensions} in this scene"))),
+    }
+}
+
 /// Every failure is told, since each may say where a result has been kept.
 fn all_of(failures: Vec<Failure>) -> Outcome {
     failures
@@ -84,8 +101,15 @@ fn follows_the_run(args: &Run) -> bool {
 
 pub fn paths(args: &Run) -> impl Iterator<Item = &PathBuf> {
     let results = &args.results;
-    let named =
-        [&results.state, &results.contacts, &results.springs, &results.trajectory, &results.series, &results.save];
+    let named = [
+        &results.state,
+        &results.contacts,
+        &results.springs,
+        &results.fields,
+        &results.trajectory,
+        &results.series,
+        &results.save,
+    ];
     named.into_iter().flatten().chain(&args.pictures.out)
 }
 

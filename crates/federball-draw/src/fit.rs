@@ -3,6 +3,7 @@
 use federball::{AnyDim, AnyWorld, Obstacle, Pose, Shape};
 use glam::Vec3;
 
+use crate::paint::cones::rims;
 use crate::{Bounds, Camera, View};
 
 /// Room to move in, around a world that no container closes, as a fraction of its size.
@@ -64,6 +65,10 @@ impl Bounds {
                 }
                 Shape::Bowl { center, radius } | Shape::Peg { center, radius } => add(&[center], radius),
                 Shape::Segment { from, to, radius } => add(&[from, to], radius),
+                Shape::Cylinder { from, to, radius, .. } => {
+                    add(&rims([from, to], [radius; 2], <[f32; 3]>::from).concat(), 0.0)
+                }
+                Shape::Cone { from, to, radius, .. } => add(&rims([from, to], radius, <[f32; 3]>::from).concat(), 0.0),
                 Shape::Polyline { ref points, radius } => add(points, radius),
                 Shape::Polygon { ref points } | Shape::Mesh { vertices: ref points, .. } => add(points, 0.0),
                 _ => {}

@@ -22,7 +22,9 @@ pub(crate) fn shift(obstacle: &mut Obstacle<AnyDim>, offset: Vector) {
     let points: Vec<&mut Vector> = match &mut obstacle.shape {
         Shape::Container { min, max } | Shape::Block { min, max } => vec![min, max],
         Shape::Bowl { center, .. } | Shape::Peg { center, .. } | Shape::Plane { point: center, .. } => vec![center],
-        Shape::Segment { from, to, .. } => vec![from, to],
+        Shape::Segment { from, to, .. } | Shape::Cylinder { from, to, .. } | Shape::Cone { from, to, .. } => {
+            vec![from, to]
+        }
         Shape::Polyline { points, .. } | Shape::Polygon { points } | Shape::Mesh { vertices: points, .. } => {
             points.iter_mut().collect()
         }

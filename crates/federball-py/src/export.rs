@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use federball::BallId;
 use federball_draw::{Camera, Canvas, DrawList, picture_size};
 use pyo3::prelude::*;
 
+use crate::continuum::{GridKeys, grid};
 use crate::error::{Raised, Result};
 use crate::keys::{Keys, to_scene};
 use crate::things::unknown_kind;
@@ -35,6 +37,20 @@ impl Export {
             _ => return Err(unknown_kind(kind)),
         };
         Ok(Self { file: Some(open(path)?), grows: matches!(kind, "trajectory" | "series") })
+    }
+
+    #[staticmethod]
+    fn trajectory_of(path: PathBuf, world: &Bound<'_, World>, balls: Vec<u32>) -> Result<Self> {
+        let balls = Vec::from_iter(balls.into_iter().map(BallId));
+        let file = federball_io::Export::trajectory_of(path, world.get().fetch(world.py())?.world()?, &balls)?;
+        Ok(Self { file: Some(file), grows: true })
+    }
+
+    #[staticmethod]
+    fn fields(path: PathBuf, world: &Bound<'_, World>, keys: GridKeys) -> Result<Self> {
+        world.get().detached(world.py(), |simulation| {
+            Ok(Self { file: Some(federball_io::Export::fields(path, simulation.world()?, grid(keys))?), grows: false })
+        })
     }
 
     /// `view` is a scene that has one.

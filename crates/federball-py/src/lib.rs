@@ -4,6 +4,7 @@
 #![allow(unexpected_cfgs, reason = "`#[pymethods]` expands to a test for a system that this compiler does not know")]
 
 mod balls;
+mod continuum;
 mod convert;
 mod definitions;
 mod error;

@@ -18,15 +18,19 @@ pub(crate) struct Line {
     pub offset: f64,
     /// The mean square of the points' distances along y.
     pub misfit: f64,
+    /// The standard error of the slope.
+    pub slope_error: f64,
 }
 
 impl Line {
     pub fn through(points: impl Iterator<Item = [f64; 2]> + Clone) -> Self {
         let over = |term: &dyn Fn(f64, f64) -> f64| mean(points.clone().map(|[x, y]| term(x, y)));
         let (mean_x, mean_y) = (over(&|x, _| x), over(&|_, y| y));
-        let slope = over(&|x, y| (x - mean_x) * (y - mean_y)) / over(&|x, _| (x - mean_x).powi(2));
+        let spread = over(&|x, _| (x - mean_x).powi(2));
+        let slope = over(&|x, y| (x - mean_x) * (y - mean_y)) / spread;
         let offset = mean_y - slope * mean_x;
-        Self { slope, offset, misfit: over(&|x, y| (offset + slope * x - y).powi(2)) }
+        let misfit = over(&|x, y| (offset + slope * x - y).powi(2));
+        Self { slope, offset, misfit, slope_error: (misfit / spread / (points.count() as f64 - 2.0)).sqrt() }
     }
 }
 

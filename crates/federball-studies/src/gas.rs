@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use federball::{AnyWorld, Ball, MaterialId, ObstacleId, Result};
+use federball::{AnyWorld, Ball, MaterialId, Periodic, Result};
 
 use crate::fit::{Line, mean, standard_error};
 use crate::lab;
@@ -40,33 +40,31 @@ pub fn approximate_z(dimensions: usize, fraction: f64) -> f64 {
     top / (1.0 - fraction).powi(dimensions as i32)
 }
 
-/// Elastic balls in a cube with elastic walls.
+/// Elastic balls in a periodic cube.
 struct Gas {
     world: AnyWorld,
-    walls: Vec<ObstacleId>,
     side: f64,
 }
 
 impl Gas {
-    /// `row` balls along each axis, all at one speed in random directions.
+    /// `row` balls along each axis, all at one speed in random directions, opposite in pairs so that the whole is at rest.
     fn new(State { dimensions, fraction, .. }: State, row: usize) -> Result<Self> {
         let count = row.pow(dimensions as u32);
-        // A wall keeps centres a radius away, but gathers balls too. This nearly makes up for both.
-        let allowance = (1.0 - fraction) / (1.0 + (dimensions - 1) as f64 * fraction);
-        let side = (count as f64 * lab::volume(dimensions, 0.5) / fraction).powf(1.0 / dimensions as f64) + allowance;
+        let side = (count as f64 * lab::volume(dimensions, 0.5) / fraction).powf(1.0 / dimensions as f64);
         let mut world = lab::world(dimensions, 0.0, lab::material(1.0, 0.0))?;
-        let elastic = world.add_material("wall", lab::material(1.0, 0.0))?;
-        let walls = lab::add_walls(&mut world, 0..dimensions, side, elastic)?;
+        world.set_periodic(Some(Periodic::new([0.0; 3], lab::point(dimensions, side, side))))?;
         let (mut random, speed) = (fastrand::Rng::with_seed(1), THERMAL_SPEED * (dimensions as f64).sqrt());
+        let mut velocity = [0.0; 3];
         for index in 0..count {
             let place = |axis: usize| ((index / row.pow(axis as u32) % row) as f64 + 0.5) * side / row as f64;
             let position = [0, 1, 2].map(|axis| if axis < dimensions { place(axis) as f32 } else { 0.0 });
             let (angle, z) = (TAU * random.f64(), if dimensions == 3 { 2.0 * random.f64() - 1.0 } else { 0.0 });
             let across = (1.0 - z * z).sqrt();
-            let velocity = [across * angle.cos(), across * angle.sin(), z].map(|part| (part * speed) as f32);
+            let drawn = [across * angle.cos(), across * angle.sin(), z].map(|part| (part * speed) as f32);
+            velocity = if index % 2 == 0 { drawn } else { velocity.map(|part: f32| -part) };
             world.add_ball(Ball::new(position, 0.5).velocity(velocity).mass(1.0))?;
         }
-        Ok(Self { world, walls, side })
+        Ok(Self { world, side })
     }
 
     /// The same, once it has forgotten its lattice and its one speed.
@@ -92,42 +90,24 @@ pub fn collision_rate(state: State) -> f64 {
 pub struct Pressure {
     /// What was aimed for.
     pub state: State,
-    /// The fraction found away from the walls.
-    pub inner_fraction: f64,
-    /// At the fraction aimed for.
+    /// From the stress in the box.
     pub z: f64,
     /// Its standard error, from eight parts of the run.
     pub error: f64,
 }
 
-/// Sets the mean force on the walls against the density away from them.
+/// Sets the mean normal stress in the box against that of an ideal gas.
 pub fn pressure(state: State, row: usize, seconds: f64) -> Result<Pressure> {
     const PARTS: u32 = 8;
-    let (Gas { mut world, walls, side }, dimensions) = (Gas::in_equilibrium(state, row)?, state.dimensions);
-    let (size, margin) = (lab::point(dimensions, side, side), (side / 5.0).min(8.0));
-    let (z_at, z_aim) = (|fraction| approximate_z(dimensions, fraction), approximate_z(dimensions, state.fraction));
-    let area = walls.len() as f64 * (side - 1.0 + tension_over_pressure(state)).powi(dimensions as i32 - 1);
-    let (mut fractions, mut zs) = (Vec::new(), Vec::new());
-    for _ in 0..PARTS {
-        let frames = lab::watch(&mut world, seconds / f64::from(PARTS), |world| {
-            let forces = walls.iter().map(|&wall| Ok(lab::length(world.obstacle_load(wall)?.force)));
-            Ok([forces.sum::<Result<f64>>()?, lab::inner_fraction(world, size, margin)])
-        })?;
-        let [force, fraction] = [0, 1].map(|column| mean(frames.iter().map(|frame| frame[column])));
-        let ideal = fraction / lab::volume(dimensions, 0.5) * temperature(&world);
-        fractions.push(fraction);
-        zs.push(force / area / ideal * z_aim / z_at(fraction));
-    }
-    Ok(Pressure { state, inner_fraction: mean(fractions), error: standard_error(&zs), z: mean(zs) })
-}
-
-/// Each wall also feels the surface tension `γ` of the walls that it meets, as if it were wider by `−2γ/P`. This is that
-/// width by scaled particle theory, counted from where the centres end.
-fn tension_over_pressure(State { dimensions, fraction, .. }: State) -> f64 {
-    match dimensions {
-        2 => fraction,
-        _ => 1.5 * fraction * (1.0 + fraction) / (1.0 + fraction + fraction * fraction),
-    }
+    let (Gas { mut world, side }, dimensions) = (Gas::in_equilibrium(state, row)?, state.dimensions);
+    let density = world.ball_ids().len() as f64 / side.powi(dimensions as i32);
+    let z = |world: &AnyWorld| {
+        let stress = world.stress().unwrap_or_default();
+        Ok(mean((0..dimensions).map(|axis| f64::from(stress[axis][axis]))) / (density * temperature(world)))
+    };
+    let parts = (0..PARTS).map(|_| lab::watch(&mut world, seconds / f64::from(PARTS), z).map(mean));
+    let zs = parts.collect::<Result<Vec<_>>>()?;
+    Ok(Pressure { state, error: standard_error(&zs), z: mean(zs) })
 }
 
 /// Maxwell's density of speeds, which are in units of [`THERMAL_SPEED`].
@@ -163,7 +143,7 @@ pub fn speeds(state: State, row: usize, instants: u32) -> Result<Speeds> {
 /// A gas that cools as `T₀/(1 + t/t₀)²`, if Haff's law holds.
 #[derive(Clone, Debug)]
 pub struct Cooling {
-    /// Of the balls; the walls stay elastic.
+    /// Of the balls.
     pub restitution: f64,
     /// Each frame's time and `T/T₀`.
     pub temperatures: Vec<[f64; 2]>,
@@ -175,12 +155,9 @@ pub struct Cooling {
 
 /// Lets a gas cool for nine times `t₀`, to a hundredth of its temperature.
 pub fn cooling(state: State, row: usize, restitution: f64) -> Result<Cooling> {
-    let Gas { mut world, side, .. } = Gas::in_equilibrium(state, row)?;
+    let mut world = Gas::in_equilibrium(state, row)?.world;
     world.set_material(MaterialId::DEFAULT, lab::material(restitution, 0.0))?;
-    // A ball within a diameter of a wall lacks some partners: a share of 1/π in 2D and 1/4 in 3D.
-    let lacking = if state.dimensions == 2 { 4.0 / PI } else { 6.0 / 4.0 } / side;
-    let rate = collision_rate(state) * (1.0 - lacking);
-    let predicted_time = 2.0 * state.dimensions as f64 / ((1.0 - restitution.powi(2)) * rate);
+    let predicted_time = 2.0 * state.dimensions as f64 / ((1.0 - restitution.powi(2)) * collision_rate(state));
     let (start, hot) = (world.time(), temperature(&world));
     let temperatures =
         lab::watch(&mut world, 9.0 * predicted_time, |world| Ok([world.time() - start, temperature(world) / hot]))?;

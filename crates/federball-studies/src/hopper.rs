@@ -10,55 +10,84 @@ use crate::lab::{self, GRAVITY};
 /// The part of an opening that grains cannot use, as Beverloo found it.
 pub const PUBLISHED_RIM: f64 = 1.4;
 
+/// A hopper of a size to suit its opening, which is in the middle of its floor.
+#[derive(Clone, Copy, Debug)]
+pub struct Hopper {
+    /// 2 for a slot, 3 for a round hole.
+    pub dimensions: usize,
+    /// Its width or diameter.
+    pub opening: f64,
+}
+
 /// The steady flow through one opening.
 #[derive(Clone)]
 pub struct Discharge {
     /// Its width or diameter.
     pub opening: f64,
-    /// Of the hopper, whose opening is in the middle.
+    /// Of the hopper.
     pub width: f64,
-    /// In mean grains for each `√(d/g)` of time.
-    pub rate: f64,
+    /// For each filling, in mean grains for each `√(d/g)` of time.
+    pub rates: Vec<f64>,
     /// Once the flow is steady.
     pub world: AnyWorld,
 }
 
-/// Drains hoppers of a size to suit the `opening`, until at least `grains` have been counted in steady flow.
-pub fn discharge(dimensions: usize, opening: f64, grains: f64) -> Result<Discharge> {
-    let (width, mut rates, mut counted) = (2.0 * opening + 3.0, Vec::new(), 0.0);
-    loop {
-        let (world, flow) = drain(dimensions, opening, width, rates.len() as u64)?;
-        rates.push(Line::through(flow.iter().copied()).slope / GRAVITY.sqrt());
-        counted += flow[flow.len() - 1][1] - flow[0][1];
-        if counted >= grains || rates.len() == 20 {
-            return Ok(Discharge { opening, width, rate: mean(rates), world });
+impl Hopper {
+    /// Of its square floor.
+    pub fn width(self) -> f64 {
+        2.0 * self.opening + 3.0
+    }
+
+    /// The seconds for which the grains settle, for which the flow starts, and at most for which it is measured.
+    pub fn stages(self) -> [f64; 3] {
+        let fall = (self.opening / GRAVITY).sqrt();
+        [2.5 * (1.5 * self.width() / GRAVITY).sqrt(), 4.0 * fall, 12.0 * fall]
+    }
+
+    /// The grains before they fall.
+    pub fn grains(self, seed: u64) -> Result<AnyWorld> {
+        let mut world = lab::world_of_grains(self.dimensions, GRAVITY)?;
+        lab::scatter_grains(&mut world, self.width(), 1.5 * self.width(), seed)?;
+        Ok(world)
+    }
+
+    /// Fills and drains it once for each of the seeds below `fillings`.
+    pub fn discharge(self, fillings: u64) -> Result<Discharge> {
+        let (world, first) = self.drain(0)?;
+        let others = (1..fillings).map(|seed| Ok(self.drain(seed)?.1));
+        let rates = [Ok(first)].into_iter().chain(others).collect::<Result<_>>()?;
+        Ok(Discharge { opening: self.opening, width: self.width(), rates, world })
+    }
+
+    /// Returns the world as the steady flow begins, and the rate.
+    fn drain(self, seed: u64) -> Result<(AnyWorld, f64)> {
+        let (Self { dimensions, opening }, width) = (self, self.width());
+        let ([settling, starting, flowing], mut world) = (self.stages(), self.grains(seed)?);
+        lab::add_walls(&mut world, lab::level_axes(dimensions), width, MaterialId::DEFAULT)?;
+        let gate = world.add_obstacle(lab::plane(1, 0.0, 1.0))?;
+        lab::run(&mut world, settling)?;
+
+        world.remove_obstacle(gate)?;
+        floor(dimensions, opening, width).into_iter().try_for_each(|shape| world.add_obstacle(shape).map(drop))?;
+        let [min, max] =
+            [(-width, -10.0 * width), (2.0 * width, -0.5 * opening)].map(|(x, y)| lab::point(dimensions, x, y));
+        let sink = world.add_sink(Sink::new(min, max))?;
+        let (full, grain) = (world.ball_ids().len(), mean(world.masses().iter().map(|&mass| f64::from(mass))));
+        lab::run(&mut world, starting)?;
+        // The rate holds only while the opening is well covered.
+        let (steady, mut drained) = (world.clone(), Vec::new());
+        while drained.len() < lab::frames(flowing) && 5 * world.ball_ids().len() > 2 * full || drained.len() < 2 {
+            world.step(lab::FRAME)?;
+            drained.push(world.sink_flow(sink)?.mass / grain);
         }
+        Ok((steady, rate(&drained)))
     }
 }
 
-/// Returns the world as the steady flow begins, and for each frame of it the time and the grains drained so far.
-fn drain(dimensions: usize, opening: f64, width: f64, seed: u64) -> Result<(AnyWorld, Vec<[f64; 2]>)> {
-    let (mut world, depth) = (lab::world(dimensions, GRAVITY, lab::material(0.3, 0.5))?, 1.5 * width);
-    lab::add_walls(&mut world, lab::level_axes(dimensions), width, MaterialId::DEFAULT)?;
-    let gate = world.add_obstacle(lab::plane(1, 0.0, 1.0))?;
-    lab::scatter_grains(&mut world, width, depth, seed)?;
-    lab::run(&mut world, 2.5 * (depth / GRAVITY).sqrt())?;
-
-    world.remove_obstacle(gate)?;
-    floor(dimensions, opening, width).into_iter().try_for_each(|shape| world.add_obstacle(shape).map(drop))?;
-    let [min, max] =
-        [(-width, -10.0 * width), (2.0 * width, -0.5 * opening)].map(|(x, y)| lab::point(dimensions, x, y));
-    let sink = world.add_sink(Sink::new(min, max))?;
-    let (fall, full) = ((opening / GRAVITY).sqrt(), world.ball_ids().len());
-    let grain = mean(world.masses().iter().map(|&mass| f64::from(mass)));
-    lab::run(&mut world, 4.0 * fall)?;
-    // The rate holds only while the opening is well covered.
-    let (flowing, mut flow) = (world.clone(), Vec::new());
-    while flow.len() as f64 * lab::FRAME < 12.0 * fall && 5 * world.ball_ids().len() > 2 * full || flow.len() < 2 {
-        world.step(lab::FRAME)?;
-        flow.push([world.time(), world.sink_flow(sink)?.mass / grain]);
-    }
-    Ok((flowing, flow))
+/// In grains for each `√(d/g)` of time, from the grains that have `drained` after each frame.
+pub fn rate(drained: &[f64]) -> f64 {
+    let points = (0u32..).zip(drained).map(|(frame, &grains)| [f64::from(frame) * lab::FRAME, grains]);
+    Line::through(points).slope / GRAVITY.sqrt()
 }
 
 fn floor(dimensions: usize, opening: f64, width: f64) -> Vec<Shape<AnyDim>> {
@@ -82,27 +111,35 @@ fn floor(dimensions: usize, opening: f64, width: f64) -> Vec<Shape<AnyDim>> {
 /// Beverloo's law, `rate = factor·(opening − rim)^exponent`.
 #[derive(Clone, Copy, Debug)]
 pub struct Beverloo {
-    /// In the unit of [`Discharge::rate`].
+    /// In the unit of [`Discharge::rates`].
     pub factor: f64,
     /// The part of the opening that grains cannot use.
     pub rim: f64,
     /// Published as 3/2 in 2D and 5/2 in 3D.
     pub exponent: f64,
+    /// Its standard error, from the scatter about the law with that rim.
+    pub error: f64,
 }
 
 impl Beverloo {
-    /// Fits all three numbers. Over a narrow range of openings, a smaller rim and a larger exponent fit about as well.
-    pub fn fit(discharges: &[Discharge]) -> Self {
-        Self::with_rim(discharges, best([-2.0, 4.0], |rim| log_line(discharges, rim).misfit))
+    /// Fits all three numbers to openings and their rates. Over a narrow range of openings, a smaller rim and a larger
+    /// exponent fit about as well.
+    pub fn fit(flows: &[[f64; 2]]) -> Self {
+        Self::with_rim(flows, best([-2.0, 4.0], |rim| log_line(flows, rim).misfit))
     }
 
     /// Fits the other two, which takes fewer openings.
-    pub fn with_rim(discharges: &[Discharge], rim: f64) -> Self {
-        let line = log_line(discharges, rim);
-        Self { factor: line.offset.exp(), rim, exponent: line.slope }
+    pub fn with_rim(flows: &[[f64; 2]], rim: f64) -> Self {
+        let line = log_line(flows, rim);
+        Self { factor: line.offset.exp(), rim, exponent: line.slope, error: line.slope_error }
     }
 }
 
-fn log_line(discharges: &[Discharge], rim: f64) -> Line {
-    Line::through(discharges.iter().map(|one| [(one.opening - rim).ln(), one.rate.ln()]))
+/// The opening and the rate of each filling.
+pub fn flows(discharges: &[Discharge]) -> Vec<[f64; 2]> {
+    discharges.iter().flat_map(|one| one.rates.iter().map(|&rate| [one.opening, rate])).collect()
+}
+
+fn log_line(flows: &[[f64; 2]], rim: f64) -> Line {
+    Line::through(flows.iter().map(|&[opening, rate]| [(opening - rim).ln(), rate.ln()]))
 }

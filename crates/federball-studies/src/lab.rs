@@ -8,7 +8,12 @@ use federball::{
 
 /// In diameters a second²: that of the Earth for balls of 10 cm.
 pub const GRAVITY: f64 = 98.1;
+/// The length of a step, in seconds.
 pub const FRAME: f64 = 1.0 / 60.0;
+/// Of grains.
+pub const RESTITUTION: f64 = 0.3;
+/// Of grains, and of rough walls.
+pub const FRICTION: f64 = 0.5;
 /// Grains differ in size, so that they do not form a crystal.
 const GRAIN_RADII: [f32; 2] = [0.425, 0.575];
 
@@ -24,6 +29,11 @@ pub fn world(dimensions: usize, gravity: f64, material: Material) -> Result<AnyW
 
 pub fn material(restitution: f64, friction: f64) -> Material {
     Material::default().restitution(restitution as f32).friction(friction as f32)
+}
+
+/// An empty world whose default material is that of grains.
+pub fn world_of_grains(dimensions: usize, gravity: f64) -> Result<AnyWorld> {
+    world(dimensions, gravity, material(RESTITUTION, FRICTION))
 }
 
 /// A point with `across` as its x, and in 3D also as its z.
@@ -56,9 +66,23 @@ pub fn level_axes(dimensions: usize) -> impl Iterator<Item = usize> {
 /// Scatters enough grains over a square floor to make a bed about `depth` deep once they have fallen.
 pub fn scatter_grains(world: &mut AnyWorld, width: f64, depth: f64, seed: u64) -> Result<()> {
     let dimensions = world.dimensions();
-    let (settled, scattered) = if dimensions == 2 { (0.81, 0.45) } else { (0.58, 0.28) };
-    let count = settled * depth * width.powi(dimensions as i32 - 1) / volume(dimensions, 0.5);
-    let region = Region::Block { min: [0.0; 3], max: point(dimensions, width, depth * settled / scattered) };
+    let count = fractions(dimensions)[0] * depth * width.powi(dimensions as i32 - 1) / volume(dimensions, 0.5);
+    let max = point(dimensions, width, scattered_height(dimensions, depth));
+    scatter_in(world, Region::Block { min: [0.0; 3], max }, count, seed)
+}
+
+/// The share of space that grains fill once they have fallen, and as they are scattered.
+fn fractions(dimensions: usize) -> [f64; 2] {
+    if dimensions == 2 { [0.81, 0.45] } else { [0.58, 0.28] }
+}
+
+/// How high the grains for a bed of this `depth` are scattered.
+pub fn scattered_height(dimensions: usize, depth: f64) -> f64 {
+    let [settled, scattered] = fractions(dimensions);
+    depth * settled / scattered
+}
+
+pub fn scatter_in(world: &mut AnyWorld, region: Region<AnyDim>, count: f64, seed: u64) -> Result<()> {
     let fill = Fill::new(region, 0.5).radius(GRAIN_RADII).arrangement(Arrangement::Random);
     world.fill(fill.count(count as u32).seed(seed)).map(drop)
 }
@@ -77,7 +101,8 @@ pub fn watch<T>(world: &mut AnyWorld, seconds: f64, mut look: impl FnMut(&AnyWor
     (0..frames(seconds)).map(|_| world.step(FRAME).and_then(|_| look(world))).collect()
 }
 
-fn frames(seconds: f64) -> usize {
+/// The steps that make up a time.
+pub fn frames(seconds: f64) -> usize {
     (seconds / FRAME).round() as usize
 }
 

@@ -4,11 +4,14 @@
 //! runs those of docs/validation.md. Lengths are in ball diameters, and times in seconds.
 
 pub mod collision;
+pub mod drum;
 pub mod fit;
 pub mod gas;
 pub mod hopper;
 mod lab;
+pub mod oedometer;
 pub mod packing;
+pub mod shear;
 pub mod silo;
 
-pub use lab::GRAVITY;
+pub use lab::{FRAME, FRICTION, GRAVITY, RESTITUTION, frames};

@@ -1,7 +1,7 @@
 //! Small versions of the studies. Their tolerances allow for the noise of so few balls.
 
 use federball_studies::gas::{self, DISCS, SPHERES};
-use federball_studies::hopper::{self, Beverloo};
+use federball_studies::hopper::{self, Beverloo, Hopper};
 use federball_studies::silo::{self, Walls};
 use federball_studies::{collision, packing};
 
@@ -35,9 +35,10 @@ fn a_gas_cools_as_haff_says() {
 #[test]
 fn hoppers_drain_as_beverloo_says() {
     // Spheres jam now and then in an opening of less than 5 diameters.
-    for (dimensions, openings, rim) in [(2, [9.0, 20.0], 2.0), (3, [5.2, 8.0], 1.5)] {
-        let discharges = openings.map(|opening| hopper::discharge(dimensions, opening, 1500.0).unwrap());
-        assert_within(Beverloo::with_rim(&discharges, rim).exponent, dimensions as f64 - 0.5, 0.2);
+    for (dimensions, openings, rim) in [(2, [(9.0, 6), (20.0, 2)], 2.0), (3, [(5.2, 3), (8.0, 1)], 1.5)] {
+        let discharges =
+            openings.map(|(opening, fillings)| Hopper { dimensions, opening }.discharge(fillings).unwrap());
+        assert_within(Beverloo::with_rim(&hopper::flows(&discharges), rim).exponent, dimensions as f64 - 0.5, 0.2);
     }
 }
 
@@ -47,14 +48,15 @@ fn rough_walls_carry_a_deep_bed_as_janssen_says() {
         // Arches make the load under one narrow bed of discs scatter by a fifth.
         let beds = if dimensions == 2 { 6 } else { 1 };
         let [deep, deeper] = [widths, 2.0 * widths].map(|widths| {
-            let fill = |bed| silo::fill(dimensions, width + 0.02 * f64::from(bed), widths, Walls::Rough, 6.0).unwrap();
+            let fill =
+                |bed| silo::fill(dimensions, width + 0.02 * f64::from(bed), widths, Walls::Rough, 6.0, 1).unwrap();
             let sums = (0..beds).map(fill).fold([0.0; 2], |sums, bed| [sums[0] + bed.load, sums[1] + bed.poured_load]);
             sums.map(|sum| sum / f64::from(beds))
         });
         assert_within(deeper[0] / deep[0], 1.0, 0.25);
         assert_within(deeper[1] / deep[1], 1.0, 0.35);
         assert!(deeper[0] < 0.2 * 2.0 * widths && deeper[1] < 0.25 * 2.0 * widths, "{deeper:?}");
-        let slick = silo::fill(dimensions, width, widths, Walls::Slick, 3.0).unwrap();
+        let slick = silo::fill(dimensions, width, widths, Walls::Slick, 3.0, 1).unwrap();
         assert_within(slick.load / slick.weight, 1.0, 0.02);
     }
 }

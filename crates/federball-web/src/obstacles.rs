@@ -31,6 +31,8 @@ adders! {
     block, addBlock, "Obstacles['block']", " Adds a solid box.";
     peg, addPeg, "Obstacles['peg']", " Adds a solid disc or sphere.";
     mesh, addMesh, "Obstacles['mesh']", " In 3D, adds triangles that are solid from both sides.";
+    cylinder, addCylinder, "Obstacles['cylinder']", " In 3D, adds a solid cylinder, or a `hollow` tube.";
+    cone, addCone, "Obstacles['cone']", " In 3D, adds a solid cone, or a `hollow` funnel.";
 }
 
 #[wasm_bindgen]

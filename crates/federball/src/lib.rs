@@ -24,6 +24,7 @@
 //! | rigid bodies | [`World::add_clump`], and a [`rigid`](field@Jelly::rigid) jelly |
 //! | walls | [`Obstacle`] and [`Shape`]; on a hinge or a slider, [`Joint`]; springs to them, [`Tether`] |
 //! | rays, and what is at a place | [`World::raycast`] and its kin; with a filter, [`Query`] |
+//! | stress, density and packing | [`World::stresses`], [`World::fields`] and [`World::packing`] |
 //! | bounce and friction | [`Material`] and [`MaterialPair`] |
 //! | air and water | [`World::set_wind`] and [`Fluid`] |
 //! | scene files, snapshots and exports | the crate `federball-io` |
@@ -66,7 +67,7 @@ mod world;
 
 pub use build::*;
 pub use error::{Error, Result};
-pub use measure::{BodyState, Energy, Hit, Load, SpringState};
+pub use measure::{BodyState, Energy, Fields, Grid, Hit, Load, PackingState, SpringState};
 pub use model::ball::Ball;
 pub use model::body::{Body, BodyKind, Cell};
 pub use model::dimension::{AnyDim, Dim2, Dim3, Dimension};

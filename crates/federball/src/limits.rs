@@ -13,6 +13,12 @@ pub const OBSTACLE_PIECES: usize = 10_000_000;
 pub const MATERIALS: usize = 65_535;
 /// Fluids in a world. Each ball looks at all of them.
 pub const FLUIDS: usize = 1024;
+/// Cells of a grid of [fields](crate::World::fields).
+pub const CELLS: usize = 4_000_000;
+/// Openings in a [sieve curve](crate::Distribution::Sieve).
+pub const SIEVES: usize = 1000;
+/// The times that a ray passes a side of a periodic box, after which it has met nothing.
+pub const RAY_LAPS: usize = 1000;
 /// Substeps in one step.
 pub const SUBSTEPS: u32 = 65_536;
 /// Threads of one world.

@@ -3,6 +3,7 @@
 mod script;
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,21 +18,26 @@ pub fn is_installed() -> bool {
     Command::new(PROGRAM).arg("-help").output().is_ok()
 }
 
+/// Runs a script on one core, in a folder that holds the files which it reads and writes.
+pub fn execute(folder: &Path, script: &str) -> Result<()> {
+    fs::write(folder.join("in.lammps"), script)?;
+    let mut lammps = Command::new(PROGRAM);
+    lammps.args(["-in", "in.lammps", "-screen", "none"]).env("OMP_NUM_THREADS", "1").current_dir(folder);
+    output(&mut lammps, &[]).map(drop).with_context(|| format!("see log.lammps in {}", folder.display()))
+}
+
 pub fn run(scene: &Scene, tuning: &Tuning) -> Result<Outcome> {
     let folder = in_target("lammps");
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("beads.data"), script::beads(scene))?;
-    fs::write(folder.join("in.lammps"), script::commands(scene, tuning)?)?;
-    let mut lammps = Command::new(PROGRAM);
-    lammps.args(["-in", "in.lammps", "-screen", "none"]).env("OMP_NUM_THREADS", "1").current_dir(&folder);
-    output(&mut lammps, &[]).with_context(|| format!("see log.lammps in {}", folder.display()))?;
+    execute(&folder, &script::commands(scene, tuning)?)?;
     let frames = timings(&fs::read_to_string(folder.join("log.lammps"))?).context("its log has no times")?;
     ensure!(frames.len() == scene.frames as usize, "its log has the times of {} frames", frames.len());
     Ok(Outcome { frames, states: states(&fs::read_to_string(folder.join("beads.dump"))?) })
 }
 
 /// The lines that hold just `N` numbers.
-fn rows<const N: usize>(text: &str) -> impl Iterator<Item = [f64; N]> {
+pub fn rows<const N: usize>(text: &str) -> impl Iterator<Item = [f64; N]> {
     let numbers = |line: &str| line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<_>>>();
     text.lines().filter_map(move |line| numbers(line)?.try_into().ok())
 }

@@ -3,6 +3,7 @@
 use federball::{AnyDim, Obstacle, Pose, Shape};
 use glam::Vec3;
 
+use super::cones::rims;
 use super::shapes::{circle, rectangle};
 use super::{Painter, faded};
 use crate::fit::posed_obstacles;
@@ -70,6 +71,12 @@ impl Painter<'_> {
                         .surface
                         .face(&triangle.map(|corner| place(&vertices[corner as usize])), faded(color, opacity));
                 }
+            }
+            (&Shape::Cylinder { from, to, radius, hollow }, _) => {
+                self.cone(obstacle, rims([from, to], [radius; 2], |point| place(&point.into())), hollow, thin);
+            }
+            (&Shape::Cone { from, to, radius, hollow }, _) => {
+                self.cone(obstacle, rims([from, to], radius, |point| place(&point.into())), hollow, thin);
             }
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod coloring;
+pub(crate) mod cones;
 mod fixtures;
 mod links;
 mod mechanisms;

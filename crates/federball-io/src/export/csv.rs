@@ -38,14 +38,14 @@ pub(super) fn or_empty(value: Option<impl Display>) -> impl Display {
 
 pub(super) fn state(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
     ball_header(out, world, "")?;
-    ball_rows(out, world, "")
+    ball_rows(out, world, 0..world.ball_ids().len(), "")
 }
 
-pub(super) fn trajectory(out: &mut Out, world: &AnyWorld, is_first: bool) -> io::Result<()> {
+pub(super) fn trajectory(out: &mut Out, world: &AnyWorld, balls: &[usize], is_first: bool) -> io::Result<()> {
     if is_first {
         ball_header(out, world, "time,")?;
     }
-    ball_rows(out, world, &format!("{:?},", world.time()))
+    ball_rows(out, world, balls.iter().copied(), &format!("{:?},", world.time()))
 }
 
 fn ball_header(out: &mut Out, world: &AnyWorld, lead: &str) -> io::Result<()> {
@@ -53,9 +53,9 @@ fn ball_header(out: &mut Out, world: &AnyWorld, lead: &str) -> io::Result<()> {
     writeln!(out, "{lead}id,body,{},{},{},radius,mass", axes.names(""), axes.names("v"), spins.names("w"))
 }
 
-fn ball_rows(out: &mut Out, world: &AnyWorld, lead: &str) -> io::Result<()> {
+fn ball_rows(out: &mut Out, world: &AnyWorld, balls: impl Iterator<Item = usize>, lead: &str) -> io::Result<()> {
     let (axes, spins) = (Axes::of_vectors(world), Axes::of_spins(world));
-    for (index, id) in world.ball_ids().iter().enumerate() {
+    for (index, id) in balls.map(|index| (index, world.ball_ids()[index])) {
         let (position, velocity) = (axes.cells(world.positions()[index]), axes.cells(world.velocities()[index]));
         let (body, spin) = (or_empty(world.ball_bodies()[index]), spins.cells(world.angular_velocities()[index]));
         let (radius, mass) = (world.radii()[index], world.masses()[index]);

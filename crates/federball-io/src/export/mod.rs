@@ -2,6 +2,7 @@
 
 mod collection;
 mod csv;
+mod fields;
 #[cfg(feature = "pictures")]
 mod picture;
 mod series;
@@ -10,12 +11,13 @@ mod video;
 mod vtk;
 mod xyz;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use federball::{AnyWorld, BodyId};
+use federball::{AnyDim, AnyWorld, BallId, BodyId, Grid};
 
 use crate::atomic::AtomicFile;
 use crate::import::extension;
@@ -60,7 +62,7 @@ type WriteFrame = fn(&mut Out, &AnyWorld) -> io::Result<()>;
 impl Export {
     /// The balls of the last frame, as `.csv`, `.xyz` or `.vtu`.
     pub fn state(path: impl AsRef<Path>) -> Result<Self> {
-        Self::last_frame(path.as_ref(), &[("csv", csv::state), ("xyz", xyz::frame), ("vtu", vtk::balls)])
+        Self::last_frame(path.as_ref(), &[("csv", csv::state), ("xyz", xyz::state), ("vtu", vtk::balls)])
     }
 
     /// The contact forces of the last frame, as `.csv` or `.vtu`.
@@ -77,11 +79,40 @@ impl Export {
     pub fn trajectory(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         match &*format_of(path) {
-            "csv" => Self::stream(path, csv::trajectory),
-            "xyz" => Self::stream(path, |out, world, _| xyz::frame(out, world)),
+            "csv" | "xyz" => Self::balls_through_run(path, |world| (0..world.ball_ids().len()).collect()),
             "pvd" => Ok(Self(Box::new(collection::Collection::create(path)?))),
             _ => Err(unknown_format(path, &["csv", "xyz", "pvd"])),
         }
+    }
+
+    /// As [`Export::trajectory`] in `.csv` or `.xyz`, for some `balls` of a `world` alone. Each has a row while it exists,
+    /// so with an emitter it may be one that is yet to come.
+    pub fn trajectory_of(path: impl AsRef<Path>, world: &AnyWorld, balls: &[BallId]) -> Result<Self> {
+        let (path, balls) = (path.as_ref(), BTreeSet::from_iter(balls.iter().copied()));
+        if !["csv", "xyz"].contains(&&*format_of(path)) {
+            return Err(unknown_format(path, &["csv", "xyz"]));
+        }
+        let may_come =
+            |ball| world.emitters().next().is_some() && world.ball_ids().last().is_none_or(|&last| ball > last);
+        if let Some(cause) =
+            balls.iter().filter(|&&ball| !may_come(ball)).find_map(|&ball| world.ball_index(ball).err())
+        {
+            return Err(Error::input(cause.to_string()).in_file(path));
+        }
+        Self::balls_through_run(path, move |world| balls.iter().flat_map(|&ball| world.ball_index(ball)).collect())
+    }
+
+    /// The [fields](federball::World::fields) of the last frame, as `.vtu`. The `grid` is tried on the `world` at once.
+    pub fn fields(path: impl AsRef<Path>, world: &AnyWorld, grid: Grid<AnyDim>) -> Result<Self> {
+        let path = path.as_ref();
+        if format_of(path) != "vtu" {
+            return Err(unknown_format(path, &["vtu"]));
+        }
+        world.fields(grid).map_err(|cause| Error::input(cause.to_string()).in_file(path))?;
+        let write = move |out: &mut Out, world: &AnyWorld| {
+            fields::write(out, &world.fields(grid).map_err(io::Error::other)?, world.dimensions())
+        };
+        Ok(Self(Box::new(LastFrame { file: AtomicFile::create(path)?, write })))
     }
 
     /// One `.csv` row for every recorded frame: energy, momentum, overlap, the force on each obstacle and the flow
@@ -113,6 +144,17 @@ impl Export {
             .find(|(name, _)| *name == format_of(path))
             .ok_or_else(|| unknown_format(path, &Vec::from_iter(formats.iter().map(|format| format.0))))?;
         Ok(Self(Box::new(LastFrame { file: AtomicFile::create(path)?, write })))
+    }
+
+    /// `chosen` gives the places of the balls to write.
+    fn balls_through_run(
+        path: &Path,
+        chosen: impl Fn(&AnyWorld) -> Vec<usize> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        match &*format_of(path) {
+            "xyz" => Self::stream(path, move |out, world, _| xyz::frame(out, world, &chosen(world))),
+            _ => Self::stream(path, move |out, world, is_first| csv::trajectory(out, world, &chosen(world), is_first)),
+        }
     }
 
     fn stream(

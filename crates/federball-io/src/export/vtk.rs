@@ -18,7 +18,8 @@ pub(super) fn balls(out: &mut Out, world: &AnyWorld) -> io::Result<()> {
         array(out, "angular_velocity", world.angular_velocities())?;
         array(out, "radius", world.radii())?;
         array(out, "mass", world.masses())?;
-        array(out, "pressure", &world.pressures())
+        array(out, "pressure", &world.pressures())?;
+        array(out, "stress", &world.stresses())
     })
 }
 
@@ -54,31 +55,47 @@ fn center(world: &AnyWorld, ball: BallId) -> Vector {
     world.ball_index(ball).map_or([0.0; 3], |index| world.positions()[index])
 }
 
-/// Each takes the next one or two points. The values are VTK's cell types.
+/// The values are VTK's cell types.
 #[derive(Clone, Copy)]
-enum Cells {
+pub(super) enum Cells {
     Vertices = 1,
     Lines = 3,
+    Rectangles = 9,
+    Boxes = 12,
 }
 
+/// Each cell takes the next points.
 fn grid(
     out: &mut Out,
     points: &[Vector],
     cells: Cells,
     data: impl FnOnce(&mut Out) -> io::Result<()>,
 ) -> io::Result<()> {
+    mesh(out, points, &Vec::from_iter(0..points.len() as i64), cells, data)
+}
+
+/// Each cell takes the points at the next `places`.
+pub(super) fn mesh(
+    out: &mut Out,
+    points: &[Vector],
+    places: &[i64],
+    cells: Cells,
+    data: impl FnOnce(&mut Out) -> io::Result<()>,
+) -> io::Result<()> {
     let (corners, holder) = match cells {
         Cells::Vertices => (1, "PointData"),
         Cells::Lines => (2, "CellData"),
+        Cells::Rectangles => (4, "CellData"),
+        Cells::Boxes => (8, "CellData"),
     };
-    let count = points.len() / corners;
+    let count = places.len() / corners;
     let order = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
     writeln!(out, r#"<?xml version="1.0"?>"#)?;
     writeln!(out, r#"<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{order}" header_type="UInt64">"#)?;
     writeln!(out, r#"<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{count}"><Points>"#, points.len())?;
     array(out, "position", points)?;
     writeln!(out, "</Points><Cells>")?;
-    array(out, "connectivity", &Vec::from_iter(0..points.len() as i64))?;
+    array(out, "connectivity", places)?;
     array(out, "offsets", &Vec::from_iter((1..=count).map(|cell| (cell * corners) as i64)))?;
     array(out, "types", &vec![cells as u8; count])?;
     writeln!(out, "</Cells><{holder}>")?;
@@ -86,7 +103,7 @@ fn grid(
     writeln!(out, "</{holder}></Piece></UnstructuredGrid></VTKFile>")
 }
 
-trait Element: Pod {
+pub(super) trait Element: Pod {
     const ATTRIBUTES: &str;
 }
 
@@ -106,7 +123,11 @@ impl Element for Vector {
     const ATTRIBUTES: &str = r#"type="Float32" NumberOfComponents="3""#;
 }
 
-fn array<T: Element>(out: &mut Out, name: &str, values: &[T]) -> io::Result<()> {
+impl Element for [Vector; 3] {
+    const ATTRIBUTES: &str = r#"type="Float32" NumberOfComponents="9""#;
+}
+
+pub(super) fn array<T: Element>(out: &mut Out, name: &str, values: &[T]) -> io::Result<()> {
     write!(out, r#"<DataArray Name="{name}" {} format="binary">"#, T::ATTRIBUTES)?;
     let mut encoder = EncoderWriter::new(out, &STANDARD);
     encoder.write_all(&(size_of_val(values) as u64).to_ne_bytes())?;

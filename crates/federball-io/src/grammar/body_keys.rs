@@ -35,8 +35,34 @@ const REGION: &[Key] = &[
 ];
 
 const FILL: &[Key] = &[
-    required("radius", RANGE, "Of its balls: one number, or the smallest and the largest."),
-    optional("region_radius", Positive, "With `center`: the radius of the region."),
+    optional("radius", RANGE, "Of its balls: one number, or the smallest and the largest. It needs this or a `sieve`."),
+    optional(
+        "normal",
+        Table(&[&[
+            required("mean", Number, "The radius at its peak."),
+            required("deviation", Number, "Of the radius."),
+        ]]),
+        "Spreads the radii as Gauss's curve, within `radius`.",
+    ),
+    optional(
+        "lognormal",
+        Table(&[&[
+            required("median", Number, "The radius at its peak."),
+            required("deviation", Number, "Of the radius's natural logarithm."),
+        ]]),
+        "Spreads the logarithms of the radii as Gauss's curve, within `radius`.",
+    ),
+    optional(
+        "sieve",
+        List(&Tuple(2, &Number)),
+        "Openings (diameters), each with the share of the mass that passes it.",
+    ),
+    optional("ends", Tuple(2, &VECTOR), "3D: the centres of the ends of a cylinder or a cone."),
+    optional(
+        "region_radius",
+        OneOrList(&Positive, &Tuple(2, &Number)),
+        "With `center` or `ends`: the radius of the region, or of a cone at each end.",
+    ),
     optional("count", Count, "How many balls. Left out, the whole region is used."),
     optional(
         "arrangement",

@@ -114,6 +114,10 @@ const THICKNESS: &[Key] = &[optional("radius", Number, "Half its thickness; 0 by
 const PLANE: &[Key] =
     &[required("point", VECTOR, "Any point on it."), required("normal", VECTOR, "Points out of the solid.")];
 pub(super) const ENDS: &[Key] = &[required("from", VECTOR, "One end."), required("to", VECTOR, "The other end.")];
+const CYLINDER: &[Key] = &[required("radius", Number, "Its radius.")];
+const CONE: &[Key] = &[required("radius", Tuple(2, &Number), "At `from` and at `to`; one may be 0.")];
+const HOLLOW: &[Key] =
+    &[optional("hollow", Flag, "Only its thin side, open at the ends and solid from within and without.")];
 const PATH: &[Key] = &[required("points", POINTS, "Its corners, in order.")];
 
 /// Triangles from a file or written out, and where they go.
@@ -142,6 +146,8 @@ pub(crate) const OBSTACLES: &[Key] = &[
     obstacle!("block", CORNERS, "A solid box."),
     obstacle!("peg", ROUND, "A solid disc or sphere."),
     obstacle!("mesh", MODEL, "3D: triangles, solid from both sides."),
+    obstacle!("cylinder", ENDS CYLINDER HOLLOW, "3D: a solid cylinder with flat ends, or a tube."),
+    obstacle!("cone", ENDS CONE HOLLOW, "3D: a solid cone with flat ends, or a funnel."),
 ];
 
 const CONTENTS: &[Key] = &[
@@ -171,7 +177,7 @@ const BALL: &[Key] = &[
 ];
 
 pub(super) const PINNED: &[Key] = &[optional("pinned", Flag, "A pinned ball neither moves nor turns.")];
-const TABLE: &[Key] = &[required("file", Text, "A CSV file with position and radius, relative to the scene file.")];
+const TABLE: &[Key] = &[required("file", Text, "A CSV, LAMMPS or extended XYZ file, relative to the scene file.")];
 
 const SPRING: &[Key] = &[
     required(

@@ -10,6 +10,8 @@ pub(super) struct Frame {
     /// The line that names the columns.
     pub header: Range<usize>,
     pub columns: Vec<Column>,
+    /// Of all columns, known or not.
+    pub names: Vec<String>,
     /// The cells in a row.
     pub width: usize,
     pub rows: Range<usize>,
@@ -17,7 +19,7 @@ pub(super) struct Frame {
 
 /// Nothing for a text of another kind. Lines must end with `\n`.
 pub(super) fn last(text: &str) -> Result<Option<Frame>> {
-    let mut lines = Lines { text, at: 0 };
+    let mut lines = Lines::new(text);
     let mut start = lines;
     let read_frame = match start.next_filled().map(|first| first.text) {
         Some(first) if first.starts_with("ITEM:") => dump_frame,
@@ -55,7 +57,8 @@ fn dump_frame(lines: &mut Lines<'_>) -> Result<Frame> {
                 }
                 let count =
                     count.ok_or_else(|| lines.mistake(&line, "`ITEM: NUMBER OF ATOMS` must come before this"))?;
-                return Ok(Frame { header: line.span, columns, width: names.len(), rows: lines.rows(count)? });
+                let (width, names) = (names.len(), names.into_iter().map(String::from).collect());
+                return Ok(Frame { header: line.span, columns, names, width, rows: lines.rows(count)? });
             }
             Some(_) => {}
             None if line.text.parse::<f64>().is_ok() || line.text.bytes().all(|byte| byte.is_ascii_alphabetic()) => {}
@@ -88,7 +91,7 @@ fn xyz_frame(lines: &mut Lines<'_>) -> Result<Frame> {
     let malformed = || lines.mistake(&line, "expected `Properties=` and a name, a type and a width for each");
     let fields = Vec::from_iter(properties(line.text).ok_or_else(malformed)?.split(':'));
     let (properties, []) = fields.as_chunks() else { return Err(malformed()) };
-    let mut columns = Vec::new();
+    let (mut columns, mut names) = (Vec::new(), Vec::new());
     let mut width = 0;
     for [name, _, cells] in properties {
         let cells = usize::from(cells.parse::<u16>().map_err(|_| malformed())?);
@@ -100,9 +103,10 @@ fn xyz_frame(lines: &mut Lines<'_>) -> Result<Frame> {
         columns.extend(
             endings.iter().zip(width..).filter_map(|(end, place)| Column::named(&format!("{name}{end}"), place, 3)),
         );
+        names.push(format!("{name}{}", endings.first().unwrap_or(&"")));
         width += cells;
     }
-    Ok(Frame { header: line.span, columns, width, rows: lines.rows(count)? })
+    Ok(Frame { header: line.span, columns, names, width, rows: lines.rows(count)? })
 }
 
 /// The value of `Properties` in a comment line.
@@ -116,14 +120,14 @@ fn cut_short() -> Error {
     Error::input("the last frame is cut short; remove it")
 }
 
-struct Line<'a> {
+pub(super) struct Line<'a> {
     /// Without the spaces around it.
-    text: &'a str,
-    span: Range<usize>,
+    pub text: &'a str,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
-struct Lines<'a> {
+pub(super) struct Lines<'a> {
     text: &'a str,
     at: usize,
 }
@@ -140,6 +144,10 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
     fn next_filled(&mut self) -> Option<Line<'a>> {
         self.find(|line| !line.text.is_empty())
     }

@@ -3,6 +3,7 @@
 mod columns;
 mod frames;
 mod input;
+mod lammps_data;
 mod mesh;
 mod obj;
 mod outline;

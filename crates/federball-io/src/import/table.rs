@@ -2,18 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::f32::consts::PI;
 use std::ops::Range;
 
 use federball::limits;
 
-use super::columns::{Column, MASS, MOMENTUM, POSITION, QUANTITIES, RADIUS, SPIN, TIME, VELOCITY};
+use super::columns::{Column, DENSITY, MASS, MOMENTUM, POSITION, QUANTITIES, RADIUS, SPIN, TIME, VELOCITY, lookalike};
 use super::rows::{Rows, SPACES};
-use super::{Input, frames};
+use super::{Input, frames, lammps_data};
 use crate::error::excerpt;
 use crate::{Error, Result};
 
-/// `z`, `vz`, `wx` and `wy`.
-const ONLY_IN_3D: [usize; 4] = [2, 5, 6, 7];
 const LENGTH_UNITS: [&str; 13] = ["m", "cm", "mm", "µm", "μm", "um", "nm", "km", "in", "ft", "px", "a.u.", "-"];
 /// How the names of units end, the plural aside.
 const LENGTH_WORDS: [&str; 5] = ["meter", "metre", "pixel", "inch", "inche"];
@@ -33,12 +32,30 @@ pub(crate) struct Row {
     pub mass: Option<f32>,
 }
 
+impl Row {
+    fn check_flat(&self, dimensions: usize) -> Result<(), String> {
+        let Self { position: [.., z], velocity: [.., vz], angular_velocity: [wx, wy, _], .. } = *self;
+        match [("z", z), ("vz", vz), ("wx", wx), ("wy", wy)]
+            .into_iter()
+            .find(|&(_, part)| dimensions == 2 && part != 0.0)
+        {
+            Some((name, _)) => Err(format!("`{name}` is not 0, but the scene is flat; set `dimensions = 3` in it")),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Hands each row to `take`, whose complaint is reported at that row. Lines must end with `\n`.
 pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<()> {
+    let mut take = |row: Row| row.check_flat(dimensions).and_then(|()| take(row));
+    if let Some(count) = lammps_data::count(text) {
+        return lammps_data::read(text, count, take);
+    }
     let (header, mut rows) = match frames::last(text)? {
         Some(frame) => {
             let header = Header { separator: SPACES, width: frame.width, columns: frame.columns };
-            header.check_columns(dimensions).map_err(|problem| Error::at(text, frame.header, problem))?;
+            let names = frame.names.iter().map(String::as_str);
+            header.check_columns(names, dimensions).map_err(|problem| Error::at(text, frame.header, problem))?;
             (header, Rows::new(&text[..frame.rows.end], SPACES, frame.rows.start))
         }
         None => Header::find(text, dimensions)?,
@@ -64,6 +81,10 @@ pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> R
                 return Err(mistake(format!("`{name}` disagrees with another column for `{quantity}`; remove one")));
             }
         }
+        if let (None, Some(density), Some(radius)) = (values[MASS], values[DENSITY], values[RADIUS]) {
+            values[MASS] =
+                Some(density * PI * radius * radius * if dimensions == 2 { 1.0 } else { 4.0 / 3.0 * radius });
+        }
         for axis in 0..3 {
             if let (None, Some(momentum)) = (values[VELOCITY + axis], values[MOMENTUM + axis]) {
                 let mass = values[MASS].ok_or_else(|| mistake("`momenta` need the `masses` beside them".into()))?;
@@ -74,10 +95,6 @@ pub(crate) fn read(text: &str, dimensions: usize, mut take: impl FnMut(Row) -> R
             return Err(mistake(format!("this row has no value for `{}`", QUANTITIES[column])));
         }
         let number = |column: usize| values[column].unwrap_or(0.0);
-        if let Some(&column) = ONLY_IN_3D.iter().find(|&&column| dimensions == 2 && number(column) != 0.0) {
-            let name = QUANTITIES[column];
-            return Err(mistake(format!("`{name}` is not 0, but the scene is flat; set `dimensions = 3` in it")));
-        }
         if *first_time.get_or_insert(values[TIME]) != values[TIME] {
             return Err(mistake("`time` changes here, so this is a trajectory; keep the rows of one time".into()));
         }
@@ -144,9 +161,9 @@ impl Header {
         };
         let separator = header.separator;
         let mistake = |message: String| Error::at(text, line.clone(), message);
-        header.check_columns(dimensions).map_err(mistake)?;
         let written = text[line.clone()].trim_start_matches('#');
         Rows::new(written, separator, 0).next(&mut cells);
+        header.check_columns(cells.iter().map(|cell| &written[cell.clone()]), dimensions).map_err(mistake)?;
         one_unit(header.lengths(written, &cells).filter_map(bracketed)).map_err(mistake)?;
         let rows = header.skip_units(text, Rows::new(text, separator, line.end))?;
         Ok((header, rows))
@@ -160,9 +177,29 @@ impl Header {
         (0..QUANTITIES.len()).filter(|&quantity| self.tells(quantity)).count()
     }
 
-    fn check_columns(&self, dimensions: usize) -> Result<(), String> {
+    /// The first column of a velocity, a spin or a mass that the table lacks.
+    fn lacking(&self, quantity: usize, dimensions: usize) -> Option<usize> {
+        match quantity {
+            MASS => Some(MASS).filter(|_| !self.tells(MASS) && !self.tells(DENSITY)),
+            SPIN => (if dimensions == 2 { SPIN + 2 } else { SPIN }..SPIN + 3).find(|&part| !self.tells(part)),
+            _ => (0..dimensions)
+                .find(|axis| !self.tells(VELOCITY + axis) && !self.tells(MOMENTUM + axis))
+                .map(|axis| VELOCITY + axis),
+        }
+    }
+
+    fn check_columns<'a>(&self, all: impl Iterator<Item = &'a str>, dimensions: usize) -> Result<(), String> {
         if let Some(missing) = required(dimensions).find(|&quantity| !self.tells(quantity)) {
             return Err(format!("there is no column `{}`; a table needs {}", QUANTITIES[missing], wanted(dimensions)));
+        }
+        for name in all.filter(|name| Column::named(name, 0, dimensions).is_none()) {
+            if let Some(meant) = lookalike(name).and_then(|quantity| self.lacking(quantity, dimensions)) {
+                let (name, meant) = (excerpt(name.trim()), QUANTITIES[meant]);
+                return Err(format!(
+                    "the column `{name}` would not be read, and the table has no `{meant}`; \
+                     rename it, or call it `_{name}` to leave it out"
+                ));
+            }
         }
         let mut names = HashSet::new();
         match self.columns.iter().find(|column| !names.insert(&column.name)) {

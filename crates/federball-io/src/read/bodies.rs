@@ -1,6 +1,6 @@
 //! Bodies and fills.
 
-use federball::{AnyDim, Arrangement, BallId, Balloon, Cloth, Fill, Jelly, Pin, Region, Rope, limits};
+use federball::{AnyDim, Arrangement, BallId, Balloon, Cloth, Distribution, Fill, Jelly, Pin, Region, Rope, limits};
 
 use super::{Reader, springs};
 use crate::Result;
@@ -76,6 +76,7 @@ impl Reader<'_> {
         for entry in root.tables("fill") {
             let mut fill = Fill::new(self.region(&entry, "region_radius")?, 0.0)
                 .radius(entry.range("radius"))
+                .distribution(distribution(&entry)?)
                 .velocity(entry.or_zero("velocity"))
                 .speed(entry.or_zero("speed"))
                 .seed(entry.or_zero("seed"))
@@ -93,24 +94,35 @@ impl Reader<'_> {
     }
 
     fn region(&mut self, entry: &Entry<'_>, radius_key: &str) -> Result<Region<AnyDim>> {
-        let Some(form) = entry.at_most_one(&["min", "center", "points", "rings", "vertices", "file"])? else {
+        let Some(form) = entry.at_most_one(&["min", "center", "ends", "points", "rings", "vertices", "file"])? else {
             let forms = format!("`min` and `max`, `center` and `{radius_key}`, `points`, or `file`");
             return Err(entry.error("", format!("this table needs a region: {forms}")));
         };
         entry.only_with("min", &["max"])?;
-        entry.only_with("center", &[radius_key])?;
+        if form != "ends" {
+            entry.only_with("center", &[radius_key])?;
+        }
         entry.only_with("vertices", &["triangles"])?;
-        if matches!(form, "min" | "center") {
+        if matches!(form, "min" | "center" | "ends") {
             entry.only_with("file", &["scale", "size", "position"])?;
         }
         let is_flat = self.world.dimensions() == 2;
         Ok(match form {
             "min" => Region::Block { min: entry.or_zero("min"), max: entry.need("max")? },
             // The engine would call it `radius`, which in a fill is another key.
-            "center" if entry.or_zero::<f32>(radius_key) > limits::MAGNITUDE => {
+            "center" | "ends" if entry.range(radius_key).iter().any(|&radius| radius > limits::MAGNITUDE) => {
                 let problem = format!("`{radius_key}` must be at most {:e}, the limit", limits::MAGNITUDE);
                 return Err(entry.error(radius_key, problem));
             }
+            "center" if entry.get::<Vec<f32>>(radius_key).is_some() => {
+                return Err(entry.error(radius_key, format!("with `center`, `{radius_key}` must be one number")));
+            }
+            "ends" => match entry.range(radius_key) {
+                radius @ [a, b] if a.min(b) >= 0.0 && a.max(b) > 0.0 => {
+                    Region::Cone { ends: entry.or_zero("ends"), radius }
+                }
+                _ => return Err(entry.error(radius_key, format!("`ends` needs a `{radius_key}` above 0"))),
+            },
             "center" => Region::Ball { center: entry.or_zero("center"), radius: entry.need(radius_key)? },
             "points" | "rings" if !is_flat => return Err(entry.error(form, format!("`{form}` is for 2D; use a mesh"))),
             "vertices" if is_flat => return Err(entry.error(form, "`vertices` is for 3D; use `points`")),
@@ -118,6 +130,19 @@ impl Reader<'_> {
             _ => self.mesh(entry).map(|(vertices, triangles)| Region::Mesh { vertices, triangles })?,
         })
     }
+}
+
+fn distribution(entry: &Entry<'_>) -> Result<Distribution> {
+    if entry.at_most_one(&["radius", "sieve"])?.is_none() {
+        return Err(entry.error("", "this table needs the key `radius`, or a `sieve`"));
+    }
+    let number = |curve, key| entry.table(curve).map_or(0.0, |keys| keys.or_zero(key));
+    Ok(match entry.at_most_one(&["sieve", "normal", "lognormal"])? {
+        Some("sieve") => Distribution::Sieve(entry.or_zero("sieve")),
+        Some(key @ "normal") => Distribution::Normal { mean: number(key, "mean"), deviation: number(key, "deviation") },
+        Some(key) => Distribution::Lognormal { median: number(key, "median"), deviation: number(key, "deviation") },
+        None => Distribution::Even,
+    })
 }
 
 fn pin(entry: &Entry<'_>) -> Pin<AnyDim> {

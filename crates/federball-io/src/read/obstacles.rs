@@ -58,7 +58,7 @@ impl Reader<'_> {
 
     fn shape(&mut self, kind: &str, entry: &Entry<'_>) -> Result<Shape<AnyDim>> {
         let vector = |key| entry.or_zero::<Vector>(key);
-        let radius = entry.or_zero("radius");
+        let (radius, hollow) = (entry.or_zero("radius"), entry.or_zero("hollow"));
         Ok(match kind {
             "container" => Shape::Container { min: vector("min"), max: vector("max") },
             "bowl" => Shape::Bowl { center: vector("center"), radius },
@@ -68,6 +68,11 @@ impl Reader<'_> {
             "polygon" => Shape::Polygon { points: entry.or_zero("points") },
             "block" => Shape::Block { min: vector("min"), max: vector("max") },
             "peg" => Shape::Peg { center: vector("center"), radius },
+            "cylinder" | "cone" if self.world.dimensions() == 2 => {
+                return Err(entry.error("", format!("a `{kind}` needs `dimensions = 3`")));
+            }
+            "cylinder" => Shape::Cylinder { from: vector("from"), to: vector("to"), radius, hollow },
+            "cone" => Shape::Cone { from: vector("from"), to: vector("to"), radius: entry.range("radius"), hollow },
             _ if self.world.dimensions() == 2 => return Err(entry.error("", "a `mesh` needs `dimensions = 3`")),
             _ => self.mesh(entry).map(|(vertices, triangles)| Shape::Mesh { vertices, triangles })?,
         })

@@ -97,7 +97,7 @@ impl Scene {
 /// The table of a scene that reads files of this kind.
 fn table_for(extension: &str) -> Option<&'static str> {
     match extension {
-        "csv" | "tsv" => Some("balls"),
+        "csv" | "tsv" | "dump" | "lammpstrj" | "data" | "xyz" | "extxyz" => Some("balls"),
         "obj" | "stl" => Some("mesh"),
         "svg" => Some("jelly"),
         _ => None,

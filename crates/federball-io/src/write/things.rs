@@ -149,6 +149,14 @@ fn shape(shape: &Shape<AnyDim>, dimensions: usize) -> (&'static str, Table) {
             let triangles = Value::array(triangles.iter().map(|&corners| Value::array(corners)));
             ("mesh", keys.with("vertices", many(vertices)).with("triangles", triangles))
         }
+        Shape::Cylinder { from, to, radius, hollow } => {
+            let keys = keys.with("from", one(from)).with("to", one(to));
+            ("cylinder", keys.with("radius", *radius).with_default("hollow", *hollow, false))
+        }
+        Shape::Cone { from, to, radius, hollow } => {
+            let keys = keys.with("from", one(from)).with("to", one(to));
+            ("cone", keys.with("radius", Value::list(*radius)).with_default("hollow", *hollow, false))
+        }
         _ => unreachable!("the engine has no other shape"),
     }
 }

@@ -161,8 +161,26 @@ pub struct LaneStatus {
     /// In the order of [`ENERGY_KINDS`].
     pub energy: [f64; 5],
     pub speeds: Speeds,
+    pub track: Option<Track>,
     /// The value at the top of the colour ramp.
     pub color_max: f32,
+}
+
+/// How far back a [`Track`] and the plots reach.
+pub const TRACK_SECONDS: f64 = 15.0;
+
+/// The way of the ball that is followed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Track {
+    pub ball: u32,
+    pub points: Vec<TrackPoint>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TrackPoint {
+    pub time: f64,
+    pub position: [f32; 3],
+    pub velocity: [f32; 3],
 }
 
 /// Probability densities of the free balls' speeds, in bins of equal width from 0.

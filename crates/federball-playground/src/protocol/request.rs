@@ -27,11 +27,13 @@ pub struct Playback {
     pub speed: f32,
     /// Whether the plots are on show, which is a reason to read the world back from the GPU.
     pub is_plotting: bool,
+    /// Whether one ball leaves a trail and is plotted.
+    pub is_following: bool,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { is_paused: false, speed: 1.0, is_plotting: false }
+        Self { is_paused: false, speed: 1.0, is_plotting: false, is_following: false }
     }
 }
 

@@ -9,6 +9,7 @@ mod lane;
 mod moment;
 mod opening;
 mod picture;
+mod probe;
 mod recipes;
 mod session;
 mod showing;
@@ -53,6 +54,7 @@ impl Simulation {
         let mut report = Report::default();
         if let Some(session) = &mut self.session {
             session.set_look(request.look);
+            session.follow(request.playback.is_following);
         }
         for command in request.commands {
             let outcome = self.carry_out(command, request.look).await;

@@ -9,11 +9,12 @@ use super::gpu_lane::{self, GpuLane};
 use super::history::{History, Version};
 use super::moment::Moment;
 use super::opening::Opened;
+use super::probe::Probe;
 use super::showing::{self, Showing};
 use super::tools::Gesture;
 use super::{Outcome, export};
 use crate::gpu::Gpu;
-use crate::protocol::{Command, Event, Knob, Look, Playback, Report, Status};
+use crate::protocol::{Command, Event, Knob, Look, Playback, Report, Status, Tool};
 
 pub struct Session {
     pub(super) now: Moment,
@@ -35,6 +36,7 @@ pub struct Session {
     /// The scene that the interface has been told of.
     announced: Option<Rc<Opened>>,
     showings: [Showing; 2],
+    probe: Probe,
     has_changed: bool,
 }
 
@@ -62,6 +64,7 @@ impl Session {
             described: None,
             loss: None,
             showings: Default::default(),
+            probe: Probe::default(),
             has_changed: true,
         }
     }
@@ -118,6 +121,10 @@ impl Session {
         }
     }
 
+    pub fn follow(&mut self, is_following: bool) {
+        self.has_changed |= self.probe.switch(is_following);
+    }
+
     pub async fn carry_out(&mut self, command: Command) -> Outcome<Option<Event>> {
         self.has_changed = true;
         if !matches!(command, Command::Move(_) | Command::Release | Command::Cancel) {
@@ -143,6 +150,9 @@ impl Session {
                 let Some(gesture) = Gesture::begin(&self.now, tool, size, pointer) else {
                     return Ok(Some(Event::Missed(number)));
                 };
+                if tool == Tool::Grab {
+                    self.probe.choose(gesture.ball());
+                }
                 self.gesture = Some((gesture, self.history.version(&self.now)));
                 self.use_gesture(|gesture, now| gesture.move_to(now, pointer))?;
             }
@@ -189,7 +199,8 @@ impl Session {
         gpu.check_edits(&mut self.now);
         let view = self.look.applied_to(self.now.opened.scene.view);
         let is_watched = playback.is_plotting || (view.color_by != ColorBy::Ball && view.color_max.is_none());
-        if !is_running || gpu.is_read_due(is_watched) || showing::needs_whole_world(self.now.world(), &view) {
+        let needs_whole_world = self.probe.is_on() || showing::needs_whole_world(self.now.world(), &view);
+        if !is_running || gpu.is_read_due(is_watched) || needs_whole_world {
             self.catch_up().await;
         }
     }
@@ -200,6 +211,7 @@ impl Session {
             && gpu.read(&mut self.now).await
         {
             self.history.record(&self.now);
+            self.probe.record(&self.now, true);
             self.has_changed = true;
         }
     }
@@ -215,15 +227,16 @@ impl Session {
         }
         report.events.extend(self.loss.take().map(|loss| Event::Notice(loss.to_owned())));
 
+        self.probe.record(&self.now, false);
         let (framing, is_later) = (&opened.info.framing, report.simulated > 0.0);
         let live = self.gpu.as_ref().and_then(|gpu| Some((gpu.ahead()?, gpu.revision, self.now.time)));
-        let shown = self.now.lanes.iter().zip(&mut self.showings).map(|(lane, showing)| {
+        let shown = self.now.lanes.iter().zip(&mut self.showings).enumerate().map(|(index, (lane, showing))| {
             // A wreck makes sense only as its springs.
             let look = Look { springs: self.look.springs || lane.is_exploding(), ..self.look };
             let view = look.applied_to(opened.scene.view);
             match live {
                 Some(live) => showing.show_live(lane, &view, framing, live),
-                None => showing.show(lane, &view, framing, is_later),
+                None => showing.show(lane, &view, framing, self.probe.track(index, lane.world.time()), is_later),
             }
         });
         let (pictures, lanes) = shown.unzip();
@@ -256,6 +269,7 @@ impl Session {
         } else {
             self.now.step(seconds);
             self.history.record(&self.now);
+            self.probe.record(&self.now, true);
         }
         self.has_changed = true;
         outcome

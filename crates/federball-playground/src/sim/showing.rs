@@ -7,9 +7,9 @@ use federball_backend::Simulation;
 use federball_draw::{ColorBy, DrawList, Rgba, View};
 
 use super::lane::Lane;
-use super::{picture, speeds};
+use super::{picture, probe, speeds};
 use crate::gpu;
-use crate::protocol::{Framing, LaneStatus, LiveBalls, Picture};
+use crate::protocol::{Framing, LaneStatus, LiveBalls, Picture, Track};
 
 #[derive(Default)]
 pub struct Showing {
@@ -42,9 +42,20 @@ pub fn needs_whole_world(world: &AnyWorld, view: &View) -> bool {
 
 impl Showing {
     /// Shows the lane's world. `is_later` is whether time has passed since the last call.
-    pub fn show(&mut self, lane: &Lane, view: &View, framing: &Framing, is_later: bool) -> (Picture, LaneStatus) {
+    pub fn show(
+        &mut self,
+        lane: &Lane,
+        view: &View,
+        framing: &Framing,
+        track: Option<Track>,
+        is_later: bool,
+    ) -> (Picture, LaneStatus) {
         let (world, energy) = (&lane.world, lane.world.energy());
         self.list.update(world, view);
+        if let Some(track) = &track {
+            probe::draw_trail(&mut self.list, track, world, framing.extent(), view.theme.palette().ink);
+        }
+        self.status.track = track;
         (self.status.balls, self.status.read_at) = (world.radii().len(), world.time());
         self.status.energy = [energy.total(), energy.kinetic, energy.rotational, energy.potential, energy.elastic];
         self.status.speeds = speeds::measure(world, &self.status.speeds, is_later);

@@ -8,7 +8,7 @@ use super::editor::Editor;
 use super::physics::PhysicsPanel;
 use super::plots::Plots;
 use super::widgets::{button, checkbox, heading, note};
-use crate::protocol::Look;
+use crate::protocol::{Look, Playback};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
@@ -31,7 +31,14 @@ const TABS: [(Tab, &str); 4] =
     [(Tab::Physics, "Physics"), (Tab::View, "View"), (Tab::Plots, "Plots"), (Tab::Text, "Text")];
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, facts: Facts, look: &mut Look, actions: &mut Vec<Action>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        facts: Facts,
+        look: &mut Look,
+        playback: &mut Playback,
+        actions: &mut Vec<Action>,
+    ) {
         let Some(tab) = self.tab else { return };
         ui.horizontal(|ui| {
             for (choice, name) in TABS {
@@ -44,7 +51,7 @@ impl Inspector {
         match tab {
             Tab::Physics => drop(scroll.show(ui, |ui| self.physics.show(ui, facts, actions))),
             Tab::View => drop(scroll.show(ui, |ui| show_view(ui, look, facts.graphics))),
-            Tab::Plots => drop(scroll.show(ui, |ui| self.plots.show(ui, facts.status))),
+            Tab::Plots => drop(scroll.show(ui, |ui| self.plots.show(ui, facts, &mut playback.is_following))),
             Tab::Text => self.editor.show(ui, facts.status.design, actions),
         }
     }

@@ -176,7 +176,7 @@ impl Interface {
                 (Form::Wide, _) => Panel::right("side").exact_size(320.0),
             };
             let panel = panel.frame(bar.inner_margin(12)).resizable(false);
-            panel.show(ui, |ui| self.inspector.show(ui, facts, &mut self.look, actions));
+            panel.show(ui, |ui| self.inspector.show(ui, facts, &mut self.look, &mut self.playback, actions));
         }
         if form == Form::Wide {
             let strip = bar.fill(theme::NIGHT);

@@ -1,23 +1,26 @@
-//! Live plots of the energy and of the balls' speeds.
+//! Live plots of the energy, of the balls' speeds, and of one ball.
 
 use std::collections::VecDeque;
 
 use eframe::egui::{Color32, FontId, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot};
 
+use super::action::Facts;
 use super::theme;
-use super::widgets::{heading, mark, note};
-use crate::protocol::{ENERGY_KINDS, Speeds, Status};
+use super::widgets::{button, checkbox, heading, mark, note};
+use crate::protocol::{ENERGY_KINDS, Speeds, Status, TRACK_SECONDS, Track};
 use crate::words::number;
 
-const WINDOW_SECONDS: f64 = 15.0;
 const SAMPLE_SECONDS: f64 = 0.025;
 /// As far back as the timeline reaches.
 const KEPT_SECONDS: f64 = 75.0;
 const ENERGY_COLORS: [Color32; 5] = [Color32::WHITE, theme::ERROR, theme::WARNING, theme::ACCENT, theme::GOOD];
+const AXES: [(&str, Color32); 3] = [("x", theme::ERROR), ("y", theme::GOOD), ("z", theme::ACCENT)];
 
 #[derive(Default)]
 pub struct Plots {
+    /// Whether the followed ball's velocity is plotted, and not its position.
+    shows_velocity: bool,
     run: u32,
     /// The time and the energies, for each lane.
     samples: [VecDeque<(f64, [f64; 5])>; 2],
@@ -40,13 +43,19 @@ impl Plots {
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, status: &Status) {
+    pub fn show(&mut self, ui: &mut Ui, Facts { status, scene, .. }: Facts, is_following: &mut bool) {
+        checkbox(ui, "Follow a ball", is_following);
         for (index, lane) in status.lanes.iter().enumerate() {
             let method = match (status.lanes.len(), lane.is_textbook) {
                 (1, _) => "",
                 (_, true) => ", textbook",
                 (_, false) => ", robust",
             };
+            if let Some(track) = &lane.track {
+                heading(ui, &format!("Ball {}{method}", track.ball));
+                let dimensions = if scene.is_some_and(|scene| scene.framing.is_3d) { 3 } else { 2 };
+                self.show_track(ui, index, track, &AXES[..dimensions]);
+            }
             heading(ui, &format!("Energy{method}"));
             self.show_energy(ui, index, status.time);
             ui.horizontal_wrapped(|ui| {
@@ -61,10 +70,35 @@ impl Plots {
         note(ui, "The units are those of a scene in metres and kilograms.");
     }
 
+    fn show_track(&mut self, ui: &mut Ui, lane: usize, track: &Track, axes: &[(&str, Color32)]) {
+        let start = track.points.first().map_or(0.0, |point| point.time);
+        let label = if self.shows_velocity { "velocity in m/s" } else { "position in m" };
+        let plot = still_plot(["time in s", label], lane).include_x(start + 2.0);
+        let response = plot.show(ui, |plot| {
+            for (axis, &(name, color)) in axes.iter().enumerate() {
+                let points = track.points.iter().map(|point| {
+                    [point.time, f64::from(if self.shows_velocity { point.velocity } else { point.position }[axis])]
+                });
+                plot.line(Line::new(name, Vec::from_iter(points)).color(color).width(1.6));
+            }
+        });
+        mark(ui, "Ball plot", response.response.rect);
+        ui.horizontal(|ui| {
+            for (name, is_velocity) in [("Position", false), ("Velocity", true)] {
+                if button(ui, name, self.shows_velocity == is_velocity) {
+                    self.shows_velocity = is_velocity;
+                }
+            }
+            axes.iter().for_each(|&(name, color)| drop(ui.label(RichText::new(name).color(color))));
+        });
+        note(ui, "Tap another ball with Grab to follow that.");
+    }
+
     fn show_energy(&self, ui: &mut Ui, lane: usize, now: f64) {
-        let start = (now - WINDOW_SECONDS).max(0.0);
+        let start = (now - TRACK_SECONDS).max(0.0);
         let shown = || self.samples[lane].iter().filter(|(time, _)| (start..=now).contains(time));
-        let plot = still_plot(["time in s", "energy in J"], lane).include_x(start).include_x(now.max(start + 2.0));
+        let plot = still_plot(["time in s", "energy in J"], lane).include_y(0.0);
+        let plot = plot.include_x(start).include_x(now.max(start + 2.0));
         let response = plot.show(ui, |plot| {
             // The total lies wide beneath the rest, since it often equals one of them.
             for (kind, width) in [(0, 4.5), (4, 1.6), (3, 1.6), (2, 1.6), (1, 1.6)] {
@@ -87,7 +121,10 @@ fn show_speeds(ui: &mut Ui, lane: usize, speeds: &Speeds) {
     let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * width).fill(theme::SELECTED);
     // Headroom tied to the curve keeps the axis from jumping with the noise in the bars.
     let peak = speeds.maxwell.iter().copied().fold(0.0, f32::max);
-    let plot = still_plot(["speed in m/s", "share of balls per m/s"], lane).include_x(0.0).include_y(1.5 * peak);
+    let plot = still_plot(["speed in m/s", "share of balls per m/s"], lane)
+        .include_x(0.0)
+        .include_y(0.0)
+        .include_y(1.5 * peak);
     plot.show(ui, |plot| {
         plot.bar_chart(
             BarChart::new("measured", points(&speeds.measured).into_iter().map(bar).collect()).color(theme::SELECTED),
@@ -106,7 +143,7 @@ fn still_plot([x_label, y_label]: [&'static str; 2], lane: usize) -> Plot<'stati
             .tick_label_color(theme::MUTED)
             .formatter(|mark, _| tick_label(mark))
     };
-    Plot::new((x_label, lane))
+    Plot::new((y_label, lane))
         .custom_x_axes(vec![labelled(AxisHints::new_x(), x_label)])
         .custom_y_axes(vec![labelled(AxisHints::new_y(), y_label).min_thickness(40.0)])
         .x_grid_spacer(ticks)
@@ -119,7 +156,6 @@ fn still_plot([x_label, y_label]: [&'static str; 2], lane: usize) -> Plot<'stati
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .grid_color(theme::HOVERED)
-        .include_y(0.0)
 }
 
 /// Two to five round numbers, whatever the range.

@@ -27,8 +27,11 @@ class Balls(Base):
         """Adds one ball, and returns its id."""
         return int(self.add_balls([self._vector("position", position)[: self.dimensions]], radius, **keys)[0])
 
-    def fill(self, radius: ArrayLike, **keys: Unpack[options.Fill]) -> Ids:
-        """Fills a region with balls that overlap nothing, and returns their ids. `radius` may be a range."""
+    def fill(self, radius: ArrayLike | None = None, **keys: Unpack[options.Fill]) -> Ids:
+        """Fills a region with balls that overlap nothing, and returns their ids.
+
+        `radius` may be a range, and a `sieve` takes its place.
+        """
         return self._add("fill", "ball", {"radius": radius, **keys})
 
     def ball(self, id: int) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from . import _arrays, _core, options
+from ._continuum import grid
 from ._errors import InputError
 
 
@@ -34,10 +35,22 @@ class Recorder:
         view = view_scene(world, {key: keys.pop(key) for key in ("color_by", "theme") if key in keys})
         size, pictures = keys.pop("size", None), keys.pop("out", ())
         pictures = [pictures] if isinstance(pictures, str | os.PathLike) else list(pictures)
+        for option, file in {"balls": "trajectory", "spacing": "fields"}.items():
+            if option in keys and file not in keys:
+                raise InputError(f"`{option}` only goes with `{file}`")
+        balls, spacing = keys.pop("balls", None), keys.pop("spacing", None)
         _refuse_clashes([*keys.values(), *pictures], sources)
+
+        def opened(kind: str, path: options.Path) -> _core.Export:
+            if kind == "fields":
+                return _core.Export.fields(path, world, grid(world.dimensions(), None, None, spacing))
+            if kind == "trajectory" and balls is not None:
+                return _core.Export.trajectory_of(path, world, _arrays.ids("ball", balls).tolist())
+            return _core.Export(kind, path)
+
         self._world = world
         self._exports = [
-            *(_core.Export(kind, path) for kind, path in keys.items()),
+            *(opened(kind, path) for kind, path in keys.items()),
             *(_core.Export.picture(path, world, view, picture_size(size), fps) for path in pictures),
         ]
         self._grows = any(export.grows for export in self._exports)

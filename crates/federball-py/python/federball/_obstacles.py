@@ -47,6 +47,14 @@ class Obstacles(Base):
         """Adds a solid disc or sphere."""
         return self._add_obstacle("peg", keys, center=center, radius=radius)
 
+    def add_cylinder(self, from_: ArrayLike, to: ArrayLike, radius: float, **keys: Unpack[options.Round]) -> int:
+        """In 3D, adds a solid cylinder, or a `hollow` tube."""
+        return self._add_obstacle("cylinder", keys, from_=from_, to=to, radius=radius)
+
+    def add_cone(self, from_: ArrayLike, to: ArrayLike, radius: ArrayLike, **keys: Unpack[options.Round]) -> int:
+        """In 3D, adds a solid cone, or a `hollow` funnel. `radius` holds that of each end."""
+        return self._add_obstacle("cone", keys, from_=from_, to=to, radius=radius)
+
     def add_mesh(self, **keys: Unpack[options.Mesh]) -> int:
         """In 3D, adds triangles from an OBJ or STL `file`, or from `vertices` and `triangles`."""
         return self._add_obstacle("mesh", keys)

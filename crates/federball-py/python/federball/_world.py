@@ -16,6 +16,7 @@ from . import _core, options, results
 from ._arrays import Floats
 from ._balls import Balls
 from ._base import read_only
+from ._continuum import Continuum
 from ._errors import InputError
 from ._files import Picture, Recorder, picture_size, view_scene
 from ._obstacles import Obstacles
@@ -26,7 +27,7 @@ from ._springs import Springs
 DEFAULT_SECONDS = 10
 
 
-class World(Balls, Springs, Obstacles, Sources, Readings):
+class World(Balls, Springs, Obstacles, Sources, Readings, Continuum):
     """Balls, springs and obstacles, and the laws that move them.
 
     Time is in seconds and y is up; any units of length and mass work. Keyword arguments are the keys of a scene file.

@@ -507,8 +507,14 @@ class Files(_Colors, total=False):
     """The contact forces of the last frame: .csv or .vtu."""
     springs: Path
     """The springs of the last frame: .csv or .vtu."""
+    fields: Path
+    """Density, velocity and stress of the last frame on a grid: .vtu."""
+    spacing: ArrayLike
+    """Of `fields`: the width of a cell, or one for each axis."""
     trajectory: Path
     """The balls through the run: .csv, .xyz or .pvd."""
+    balls: ArrayLike
+    """Of `trajectory`: the ids of the only balls in it."""
     series: Path
     """Energy, momentum, loads on obstacles and flow through sinks through the run: .csv."""
     out: Path | Sequence[Path]

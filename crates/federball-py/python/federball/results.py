@@ -181,3 +181,31 @@ class Hit:
     """On the surface."""
     normal: Floats
     """The unit vector out of the surface."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fields:
+    """The balls as a continuum. The first indices of each field are those of a cell along x, y and in 3D z."""
+
+    axes: tuple[Floats, ...]
+    """The middles of the cells along each axis."""
+    density: Floats
+    """Mass per area in 2D, per volume in 3D."""
+    fraction: Floats
+    """The share of space that balls fill."""
+    velocity: Floats
+    """A vector in each cell: the mean by mass, or zero where there is none."""
+    stress: Floats
+    """A matrix in each cell. Compression is positive, and motion counts relative to `velocity`."""
+
+
+@dataclass(frozen=True)
+class Packing:
+    """The balls in a box."""
+
+    balls: int
+    """How many have their centre in it."""
+    fraction: float
+    """The share of it that balls fill, with those that its sides cut counted in part."""
+    coordination: float
+    """Their mean number of contacts that carry force, with obstacles too."""

@@ -1,8 +1,8 @@
-use super::Region;
 use super::occupants::Occupants;
 use super::packing::Packing;
 use super::region::Solid;
-use crate::limits::{MAGNITUDE, SMALLEST_RADIUS};
+use super::sizes::Sizes;
+use super::{Distribution, Region};
 use crate::math::{Random, Vec3};
 use crate::model::{check, inward, setters};
 use crate::{AnyDim, Ball, BallId, Color, Dimension, Groups, MaterialId, Result, World};
@@ -37,8 +37,10 @@ pub enum Arrangement {
 pub struct Fill<D: Dimension> {
     /// Where the balls go.
     pub region: Region<D>,
-    /// The smallest and the largest radius; sizes are spread evenly between them.
+    /// The smallest and the largest radius.
     pub radius: [f32; 2],
+    /// How the radii are spread; evenly by default.
+    pub distribution: Distribution,
     /// How many balls; it is an error if they do not fit. Left out, the whole region is used.
     pub count: Option<u32>,
     /// How they are laid out.
@@ -67,6 +69,7 @@ impl<D: Dimension> Fill<D> {
         Self {
             region,
             radius: [radius; 2],
+            distribution: Distribution::Even,
             count: None,
             arrangement: Arrangement::Loose,
             spacing: None,
@@ -80,7 +83,7 @@ impl<D: Dimension> Fill<D> {
         }
     }
 
-    setters!(radius: [f32; 2], count?: u32, arrangement: Arrangement, spacing?: f32);
+    setters!(radius: [f32; 2], distribution: Distribution, count?: u32, arrangement: Arrangement, spacing?: f32);
     setters!(velocity: D::Vector, speed: f32, seed: u64, pinned: bool);
     setters!(material: MaterialId, groups: Groups, color?: Color);
 }
@@ -90,17 +93,16 @@ impl<D: Dimension> World<D> {
     pub fn fill(&mut self, fill: Fill<D>) -> Result<Vec<BallId>> {
         let site = self.site(fill.material)?;
         let solid = Solid::new(&fill.region.cast(), site.dimensions)?;
-        check::between("radius", fill.radius[0], SMALLEST_RADIUS, MAGNITUDE)?;
-        check::between("radius", fill.radius[1], fill.radius[0], MAGNITUDE)?;
+        let sizes = Sizes::new(&fill.distribution, fill.radius, site.dimensions)?;
         check::not_negative("speed", fill.speed)?;
-        let Fill { radius, count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
+        let Fill { count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
         let occupants = Occupants::of(&self.core.model);
         let is_free = |point: Vec3, radius: f32| {
             // Touching is allowed, whichever way the rounding goes.
             let reach = 0.999 * radius;
             solid.holds(point, reach) && occupants.leave_room(point, reach)
         };
-        let packing = Packing { bounds: solid.bounds(), radius, count, spacing, seed, site: &site, is_free: &is_free };
+        let packing = Packing { bounds: solid.bounds(), sizes, count, spacing, seed, site: &site, is_free: &is_free };
 
         let mut random = Random::new(seed, 1);
         let ball = |(point, radius): (Vec3, f32)| {

@@ -80,7 +80,7 @@ pub(super) fn net(region: &Region<AnyDim>, options: &Options, site: &Site) -> Re
         Solid::Block { .. } => sides.iter().product(),
         Solid::Ball { radius, .. } => ball_volume(radius, dimensions),
         _ if is_thin => shell::volume(&solid, dimensions)?,
-        Solid::Outline(_) | Solid::Mesh(_) => enclosed_volume(&lattice.nodes, &skin, dimensions),
+        Solid::Cone(_) | Solid::Outline(_) | Solid::Mesh(_) => enclosed_volume(&lattice.nodes, &skin, dimensions),
     };
     let (links, cells) = (lattice.links(!is_block), lattice.cells());
     let mass = options.mass.unwrap_or(site.density * volume);

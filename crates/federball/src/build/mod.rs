@@ -14,6 +14,7 @@ mod pin;
 mod region;
 mod rope;
 mod shell;
+mod sizes;
 mod soft;
 mod surface;
 
@@ -24,6 +25,7 @@ pub use jelly::Jelly;
 pub use pin::Pin;
 pub use region::Region;
 pub use rope::Rope;
+pub use sizes::Distribution;
 
 use crate::math::Vec3;
 use crate::model::body::BodyPlan;

@@ -1,9 +1,11 @@
 //! Finds places for the balls of a fill.
 
+use super::sizes::Sizes;
 use super::{Arrangement, Site};
 use crate::Result;
 use crate::limits::MAGNITUDE;
 use crate::math::{Bounds, Placings, Random, Vec3, Vector};
+use crate::model::ball::ball_volume;
 use crate::model::check;
 
 /// A centre and a radius.
@@ -12,9 +14,21 @@ type Place = (Vec3, f32);
 /// After this many sites in a row are taken, the rest of a vast region is given up.
 const MOST_MISSES: usize = 4_000_000;
 
+/// Of the volume that a brief scattering fills, the shares that are tried in turn with no ball left out.
+const SHARES: [f64; 6] = [1.0, 0.93, 0.85, 0.75, 0.65, 0.5];
+
+/// The spots that are tried for a ball.
+#[derive(Clone, Copy, PartialEq)]
+enum Patience {
+    /// It is then left out.
+    Brief = 30,
+    /// The scattering then ends.
+    Thorough = 20_000,
+}
+
 pub(super) struct Packing<'a> {
     pub bounds: Bounds,
-    pub radius: [f32; 2],
+    pub sizes: Sizes,
     pub count: Option<u32>,
     pub spacing: Option<f32>,
     pub seed: u64,
@@ -25,7 +39,7 @@ pub(super) struct Packing<'a> {
 
 impl Packing<'_> {
     pub fn lay_out(&self, arrangement: Arrangement) -> Result<Vec<Place>> {
-        let diameter = 2.0 * self.radius[1];
+        let diameter = 2.0 * self.sizes.range[1];
         check::between("spacing", self.spacing.unwrap_or(diameter), diameter, 2.0 * MAGNITUDE)?;
         let places = match arrangement {
             Arrangement::Loose => match self.in_rows(self.spacing.unwrap_or(1.05 * diameter), false)? {
@@ -58,7 +72,7 @@ impl Packing<'_> {
         let (mut first, mut counts) = (min, [1.0f64; 3]);
         for axis in 0..dimensions {
             let side = max[axis] - min[axis];
-            let margin = if packed { self.radius[1] } else { (0.5 * pitch).min(0.5 * side) };
+            let margin = if packed { self.sizes.range[1] } else { (0.5 * pitch).min(0.5 * side) };
             counts[axis] = (f64::from((side - 2.0 * margin) / step[axis]) + 1.001).floor().max(1.0);
             let centered = 0.5 * (side - (counts[axis] - 1.0) as f32 * step[axis]);
             first[axis] += if packed || axis == 1 { margin } else { centered };
@@ -72,7 +86,7 @@ impl Packing<'_> {
             if misses > MOST_MISSES || self.count.is_some_and(|count| places.len() >= count as usize) {
                 break;
             }
-            let radius = random.between(self.radius[0], self.radius[1]);
+            let radius = self.sizes.draw(&mut random);
             let mut point = first + Vector([0, 1, 2].map(|axis| indices[axis] as f32 * step[axis]));
             if packed {
                 let [_, y, z] = indices;
@@ -93,32 +107,55 @@ impl Packing<'_> {
         Ok(places)
     }
 
-    /// Tries random spots for each ball in turn, the largest balls first.
+    /// Without a count, the region takes as many as fit with none left out, since leaving out those that find no room
+    /// would favour the small ones. Only a region that is too narrow for the large ones gets such a choice.
     fn scattered(&self) -> Result<Vec<Place>> {
         let (Bounds { min, max }, dimensions) = (self.bounds, self.site.dimensions);
         let cells =
             |width: f32| (0..dimensions).map(|axis| f64::from((max[axis] - min[axis]) / width)).product::<f64>();
-        let wanted = self.count.map_or((0.7 * cells(self.radius[0] + self.radius[1])).ceil(), f64::from);
+        let wanted = self.count.map_or((0.7 * cells(2.0 * self.sizes.typical(dimensions))).ceil(), f64::from);
         self.site.room_for(wanted, 0.0)?;
         let mut random = Random::new(self.seed, 0);
-        let mut radii: Vec<_> = (0..wanted as usize).map(|_| random.between(self.radius[0], self.radius[1])).collect();
+        let radii = Vec::from_iter((0..wanted as usize).map(|_| self.sizes.draw(&mut random)));
         if self.count.is_some() {
-            radii.sort_by(|a, b| b.total_cmp(a));
+            return Ok(self.scatter(&radii, random, Patience::Thorough));
         }
+        let choice = self.scatter(&radii, random, Patience::Brief);
+        if self.sizes.range[0] == self.sizes.range[1] {
+            return Ok(choice);
+        }
+        let volume = |radius: f32| f64::from(ball_volume(radius / self.sizes.range[1], dimensions));
+        let filled: f64 = choice.iter().map(|&(_, radius)| volume(radius)).sum();
+        let all: f64 = radii.iter().copied().map(volume).sum();
+        let counts =
+            SHARES.map(|share| (share * filled / all * wanted) as usize).into_iter().filter(|&count| count > 0);
+        let mut trials =
+            counts.map(|count| (count, self.scatter(&radii[..count.min(radii.len())], random, Patience::Thorough)));
+        Ok(trials.find(|(count, places)| places.len() == *count).map_or(choice, |(_, places)| places))
+    }
 
-        let (mut places, mut placed) = (Vec::new(), Placings::new(self.radius[1], dimensions));
-        let tries = if self.count.is_some() { 20_000 } else { 30 };
+    /// Tries random spots for each ball in turn, the largest balls first.
+    fn scatter(&self, radii: &[f32], mut random: Random, patience: Patience) -> Vec<Place> {
+        let (Bounds { min, max }, mut radii) = (self.bounds, radii.to_vec());
+        radii.sort_by(|a, b| b.total_cmp(a));
+        // A grid is quick only for balls that are alike, so each class of size has its own, with its largest radius.
+        let (mut places, mut classes) = (Vec::new(), Vec::<(f32, Placings)>::new());
         for radius in radii {
-            let mut spots = (0..tries).map(|_| Vector([0, 1, 2].map(|axis| random.between(min[axis], max[axis]))));
-            match spots.find(|&point| !placed.block(point, radius, 1.0) && (self.is_free)(point, radius)) {
-                Some(point) => {
+            if classes.last().is_none_or(|&(largest, _)| radius < 0.4 * largest) {
+                classes.push((radius, Placings::new(radius, self.site.dimensions)));
+            }
+            let is_clear = |point: Vec3| !classes.iter().any(|(_, placed)| placed.block(point, radius, 1.0));
+            let spot = |_| Vector([0, 1, 2].map(|axis| random.between(min[axis], max[axis])));
+            let found = (0..patience as u32).map(spot).find(|&point| is_clear(point) && (self.is_free)(point, radius));
+            match (found, classes.last_mut()) {
+                (Some(point), Some((_, placed))) => {
                     places.push((point, radius));
                     placed.add(point, radius);
                 }
-                None if self.count.is_some() => break,
-                None => {}
+                _ if patience == Patience::Thorough => break,
+                _ => {}
             }
         }
-        Ok(places)
+        places
     }
 }

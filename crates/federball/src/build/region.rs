@@ -1,6 +1,7 @@
 use super::closed_mesh::ClosedMesh;
 use super::surface::{Surface, welded};
 use crate::math::{Bounds, Vec3, Vector};
+use crate::model::cone::Cone;
 use crate::model::{cast_vector, check};
 use crate::{AnyDim, Dimension, Error, Result, Shape, limits};
 
@@ -37,6 +38,13 @@ pub enum Region<D: Dimension> {
         /// Three places in `vertices` each.
         triangles: Vec<[u32; 3]>,
     },
+    /// 3D only: a cone with flat ends, or with equal radii a cylinder.
+    Cone {
+        /// The centres of its ends.
+        ends: [D::Vector; 2],
+        /// At each of them; one may be 0.
+        radius: [f32; 2],
+    },
 }
 
 impl<D: Dimension> Region<D> {
@@ -46,6 +54,7 @@ impl<D: Dimension> Region<D> {
         match self {
             Self::Block { min, max } => Region::Block { min: one(*min), max: one(*max) },
             Self::Ball { center, radius } => Region::Ball { center: one(*center), radius: *radius },
+            Self::Cone { ends, radius } => Region::Cone { ends: ends.map(one), radius: *radius },
             Self::Outline { rings } => Region::Outline { rings: rings.iter().map(all).collect() },
             Self::Mesh { vertices, triangles } => {
                 Region::Mesh { vertices: all(vertices), triangles: triangles.clone() }
@@ -58,6 +67,7 @@ impl<D: Dimension> Region<D> {
 pub(super) enum Solid {
     Block { min: Vec3, max: Vec3, dimensions: usize },
     Ball { center: Vec3, radius: f32, dimensions: usize },
+    Cone(Cone),
     Outline(Surface),
     Mesh(ClosedMesh),
 }
@@ -72,6 +82,10 @@ impl Solid {
             Region::Ball { center, radius } => {
                 Shape::<AnyDim>::Peg { center, radius }.check(dimensions)?;
                 Ok(Self::Ball { center: Vector(center), radius, dimensions })
+            }
+            Region::Cone { ends, radius } => {
+                Cone::check(ends, radius, dimensions, "ends", ["ends"; 2])?;
+                Ok(Self::Cone(Cone::new(ends[0], ends[1], radius)))
             }
             Region::Outline { .. } if dimensions == 3 => {
                 check::invalid("points", "make an outline in 2D only; use a mesh")
@@ -94,6 +108,7 @@ impl Solid {
                 let reach = Vector([radius, radius, if dimensions == 2 { 0.0 } else { radius }]);
                 Bounds { min: center - reach, max: center + reach }
             }
+            Self::Cone(ref cone) => cone.bounds(),
             Self::Outline(ref surface) => surface.bounds(),
             Self::Mesh(ref mesh) => mesh.bounds(),
         }
@@ -110,6 +125,7 @@ impl Solid {
                 (0..dimensions).all(|axis| point[axis] - reach >= min[axis] && point[axis] + reach <= max[axis])
             }
             Self::Ball { center, radius, .. } => (point - center).length() + reach <= radius,
+            Self::Cone(ref cone) => cone.touch(point - cone.base).distance <= -reach,
             Self::Outline(ref surface) => surface.encloses(point) && surface.nearest(point, reach).is_none(),
             Self::Mesh(ref mesh) => mesh.holds(point, reach),
         }
@@ -120,6 +136,10 @@ impl Solid {
         match *self {
             Self::Block { .. } => None,
             Self::Ball { center, radius, .. } => (point - center).direction().map(|outward| center + outward * radius),
+            Self::Cone(ref cone) => {
+                let touch = cone.touch(point - cone.base);
+                Some(point + touch.normal * touch.distance)
+            }
             Self::Outline(ref surface) => surface.nearest(point, reach),
             Self::Mesh(ref mesh) => mesh.nearest(point, reach),
         }

@@ -178,6 +178,7 @@ impl Scenery {
                     // No convex piece reaches past its tangent plane, and a bowl is nearest at one end of a way.
                     let at_end = match piece {
                         Piece::Bowl { .. } => piece.touch(start, along).distance,
+                        Piece::Quarter(..) => touch.distance - along.length(),
                         _ => touch.distance - along.dot(touch.normal),
                     };
                     if touch.distance.min(at_end) < reach

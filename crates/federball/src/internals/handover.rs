@@ -236,6 +236,7 @@ impl<'a> View<'a> {
                 Piece::Capsule { from, to, radius } => (PieceKind::Capsule, [from, to, to], radius),
                 Piece::Triangle(corners) => (PieceKind::Triangle, corners, 0.0),
                 Piece::Block(Bounds { min, max }) => (PieceKind::Block, [min, max, max], 0.0),
+                Piece::Cone(_) | Piece::Quarter(..) => unreachable!("other back ends refuse cones and cylinders"),
             };
             let bounds = piece.bounds().map(|bounds| [bounds.min.0, bounds.max.0]);
             PiecePart { kind, points: points.map(|point| point.0), radius, bounds }

@@ -3,7 +3,7 @@ use std::cell::Cell;
 use crate::math::{Bounds, Boxes, Vec3, Vector};
 use crate::model::piece::{Mover, Piece};
 use crate::model::{Model, Placed, cast_vector};
-use crate::{AnyDim, Collider, Dimension, Groups, ObstacleId, Shape};
+use crate::{AnyDim, Collider, Dimension, Groups, ObstacleId, Shape, limits};
 
 /// Where a ray met something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,9 +117,13 @@ impl Model {
         near
     }
 
-    /// The indices of the balls whose centre is in a region, ascending.
+    /// The indices of the balls whose centre, or a copy of it, is in a region, ascending.
     pub fn balls_in(&self, region: Bounds) -> Vec<usize> {
-        self.ball_boxes().all_in(region, |index| region.meets(&Bounds::around(self.balls.positions.get(index), 0.0)))
+        let (center, holds) = (|index| self.balls.positions.get(index), |at| region.meets(&Bounds::around(at, 0.0)));
+        let Some(images) = self.images() else { return self.ball_boxes().all_in(region, |index| holds(center(index))) };
+        // If any copy is inside, then so is the one nearest to the middle.
+        let copy = |index: usize| center(index) + images.nearest(center(index) - region.center()).shift;
+        (0..self.balls.len()).filter(|&index| holds(center(index)) || holds(copy(index))).collect()
     }
 
     /// The nearest obstacle within `reach` whose groups `count`; of several, that with the highest id.
@@ -155,6 +159,43 @@ impl Model {
         };
         let name = |place: usize| Collider::Obstacle(self.obstacles.ids[place]);
         first_hit(self.obstacle_boxes(), [origin, velocity], limit, hit, name)
+    }
+
+    /// Calls `cast` with the start and the length of each leg of a ray, until one meets something. In a periodic box a leg
+    /// ends at a side, and the next starts at the opposite one.
+    pub fn follow_ray(
+        &self,
+        [origin, direction]: [Vec3; 2],
+        reach: f32,
+        cast: impl Fn(Vec3, f32) -> Option<Hit<AnyDim>>,
+    ) -> Option<Hit<AnyDim>> {
+        let Some(periodic) = &self.periodic else { return cast(origin, reach) };
+        let (mut start, mut gone) = (origin + periodic.image_inside(origin).shift, 0.0);
+        for _ in 0..=limits::RAY_LAPS {
+            let (length, next) = periodic.way_out(start, direction);
+            if let Some(hit) = cast(start, length.min(reach - gone)) {
+                return Some(Hit { distance: gone + hit.distance, ..hit });
+            }
+            (start, gone) = (next?, gone + length);
+            if gone > reach {
+                break;
+            }
+        }
+        None
+    }
+
+    /// As [`ball_hit`](Self::ball_hit), also among the copies of balls that stand in through the sides of a periodic box.
+    pub fn ball_or_copy_hit(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        counts: &dyn Fn(usize) -> bool,
+    ) -> Option<Hit<AnyDim>> {
+        let Some(images) = self.images() else { return self.ball_hit(origin, direction, reach, counts) };
+        let hits = images.around().filter_map(|image| self.ball_hit(origin - image.shift, direction, reach, counts));
+        let first = hits.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        Some(Hit { point: (origin + direction * first.distance).0, ..first })
     }
 
     /// The first ball that `counts` within `reach` along a unit vector.

@@ -1,8 +1,8 @@
 //! What only the robust method on the CPU can do, so that the others can refuse it by name.
 
 use super::Model;
-use crate::BodyKind;
 use crate::math::Vec3;
+use crate::{BodyKind, Shape};
 
 impl Model {
     /// The scene keys of such things in it.
@@ -13,6 +13,11 @@ impl Model {
             obstacle if obstacle.hinge.is_some() => Some("`hinge`"),
             obstacle if obstacle.slider.is_some() => Some("`slider`"),
             obstacle => (obstacle.surface_velocity != [0.0; 3]).then_some("`surface_velocity`"),
+        });
+        let of_shapes = self.obstacles.items.iter().filter_map(|placed| match placed.obstacle.shape {
+            Shape::Cylinder { .. } => Some("`cylinder`"),
+            Shape::Cone { .. } => Some("`cone`"),
+            _ => None,
         });
         let others = [
             ("`bending_stiffness`", self.bodies.items.iter().any(|body| body.bending_stiffness > 0.0)),
@@ -25,6 +30,6 @@ impl Model {
             ("a `spring` to an `obstacle`", !self.tethers.is_empty()),
         ];
         let others = others.into_iter().filter_map(|(key, is_used)| is_used.then_some(key));
-        others.chain(of_bodies).chain(of_obstacles)
+        others.chain(of_bodies).chain(of_obstacles).chain(of_shapes)
     }
 }

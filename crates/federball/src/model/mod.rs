@@ -4,6 +4,7 @@ pub(crate) mod ball;
 pub(crate) mod bend;
 pub(crate) mod body;
 pub(crate) mod check;
+pub(crate) mod cone;
 mod contents;
 pub(crate) mod dimension;
 pub(crate) mod excerpt;

@@ -1,4 +1,4 @@
-//! How an obstacle's mass is spread: evenly over its shape. Containers, bowls and meshes are thin shells.
+//! How an obstacle's mass is spread: evenly over its shape. Containers, bowls, meshes and what is hollow are thin shells.
 
 use std::f64::consts::PI;
 
@@ -34,6 +34,8 @@ impl Moments {
             }
             Shape::Peg { center, radius } => sums.add_capsule([arm(center); 2], (*radius).into()),
             Shape::Segment { from, to, radius } => sums.add_capsule([arm(from), arm(to)], (*radius).into()),
+            Shape::Cylinder { from, to, radius, hollow } => sums.add_cone([arm(from), arm(to)], [*radius; 2], *hollow),
+            Shape::Cone { from, to, radius, hollow } => sums.add_cone([arm(from), arm(to)], *radius, *hollow),
             Shape::Polyline { points, radius } => {
                 points.windows(2).for_each(|ends| sums.add_capsule([arm(&ends[0]), arm(&ends[1])], (*radius).into()));
             }
@@ -86,6 +88,16 @@ impl Sums {
         let center = (a + b + c) * (1.0 / 3.0);
         let own = corners.iter().map(|&corner| self.off_axis_squared(corner - center) / 12.0).sum();
         self.add(size((b - a).cross(c - a)), center, own);
+    }
+
+    /// As three rings or discs, by Gauss's rule, which is exact for the polynomials of up to fourth degree that occur.
+    fn add_cone(&mut self, [from, to]: [DVec3; 2], radii: [f32; 2], is_hollow: bool) {
+        let (slant, node) = (self.off_axis_squared((to - from).unit()), 0.15f64.sqrt());
+        for (share, weight) in [(0.5 - node, 5.0), (0.5, 8.0), (0.5 + node, 5.0)] {
+            let radius = f64::from(radii[0]) * (1.0 - share) + f64::from(radii[1]) * share;
+            let (size, across) = if is_hollow { (radius, 0.5) } else { (radius * radius, 0.25) };
+            self.add(weight * size, from + (to - from) * share, across * radius * radius * (2.0 - slant));
+        }
     }
 
     fn add_capsule(&mut self, [from, to]: [DVec3; 2], radius: f64) {

@@ -82,6 +82,21 @@ impl Periodic<AnyDim> {
         }
     }
 
+    /// How far it is from a point inside to a side that repeats, along a unit vector, and where one comes in again.
+    pub(crate) fn way_out(&self, point: Vec3, direction: Vec3) -> (f32, Option<Vec3>) {
+        let sides = |axis: usize| if direction[axis] > 0.0 { [self.max, self.min] } else { [self.min, self.max] };
+        let way = |axis: usize| (((sides(axis)[0][axis] - point[axis]) / direction[axis]).max(0.0), axis);
+        let ways = (0..3).filter(|&axis| self.axes[axis] && direction[axis] != 0.0).map(way);
+        let Some((length, axis)) = ways.min_by(|a, b| a.0.total_cmp(&b.0)) else { return (f32::INFINITY, None) };
+        let mut entry = point + direction * length;
+        entry[axis] = sides(axis)[1][axis];
+        if axis == 1 && self.shear_offset != 0.0 {
+            let slid = entry[0] - direction[1].signum() * self.images().offset;
+            entry[0] = self.min[0] + (slid - self.min[0]).rem_euclid(self.size()[0]);
+        }
+        (length, Some(entry).filter(|_| length.is_finite()))
+    }
+
     /// The image of a point that lies in the box.
     pub(crate) fn image_inside(&self, point: Vec3) -> Image<3> {
         self.images().nearest(point - (Vector(self.min) + Vector(self.max)) * 0.5)

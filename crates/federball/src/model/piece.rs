@@ -1,5 +1,6 @@
 //! The simple forms that obstacles are made of.
 
+use super::cone::Cone;
 use crate::math::{Bounds, Vec3, Vector, nearest_on_segment, nearest_on_segments, nearest_on_triangle};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,9 @@ pub(crate) enum Piece {
     },
     Triangle([Vec3; 3]),
     Block(Bounds),
+    Cone(Cone),
+    /// Of the side of a hollow cone, by its number.
+    Quarter(Cone, u8),
 }
 
 /// The point of a piece that is nearest to a ball's centre.
@@ -35,7 +39,7 @@ pub(crate) struct Touch {
 
 impl Touch {
     #[inline]
-    fn towards(point: Vec3, thickness: f32, on_edge: bool) -> Self {
+    pub(super) fn towards(point: Vec3, thickness: f32, on_edge: bool) -> Self {
         let length = point.length();
         let normal = if length > 0.0 { point * (1.0 / length) } else { -Vec3::axis(1) };
         Self { normal, distance: length - thickness, on_edge }
@@ -50,6 +54,7 @@ impl Piece {
             Self::Capsule { from, to, radius } => Some(Bounds::of([from, to]).widened(radius)),
             Self::Triangle(corners) => Some(Bounds::of(corners)),
             Self::Block(bounds) => Some(bounds),
+            Self::Cone(cone) | Self::Quarter(cone, _) => Some(cone.bounds()),
         }
     }
 
@@ -90,6 +95,8 @@ impl Piece {
                     }
                 }
             }
+            Self::Cone(ref cone) => cone.touch(-seen(cone.base)),
+            Self::Quarter(ref cone, quarter) => cone.touch_quarter(quarter, -seen(cone.base)),
             Self::Block(Bounds { min, max }) => {
                 let (min, max) = (seen(min), seen(max));
                 let point = Vec3::ZERO.max(min).min(max);
@@ -144,7 +151,14 @@ impl Piece {
             let time = if outwards > 0.0 { slack / (root + outwards) } else { (root - outwards) / speed_squared };
             return (time <= limit).then(|| (time, at(time)));
         }
-        // The other pieces are convex, so advancing to the tangent plane never goes too far.
+        if let Self::Quarter(cone, _) = self {
+            let (time, touch) = cone.first_touch_of_side(ball, limit)?;
+            if at(time).distance <= touch.distance + tolerance {
+                return Some((time, touch));
+            }
+        }
+        // The other pieces are convex, and so is the seam of a quarter that is not touched first. So advancing to the
+        // tangent plane never goes too far.
         let (mut time, mut touch) = (0.0, at(0.0));
         for _ in 0..24 {
             let (gap, approach) = (touch.distance - radius, velocity.dot(touch.normal));

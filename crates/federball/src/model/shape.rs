@@ -1,3 +1,4 @@
+use super::cone::{Cone, QUARTERS};
 use super::{cast_vector, check};
 use crate::math::{Vec3, Vector};
 use crate::{AnyDim, Dimension, Result, limits};
@@ -69,6 +70,28 @@ pub enum Shape<D: Dimension> {
         /// Three places in `vertices` each.
         triangles: Vec<[u32; 3]>,
     },
+    /// 3D only: a solid cylinder with flat ends, or a tube.
+    Cylinder {
+        /// The centre of one end.
+        from: D::Vector,
+        /// The centre of the other.
+        to: D::Vector,
+        /// Its radius.
+        radius: f32,
+        /// Whether it is only the thin side, open at the ends and solid from within and without.
+        hollow: bool,
+    },
+    /// 3D only: a solid cone with flat ends, or a funnel.
+    Cone {
+        /// The centre of one end.
+        from: D::Vector,
+        /// The centre of the other.
+        to: D::Vector,
+        /// At `from` and at `to`; one may be 0.
+        radius: [f32; 2],
+        /// Whether it is only the thin side, open at the ends and solid from within and without.
+        hollow: bool,
+    },
 }
 
 impl<D: Dimension> Shape<D> {
@@ -85,6 +108,12 @@ impl<D: Dimension> Shape<D> {
             Self::Block { min, max } => Shape::Block { min: one(min), max: one(max) },
             Self::Peg { center, radius } => Shape::Peg { center: one(center), radius: *radius },
             Self::Mesh { vertices, triangles } => Shape::Mesh { vertices: all(vertices), triangles: triangles.clone() },
+            Self::Cylinder { from, to, radius, hollow } => {
+                Shape::Cylinder { from: one(from), to: one(to), radius: *radius, hollow: *hollow }
+            }
+            Self::Cone { from, to, radius, hollow } => {
+                Shape::Cone { from: one(from), to: one(to), radius: *radius, hollow: *hollow }
+            }
         }
     }
 }
@@ -116,6 +145,10 @@ impl Shape<AnyDim> {
             Self::Polyline { points, radius } => {
                 corners("points", points, 2).and(check::not_negative("radius", *radius))
             }
+            &Self::Cylinder { from, to, radius, .. } => {
+                Cone::check([from, to], [radius; 2], dimensions, "cylinder", ["from", "to"])
+            }
+            &Self::Cone { from, to, radius, .. } => Cone::check([from, to], radius, dimensions, "cone", ["from", "to"]),
             Self::Polygon { .. } if dimensions == 3 => check::invalid("polygon", "exists in 2D only; use a mesh"),
             Self::Polygon { points } => corners("points", points, 3),
             Self::Mesh { .. } if dimensions == 2 => check::invalid("mesh", "exists in 3D only; use a polygon"),
@@ -134,11 +167,12 @@ impl Shape<AnyDim> {
         match self {
             Self::Polyline { points, .. } | Self::Polygon { points } => points.len(),
             Self::Mesh { triangles, .. } => triangles.len(),
+            Self::Cylinder { hollow: true, .. } | Self::Cone { hollow: true, .. } => QUARTERS.into(),
             _ => 1,
         }
     }
 
-    /// The middle of the box around it; for a plane, its point.
+    /// The middle of the box around it; for a plane, its point, and for a cone the middle of its axis.
     pub(crate) fn center(&self) -> Vec3 {
         let middle = |points: &[[f32; 3]]| {
             let corner = |pick: fn(Vec3, Vec3) -> Vec3| points.iter().copied().map(Vector).reduce(pick);
@@ -147,7 +181,9 @@ impl Shape<AnyDim> {
         match self {
             Self::Container { min, max } | Self::Block { min, max } => middle(&[*min, *max]),
             Self::Bowl { center, .. } | Self::Peg { center, .. } | Self::Plane { point: center, .. } => Vector(*center),
-            Self::Segment { from, to, .. } => middle(&[*from, *to]),
+            Self::Segment { from, to, .. } | Self::Cylinder { from, to, .. } | Self::Cone { from, to, .. } => {
+                middle(&[*from, *to])
+            }
             Self::Polyline { points, .. } | Self::Polygon { points } | Self::Mesh { vertices: points, .. } => {
                 middle(points)
             }

@@ -1,3 +1,4 @@
+use super::cone::{Cone, QUARTERS};
 use super::piece::Piece;
 use crate::math::{Bounds, Tree, Vec3, Vector};
 use crate::{AnyDim, Shape};
@@ -19,6 +20,10 @@ impl Solid {
         let chain = |points: &[[f32; 3]], links: usize, radius| {
             (0..links).map(|k| capsule(&points[k], &points[(k + 1) % points.len()], radius)).collect()
         };
+        let round = |cone: Cone, hollow: bool| match hollow {
+            true => (0..QUARTERS).map(|quarter| Piece::Quarter(cone, quarter)).collect(),
+            false => vec![Piece::Cone(cone)],
+        };
         let pieces: Vec<Piece> = match shape {
             Shape::Container { min, max } => (0..dimensions)
                 .flat_map(|axis| [(*min, Vec3::axis(axis)), (*max, -Vec3::axis(axis))])
@@ -33,6 +38,8 @@ impl Solid {
             Shape::Polygon { points } => chain(points, points.len(), 0.0),
             Shape::Block { min, max } => vec![Piece::Block(Bounds { min: Vector(*min), max: Vector(*max) })],
             Shape::Peg { center, radius } => vec![capsule(center, center, *radius)],
+            &Shape::Cylinder { from, to, radius, hollow } => round(Cone::new(from, to, [radius; 2]), hollow),
+            &Shape::Cone { from, to, radius, hollow } => round(Cone::new(from, to, radius), hollow),
             Shape::Mesh { vertices, triangles } => {
                 triangles.iter().map(|corners| Piece::Triangle(corners.map(|k| Vector(vertices[k as usize])))).collect()
             }

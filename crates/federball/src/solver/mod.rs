@@ -111,6 +111,7 @@ impl<const D: usize> Solver<D> {
         scene.scenery.move_to(scene.model, scene.model.time);
         self.bodies.images = step.images;
         self.contacts.virial = Virial::default();
+        self.contacts.impact_moments.begin_step(scene);
         let is_touched = std::mem::take(&mut scene.model.balls.is_touched);
         if is_touched || edits == Edits::Structure {
             self.islands.count_sleepers(scene.model);

@@ -6,8 +6,9 @@ use super::transfer::handover::{self, Momentum, Solving};
 #[cfg(feature = "snapshots")]
 use super::zones::Saved;
 use super::zones::{Changes, Zones};
+use crate::measure::Moment;
 use crate::model::Model;
-use crate::{AnyDim, Contact, Result, StepReport};
+use crate::{AnyDim, BallId, Contact, Result, StepReport};
 
 #[derive(Clone)]
 pub(crate) enum Robust {
@@ -37,6 +38,10 @@ impl Robust {
 
     pub fn contacts(&self, model: &Model) -> Vec<Contact<AnyDim>> {
         either!(self, zones => zones.contacts(model))
+    }
+
+    pub fn impact_moments(&self, model: &Model) -> Vec<(BallId, Moment)> {
+        either!(self, zones => zones.impact_moments(model))
     }
 
     /// Gives a world that has not been stepped the forces of rest, as its first step would. The next step must read

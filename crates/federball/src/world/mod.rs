@@ -3,6 +3,7 @@
 mod balls;
 mod bodies;
 mod clumps;
+mod continuum;
 mod core;
 mod enclosure;
 mod flow;

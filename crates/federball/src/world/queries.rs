@@ -95,10 +95,13 @@ impl<D: Dimension> Query<'_, D> {
     pub fn raycast(&self, origin: D::Vector, direction: D::Vector, reach: f32) -> Option<Hit<D>> {
         let (model, origin) = (&self.world.core.model, inward::<D>(origin));
         let direction = inward::<D>(direction).direction()?;
-        let wall = model.obstacle_hit(origin, direction, reach.min(f32::MAX), &|groups| self.finds_obstacle(groups));
-        let reach = wall.map_or(reach, |hit| hit.distance);
-        let ball = self.filter.balls.then(|| model.ball_hit(origin, direction, reach, &|index| self.finds_ball(index)));
-        ball.flatten().or(wall).map(Hit::cast)
+        let cast = |start, reach: f32| {
+            let wall = model.obstacle_hit(start, direction, reach.min(f32::MAX), &|groups| self.finds_obstacle(groups));
+            let reach = wall.map_or(reach, |hit| hit.distance);
+            let ball = || model.ball_or_copy_hit(start, direction, reach, &|index| self.finds_ball(index));
+            self.filter.balls.then(ball).flatten().or(wall)
+        };
+        model.follow_ray([origin, direction], reach, cast).map(Hit::cast)
     }
 }
 
@@ -132,7 +135,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// The first ball or obstacle that a ray meets within the length `reach`, which may be infinite. A ray passes out
-    /// of what it starts in, and into containers.
+    /// of what it starts in, and into containers. In a periodic box it goes round, and the hit's point lies inside.
     pub fn raycast(&self, origin: D::Vector, direction: D::Vector, reach: f32) -> Option<Hit<D>> {
         self.query(QueryFilter::default()).raycast(origin, direction, reach)
     }

@@ -9,24 +9,30 @@ use plotters::style::Color;
 use crate::figure::{AMBER, DIM, Figure, INK, QUIET, SKY, stroke};
 use crate::plot::{Axis, Mark, Plot};
 use crate::sketch::Sketch;
-use crate::{Row, balls};
+use crate::{Findings, Row, balls};
 
 /// Balls along each side of the box: 2,500 discs or 2,744 spheres.
 fn row(state: State) -> usize {
     if state.dimensions == 2 { 50 } else { 14 }
 }
 
-pub fn pressure(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn pressure(findings: &mut Findings) -> Result<Option<Figure>> {
     let mut plots = Vec::new();
     for (states, densest) in [(&DISCS[..], 0.7), (&SPHERES[..], 0.5)] {
         let (dimensions, mut points) = (states[0].dimensions, Vec::new());
         for &state in states {
-            // A dilute gas is cheap to run, and hits the walls seldom.
-            let seconds = (1000.0 / gas::collision_rate(state)).max(3.0);
+            // A dilute gas is cheap to run, and its balls meet seldom.
+            let seconds = (300.0 / gas::collision_rate(state)).max(2.0);
             let gas::Pressure { z, error, .. } = gas::pressure(state, row(state), seconds)?;
             eprintln!("  {} at {}: Z = {z:.4} ± {error:.4}", balls(dimensions), state.fraction);
             let quantity = format!("pressure `Z` of {} at a fraction of {}", balls(dimensions), state.fraction);
-            rows.push(Row { quantity, published: state.z, measured: z, tolerance: 0.02 * state.z, decimals: 3 });
+            findings.rows.push(Row {
+                quantity,
+                published: state.z,
+                measured: z,
+                tolerance: 0.01 * state.z,
+                decimals: 3,
+            });
             points.push([state.fraction, z]);
         }
         let x = Axis::linear("share of space filled", [0.0, densest], 0.1);
@@ -36,17 +42,17 @@ pub fn pressure(rows: &mut Vec<Row>) -> Result<Figure> {
             .with("Federball", Mark::Dots(AMBER), points);
         plots.push(plot);
     }
-    let note = "The force on the walls of a box, over that of an ideal gas of the same density and temperature.";
-    Ok(Figure { title: "The pressure of hard balls", note, sketch: None, plots })
+    let note = "The stress in a periodic box, over that of an ideal gas of the same density and temperature.";
+    Ok(Some(Figure { title: "The pressure of hard balls", note, sketch: None, plots }))
 }
 
-pub fn maxwell(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn maxwell(findings: &mut Findings) -> Result<Option<Figure>> {
     const BIN: f64 = 0.125;
     let mut plots = Vec::new();
     for state in [DISCS[1], SPHERES[1]] {
         let (speeds, name) = (gas::speeds(state, row(state), 40)?, balls(state.dimensions));
         let quantity = format!("speeds of {name}: largest gap to Maxwell's distribution function");
-        rows.push(Row { quantity, published: 0.0, measured: speeds.distance, tolerance: 0.005, decimals: 4 });
+        findings.rows.push(Row { quantity, published: 0.0, measured: speeds.distance, tolerance: 0.005, decimals: 4 });
         let below = |limit: f64| speeds.sorted.partition_point(|&speed| speed < limit) as f64;
         let density = |low: f64| (below(low + BIN) - below(low)) / (BIN * speeds.sorted.len() as f64);
         let bars = (0..32).map(|bin| f64::from(bin) * BIN).map(|low| [low + 0.5 * BIN, density(low)]);
@@ -57,10 +63,10 @@ pub fn maxwell(rows: &mut Vec<Row>) -> Result<Figure> {
         plots.push(plot);
     }
     let note = "All balls start at one speed. Collisions alone spread the speeds out.";
-    Ok(Figure { title: "Maxwell's speeds", note, sketch: None, plots })
+    Ok(Some(Figure { title: "Maxwell's speeds", note, sketch: None, plots }))
 }
 
-pub fn haff(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn haff(findings: &mut Findings) -> Result<Option<Figure>> {
     let mut plots = Vec::new();
     for state in [DISCS[0], SPHERES[0]] {
         let x = Axis::logarithmic("seconds", &[0.1, 1.0, 10.0, 100.0]);
@@ -71,7 +77,7 @@ pub fn haff(rows: &mut Vec<Row>) -> Result<Figure> {
             let (published, measured) = (cooling.predicted_time, cooling.fitted_time);
             let quantity =
                 format!("Haff's time `t₀` of {} at restitution {restitution}, in s", balls(state.dimensions));
-            rows.push(Row { quantity, published, measured, tolerance: 0.05 * published, decimals: 2 });
+            findings.rows.push(Row { quantity, published, measured, tolerance: 0.05 * published, decimals: 2 });
             let frames = (0..).map(|step| (7.0 * 1.4f64.powi(step)) as usize);
             let points = frames.map_while(|frame| cooling.temperatures.get(frame).copied());
             plot = plot.law(law, INK, |time| (1.0 + time / published).powi(-2));
@@ -80,14 +86,20 @@ pub fn haff(rows: &mut Vec<Row>) -> Result<Figure> {
         plots.push(plot);
     }
     let note = "An inelastic gas cools as T₀ / (1 + t/t₀)². The lines come from kinetic theory, with nothing fitted.";
-    Ok(Figure { title: "Haff's cooling", note, sketch: None, plots })
+    Ok(Some(Figure { title: "Haff's cooling", note, sketch: None, plots }))
 }
 
-pub fn collision(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn collision(findings: &mut Findings) -> Result<Option<Figure>> {
     const SHOWN_SECONDS: f64 = 4.0;
     let [plane, space] = [collision::one_into_two(2)?, collision::one_into_two(3)?];
     let quantity = "one ball into two: largest error of a velocity, in any order".into();
-    rows.push(Row { quantity, published: 0.0, measured: plane.error.max(space.error), tolerance: 1e-5, decimals: 7 });
+    findings.rows.push(Row {
+        quantity,
+        published: 0.0,
+        measured: plane.error.max(space.error),
+        tolerance: 1e-5,
+        decimals: 7,
+    });
 
     let mut sketch = Sketch::new([-3.2, -2.5], [5.2, 2.5]);
     for (ball, [vx, vy]) in plane.velocities.into_iter().enumerate() {
@@ -102,5 +114,5 @@ pub fn collision(rows: &mut Vec<Row>) -> Result<Figure> {
         sketch.labels.push(([end[0] + side, end[1] - 0.16], format!("exact ({:.4}, {:.4})", exact[0], exact[1])));
     }
     let note = "The amber ball comes from the left at a speed of 1, and touches both others at one instant (outlines).";
-    Ok(Figure { title: "One ball into two", note, sketch: Some((sketch, 856)), plots: Vec::new() })
+    Ok(Some(Figure { title: "One ball into two", note, sketch: Some((sketch, 856)), plots: Vec::new() }))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use federball::Collider;
-use federball_studies::hopper::{self, Beverloo, Discharge};
+use federball_studies::hopper::{self, Beverloo, Discharge, Hopper};
 use federball_studies::silo::{self, Filling, Walls};
 use federball_studies::{GRAVITY, packing};
 use plotters::prelude::SeriesLabelPosition::{LowerRight, UpperLeft, UpperRight};
@@ -10,33 +10,35 @@ use plotters::prelude::SeriesLabelPosition::{LowerRight, UpperLeft, UpperRight};
 use crate::figure::{AMBER, DIM, Figure, INK, QUIET, RULE, SKY};
 use crate::plot::{Axis, Mark, Plot};
 use crate::sketch::{Sketch, blend, flat};
-use crate::{Row, balls};
+use crate::{Findings, Row, balls, beside};
 
-pub fn beverloo(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn beverloo(findings: &mut Findings) -> Result<Option<Figure>> {
     let (mut plots, mut sketch) = (Vec::new(), None);
-    for (dimensions, openings, grains, ticks) in [
-        (2, &[9.0, 13.0, 19.0, 27.0, 38.0], 2000.0, [6.0, 10.0, 20.0, 30.0, 50.0]),
-        (3, &[5.0, 6.0, 7.2, 8.7, 10.5], 1000.0, [4.0, 6.0, 8.0, 10.0, 14.0]),
+    for (dimensions, openings, ticks) in [
+        (2, [(9.0, 8), (13.0, 4), (19.0, 2), (27.0, 1), (38.0, 1)], [6.0, 10.0, 20.0, 30.0, 50.0]),
+        (3, [(5.0, 3), (6.0, 3), (7.2, 2), (8.7, 1), (10.5, 1)], [4.0, 6.0, 8.0, 10.0, 14.0]),
     ] {
-        let drain = |&opening: &f64| hopper::discharge(dimensions, opening, grains);
+        let drain = |&(opening, fillings): &(f64, u64)| Hopper { dimensions, opening }.discharge(fillings);
         let discharges = openings.iter().map(drain).collect::<Result<Vec<_>, _>>()?;
-        let (law, free) = (Beverloo::with_rim(&discharges, hopper::PUBLISHED_RIM), Beverloo::fit(&discharges));
+        let flows = hopper::flows(&discharges);
+        let (law, free) = (Beverloo::with_rim(&flows, hopper::PUBLISHED_RIM), Beverloo::fit(&flows));
         let (name, published) = (balls(dimensions), dimensions as f64 - 0.5);
         let (rim, exponent) = (free.rim, free.exponent);
         let quantity = format!("Beverloo's exponent for {name} ({exponent:.2} if `k` is fitted too, as {rim:.1})");
-        rows.push(Row { quantity, published, measured: law.exponent, tolerance: 0.15, decimals: 2 });
+        findings.rows.push(Row { quantity, published, measured: law.exponent, tolerance: 0.15, decimals: 2 });
 
-        let Beverloo { factor, rim, exponent } = law;
+        let Beverloo { factor, rim, exponent, .. } = law;
         let x = Axis::logarithmic("opening D, in diameters", &ticks);
         let y = Axis::logarithmic("grains in a time √(d/g)", &[10.0, 30.0, 100.0, 300.0, 1000.0]);
         let plot = Plot::new(name, x, y, UpperLeft)
             .law(&format!("fit, exponent {exponent:.2}"), INK, |opening| factor * (opening - rim).powf(exponent))
-            .with("Federball", Mark::Dots(AMBER), discharges.iter().map(|one| [one.opening, one.rate]));
-        plots.push(plot);
+            .with("Federball", Mark::Dots(AMBER), flows.iter().copied());
+        let theirs = if dimensions == 3 { beside::hoppers(findings, &flows)? } else { Vec::new() };
+        plots.push(if theirs.is_empty() { plot } else { plot.with("LAMMPS", Mark::Rings(SKY), theirs) });
         sketch.get_or_insert_with(|| (hopper_sketch(&discharges[2]), 216));
     }
     let note = "The flow out of a hopper grows as D − 1.4 d to the power of 3/2 in 2D, and of 5/2 in 3D.";
-    Ok(Figure { title: "Beverloo's law", note, sketch, plots })
+    Ok(Some(Figure { title: "Beverloo's law", note, sketch, plots }))
 }
 
 /// Coloured by speed.
@@ -53,17 +55,17 @@ fn hopper_sketch(&Discharge { opening, width, ref world, .. }: &Discharge) -> Sk
     sketch
 }
 
-pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn janssen(findings: &mut Findings) -> Result<Option<Figure>> {
     let (mut plots, mut sketch) = (Vec::new(), None);
     for (dimensions, width, deepest, seconds) in [(2, 12.0, 16.0, 40.0), (3, 7.0, 8.0, 10.0)] {
-        let fill = |share: f64, walls, seconds| silo::fill(dimensions, width, share * deepest, walls, seconds);
+        let fill = |share: f64, walls, seconds| silo::fill(dimensions, width, share * deepest, walls, seconds, 1);
         let rough = [0.03125, 0.0625, 0.125, 0.25, 0.5, 0.75, 1.0].map(|share| fill(share, Walls::Rough, seconds));
         let rough = rough.into_iter().collect::<Result<Vec<_>, _>>()?;
         let slick = [fill(0.125, Walls::Slick, 2.0)?, fill(0.25, Walls::Slick, 2.0)?, fill(0.375, Walls::Slick, 2.0)?];
         let (ceiling, name) = (silo::ceiling(&rough), balls(dimensions));
         let quantity =
             format!("Janssen: factor by which the floor's load grows as a deep poured bed of {name} is doubled");
-        rows.push(Row {
+        findings.rows.push(Row {
             quantity,
             published: 1.0,
             measured: rough[6].poured_load / rough[4].poured_load,
@@ -71,7 +73,7 @@ pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
             decimals: 2,
         });
         let quantity = format!("the same for {name} while the floor sinks");
-        rows.push(Row {
+        findings.rows.push(Row {
             quantity,
             published: 1.0,
             measured: rough[6].load / rough[4].load,
@@ -80,7 +82,7 @@ pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
         });
         let quantity = format!("share of the {name}' weight on the floor between slick walls");
         let measured = slick[2].load / slick[2].weight;
-        rows.push(Row { quantity, published: 1.0, measured, tolerance: 0.01, decimals: 3 });
+        findings.rows.push(Row { quantity, published: 1.0, measured, tolerance: 0.01, decimals: 3 });
 
         let x = Axis::linear("depth of the bed, in widths", [0.0, deepest], deepest / 4.0);
         let y = Axis::linear("load on the floor, as a depth", [0.0, deepest / 2.0], deepest / 8.0);
@@ -94,7 +96,7 @@ pub fn janssen(rows: &mut Vec<Row>) -> Result<Figure> {
         sketch.get_or_insert_with(|| (silo_sketch(&rough[3], width), 110));
     }
     let note = "Rough walls take over the weight of a deep bed, so the load on the floor levels off.";
-    Ok(Figure { title: "Janssen's silo", note, sketch, plots })
+    Ok(Some(Figure { title: "Janssen's silo", note, sketch, plots }))
 }
 
 /// With the chains of force.
@@ -119,14 +121,14 @@ fn silo_sketch(Filling { world, weight, .. }: &Filling, width: f64) -> Sketch {
     sketch
 }
 
-pub fn packing(rows: &mut Vec<Row>) -> Result<Figure> {
+pub fn packing(findings: &mut Findings) -> Result<Option<Figure>> {
     let x = Axis::linear("seconds since the balls were let go", [0.0, 4.0], 1.0);
     let y = Axis::linear("share of space filled", [0.2, 0.9], 0.1);
     let (mut plot, mut sketch) = (Plot::new("away from the walls and the surface", x, y, LowerRight), None);
     for (dimensions, width, color, label) in [(2, 60.0, SKY, "published"), (3, 20.0, AMBER, "")] {
         let (packing, published) = (packing::settle(dimensions, width, 6.0)?, packing::published(dimensions));
         let quantity = format!("random close packing of {}", balls(dimensions));
-        rows.push(Row { quantity, published, measured: packing.fraction, tolerance: 0.015, decimals: 3 });
+        findings.rows.push(Row { quantity, published, measured: packing.fraction, tolerance: 0.015, decimals: 3 });
         plot = plot.law(label, INK, |_| published);
         plot = plot.with(balls(dimensions), Mark::Dots(color), packing.history.iter().copied().step_by(8));
         let (world, shade) = (&packing.world, |radius: f32| if radius > 0.6 { SKY } else { blend(DIM, INK, 0.25) });
@@ -134,5 +136,5 @@ pub fn packing(rows: &mut Vec<Row>) -> Result<Figure> {
         sketch.get_or_insert_with(|| (middle.with_balls(world, |ball| shade(world.radii()[ball])), 340));
     }
     let note = "Discs of two sizes, and equal spheres, fall into a box without friction.";
-    Ok(Figure { title: "Random close packing", note, sketch, plots: vec![plot] })
+    Ok(Some(Figure { title: "Random close packing", note, sketch, plots: vec![plot] }))
 }

@@ -1,11 +1,14 @@
 //! Reruns the published values and the accuracy table of docs/validation.md, and draws its figures.
 
 mod accuracy;
+mod beside;
 mod figure;
 mod gases;
 mod grains;
+mod lammps;
 mod plot;
 mod sketch;
+mod twins;
 
 use anyhow::{Result, bail, ensure};
 use argh::FromArgs;
@@ -13,19 +16,20 @@ use bench::docs;
 use bench::peers;
 use bench::program::Build;
 
+use crate::beside::Comparison;
 use crate::figure::Figure;
 
 /// Sets Federball against published physics and beside its peers, and prints the results as Markdown.
 #[derive(FromArgs)]
 struct Options {
-    /// the studies to run, all if none is named: pressure, maxwell, haff, beverloo, janssen, packing, collision,
-    /// accuracy
+    /// the studies to run, all if none is named: pressure, maxwell, haff, janssen, packing, collision, silo,
+    /// oedometer, drum, shear, beverloo, accuracy
     #[argh(positional)]
     studies: Vec<String>,
-    /// neither build nor run the peers
+    /// neither build nor run the peers, LAMMPS included
     #[argh(switch)]
     no_peers: bool,
-    /// put the figures into docs/images, and the tables of a whole run into docs/validation.md
+    /// put the figures into docs/images, and each table that is complete into docs/validation.md
     #[argh(switch)]
     write_docs: bool,
     /// run only the collision and a scrap of each accuracy test, on the peers' program as it is built
@@ -55,17 +59,29 @@ impl Row {
     }
 }
 
-/// A study adds its rows, and returns its figure.
-type Study = fn(&mut Vec<Row>) -> Result<Figure>;
+/// What the studies have found so far.
+struct Findings {
+    rows: Vec<Row>,
+    comparisons: Vec<Comparison>,
+    /// Whether LAMMPS runs beside Federball.
+    has_lammps: bool,
+}
 
-const STUDIES: [(&str, Study); 7] = [
+/// A study adds its findings, and may have a figure.
+type Study = fn(&mut Findings) -> Result<Option<Figure>>;
+
+const STUDIES: [(&str, Study); 11] = [
     ("pressure", gases::pressure),
     ("maxwell", gases::maxwell),
     ("haff", gases::haff),
-    ("beverloo", grains::beverloo),
     ("janssen", grains::janssen),
     ("packing", grains::packing),
     ("collision", gases::collision),
+    ("silo", beside::silo),
+    ("oedometer", beside::oedometer),
+    ("drum", beside::drum),
+    ("shear", beside::shear),
+    ("beverloo", grains::beverloo),
 ];
 
 fn balls(dimensions: usize) -> &'static str {
@@ -87,26 +103,39 @@ fn main() -> Result<()> {
     if wanted("accuracy") && !options.no_peers && !options.smoke {
         peers::build(Build::Plain)?;
     }
+    let has_lammps = !options.no_peers && bench::lammps::is_installed();
+    ensure!(has_lammps || !options.write_docs, "the docs take only a run with the peers. {}", bench::lammps::MISSING);
+    if !has_lammps && !options.no_peers {
+        eprintln!("{}", bench::lammps::MISSING);
+    }
 
-    let (mut rows, mut results) = (Vec::new(), String::new());
+    let mut findings = Findings { rows: Vec::new(), comparisons: Vec::new(), has_lammps };
     for (name, study) in STUDIES.into_iter().filter(|(name, _)| wanted(name)) {
         eprintln!("{name}");
-        let svg = study(&mut rows)?.svg()?;
-        if options.write_docs {
+        let svg = study(&mut findings)?.as_ref().map(Figure::svg).transpose()?;
+        if let Some(svg) = svg.filter(|_| options.write_docs) {
             docs::write_image(&format!("{name}.svg"), &svg)?;
         }
     }
+    let report = |name: &str, table: String, is_complete: bool| {
+        print!("{table}");
+        if options.write_docs && is_complete {
+            docs::write_results("validation.md", name, &(table + "\n"))
+        } else {
+            Ok(())
+        }
+    };
+    let (Findings { rows, comparisons, .. }, is_complete) = (findings, STUDIES.iter().all(|(name, _)| wanted(name)));
     if !rows.is_empty() {
         let header = ["Quantity", "Expected", "Federball", "Tolerance", "Agrees"];
-        results += &docs::table(&header, rows.iter().map(Row::cells));
+        report("results", docs::table(&header, rows.iter().map(Row::cells)), is_complete)?;
+    }
+    if !comparisons.is_empty() {
+        report("LAMMPS", docs::table(&Comparison::HEADER, comparisons.iter().map(Comparison::cells)), is_complete)?;
     }
     if wanted("accuracy") {
         eprintln!("accuracy");
-        results += &accuracy::table(&options)?;
-    }
-    print!("{results}");
-    if options.write_docs && options.studies.is_empty() {
-        docs::write_results("validation.md", "results", &(results + "\n"))?;
+        report("peers", accuracy::table(&options)?, true)?;
     }
     let misses = rows.iter().filter(|row| !row.agrees()).count();
     ensure!(misses == 0, "{misses} of the values disagree");

@@ -48,6 +48,7 @@ fn declarations() -> Vec<Declaration> {
         table("Slider", "peg.slider"),
         table("Repeat", "peg.repeat"),
         options("Obstacle", "peg").extends(&["_Surface"]).doc("What every obstacle has."),
+        options("Round", "cone").extends(&["Obstacle"]).doc("What a cylinder and a cone have."),
         options("Mesh", "mesh").extends(&["Obstacle"]).typed(&["file"], "Path"),
         Declaration::new("_Body", "What every soft body has.", body_keys)
             .extends(&["_Surface", "_SpringTerms"])
@@ -56,7 +57,9 @@ fn declarations() -> Vec<Declaration> {
         body("Cloth", "cloth").without(&["corner", "u", "v"]),
         body("Balloon", "balloon"),
         body("Jelly", "jelly"),
-        options("Fill", "fill").extends(&["_Surface"]).typed(&["file"], "Path"),
+        table("Normal", "fill.normal"),
+        table("Lognormal", "fill.lognormal"),
+        options("Fill", "fill").without(&["radius"]).extends(&["_Surface"]).typed(&["file"], "Path"),
         options("Emitter", "emitter").extends(&["_Surface"]).typed(&["count"], "int | None"),
     ]
 }

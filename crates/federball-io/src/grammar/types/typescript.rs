@@ -55,6 +55,8 @@ fn declarations() -> [Vec<Declaration>; 2] {
         Declaration::new("Soft", "What every soft body has.", body_keys).extends(&["Surface", "Elastic"]),
         body("JellyKeys", "jelly"),
         table("FillKeys", "fill").extends(&["Surface"]),
+        table("Normal", "fill.normal"),
+        table("Lognormal", "fill.lognormal"),
         table("Muscle", "spring.muscle"),
         table("Shake", "peg.shake"),
         table("Hinge", "peg.hinge"),

@@ -163,6 +163,8 @@ choice! {
     6 => Block { min, max },
     7 => Peg { center, radius },
     8 => Mesh { vertices, triangles },
+    9 => Cylinder { from, to, radius, hollow },
+    10 => Cone { from, to, radius, hollow },
 }
 
 /// The name that scene files use. An unknown one gives the default, as it does not touch the physics.

@@ -1,6 +1,7 @@
 //! The simulation as the interface drives it.
 
 mod building;
+mod following;
 mod history;
 mod keeping;
 

@@ -89,6 +89,11 @@ impl Gesture {
         Some(Self { stroke, grips, acts: 0, builds })
     }
 
+    /// The ball that was under the press.
+    pub fn ball(&self) -> Option<BallId> {
+        self.grips.iter().find_map(|grip| grip.ball).map(|(ball, _)| ball)
+    }
+
     pub fn move_to(&mut self, now: &mut Moment, pointer: Pointer) -> Outcome {
         let from = std::mem::replace(&mut self.stroke.last, pointer);
         // The wobble of a click cuts nothing, so the first cut makes up for it.

@@ -15,7 +15,7 @@ use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::context::{Scene, Stretch, Substep};
 use crate::solver::graph::Edge;
-use crate::solver::stress::Virial;
+use crate::solver::stress::{ImpactMoments, Virial};
 use crate::solver::threads::Executor;
 use crate::{AnyDim, BallId, Contact, Result, limits};
 
@@ -28,6 +28,7 @@ pub(in crate::solver) struct Contacts<const D: usize> {
     pub adjacency: Adjacency,
     /// Of all impulses between balls in this step, if there is a periodic box.
     pub virial: Virial,
+    pub impact_moments: ImpactMoments,
     pub cache: ContactCache,
     /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
     pub is_cached: bool,

@@ -163,7 +163,7 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    /// Counts an impulse on the second party towards an obstacle's load, or towards the stress in a periodic box.
+    /// Counts an impulse on the second party towards the stresses, and towards an obstacle's load.
     pub fn add_to_load(
         &mut self,
         contact: ContactRef,
@@ -171,6 +171,7 @@ impl<const D: usize> Contacts<D> {
         normal: Vector<f32, D>,
         bodies: &SolverBodies<D>,
     ) {
+        contact.bodies().for_each(|body| self.impact_moments.add(body, [impulse, normal], bodies));
         match contact.other {
             Other::Obstacle(ordinal) => {
                 self.with_obstacle_mut(contact.body, ordinal).unreported +=

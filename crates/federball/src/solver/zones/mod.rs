@@ -26,8 +26,9 @@ use super::context::Scene;
 use super::threads::{Executor, Workers};
 use super::tuning::*;
 use crate::math::{Bounds, Vec3};
+use crate::measure::Moment;
 use crate::model::Model;
-use crate::{AnyDim, Contact, Event, Result, StepReport};
+use crate::{AnyDim, BallId, Contact, Event, Result, StepReport};
 
 /// What became of the model since the last step, beyond the balls that it lists as changed.
 #[derive(Clone, Copy)]
@@ -221,6 +222,10 @@ impl<const D: usize> Zones<D> {
             solver.contacts.loaded(&solver.bodies, model, solver.substeps.h.unwrap_or(f32::INFINITY))
         });
         of_zones.chain(self.archive.contacts(model)).collect()
+    }
+
+    pub fn impact_moments(&self, model: &Model) -> Vec<(BallId, Moment)> {
+        self.zones.iter().flat_map(|zone| zone.solver.contacts.impact_moments.means(model)).collect()
     }
 
     /// A solver that has the contacts of all zones in its cache, and the substep of the finest.

@@ -4,6 +4,7 @@ use crate::ObstacleId;
 use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ContactPoint, Friction, Surface, impact_threshold, solve_rolling};
 use crate::math::{Real, Spin, Vec3, Vector};
+use crate::model::cone::Cone;
 use crate::model::obstacle::Frame;
 use crate::model::piece::{Mover, Piece};
 use crate::solver::bodies::{BodyIndex, Motion, SolverBodies};
@@ -11,6 +12,17 @@ use crate::solver::contacts::cache::{ContactCache, ObstacleKey};
 use crate::solver::contacts::stats::ContactStats;
 use crate::solver::context::{Scene, Substep};
 use crate::solver::tuning::{OBSTACLE_TILT, SEAM_TOLERANCE, SMOOTH_PHASE, TOUCHING};
+
+/// Of a round wall, where a ball touches it.
+#[derive(Clone, Copy)]
+struct Curvature<const D: usize> {
+    /// In its shape's coordinates.
+    center: Vec3,
+    /// Its radius, which is negative within a bowl or a tube.
+    bend: f32,
+    /// The direction in which a tube does not curve. Zero for a sphere.
+    straight: Vector<f32, D>,
+}
 
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct ObstacleContact<const D: usize> {
@@ -167,7 +179,7 @@ impl<const D: usize> ObstacleContact<D> {
         if self.fixed_plane.is_some() {
             return point;
         }
-        let curvature = self.center_of_curvature(scene);
+        let curvature = self.curvature(bodies, scene);
         // The ball's velocity relative to the centre of curvature.
         let mut passing = ball.velocity;
         if self.is_moving && !substep.is_static {
@@ -179,7 +191,7 @@ impl<const D: usize> ObstacleContact<D> {
             point.velocity = now + carried;
             self.add_conveying(&mut point.velocity, normal, scene);
             point.normal_velocity = now.dot(normal);
-            if let Some((center, _)) = curvature {
+            if let Some(Curvature { center, .. }) = curvature {
                 passing -= frame.velocity_at(frame.point_to_world(center)).resize();
             } else {
                 // A flat wall has tilted by then.
@@ -188,8 +200,8 @@ impl<const D: usize> ObstacleContact<D> {
             }
         }
         // A round wall curves towards or away from a ball that passes along it, by `v²·h²/2R` in a substep.
-        if let Some((_, bend)) = curvature {
-            let along_squared = passing.across(normal).length_squared();
+        if let Some(Curvature { bend, straight, .. }) = curvature {
+            let along_squared = passing.across(normal).across(straight).length_squared();
             let orbit = (bend + self.distance).abs().max(radius).max(along_squared.sqrt() * h + 1e-30);
             let gain = along_squared * 0.5 * h / orbit;
             point.normal_velocity += if bend < 0.0 { -gain } else { gain.only(self.cached.impulse.is_closed) };
@@ -210,28 +222,41 @@ impl<const D: usize> ObstacleContact<D> {
         self.on_edge && !self.is_moving && self.wall.piece(scene.model).first_touch(mover(), h).is_none()
     }
 
-    /// For a round wall, in its shape's coordinates, with its radius. That of a bowl is negative.
     #[inline(always)]
-    fn center_of_curvature(&self, scene: &Scene) -> Option<(Vec3, f32)> {
+    fn curvature(&self, bodies: &SolverBodies<D>, scene: &Scene) -> Option<Curvature<D>> {
+        let round = |center, bend| Some(Curvature { center, bend, straight: Vector::ZERO });
         match *self.wall.piece(scene.model) {
-            Piece::Bowl { center, radius } => Some((center, -radius)),
-            Piece::Capsule { from, to, radius } if from == to => Some((from, radius)),
+            Piece::Bowl { center, radius } => round(center, -radius),
+            Piece::Capsule { from, to, radius } if from == to => round(from, radius),
+            Piece::Quarter(ref cone, _) if !self.on_edge => self.curvature_within(cone, bodies, scene),
             _ => None,
         }
     }
 
+    /// A cone that tumbles counts as flat, since only a turn about its own axis leaves its side where it is.
+    fn curvature_within(&self, cone: &Cone, bodies: &SolverBodies<D>, scene: &Scene) -> Option<Curvature<D>> {
+        let frame = self.frame(scene);
+        let (axis, point) =
+            (frame.vector_to_world(cone.axis), frame.point_to_shape(bodies.position(self.body).resize()));
+        let normal = frame.vector_to_shape(self.normal.resize());
+        let way = cone.way_back_to_axis(point - cone.base, normal)?;
+        let straight = axis.resize().across(self.normal).direction()?;
+        let tumbles = frame.spin.across(axis).length() > OBSTACLE_TILT * frame.spin.length();
+        (!tumbles).then_some(Curvature { center: point - normal * way, bend: -(way + self.distance), straight })
+    }
+
     /// The substeps a second that follow the wall's turning and shaking, and a loaded ball's way round a curve.
     #[inline(always)]
-    pub(super) fn steering_rate(&self, ball: &Motion<f32, D>, radius: f32, scene: &Scene) -> f32 {
+    pub(super) fn steering_rate(&self, ball: &Motion<f32, D>, bodies: &SolverBodies<D>, scene: &Scene) -> f32 {
         if self.fixed_plane.is_some() {
             return 0.0;
         }
         let frame = self.frame(scene);
         let rate = frame.spin.length().max(self.shake_rate) / SMOOTH_PHASE;
-        rate.max(match self.center_of_curvature(scene) {
-            Some((_, bend)) if self.cached.impulse.is_loaded() => {
-                let along = (ball.velocity - frame.velocity.resize()).across(self.normal);
-                along.length() / (bend + self.distance).abs().max(radius) / SMOOTH_PHASE
+        rate.max(match self.curvature(bodies, scene) {
+            Some(Curvature { bend, straight, .. }) if self.cached.impulse.is_loaded() => {
+                let along = (ball.velocity - frame.velocity.resize()).across(self.normal).across(straight);
+                along.length() / (bend + self.distance).abs().max(bodies.radius(self.body)) / SMOOTH_PHASE
             }
             Some(_) => 0.0,
             None => frame.spin.cross(self.normal.resize()).length() / OBSTACLE_TILT,

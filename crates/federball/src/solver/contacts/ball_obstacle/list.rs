@@ -180,7 +180,7 @@ impl<const D: usize> BallObstacle<D> {
                 let is_exact = !has_neighbors[body] || contact.surface.restitution >= ELASTIC;
                 let closing = Closing { is_exact, accuracy_limit: step.accuracy_limit };
                 let mut shown = ContactStats::of(&point, &last, contact.surface.friction, closing).only(!is_asleep);
-                shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, radius, scene));
+                shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, bodies, scene));
                 shown.load = shown.load.only(!contact.is_rigid);
                 stats = stats.with(shown);
                 contacts[own].stats = shown;

@@ -232,6 +232,6 @@ fn can_enter(piece: &Piece, length: f32, radius: f32) -> bool {
     match *piece {
         Piece::Plane { .. } | Piece::Bowl { .. } => false,
         Piece::Capsule { radius: own, .. } => length * length > 8.0 * (own + radius) * BLUNT_SAGITTA * radius,
-        Piece::Triangle(_) | Piece::Block(_) => true,
+        Piece::Triangle(_) | Piece::Block(_) | Piece::Cone(_) | Piece::Quarter(..) => true,
     }
 }
