@@ -30,6 +30,13 @@ def test_a_softer_jelly_is_squashed_more():
     assert Path("jelly_drop.gif").read_bytes().startswith(b"GIF")
 
 
+def test_looser_grains_flow_faster_and_resist_more():
+    rows = run("rheology.py", "--grains", "200", "--strain", "2").splitlines()[1:]
+    (_, fast, high), *_, (_, slow, low) = ([float(cell) for cell in row.split(",")] for row in rows)
+    assert fast > 5 * slow and 0.7 > high > low > 0.2
+    assert Path("rheology.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_friction_loosens_the_pile_on_any_cluster():
     small = ["--balls", "300", "--seeds", "1"]
     output = run("sweep.py", *small)

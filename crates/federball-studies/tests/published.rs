@@ -1,7 +1,10 @@
 //! Small versions of the studies. Their tolerances allow for the noise of so few balls.
 
+use federball_studies::drum::Drum;
 use federball_studies::gas::{self, DISCS, SPHERES};
 use federball_studies::hopper::{self, Beverloo, Hopper};
+use federball_studies::oedometer::Oedometer;
+use federball_studies::shear::{Layer, Stage};
 use federball_studies::silo::{self, Walls};
 use federball_studies::{collision, packing};
 
@@ -13,7 +16,7 @@ fn assert_within(measured: f64, published: f64, tolerance: f64) {
 #[test]
 fn hard_discs_and_spheres_have_the_published_pressure() {
     for (state, row, seconds) in [(DISCS[1], 24, 12.0), (DISCS[3], 24, 4.0), (SPHERES[1], 9, 4.0)] {
-        assert_within(gas::pressure(state, row, seconds).unwrap().z / state.z, 1.0, 0.03);
+        assert_within(gas::pressure(state, row, seconds).unwrap().z / state.z, 1.0, 0.01);
     }
 }
 
@@ -66,6 +69,29 @@ fn smooth_balls_pack_as_densely_as_published() {
     for (dimensions, width) in [(2, 28.0), (3, 11.0)] {
         assert_within(packing::settle(dimensions, width, 3.0).unwrap().fraction, packing::published(dimensions), 0.015);
     }
+}
+
+#[test]
+fn a_glancing_ball_spins_as_kharaz_measured() {
+    assert_within(collision::spin_after_glance(20.0).unwrap() / collision::SPIN_AT_20_DEGREES, 1.0, 0.1);
+    assert_within(collision::spin_after_glance(60.0).unwrap() / collision::sliding_spin(60.0), 1.0, 0.01);
+}
+
+#[test]
+fn grains_press_sideways_and_hold_a_slope_as_their_friction_allows() {
+    // Jaky's `K₀ = 1 − sin φ` and the slope `φ` itself, for the inner friction of spheres, which is 20° to 30°.
+    let ratio = Oedometer { width: 6.0 }.press(1).unwrap();
+    assert_within((1.0 - ratio).asin().to_degrees(), 25.0, 7.0);
+    assert_within(Drum { radius: 7.0 }.turn(2.0, 1).unwrap().0, 25.0, 5.0);
+}
+
+#[test]
+fn a_sheared_layer_swells_and_resists_more_when_it_is_fast() {
+    let stages = [(0.2, 10.0), (0.02, 4.0)].map(|(inertial_number, strain)| Stage { inertial_number, strain });
+    let [fast, slow] = Layer { width: 12.0 }.shear(&stages, 1).unwrap().0[..] else { panic!("one flow a stage") };
+    assert!(fast.friction > slow.friction && fast.fraction < slow.fraction, "{fast:?} against {slow:?}");
+    // For discs, da Cruz and others (2005) found `μ ≈ 0.25 + 1.1·I`.
+    assert_within(slow.friction, 0.25 + 1.1 * 0.02, 0.05);
 }
 
 #[test]

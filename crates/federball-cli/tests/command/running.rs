@@ -101,6 +101,24 @@ fn a_diverged_run_names_frame_and_ball_and_keeps_older_files() {
 }
 
 #[test]
+fn a_trajectory_follows_the_chosen_balls_alone() {
+    let folder =
+        Folder::with_scene("ball = [{ position = [0, 0], radius = 0.1, repeat = { count = [4, 1], step = [1, 0] } }]");
+    folder.succeed("run scene.toml --frames 2 --trajectory t.csv --balls 3,1");
+    let ids = String::from_iter(folder.text("t.csv").lines().filter_map(|row| row.split(',').nth(1)));
+    assert_eq!(ids, "id131313");
+    folder.fail("run scene.toml --trajectory t.csv --balls 4", 2, "no ball with id 4");
+    folder.fail("run scene.toml --trajectory t.pvd --balls 1", 2, ".csv, .xyz");
+}
+
+#[test]
+fn a_grid_that_cannot_be_is_refused_before_the_run() {
+    let folder = Folder::with_scene(DROP);
+    folder.fail("run scene.toml --seconds 1e9 --fields f.vtu --spacing 1e-6", 2, "cells");
+    folder.fail("run scene.toml --fields f.vtu --spacing 1,1,1", 2, "`--spacing`");
+}
+
+#[test]
 fn a_listed_scene_prints_as_a_file_that_checks_out() {
     let folder = Folder::with_scene("");
     assert!(folder.succeed("scenes").lines().any(|line| line.starts_with("ball-pit ")));

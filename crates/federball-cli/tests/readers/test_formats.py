@@ -35,7 +35,7 @@ def results(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     for flags in [
         "--state state.csv --contacts contacts.csv --springs springs.csv --trajectory run.csv --series series.csv",
-        "--state state.xyz --contacts contacts.vtu --springs springs.vtu --trajectory run.xyz",
+        "--state state.xyz --contacts contacts.vtu --springs springs.vtu --trajectory run.xyz --fields fields.vtu",
         "--state state.vtu --trajectory a&b.pvd --size 161x120 --out a.png --out a.svg --out a.gif --out a.mp4",
     ]:
         scene = IO / f"tests/data/everything-{request.param}.toml"
@@ -80,6 +80,27 @@ def test_meshio_reads_balls(results):
     assert_array_equal(grid.point_data["velocity"], vectors(state, "v"))
     assert_array_equal(grid.point_data["radius"], state.radius.astype(np.float32))
     assert_array_equal(grid.point_data["id"], state.id)
+
+
+def test_the_cells_of_the_fields_hold_the_mass_and_the_momentum(results):
+    grid, state = meshio.read(results / "fields.vtu"), pd.read_csv(results / "state.csv")
+    corners = grid.points[grid.cells[0].data]
+    volumes = np.ptp(corners, axis=1)[:, : 3 if "z" in state else 2].prod(axis=1)
+    masses = grid.cell_data["density"][0] * volumes
+    assert masses.sum() == pytest.approx(state.mass.sum(), rel=1e-4)
+    assert_allclose(masses @ grid.cell_data["velocity"][0], state.mass @ vectors(state, "v"), rtol=1e-3, atol=1e-3)
+    # The kernel keeps the centre of mass but where it is mirrored at a side.
+    width = np.ptp(corners[0], axis=0).max()
+    center = state.mass @ vectors(state) / state.mass.sum()
+    assert_allclose(masses @ corners.mean(axis=1) / masses.sum(), center, atol=width / 2)
+    assert grid.cell_data["stress"][0].shape == (len(corners), 9)
+
+
+def test_ase_reads_a_sheared_box(tmp_path):
+    federball("run", "shear-cell", "--frames", 30, "--state", "cell.xyz", cwd=tmp_path)
+    atoms = ase.io.read(tmp_path / "cell.xyz")
+    assert_allclose(atoms.cell[:2], [[3, 0, 0], [0.5, 2, 0]], atol=1e-5)
+    assert list(atoms.pbc) == [True, True, False]
 
 
 def test_meshio_reads_springs_and_contacts(results):

@@ -13,6 +13,15 @@ fn small_device(bytes: u64) -> Option<(Gpu, wgpu::Device)> {
 }
 
 #[test]
+fn cylinders_and_cones_are_refused_by_name() {
+    for (name, radius) in [("cylinder", "1"), ("cone", "[1, 2]")] {
+        let world =
+            scene(&format!("dimensions = 3\n{name} = [{{ from = [0, 0, 0], to = [0, 1, 0], radius = {radius} }}]"));
+        assert!(federball_gpu::check(&world).unwrap_err().to_string().contains(name));
+    }
+}
+
+#[test]
 fn features_that_it_lacks_are_refused_by_name() {
     let lacking = [
         ("solver.method = 'textbook'", "textbook"),

@@ -3,6 +3,7 @@
 mod built_on;
 mod drawings;
 mod exports;
+mod grains;
 mod mechanisms;
 mod mistakes;
 mod models;

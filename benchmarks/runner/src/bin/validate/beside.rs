@@ -10,9 +10,10 @@ use federball_studies::shear::{Flow, Layer, Stage};
 use federball_studies::silo::{self, Walls};
 use plotters::prelude::SeriesLabelPosition::{LowerLeft, UpperLeft};
 
+use crate::Findings;
 use crate::figure::{AMBER, Figure, SKY};
 use crate::plot::{Axis, Mark, Plot};
-use crate::{Findings, twins};
+use crate::twins::Twins;
 
 /// Two means agree if they differ by at most this many standard errors of their difference. With so few seeds, chance
 /// alone passes it about once in twenty.
@@ -61,9 +62,9 @@ impl<T> Runs<T> {
         findings: &Findings,
         seeds: u64,
         own: impl Fn(u64) -> federball::Result<T>,
-        lammps: impl Fn(u64) -> Result<T>,
+        lammps: impl Fn(Twins, u64) -> Result<T>,
     ) -> Result<Self> {
-        let lammps = findings.has_lammps.then(|| (0..seeds).map(lammps).collect()).transpose()?;
+        let lammps = findings.twins.map(|twins| (0..seeds).map(|seed| lammps(twins, seed)).collect()).transpose()?;
         Ok(Self { own: (0..seeds).map(own).collect::<Result<_, _>>()?, lammps })
     }
 
@@ -81,7 +82,7 @@ impl<T> Runs<T> {
 pub fn silo(findings: &mut Findings) -> Result<Option<Figure>> {
     let (width, widths, seconds) = (7.0, 4.0, 4.0);
     let own = |seed| silo::fill(3, width, widths, Walls::Rough, seconds, seed).map(|it| [it.poured_load, it.load]);
-    let runs = Runs::of(findings, SEEDS, own, |seed| twins::silo(width, widths, seconds, seed))?;
+    let runs = Runs::of(findings, SEEDS, own, |twins: Twins, seed| twins.silo(width, widths, seconds, seed))?;
     findings.comparisons.extend([
         runs.compare("silo: share of the weight on the floor, as poured", 3, |loads| loads[0] / widths),
         runs.compare("the same while the floor sinks", 3, |loads| loads[1] / widths),
@@ -91,7 +92,7 @@ pub fn silo(findings: &mut Findings) -> Result<Option<Figure>> {
 
 pub fn oedometer(findings: &mut Findings) -> Result<Option<Figure>> {
     let cell = Oedometer { width: 8.0 };
-    let runs = Runs::of(findings, SEEDS, |seed| cell.press(seed), |seed| twins::oedometer(cell, seed))?;
+    let runs = Runs::of(findings, SEEDS, |seed| cell.press(seed), |twins: Twins, seed| twins.oedometer(cell, seed))?;
     findings.comparisons.push(runs.compare("oedometer: `K₀`", 3, |&ratio| ratio));
     Ok(None)
 }
@@ -99,7 +100,7 @@ pub fn oedometer(findings: &mut Findings) -> Result<Option<Figure>> {
 pub fn drum(findings: &mut Findings) -> Result<Option<Figure>> {
     let (drum, seconds) = (Drum { radius: 10.0 }, 8.0);
     let own = |seed| Ok(drum.turn(seconds, seed)?.0);
-    let runs = Runs::of(findings, SEEDS, own, |seed| twins::drum(drum, seconds, seed))?;
+    let runs = Runs::of(findings, SEEDS, own, |twins: Twins, seed| twins.drum(drum, seconds, seed))?;
     findings.comparisons.push(runs.compare("drum: slope in degrees", 2, |&slope| slope));
     Ok(None)
 }
@@ -109,7 +110,7 @@ pub fn hoppers(findings: &mut Findings, own: &[[f64; 2]]) -> Result<Vec<[f64; 2]
     let mut theirs = Vec::new();
     for fillings in own.chunk_by(|a, b| a[0] == b[0]) {
         let (opening, seeds) = (fillings[0][0], fillings.len() as u64);
-        let lammps = |seed| twins::hopper(Hopper { dimensions: 3, opening }, seed);
+        let lammps = |twins: Twins, seed| twins.hopper(Hopper { dimensions: 3, opening }, seed);
         let runs = Runs::of(findings, seeds, |seed| Ok(fillings[seed as usize][1]), lammps)?;
         if seeds > 2 {
             let quantity = format!("hopper: spheres through an opening of {opening} `d` in a time `√(d/g)`");
@@ -123,7 +124,7 @@ pub fn hoppers(findings: &mut Findings, own: &[[f64; 2]]) -> Result<Vec<[f64; 2]
         eprintln!("  {flows:.1?}: exponent {:.2} if k is fitted too, as {:.1}", free.exponent, free.rim);
         Estimate(law.exponent, law.error)
     };
-    let (quantity, lammps) = ("Beverloo's exponent for spheres".into(), findings.has_lammps.then(|| exponent(&theirs)));
+    let (quantity, lammps) = ("Beverloo's exponent for spheres".into(), findings.twins.map(|_| exponent(&theirs)));
     findings.comparisons.push(Comparison { quantity, own: exponent(own), lammps, decimals: 2 });
     Ok(theirs)
 }
@@ -133,7 +134,7 @@ pub fn shear(findings: &mut Findings) -> Result<Option<Figure>> {
     let (layer, stages) =
         (Layer { width: 20.0 }, stages.map(|(inertial_number, strain)| Stage { inertial_number, strain }));
     let own = |seed| Ok(layer.shear(&stages, seed)?.0);
-    let runs = Runs::of(findings, SEEDS, own, |seed| twins::shear(layer, &stages, seed))?;
+    let runs = Runs::of(findings, SEEDS, own, |twins: Twins, seed| twins.shear(layer, &stages, seed))?;
     let x = Axis::logarithmic("inertial number I", &[0.0001, 0.001, 0.01, 0.1, 1.0]);
     let plot = |title, y, legend, value: fn(&Flow) -> f64| {
         let points = |runs: &[Vec<Flow>]| {

@@ -116,3 +116,14 @@ pub fn collision(findings: &mut Findings) -> Result<Option<Figure>> {
     let note = "The amber ball comes from the left at a speed of 1, and touches both others at one instant (outlines).";
     Ok(Some(Figure { title: "One ball into two", note, sketch: Some((sketch, 856)), plots: Vec::new() }))
 }
+
+pub fn kharaz(findings: &mut Findings) -> Result<Option<Figure>> {
+    let [glancing, sliding] = [20.0, 60.0];
+    let expected = [(glancing, collision::SPIN_AT_20_DEGREES, 0.1), (sliding, collision::sliding_spin(sliding), 0.01)];
+    for (degrees, published, share) in expected {
+        let quantity = format!("Kharaz: spin of a ball that has hit a plate at {degrees}°, in rad/s");
+        let measured = collision::spin_after_glance(degrees)?;
+        findings.rows.push(Row { quantity, published, measured, tolerance: share * published, decimals: 0 });
+    }
+    Ok(None)
+}

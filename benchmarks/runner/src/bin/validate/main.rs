@@ -18,17 +18,21 @@ use bench::program::Build;
 
 use crate::beside::Comparison;
 use crate::figure::Figure;
+use crate::twins::Twins;
 
 /// Sets Federball against published physics and beside its peers, and prints the results as Markdown.
 #[derive(FromArgs)]
 struct Options {
-    /// the studies to run, all if none is named: pressure, maxwell, haff, janssen, packing, collision, silo,
-    /// oedometer, drum, shear, beverloo, accuracy
+    /// the studies to run, all if none is named: pressure, maxwell, haff, janssen, packing, collision, kharaz,
+    /// silo, oedometer, drum, shear, beverloo, accuracy
     #[argh(positional)]
     studies: Vec<String>,
     /// neither build nor run the peers, LAMMPS included
     #[argh(switch)]
     no_peers: bool,
+    /// how many times stiffer LAMMPS's grains are to be
+    #[argh(option, default = "1.0")]
+    stiffening: f64,
     /// put the figures into docs/images, and each table that is complete into docs/validation.md
     #[argh(switch)]
     write_docs: bool,
@@ -63,20 +67,21 @@ impl Row {
 struct Findings {
     rows: Vec<Row>,
     comparisons: Vec<Comparison>,
-    /// Whether LAMMPS runs beside Federball.
-    has_lammps: bool,
+    /// If LAMMPS runs beside Federball.
+    twins: Option<Twins>,
 }
 
 /// A study adds its findings, and may have a figure.
 type Study = fn(&mut Findings) -> Result<Option<Figure>>;
 
-const STUDIES: [(&str, Study); 11] = [
+const STUDIES: [(&str, Study); 12] = [
     ("pressure", gases::pressure),
     ("maxwell", gases::maxwell),
     ("haff", gases::haff),
     ("janssen", grains::janssen),
     ("packing", grains::packing),
     ("collision", gases::collision),
+    ("kharaz", gases::kharaz),
     ("silo", beside::silo),
     ("oedometer", beside::oedometer),
     ("drum", beside::drum),
@@ -95,6 +100,8 @@ fn main() -> Result<()> {
     }
     ensure!(options.smoke || !cfg!(debug_assertions), "a debug build would take hours: add --release");
     ensure!(!(options.write_docs && (options.smoke || options.no_peers)), "the docs take only a run with the peers");
+    ensure!(options.stiffening.is_normal() && options.stiffening > 0.0, "`--stiffening` must be above 0");
+    ensure!(options.stiffening == 1.0 || !options.write_docs, "the docs take only a run without `--stiffening`");
     let known: Vec<_> = STUDIES.iter().map(|(name, _)| *name).chain(["accuracy"]).collect();
     if let Some(unknown) = options.studies.iter().find(|study| !known.contains(&study.as_str())) {
         bail!("there is no study `{unknown}`; the studies are {}", known.join(", "));
@@ -109,7 +116,8 @@ fn main() -> Result<()> {
         eprintln!("{}", bench::lammps::MISSING);
     }
 
-    let mut findings = Findings { rows: Vec::new(), comparisons: Vec::new(), has_lammps };
+    let twins = has_lammps.then_some(Twins { stiffening: options.stiffening });
+    let mut findings = Findings { rows: Vec::new(), comparisons: Vec::new(), twins };
     for (name, study) in STUDIES.into_iter().filter(|(name, _)| wanted(name)) {
         eprintln!("{name}");
         let svg = study(&mut findings)?.as_ref().map(Figure::svg).transpose()?;
