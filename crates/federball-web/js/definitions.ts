@@ -61,7 +61,8 @@ type Region<Keys extends JellyKeys | FillKeys, Radius extends keyof Keys> =
 export type Jelly = Region<JellyKeys, "radius">;
 
 /** A region full of balls that do not overlap. */
-export type Fill = Region<FillKeys, "regionRadius">;
+export type Fill = (Region<FillKeys, "regionRadius"> | Given<FillKeys, "ends" | "regionRadius">) &
+  (Given<FillKeys, "radius"> | Given<FillKeys, "sieve">);
 
 type Mesh = Given<MeshKeys, "vertices" | "triangles">;
 
@@ -113,6 +114,10 @@ export interface Scene {
   peg?: readonly Peg[];
   /** 3D: triangles, solid from both sides. */
   mesh?: readonly Mesh[];
+  /** 3D: a solid cylinder with flat ends, or a tube. */
+  cylinder?: readonly Cylinder[];
+  /** 3D: a solid cone with flat ends, or a funnel. */
+  cone?: readonly Cone[];
   /** A solid disc or sphere. */
   ball?: readonly Ball[];
   /** A spring between two balls, which then do not collide with each other, or from a ball to an obstacle. */
@@ -377,6 +382,10 @@ export interface Obstacles {
   peg: Peg;
   /** 3D: triangles, solid from both sides. */
   mesh: Mesh;
+  /** 3D: a solid cylinder with flat ends, or a tube. */
+  cylinder: Cylinder;
+  /** 3D: a solid cone with flat ends, or a funnel. */
+  cone: Cone;
 }
 
 /** How pictures and the playground show the scene. */
@@ -479,10 +488,18 @@ interface JellyKeys extends Soft {
 
 /** Fills a region with balls that do not overlap. */
 interface FillKeys extends Surface {
-  /** Of its balls: one number, or the smallest and the largest. */
-  radius: Radii;
-  /** With `center`: the radius of the region. */
-  regionRadius?: number;
+  /** Of its balls: one number, or the smallest and the largest. It needs this or a `sieve`. */
+  radius?: Radii;
+  /** Spreads the radii as Gauss's curve, within `radius`. */
+  normal?: Normal;
+  /** Spreads the logarithms of the radii as Gauss's curve, within `radius`. */
+  lognormal?: Lognormal;
+  /** Openings (diameters), each with the share of the mass that passes it. */
+  sieve?: readonly Vector[];
+  /** 3D: the centres of the ends of a cylinder or a cone. */
+  ends?: readonly Vector[];
+  /** With `center` or `ends`: the radius of the region, or of a cone at each end. */
+  regionRadius?: number | Vector;
   /** How many balls. Left out, the whole region is used. */
   count?: number;
   /** Shaken rows (the default), a close packing, or anywhere. */
@@ -517,6 +534,22 @@ interface FillKeys extends Surface {
   position?: Vector;
   /** A pinned ball neither moves nor turns. */
   pinned?: boolean;
+}
+
+/** Spreads the radii as Gauss's curve, within `radius`. */
+interface Normal {
+  /** The radius at its peak. */
+  mean: number;
+  /** Of the radius. */
+  deviation: number;
+}
+
+/** Spreads the logarithms of the radii as Gauss's curve, within `radius`. */
+interface Lognormal {
+  /** The radius at its peak. */
+  median: number;
+  /** Of the radius's natural logarithm. */
+  deviation: number;
 }
 
 /** Makes its length swing. */
@@ -685,6 +718,30 @@ interface MeshKeys extends Obstacle {
   size?: number;
   /** Moves its middle here. */
   position?: Vector;
+}
+
+/** 3D: a solid cylinder with flat ends, or a tube. */
+interface Cylinder extends Obstacle {
+  /** One end. */
+  from: Vector;
+  /** The other end. */
+  to: Vector;
+  /** Its radius. */
+  radius: number;
+  /** Only its thin side, open at the ends and solid from within and without. */
+  hollow?: boolean;
+}
+
+/** 3D: a solid cone with flat ends, or a funnel. */
+interface Cone extends Obstacle {
+  /** One end. */
+  from: Vector;
+  /** The other end. */
+  to: Vector;
+  /** At `from` and at `to`; one may be 0. */
+  radius: Vector;
+  /** Only its thin side, open at the ends and solid from within and without. */
+  hollow?: boolean;
 }
 
 // End of what is generated.

@@ -299,3 +299,22 @@ test("wind blows, water lifts, and two materials have their own bounce", () => {
   const ball = table.addBall({ position: [0, 0.5], radius: 0.1, velocity: [0, -1] });
   near(run(table, 60).ball(ball).velocity, [0, 0.75]);
 });
+
+test("sieved grains fill a cone and come to rest in it", () => {
+  const [from, to] = [
+    [0, 0, 0],
+    [0, 1, 0],
+  ];
+  const world = new World({ dimensions: 3 });
+  world.addCone({ from, to, radius: [0, 0.5], hollow: true });
+  const sieve = [
+    [0.08, 0],
+    [0.12, 1],
+  ];
+  world.fill({ ends: [from, to], regionRadius: [0, 0.5], sieve, count: 20 });
+  for (let frame = 0; frame < 120; frame++) world.step(1 / 60);
+  for (const id of world.ballIds) {
+    const [x, y, z] = world.ball(id).position;
+    assert.ok(Math.hypot(x, z) < 0.5 * y && y < 0.6);
+  }
+});

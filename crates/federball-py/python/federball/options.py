@@ -310,6 +310,13 @@ class Obstacle(_Surface, total=False):
     """Lays out copies on a grid."""
 
 
+class Round(Obstacle, total=False):
+    """What a cylinder and a cone have."""
+
+    hollow: bool
+    """Only its thin side, open at the ends and solid from within and without."""
+
+
 class Mesh(Obstacle, total=False):
     """3D: triangles, solid from both sides."""
 
@@ -420,11 +427,37 @@ class Jelly(_Body, total=False):
     """Moves its middle here."""
 
 
+class Normal(TypedDict):
+    """Spreads the radii as Gauss's curve, within `radius`."""
+
+    mean: float
+    """The radius at its peak."""
+    deviation: float
+    """Of the radius."""
+
+
+class Lognormal(TypedDict):
+    """Spreads the logarithms of the radii as Gauss's curve, within `radius`."""
+
+    median: float
+    """The radius at its peak."""
+    deviation: float
+    """Of the radius's natural logarithm."""
+
+
 class Fill(_Surface, total=False):
     """Fills a region with balls that do not overlap."""
 
-    region_radius: float
-    """With `center`: the radius of the region."""
+    normal: Normal
+    """Spreads the radii as Gauss's curve, within `radius`."""
+    lognormal: Lognormal
+    """Spreads the logarithms of the radii as Gauss's curve, within `radius`."""
+    sieve: ArrayLike
+    """Openings (diameters), each with the share of the mass that passes it."""
+    ends: ArrayLike
+    """3D: the centres of the ends of a cylinder or a cone."""
+    region_radius: float | ArrayLike
+    """With `center` or `ends`: the radius of the region, or of a cone at each end."""
     count: int
     """How many balls. Left out, the whole region is used."""
     arrangement: Literal["loose", "packed", "random"]

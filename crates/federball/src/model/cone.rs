@@ -10,6 +10,10 @@ type Flat = Vector<f32, 2>;
 
 /// A hollow cone is this many pieces, since each piece is one contact and a ball that plugs it is held from all sides.
 pub(crate) const QUARTERS: u8 = 4;
+/// The tangent of the angle by which a quarter reaches past its seams: the way of a loaded ball in a few substeps.
+const SEAM_OVERLAP: f32 = 0.25;
+/// A ball plugs a cone when its centre is this many radii from the axis, or fewer.
+const PLUGGING: f32 = 0.25;
 
 /// A cone that is cut off square at both ends.
 #[derive(Clone, Copy, Debug)]
@@ -109,14 +113,28 @@ impl Cone {
         }
     }
 
-    /// For a quarter of the side alone, and a point relative to the base.
+    /// Whether a point, relative to the base, lies in the quarter.
+    pub fn is_in(&self, quarter: u8, point: Vec3) -> bool {
+        let [first, second] = self.seams(quarter).map(|seam| seam.dot(point));
+        first > 0.0 && second >= 0.0
+    }
+
+    /// Whether a ball there that touches the side is about to do so all round.
+    pub fn is_plugging(&self, point: Vec3) -> bool {
+        let (_, place) = self.meridian(point);
+        place[0] <= PLUGGING * self.way_to_side(place).0.length()
+    }
+
+    /// For a quarter of the side alone, and a point relative to the base. Just past a seam it still gives the touch of
+    /// the whole side, as an edge, which the next quarter hides. So a ball that rolls on hands its load over unchanged.
     pub fn touch_quarter(&self, quarter: u8, point: Vec3) -> Touch {
         let seams = self.seams(quarter);
         let [first, second] = seams.map(|seam| seam.dot(point));
-        if first > 0.0 && second >= 0.0 {
+        let is_within = first > 0.0 && second >= 0.0;
+        if is_within || first.min(second) > -SEAM_OVERLAP * first.max(second) && !self.is_plugging(point) {
             let (outward, place) = self.meridian(point);
             let (way, on_rim) = self.way_to_side(place);
-            return Touch::towards(self.lifted(outward, way), 0.0, on_rim);
+            return Touch::towards(self.lifted(outward, way), 0.0, on_rim || !is_within);
         }
         let (seam, aside) = if first > second { (0, seams[1] * second) } else { (1, seams[0] * first) };
         let (way, _) = self.way_to_side(Vector([first.max(second), point.dot(self.axis)]));

@@ -151,13 +151,16 @@ impl Piece {
             let time = if outwards > 0.0 { slack / (root + outwards) } else { (root - outwards) / speed_squared };
             return (time <= limit).then(|| (time, at(time)));
         }
-        if let Self::Quarter(cone, _) = self {
+        if let Self::Quarter(ref cone, quarter) = *self {
             let (time, touch) = cone.first_touch_of_side(ball, limit)?;
-            if at(time).distance <= touch.distance + tolerance {
+            let center = (anchor - cone.base) + shift + velocity * time;
+            if cone.is_in(quarter, center) {
                 return Some((time, touch));
+            } else if !cone.is_plugging(center) {
+                return None;
             }
         }
-        // The other pieces are convex, and so is the seam of a quarter that is not touched first. So advancing to the
+        // The other pieces are convex, and so is the seam that a plugging ball meets. So advancing to the
         // tangent plane never goes too far.
         let (mut time, mut touch) = (0.0, at(0.0));
         for _ in 0..24 {

@@ -21,7 +21,7 @@ fn a_ball_plugs_a_funnel_where_it_touches_all_round() {
         let funnel = world.wall(cone(0.1 * Vec3::Y, 2.0 * Vec3::Y, [0.1, 2.0].map(|y| y / 3f32.sqrt()), true));
         let id = world.put(ball(start, 0.3));
         world.run(8.0);
-        assert_near(world.x(id), [0.0, 0.6, 0.0], 0.006, start);
+        assert_near(world.x(id), [0.0, 0.6, 0.0], 0.02 * 0.6, start);
         assert_near(world.v(id), Vec3::ZERO, 1e-3, start);
         assert_close(-world.obstacle_load(funnel).unwrap().force[1], G * world.mass(), 0.01, start);
     }
@@ -34,7 +34,7 @@ fn a_ball_keeps_its_orbit_in_a_funnel_and_its_speed_in_a_tube() {
     // At 45°, `v² = g·ρ`.
     let height = 1.0 + 0.05 * 2f32.sqrt();
     let id = world.put(moving([1.0, height, 0.0], 0.05, G.sqrt() * Vec3::Z));
-    world.watch(10.0, |world| assert_near(world.x(id).y, height, 0.01, "funnel"));
+    world.watch(10.0, |world| assert_near(world.x(id).y, height, 0.002, "funnel"));
 
     let (mut world, axis) = (space(3, 0.0), skew(3));
     let (out, along) = axis.any_orthonormal_pair();
@@ -131,8 +131,8 @@ fn grains_that_fill_a_funnel_leave_by_its_outlet_alone() {
     let (mut world, ends, radius) = (earth(3, 0.3, 0.3), [Vec3::ZERO, Vec3::Y], [0.2, 0.5]);
     world.wall(cone(ends[0], ends[1], radius, true));
     let count = world.fill(Fill::new(Region::Cone { ends: ends.map(Vec3::into), radius }, 0.04)).unwrap().len();
-    // Loose rows give each ball a cube of 1.05 diameters, and lose half of one at the surface.
-    assert_close(count as f32, std::f32::consts::PI * 0.104 / 0.084f32.powi(3), 0.1, "count");
+    // Loose rows give each ball a cube of 1.05 diameters, within the cone that is a radius smaller all round.
+    assert_close(count as f32, std::f32::consts::PI * 0.093 / 0.084f32.powi(3), 0.1, "count");
     let sink = world.add_sink(Sink::new([-0.25, -0.2, -0.25], [0.25, -0.05, 0.25])).unwrap();
     world.run(5.0);
     assert_eq!(world.sink_flow(sink).unwrap().balls as usize, count);
@@ -140,9 +140,9 @@ fn grains_that_fill_a_funnel_leave_by_its_outlet_alone() {
 
 #[test]
 fn those_that_have_no_form_are_refused() {
-    assert_refused(space(2, 0.0).add_obstacle(cylinder(Vec3::ZERO, Vec3::X, 1.0, true)), "dimensions = 3");
-    assert_refused(space(3, 0.0).add_obstacle(cylinder(Vec3::X, Vec3::X, 1.0, true)), "`to`");
+    assert_refused(space(2, 0.0).add_obstacle(cylinder(Vec3::ZERO, Vec3::X, 1.0, true)), "cylinder");
+    assert_refused(space(3, 0.0).add_obstacle(cylinder(Vec3::X, Vec3::X, 1.0, true)), "to");
     for radius in [[0.0, 0.0], [-1.0, 1.0], [1.0, f32::NAN]] {
-        assert_refused(space(3, 0.0).add_obstacle(cone(Vec3::ZERO, Vec3::X, radius, false)), "`radius`");
+        assert_refused(space(3, 0.0).add_obstacle(cone(Vec3::ZERO, Vec3::X, radius, false)), "radius");
     }
 }

@@ -127,7 +127,7 @@ fn any_cell_of_a_cubic_lattice_has_its_packing_fraction() {
             assert_close(packing.fraction, fraction, 1e-3, corner);
             assert_eq!((packing.balls, packing.coordination), (balls as usize, 0.0));
         }
-        assert_refused(world.packing([0.0; 3], flat(dimensions, Vec3::splat(4.0)).into()), "one period");
+        assert_refused(world.packing([0.0; 3], flat(dimensions, Vec3::splat(4.0)).into()), "max");
     }
 }
 
@@ -137,7 +137,7 @@ fn a_grid_fits_any_world_or_is_refused() {
     assert_eq!(world.fields(Grid::new()).unwrap().density.iter().sum::<f32>(), 0.0);
     [0.0, 1e9].into_iter().for_each(|far| _ = world.put(ball(Vec3::splat(far), 0.01)));
     assert_below(world.fields(Grid::new()).unwrap().density.len(), limits::CELLS, "far apart");
-    assert_refused(world.fields(Grid::new().spacing([1.0; 3])), "cells");
-    assert_refused(world.fields(Grid::new().spacing([1e9, f32::NAN, 1e9])), "`spacing`");
-    assert_refused(world.fields(Grid::new().max([-1.0; 3])), "`max`");
+    assert!(matches!(world.fields(Grid::new().spacing([1.0; 3])), Err(Error::Limit { .. })));
+    assert_refused(world.fields(Grid::new().spacing([1e9, f32::NAN, 1e9])), "spacing");
+    assert_refused(world.fields(Grid::new().max([-1.0; 3])), "max");
 }

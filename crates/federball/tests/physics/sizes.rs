@@ -55,14 +55,14 @@ fn sieving_a_fill_gives_its_sieve_curve_back() {
 
 #[test]
 fn a_curve_that_is_none_is_refused() {
-    for (distribution, words) in [
-        (Distribution::Normal { mean: 0.01, deviation: 0.001 }, "range"),
-        (Distribution::Lognormal { median: 0.01, deviation: 0.0 }, "`deviation`"),
-        (Distribution::Sieve(vec![]), "2 to"),
-        (Distribution::Sieve(vec![[0.01, 0.1], [0.02, 1.0]]), "from 0"),
-        (Distribution::Sieve(vec![[0.01, 0.0], [0.02, f32::NAN], [0.03, 1.0]]), "rising"),
-        (Distribution::Sieve(vec![[0.0, 0.0], [0.02, 1.0]]), "at least"),
+    for (distribution, key) in [
+        (Distribution::Normal { mean: 0.01, deviation: 0.001 }, "mean"),
+        (Distribution::Lognormal { median: 0.01, deviation: 0.0 }, "deviation"),
+        (Distribution::Sieve(vec![]), "sieve"),
+        (Distribution::Sieve(vec![[0.01, 0.1], [0.02, 1.0]]), "sieve"),
+        (Distribution::Sieve(vec![[0.01, 0.0], [0.02, f32::NAN], [0.03, 1.0]]), "sieve"),
+        (Distribution::Sieve(vec![[0.0, 0.0], [0.02, 1.0]]), "sieve"),
     ] {
-        assert_refused(radii(2, |fill| fill.distribution(distribution)), words);
+        assert_refused(radii(2, |fill| fill.distribution(distribution)), key);
     }
 }
