@@ -33,7 +33,8 @@ def test_sieved_grains_stay_in_a_tube_and_two_are_followed():
     world.add_cone((0, -0.3, 0), (0, 0, 0), radius=(0, 0.3), hollow=True)
     world.set_obstacle(tube, color="#ff8800")
     world.fill(sieve=[(0.08, 0), (0.12, 1)], ends=ends, region_radius=0.3, count=60)
-    assert world.radii.min() >= 0.04 and world.radii.max() <= 0.06
+    assert world.radii.min() >= 0.04
+    assert world.radii.max() <= 0.06
     world.run(seconds=2, trajectory="two.csv", balls=[7, 3], fields="fields.vtu", spacing=0.2)
     assert np.hypot(world.positions[:, 0], world.positions[:, 2]).max() < 0.3
     assert 3 < world.packing((-1, -1, -1), (1, 1, 1)).coordination < 6

@@ -88,6 +88,8 @@ export interface Scene {
   gravity?: Vector;
   /** Every ball's velocity through the air falls at this rate, per second. */
   airDrag?: number;
+  /** With it the air presses on the faces of cloth, and in 2D on ropes; 0 by default. */
+  airDensity?: number;
   /** The velocity of the air, in lengths a second. */
   wind?: Vector;
   /** A box whose opposite sides are joined. */
@@ -128,6 +130,8 @@ export interface Scene {
   ball?: readonly Ball[];
   /** A spring between two balls, which then do not collide with each other, or from a ball to an obstacle. */
   spring?: readonly Spring[];
+  /** Joins two balls or bodies at a point, about which they turn. Forces are torques, and lengths are angles. */
+  hinge?: readonly BallHinge[];
   /** Pulls every ball towards a point, as a planet does. */
   attractor?: readonly Attractor[];
   /** Adds balls at a steady rate. */
@@ -164,6 +168,8 @@ export interface Settings {
   sleep?: boolean;
   /** Whether the world's `events` list each collision. */
   impactEvents?: boolean;
+  /** Whether they list the start and the end of each touch, and not only at sensors. */
+  touchEvents?: boolean;
 }
 
 /** Where two meet, friction is their geometric mean, and of the other coefficients the larger holds. */
@@ -202,7 +208,15 @@ export interface Ball extends Surface {
   angularVelocity?: Spin;
   /** Left out, it follows from the density. */
   mass?: number;
-  /** A pinned ball neither moves nor turns. */
+  /** How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn. */
+  rotation?: Spin;
+  /** Multiplies what gravity and attractors do to it; 1 by default. */
+  gravityScale?: number;
+  /** Added to the world's `airDrag` for this ball. */
+  drag?: number;
+  /** Any whole number of yours, from 0. The engine only carries it. */
+  userData?: number;
+  /** A pinned ball keeps its velocity and its spin, whatever pushes it. */
   pinned?: boolean;
   /** Lays out copies on a grid. */
   repeat?: Repeat;
@@ -288,6 +302,52 @@ export interface Clump {
   balls: readonly number[];
 }
 
+/** Adds a clump in the place of each ball, turned at random and scaled to fit in that. */
+export interface ClumpShape {
+  /** Of its balls, in any unit; at most 16. */
+  centers: readonly Vector[];
+  /** In the same unit: one for all, or one for each. */
+  radii: number | readonly number[];
+}
+
+/** Joins two balls or bodies at a point, about which they turn. Forces are torques, and lengths are angles. */
+export interface BallHinge {
+  /** A ball of each party: its id, or a point for the nearest ball. The parties then do not collide. */
+  balls: readonly (number | Vector)[];
+  /** Where it is; at the centre of the second ball by default. */
+  point?: Vector;
+  /** 3D: what it turns about; z by default. */
+  axis?: Vector;
+  /** A constant force along the axis. */
+  force?: number;
+  /** Of a spring that pulls it to position 0, as force per length. */
+  stiffness?: number;
+  /** Force per speed. */
+  damping?: number;
+  /** The lowest and the highest position. It stops there without a bounce. */
+  limits?: Vector;
+  /** Drives it. */
+  motor?: Motor;
+  /** How far it has moved from where it is at rest; 0 by default. */
+  position?: number;
+}
+
+/** An obstacle's motion from a set time on. */
+export interface Cue {
+  /** The world's time, in seconds. What the other keys leave out stops then. */
+  time: number;
+  /** In lengths a second. */
+  velocity?: Vector;
+  /** In radians a second. */
+  angularVelocity?: Spin;
+  /** A conveyor: its surface slides along itself, in lengths a second. */
+  surfaceVelocity?: Vector;
+  /** Moves it to and fro, from where it is. */
+  shake?: Shake;
+  /** With a `mass`, in the place of the velocities and the shake. */
+  motor?: Motor;
+}
+
 /** A box of still liquid, with its surface on top. */
 export interface Fluid {
   /** The lowest corner. */
@@ -356,6 +416,10 @@ export interface Emitter extends Surface {
   phase?: number;
   /** It passes over this many of the radii and places that its seed gives. */
   skip?: number;
+  /** Adds a clump in the place of each ball, turned at random and scaled to fit in that. */
+  clump?: ClumpShape;
+  /** How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn. */
+  rotation?: Spin;
 }
 
 /** Pulls every ball towards a point, as a planet does. */
@@ -410,6 +474,8 @@ interface SceneView {
   min?: Vector;
   /** The highest corner of what the camera shows. */
   max?: Vector;
+  /** 2D: shows y downwards, as on a screen. Give a `gravity` to match. */
+  yDown?: boolean;
   /** 3D: the camera's turn about the vertical, in radians. */
   yaw?: number;
   /** 3D: how far the camera looks down, in radians. */
@@ -538,7 +604,11 @@ interface FillKeys extends Surface {
   size?: number;
   /** Moves its middle here. */
   position?: Vector;
-  /** A pinned ball neither moves nor turns. */
+  /** Adds a clump in the place of each ball, turned at random and scaled to fit in that. */
+  clump?: ClumpShape;
+  /** How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn. */
+  rotation?: Spin;
+  /** A pinned ball keeps its velocity and its spin, whatever pushes it. */
   pinned?: boolean;
 }
 
@@ -592,7 +662,7 @@ interface Hinge {
   limits?: Vector;
   /** Drives it. */
   motor?: Motor;
-  /** How far it has moved from where its shape lies; 0 by default. */
+  /** How far it has moved from where it is at rest; 0 by default. */
   position?: number;
 }
 
@@ -610,7 +680,7 @@ interface Slider {
   limits?: Vector;
   /** Drives it. */
   motor?: Motor;
-  /** How far it has moved from where its shape lies; 0 by default. */
+  /** How far it has moved from where it is at rest; 0 by default. */
   position?: number;
 }
 
@@ -644,6 +714,12 @@ interface Obstacle extends Surface {
   hinge?: Hinge;
   /** It slides along an axis. */
   slider?: Slider;
+  /** Its motions from set times on, in their order. */
+  schedule?: readonly Cue[];
+  /** A bumper: it adds this speed to the rebound of a free ball or a rigid body. */
+  kick?: number;
+  /** A sensor stops nothing, and lists the balls that enter and leave it in the `events`. */
+  sensor?: boolean;
   /** Lays out copies on a grid. */
   repeat?: Repeat;
 }

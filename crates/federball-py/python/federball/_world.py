@@ -53,7 +53,9 @@ class World(Balls, Springs, Hinges, Obstacles, Sources, Readings, Continuum):
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
         keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "wind": wind, "material": material}
-        self._core = _core.World.from_keys({**keys, "air_density": air_density, "periodic": periodic, "solver": settings})
+        self._core = _core.World.from_keys(
+            {**keys, "air_density": air_density, "periodic": periodic, "solver": settings}
+        )
         self._sources = frozenset()
         self.threads, self.backend = threads, backend
 

@@ -30,6 +30,8 @@ class Settings(TypedDict, total=False):
     """Whether resting balls sleep. They do by default, but never on the GPU."""
     impact_events: bool
     """Whether the world's `events` list each collision."""
+    touch_events: bool
+    """Whether they list the start and the end of each touch, and not only at sensors."""
 
 
 class Material(TypedDict, total=False):
@@ -71,6 +73,8 @@ class View(_Colors, total=False):
     """The lowest corner of what the camera shows. Left out, it fits the world."""
     max: ArrayLike | None
     """The highest corner of what the camera shows."""
+    y_down: bool
+    """2D: shows y downwards, as on a screen. Give a `gravity` to match."""
     yaw: float | None
     """3D: the camera's turn about the vertical, in radians."""
     pitch: float | None
@@ -99,8 +103,16 @@ class Balls(TypedDict, total=False):
     """In radians a second, anticlockwise: a number in 2D, a vector along the axis in 3D."""
     mass: ArrayLike
     """Left out, it follows from the density."""
+    rotation: ArrayLike
+    """How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn."""
+    gravity_scale: ArrayLike
+    """Multiplies what gravity and attractors do to it; 1 by default."""
+    drag: ArrayLike
+    """Added to the world's `air_drag` for this ball."""
+    user_data: ArrayLike
+    """Any whole number of yours, from 0. The engine only carries it."""
     pinned: ArrayLike
-    """A pinned ball neither moves nor turns."""
+    """A pinned ball keeps its velocity and its spin, whatever pushes it."""
     material: str
     """The name of one of the world's `materials`."""
     color: ArrayLike
@@ -252,7 +264,7 @@ class Hinge(TypedDict, total=False):
     motor: Motor
     """Drives it."""
     position: float
-    """How far it has moved from where its shape lies; 0 by default."""
+    """How far it has moved from where it is at rest; 0 by default."""
 
 
 class Slider(TypedDict):
@@ -271,7 +283,54 @@ class Slider(TypedDict):
     motor: NotRequired[Motor]
     """Drives it."""
     position: NotRequired[float]
-    """How far it has moved from where its shape lies; 0 by default."""
+    """How far it has moved from where it is at rest; 0 by default."""
+
+
+class BallHinge(TypedDict, total=False):
+    """Joins two balls or bodies at a point, about which they turn. Forces are torques, and lengths are angles."""
+
+    point: ArrayLike
+    """Where it is; at the centre of the second ball by default."""
+    axis: ArrayLike
+    """3D: what it turns about; z by default."""
+    force: float
+    """A constant force along the axis."""
+    stiffness: float
+    """Of a spring that pulls it to position 0, as force per length."""
+    damping: float
+    """Force per speed."""
+    limits: ArrayLike
+    """The lowest and the highest position. It stops there without a bounce."""
+    motor: Motor
+    """Drives it."""
+    position: float
+    """How far it has moved from where it is at rest; 0 by default."""
+
+
+class Cue(TypedDict):
+    """An obstacle's motion from a set time on."""
+
+    time: float
+    """The world's time, in seconds. What the other keys leave out stops then."""
+    velocity: NotRequired[ArrayLike]
+    """In lengths a second."""
+    angular_velocity: NotRequired[ArrayLike]
+    """In radians a second."""
+    surface_velocity: NotRequired[ArrayLike]
+    """A conveyor: its surface slides along itself, in lengths a second."""
+    shake: NotRequired[Shake]
+    """Moves it to and fro, from where it is."""
+    motor: NotRequired[Motor]
+    """With a `mass`, in the place of the velocities and the shake."""
+
+
+class ClumpShape(TypedDict):
+    """Adds a clump in the place of each ball, turned at random and scaled to fit in that."""
+
+    centers: ArrayLike
+    """Of its balls, in any unit; at most 16."""
+    radii: float | ArrayLike
+    """In the same unit: one for all, or one for each."""
 
 
 class Repeat(TypedDict):
@@ -306,6 +365,12 @@ class Obstacle(_Surface, total=False):
     """It turns about its `pivot`. Forces are then torques, and lengths are angles in radians."""
     slider: Slider
     """It slides along an axis."""
+    schedule: Sequence[Cue]
+    """Its motions from set times on, in their order."""
+    kick: float
+    """A bumper: it adds this speed to the rebound of a free ball or a rigid body."""
+    sensor: bool
+    """A sensor stops nothing, and lists the balls that enter and leave it in the `events`."""
     repeat: Repeat
     """Lays out copies on a grid."""
 
@@ -492,8 +557,12 @@ class Fill(_Surface, total=False):
     """Instead of `scale`: its longest side."""
     position: ArrayLike
     """Moves its middle here."""
+    clump: ClumpShape
+    """Adds a clump in the place of each ball, turned at random and scaled to fit in that."""
+    rotation: ArrayLike
+    """How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn."""
     pinned: bool
-    """A pinned ball neither moves nor turns."""
+    """A pinned ball keeps its velocity and its spin, whatever pushes it."""
 
 
 class Emitter(_Surface, total=False):
@@ -511,6 +580,10 @@ class Emitter(_Surface, total=False):
     """How much of the wait for its first ball has passed, from 0 to 1."""
     skip: int
     """It passes over this many of the radii and places that its seed gives."""
+    clump: ClumpShape
+    """Adds a clump in the place of each ball, turned at random and scaled to fit in that."""
+    rotation: ArrayLike
+    """How a ball is turned, in radians; in 3D, the axis times the angle. Left out, it is neither followed nor drawn."""
 
 
 # End of what is generated.

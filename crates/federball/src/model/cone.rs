@@ -113,32 +113,36 @@ impl Cone {
         }
     }
 
-    /// Whether a point, relative to the base, lies in the quarter.
+    /// Whether a point, relative to the base, lies in the quarter. The axis lies in all.
     pub fn is_in(&self, quarter: u8, point: Vec3) -> bool {
         let [first, second] = self.seams(quarter).map(|seam| seam.dot(point));
-        first > 0.0 && second >= 0.0
+        first > 0.0 && second >= 0.0 || [first, second] == [0.0; 2]
     }
 
-    /// Whether a ball there that touches the side is about to do so all round.
-    pub fn is_plugging(&self, point: Vec3) -> bool {
+    /// Whether a point is so near the axis that a ball there would touch the side all round. Then how much nearer.
+    pub fn plugging(&self, point: Vec3) -> Option<f32> {
         let (_, place) = self.meridian(point);
-        place[0] <= PLUGGING * self.way_to_side(place).0.length()
+        Some(PLUGGING * self.way_to_side(place).0.length() - place[0]).filter(|&margin| margin >= 0.0)
     }
 
     /// For a quarter of the side alone, and a point relative to the base. Just past a seam it still gives the touch of
     /// the whole side, as an edge, which the next quarter hides. So a ball that rolls on hands its load over unchanged.
     pub fn touch_quarter(&self, quarter: u8, point: Vec3) -> Touch {
-        let seams = self.seams(quarter);
-        let [first, second] = seams.map(|seam| seam.dot(point));
+        let (seams, plugging) = (self.seams(quarter), self.plugging(point));
+        let ([first, second], (outward, place)) = (seams.map(|seam| seam.dot(point)), self.meridian(point));
+        let (way, on_rim) = self.way_to_side(place);
         let is_within = first > 0.0 && second >= 0.0;
-        if is_within || first.min(second) > -SEAM_OVERLAP * first.max(second) && !self.is_plugging(point) {
-            let (outward, place) = self.meridian(point);
-            let (way, on_rim) = self.way_to_side(place);
+        if plugging.is_none() && first.min(second) > -SEAM_OVERLAP * first.max(second) {
             return Touch::towards(self.lifted(outward, way), 0.0, on_rim || !is_within);
         }
-        let (seam, aside) = if first > second { (0, seams[1] * second) } else { (1, seams[0] * first) };
-        let (way, _) = self.way_to_side(Vector([first.max(second), point.dot(self.axis)]));
-        Touch::towards(self.lifted(seams[seam], way) - aside, 0.0, true)
+        // On the axis every direction is as near as any other, so there each quarter holds the ball with its middle.
+        let leaning = [first, second].map(|part| (part + plugging.unwrap_or(0.0)).max(0.0));
+        let nearer_seam = if first > second { seams[0] } else { seams[1] };
+        let outward = (seams[0] * leaning[0] + seams[1] * leaning[1]).direction().unwrap_or(nearer_seam);
+        let (way_to_line, _) = self.way_to_side(Vector([point.dot(outward), place[1]]));
+        let touch =
+            Touch::towards(self.lifted(outward, way_to_line) - point.across(self.axis).across(outward), 0.0, true);
+        Touch { distance: if is_within { way.length() } else { touch.distance }, ..touch }
     }
 
     /// When, up to `limit`, a ball first touches the whole side while approaching. It advances to the side's tangent in

@@ -152,15 +152,16 @@ impl Piece {
             return (time <= limit).then(|| (time, at(time)));
         }
         if let Self::Quarter(ref cone, quarter) = *self {
-            let (time, touch) = cone.first_touch_of_side(ball, limit)?;
-            let center = (anchor - cone.base) + shift + velocity * time;
-            if cone.is_in(quarter, center) {
-                return Some((time, touch));
-            } else if !cone.is_plugging(center) {
-                return None;
+            let center = |time: f32| (anchor - cone.base) + shift + velocity * time;
+            let plugs = |time: f32| cone.plugging(center(time)).is_some() && at(time).distance < 2.0 * radius;
+            if !plugs(0.0) {
+                let (time, touch) = cone.first_touch_of_side(ball, limit)?;
+                if !plugs(time) {
+                    return cone.is_in(quarter, center(time)).then_some((time, touch));
+                }
             }
         }
-        // The other pieces are convex, and so is the seam that a plugging ball meets. So advancing to the
+        // The other pieces are convex, and so is the line along which a quarter holds a ball that plugs it. So advancing to the
         // tangent plane never goes too far.
         let (mut time, mut touch) = (0.0, at(0.0));
         for _ in 0..24 {

@@ -7,6 +7,7 @@ use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ReliefPoint, relief, settling_speed};
 use crate::math::lanes::Row;
 use crate::math::{Real, Vector};
+use crate::model::piece::Piece;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::ContactCache;
@@ -187,6 +188,12 @@ impl<const D: usize> BallObstacle<D> {
                 let contact = &contacts[own];
                 if will_touch && (is_impact || is_asleep) || is_asleep && contact.is_rigid && last.is_loaded() {
                     self.flagged.push((body, own as u32));
+                    // Within a hollow cone, the way may curve into another quarter before the touch.
+                    if matches!(contact.wall.piece(scene.model), Piece::Quarter(..)) {
+                        let is_kin =
+                            |&other: &usize| other != own && contacts[other].wall.obstacle == contact.wall.obstacle;
+                        self.flagged.extend((0..contacts.len()).filter(is_kin).map(|other| (body, other as u32)));
+                    }
                 }
                 if is_asleep {
                     continue;
