@@ -21,6 +21,12 @@ pub const CUES: usize = 1_000_000;
 pub const CLUMP_SHAPE_BALLS: usize = 16;
 /// The size of a ball's gravity scale.
 pub const GRAVITY_SCALE: f32 = 1e6;
+/// Cells of a grid of [fields](crate::World::fields).
+pub const CELLS: usize = 4_000_000;
+/// Openings in a [sieve curve](crate::Distribution::Sieve).
+pub const SIEVES: usize = 1000;
+/// The times that a ray passes a side of a periodic box, after which it has met nothing.
+pub const RAY_LAPS: usize = 1000;
 /// Substeps in one step.
 pub const SUBSTEPS: u32 = 65_536;
 /// Threads of one world.

@@ -4,6 +4,7 @@ mod built_on;
 mod drawings;
 mod exports;
 mod games;
+mod grains;
 mod mechanisms;
 mod mistakes;
 mod models;

@@ -16,6 +16,7 @@ from . import _core, options, results
 from ._arrays import Floats
 from ._balls import Balls
 from ._base import read_only
+from ._continuum import Continuum
 from ._errors import InputError
 from ._files import Picture, Recorder, picture_size, view_scene
 from ._hinges import Hinges
@@ -27,7 +28,7 @@ from ._springs import Springs
 DEFAULT_SECONDS = 10
 
 
-class World(Balls, Springs, Hinges, Obstacles, Sources, Readings):
+class World(Balls, Springs, Hinges, Obstacles, Sources, Readings, Continuum):
     """Balls, springs and obstacles, and the laws that move them.
 
     Time is in seconds and y is up; any units of length and mass work. Keyword arguments are the keys of a scene file.
@@ -52,7 +53,9 @@ class World(Balls, Springs, Hinges, Obstacles, Sources, Readings):
     ) -> None:
         """An empty world of 2 or 3 dimensions. Gravity is 9.81 down unless given."""
         keys = {"dimensions": dimensions, "gravity": gravity, "air_drag": air_drag, "wind": wind, "material": material}
-        self._core = _core.World.from_keys({**keys, "air_density": air_density, "periodic": periodic, "solver": settings})
+        self._core = _core.World.from_keys(
+            {**keys, "air_density": air_density, "periodic": periodic, "solver": settings}
+        )
         self._sources = frozenset()
         self.threads, self.backend = threads, backend
 

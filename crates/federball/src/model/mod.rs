@@ -6,6 +6,7 @@ pub(crate) mod bend;
 pub(crate) mod body;
 pub(crate) mod check;
 pub(crate) mod clump_shape;
+pub(crate) mod cone;
 mod contents;
 pub(crate) mod cue;
 pub(crate) mod dimension;

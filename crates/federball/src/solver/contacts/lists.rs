@@ -15,7 +15,7 @@ use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::context::{Scene, Stretch, Substep};
 use crate::solver::graph::Edge;
-use crate::solver::stress::Virial;
+use crate::solver::stress::{ImpactMoments, Virial};
 use crate::solver::threads::Executor;
 use crate::{AnyDim, BallId, Contact, Result, limits};
 
@@ -30,6 +30,7 @@ pub(in crate::solver) struct Contacts<const D: usize> {
     pub virial: Virial,
     /// For balls of soft bodies, the normal crossed with the impulse of each impact in this substep.
     pub impact_couples: Vec<(crate::solver::bodies::ModelIndex, crate::math::Spin<f32, D>)>,
+    pub impact_moments: ImpactMoments,
     pub cache: ContactCache,
     /// Whether the impulses are in the cache and not in the lists, as after a snapshot is opened.
     pub is_cached: bool,

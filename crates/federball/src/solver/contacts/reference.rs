@@ -169,8 +169,7 @@ impl<const D: usize> Contacts<D> {
         }
     }
 
-    /// Counts an impulse on the second party towards an obstacle's load, or towards the stress in a periodic box, and
-    /// towards the couples on soft bodies.
+    /// Counts an impulse on the second party towards the stresses, an obstacle's load, and the couples on soft bodies.
     pub fn add_to_load(
         &mut self,
         contact: ContactRef,
@@ -181,6 +180,7 @@ impl<const D: usize> Contacts<D> {
         for body in contact.bodies().filter(|&body| bodies.surface(body).bounce == 0.0) {
             self.impact_couples.push((bodies.model_indices[body], normal.cross(impulse)));
         }
+        contact.bodies().for_each(|body| self.impact_moments.add(body, [impulse, normal], bodies));
         match contact.other {
             Other::Obstacle(ordinal) => {
                 self.with_obstacle_mut(contact.body, ordinal).unreported +=

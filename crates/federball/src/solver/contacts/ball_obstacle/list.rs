@@ -7,6 +7,7 @@ use crate::collide::Wall;
 use crate::laws::contact::{CachedContact, ReliefPoint, relief, settling_speed};
 use crate::math::lanes::Row;
 use crate::math::{Real, Vector};
+use crate::model::piece::Piece;
 use crate::solver::bodies::{BodyIndex, PerBody, SolverBodies};
 use crate::solver::broad_phase::BroadPhase;
 use crate::solver::contacts::cache::ContactCache;
@@ -180,13 +181,19 @@ impl<const D: usize> BallObstacle<D> {
                 let is_exact = !has_neighbors[body] || contact.surface.restitution >= ELASTIC;
                 let closing = Closing { is_exact, accuracy_limit: step.accuracy_limit };
                 let mut shown = ContactStats::of(&point, &last, contact.surface.friction, closing).only(!is_asleep);
-                shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, radius, scene));
+                shown.motion_rate = shown.motion_rate.max(contact.steering_rate(&ball, bodies, scene));
                 shown.load = shown.load.only(!contact.is_rigid);
                 stats = stats.with(shown);
                 contacts[own].stats = shown;
                 let contact = &contacts[own];
                 if will_touch && (is_impact || is_asleep) || is_asleep && contact.is_rigid && last.is_loaded() {
                     self.flagged.push((body, own as u32));
+                    // Within a hollow cone, the way may curve into another quarter before the touch.
+                    if matches!(contact.wall.piece(scene.model), Piece::Quarter(..)) {
+                        let is_kin =
+                            |&other: &usize| other != own && contacts[other].wall.obstacle == contact.wall.obstacle;
+                        self.flagged.extend((0..contacts.len()).filter(is_kin).map(|other| (body, other as u32)));
+                    }
                 }
                 if is_asleep {
                     continue;
