@@ -1,5 +1,6 @@
 //! The device's buffers. Each is bound whole, so none may be larger than the device's largest binding.
 
+use crate::kernels::Kernel;
 use crate::layout::{Detail, Fact, Params, Shown, Sighting, Spring, Turn};
 use crate::tuning::MOST_WIDE;
 use crate::{Error, Gpu, Result};
@@ -200,7 +201,12 @@ impl Buffers {
         self.fill(Slot::Turns, &(0..MOST_WIDE).flat_map(padded).collect::<Vec<_>>())
     }
 
-    pub fn binding(&self, slot: Slot) -> wgpu::BindGroupEntry<'_> {
+    pub fn bind(&self, kernel: Kernel, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+        let entries: Vec<_> = kernel.slots().map(|slot| self.binding(slot)).collect();
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    fn binding(&self, slot: Slot) -> wgpu::BindGroupEntry<'_> {
         let size = wgpu::BufferSize::new(if slot == Slot::Turns { 16 } else { 0 });
         let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(slot), offset: 0, size });
         wgpu::BindGroupEntry { binding: slot as u32, resource }

@@ -19,6 +19,8 @@
 //! The physics is that of the CPU, within tolerances. Runs do not repeat to the bit, and no ball sleeps.
 
 mod buffers;
+#[cfg(test)]
+mod census;
 mod coloring;
 mod error;
 mod gpu;

@@ -3,6 +3,7 @@
 //! A shader cannot start another, so the host offers substeps and searches, as many as the last step suggests, and the
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
+use crate::buffers::{Buffers, TURN_STRIDE};
 use crate::kernels::{self as work, Kernel, Work};
 use crate::layout::{CELLS, CONTAINERS, Control, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
 use crate::profile::Stage;
@@ -24,6 +25,12 @@ impl Call {
     /// The last of every submission.
     pub fn echo() -> Self {
         Self { kernel: work::ECHO.kernel(0), groups: 1, turn: 0, stage: Stage::Closing }
+    }
+
+    /// Its kernel's pipeline must be set.
+    pub fn record(&self, pass: &mut wgpu::ComputePass, bound: &wgpu::BindGroup, _buffers: &Buffers) {
+        pass.set_bind_group(0, bound, &[self.turn * TURN_STRIDE]);
+        pass.dispatch_workgroups(self.groups, 1, 1);
     }
 }
 

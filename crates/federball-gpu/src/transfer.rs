@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures_channel::oneshot;
 use web_time::Instant;
 
-use crate::buffers::{Buffers, Slot, TURN_STRIDE};
+use crate::buffers::{Buffers, Slot};
 use crate::kernels::Key;
 use crate::profile::{Profile, Stopwatch};
 use crate::program::Call;
@@ -40,6 +40,8 @@ pub struct Courier {
     pub seconds_waited: f32,
     #[cfg(test)]
     pub fault: Option<Fault>,
+    #[cfg(test)]
+    pub census: Option<crate::census::Census>,
 }
 
 /// What a test has the device do to the next submission.
@@ -69,6 +71,8 @@ impl Courier {
             seconds_waited: 0.0,
             #[cfg(test)]
             fault: None,
+            #[cfg(test)]
+            census: None,
         }
     }
 
@@ -146,6 +150,10 @@ impl Courier {
     }
 
     fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, buffers: &Buffers, calls: &[Call]) {
+        #[cfg(test)]
+        if let Some(census) = &mut self.census {
+            return census.dispatch(encoder, buffers, calls);
+        }
         if std::mem::replace(&mut self.generation, buffers.generation) != buffers.generation {
             self.bound.clear();
         }
@@ -157,15 +165,10 @@ impl Courier {
                 let kernel = calls[0].kernel;
                 let (pipeline, group) = self.bound.entry(kernel.key()).or_insert_with(|| {
                     let pipeline = self.gpu.library().pipeline(&self.gpu.device, buffers.dimensions, kernel);
-                    let entries: Vec<_> = kernel.slots().map(|slot| buffers.binding(slot)).collect();
-                    let group = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
-                    (pipeline.compute, self.gpu.device.create_bind_group(&group))
+                    (pipeline.compute, buffers.bind(kernel, &pipeline.layout))
                 });
                 pass.set_pipeline(pipeline);
-                for call in calls {
-                    pass.set_bind_group(0, &*group, &[call.turn * TURN_STRIDE]);
-                    pass.dispatch_workgroups(call.groups, 1, 1);
-                }
+                calls.iter().for_each(|call| call.record(&mut pass, group, buffers));
             }
         }
     }

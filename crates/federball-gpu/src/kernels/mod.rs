@@ -264,15 +264,25 @@ impl Library {
             let source = wgpu::ShaderSource::Wgsl(source(dimensions).into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("federball"), source })
         });
-        self.pipelines.entry((dimensions, kernel.key())).or_insert_with(|| compile(device, module, kernel)).clone()
+        self.pipelines
+            .entry((dimensions, kernel.key()))
+            .or_insert_with(|| compile(device, module, kernel, None))
+            .clone()
     }
 }
 
-fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, kernel: Kernel) -> Pipeline {
+/// The census adds a `second` group of bindings.
+pub fn compile(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    kernel: Kernel,
+    second: Option<&wgpu::BindGroupLayout>,
+) -> Pipeline {
     let (name, entries) = (kernel.entry_point(), kernel.slots().map(Slot::layout).collect::<Vec<_>>());
     let label = Some(name.as_str());
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-    let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+    let groups: Vec<_> = std::iter::once(&layout).chain(second).map(Some).collect();
+    let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &groups, immediate_size: 0 };
     let constants = [("TRAITS", f64::from(kernel.traits))];
     let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
