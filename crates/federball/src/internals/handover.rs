@@ -88,6 +88,17 @@ pub struct Grip {
     pub strongest: f32,
 }
 
+/// A periodic box at the world's time.
+#[derive(Clone, Copy, Default)]
+pub struct BoxPart {
+    pub center: [f32; 3],
+    /// Zero along an axis on which it does not repeat.
+    pub periods: [f32; 3],
+    /// How far along x the image above is, and how fast it moves.
+    pub shear_offset: f32,
+    pub shear_speed: f32,
+}
+
 /// A ball near a sink or an emitter at the end of a step: its place, position and velocity.
 pub type Sighted = (usize, [f32; 3], [f32; 3]);
 
@@ -99,6 +110,8 @@ pub struct Returned {
     /// For each obstacle, the force and the torque.
     pub loads: Vec<[[f32; 3]; 2]>,
     pub momentum: Momentum,
+    /// In a periodic box: `Σ J⊗d / t` of the last step.
+    pub virial: Option<[[f32; 3]; 3]>,
     /// The places of the balls that sinks have taken.
     pub sunk: Vec<u32>,
 }
@@ -141,6 +154,21 @@ impl<'a> View<'a> {
 
     pub fn air_drag(self) -> f32 {
         self.0.model.air_drag
+    }
+
+    pub fn wind(self) -> [f32; 3] {
+        self.0.model.wind.0
+    }
+
+    pub fn periodic(self) -> Option<BoxPart> {
+        let periodic = self.0.model.periodic?;
+        let size = periodic.size();
+        Some(BoxPart {
+            center: ((Vector(periodic.min) + Vector(periodic.max)) * 0.5).0,
+            periods: [0, 1, 2].map(|axis| if periodic.axes[axis] { size[axis] } else { 0.0 }),
+            shear_offset: periodic.shear_offset.rem_euclid(size[0].into()) as f32,
+            shear_speed: periodic.images().speed,
+        })
     }
 
     pub fn has_emitters(self) -> bool {
@@ -275,6 +303,16 @@ impl Lent<'_> {
         Core::check_step(seconds)
     }
 
+    /// Refuses a periodic box that is unfit for what is in it. It looks at every ball.
+    pub fn check_periodic(&self) -> Result<()> {
+        self.0.check_periodic()
+    }
+
+    /// Replaces the balls outside a periodic box by their copies inside.
+    pub fn wrap_balls(&mut self) {
+        self.0.wrap_balls(0.0);
+    }
+
     /// Gives a world that has not been stepped the forces that hold it at rest, for steps of `seconds`.
     pub fn find_first_forces(&mut self, seconds: f64) -> Result<()> {
         let Core { model, scenery, events, robust, workers, edited, .. } = &mut *self.0;
@@ -289,6 +327,7 @@ impl Lent<'_> {
         let core = &mut *self.0;
         core.events.clear();
         core.count_step(seconds, report);
+        core.model.periodic.iter_mut().for_each(|periodic| periodic.advance(seconds));
         sighted.sort_unstable_by_key(|sighting| sighting.0);
         for &(index, position, velocity) in &*sighted {
             core.model.balls.positions.set(index, Vector(position));
@@ -325,6 +364,9 @@ impl Lent<'_> {
         let sunk: Vec<BallId> = returned.sunk.iter().map(|&index| core.model.balls.table.ids[index as usize]).collect();
         if !sunk.is_empty() {
             core.remove_balls(&sunk).expect("the ids were just read");
+        }
+        if let Some(virial) = returned.virial {
+            crate::solver::handover::report_stress(&mut core.model, virial);
         }
     }
 }

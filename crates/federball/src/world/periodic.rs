@@ -31,7 +31,7 @@ impl<D: Dimension> World<D> {
 }
 
 impl Core {
-    pub(super) fn check_periodic(&self) -> Result<()> {
+    pub fn check_periodic(&self) -> Result<()> {
         let Some(images) = self.model.images() else { return Ok(()) };
         let widest = 2.0 * self.model.balls.radii.iter().copied().fold(0.0, f32::max);
         if !self.model.bodies.is_empty() {
@@ -46,7 +46,7 @@ impl Core {
     }
 
     /// Lets the periodic box shear for `seconds`, and replaces the balls outside it by their copies inside.
-    pub(super) fn wrap_balls(&mut self, seconds: f64) {
+    pub fn wrap_balls(&mut self, seconds: f64) {
         let Some(periodic) = &mut self.model.periodic else { return };
         periodic.advance(seconds);
         let balls = &mut self.model.balls;

@@ -10,6 +10,7 @@ use crate::solver::constraints::{self, Constraints};
 use crate::solver::contacts::FaceSearch;
 use crate::solver::contacts::cache::{CacheEntry, CachedFace, ContactCache, Side};
 use crate::solver::context::{Edits, Scene, StepContext};
+use crate::solver::stress::Virial;
 use crate::solver::substeps::{Demand, SubstepController};
 use crate::solver::threads::Executor;
 use crate::solver::tuning::{MOST_FOR_ACCURACY, SMOOTH_PHASE};
@@ -169,6 +170,20 @@ impl Carried {
         let (point, force) = (balls.positions.get(own) + normal * radius, Vector(self.impulse) * (-mass / h));
         (Contact { ball: balls.table.ids[own], other, point: point.0, normal: normal.0, force: force.0 }, overlap)
     }
+
+    /// The force of cohesion that the contact bears.
+    fn pull(&self, model: &Model) -> f32 {
+        match self.other {
+            Party::Ball(other) => model.pull([self.ball as usize, other as usize]),
+            Party::Wall { obstacle, .. } => model.wall_pull(self.ball as usize, obstacle as usize),
+            Party::Face { .. } => 0.0,
+        }
+    }
+}
+
+/// Sets the stress in the periodic box from the balls' motion and `Σ J⊗d / t`.
+pub fn report_stress(model: &mut Model, virial: [[f32; 3]; 3]) {
+    Virial(virial.map(|row| row.map(f64::from))).report(model, 1.0);
 }
 
 pub fn ringing_limit(model: &Model, seconds: f32) -> f32 {
@@ -259,7 +274,10 @@ pub(in crate::solver) fn take_over<const D: usize>(model: &Model, momentum: Mome
         }
     }
     let loaded = momentum.contacts.iter().filter(|contact| contact.pressing > 0.0);
-    solver.contacts.handed_over =
-        loaded.map(|contact| contact.measure(model, momentum.h.unwrap_or(f32::INFINITY)).0).collect();
+    let with_cohesion = |carried: &Carried| {
+        let (contact, _) = carried.measure(model, momentum.h.unwrap_or(f32::INFINITY));
+        Contact { force: (Vector(contact.force) + Vector(contact.normal) * carried.pull(model)).0, ..contact }
+    };
+    solver.contacts.handed_over = loaded.map(with_cohesion).collect();
     solver
 }
