@@ -1,7 +1,8 @@
 //! The device's buffers. Each is bound whole, so none may be larger than the device's largest binding.
 
 use crate::kernels::Kernel;
-use crate::layout::{Detail, Fact, Params, Shown, Sighting, Spring, Turn};
+use crate::launch::groups_of_size;
+use crate::layout::{Detail, Fact, GATES, Params, SIZES, Shown, Sighting, Spring, Turn};
 use crate::tuning::MOST_WIDE;
 use crate::{Error, Gpu, Result};
 
@@ -10,12 +11,15 @@ use crate::{Error, Gpu, Result};
 pub enum Slot {
     Params,
     Turns,
+    /// The same buffer, at another row.
+    Launches,
     Control,
     Scenery,
     Shown,
     Details,
     Facts,
     Balls,
+    Bases,
     Courses,
     Marks,
     Nodes,
@@ -33,6 +37,8 @@ pub enum Slot {
     FullBuckets,
     Waves,
     Grid,
+    Outer,
+    Gates,
 }
 
 pub struct Description {
@@ -51,22 +57,24 @@ const fn describe(slot: Slot, name: &'static str, kind: &'static str, strides: [
 /// What every device allows as the distance between two offsets into a uniform buffer.
 pub const TURN_STRIDE: u32 = 256;
 
-/// A pair's parts have buffers of their own, so that four million fit where a binding holds 128 MiB.
-pub const SLOTS: [Description; 24] = [
+/// What a substep reads or writes lies apart from what it does not, since memory moves whole sectors.
+pub const SLOTS: [Description; 28] = [
     describe(Slot::Params, "params", "Params", [size_of::<Params>().next_multiple_of(16); 2]),
     describe(Slot::Turns, "turn", "Turn", [TURN_STRIDE as usize; 2]),
+    describe(Slot::Launches, "launch", "Turn", [TURN_STRIDE as usize; 2]),
     describe(Slot::Control, "control", "Control", [4; 2]),
     describe(Slot::Scenery, "scenery", "array<vec4u>", [16; 2]),
     describe(Slot::Shown, "shown", "array<Shown>", [size_of::<Shown>(); 2]),
     describe(Slot::Details, "details", "array<Detail>", [size_of::<Detail>(); 2]),
     describe(Slot::Facts, "facts", "array<Fact>", [size_of::<Fact>(); 2]),
-    describe(Slot::Balls, "balls", "array<Ball>", [56, 80]),
-    describe(Slot::Courses, "courses", "array<Course>", [64, 112]),
-    describe(Slot::Marks, "marks", "array<Mark>", [68; 2]),
+    describe(Slot::Balls, "balls", "array<Ball>", [64, 96]),
+    describe(Slot::Bases, "bases", "array<Base>", [16, 32]),
+    describe(Slot::Courses, "courses", "array<Course>", [96, 112]),
+    describe(Slot::Marks, "marks", "array<Mark>", [32; 2]),
     describe(Slot::Nodes, "nodes", "array<Node>", [24, 32]),
-    describe(Slot::Found, "found", "array<Found>", [16; 2]),
-    describe(Slot::Links, "links", "array<Link>", [32; 2]),
-    describe(Slot::Impulses, "impulses", "array<ContactImpulse>", [24, 32]),
+    describe(Slot::Found, "found", "array<Found>", [20; 2]),
+    describe(Slot::Links, "links", "array<Link>", [16; 2]),
+    describe(Slot::Impulses, "impulses", "array<PackedImpulse>", [16, 32]),
     describe(Slot::Rollings, "rollings", "array<Spin>", [4, 16]),
     describe(Slot::Walls, "walls", "array<Wall>", [96, 112]),
     describe(Slot::Skins, "skins", "array<Skin>", [80, 80]),
@@ -75,13 +83,19 @@ pub const SLOTS: [Description; 24] = [
     describe(Slot::Sightings, "sightings", "array<Sighting>", [size_of::<Sighting>(); 2]),
     describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
     describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
-    describe(Slot::Waves, "waves", "array<Wave>", [64, 64]),
+    describe(Slot::Waves, "waves", "array<Wave>", [64, 80]),
     describe(Slot::Grid, "grid", "array<GridNode>", [84, 120]),
+    describe(Slot::Outer, "outer", "array<u32>", [4; 2]),
+    describe(Slot::Gates, "gates", "array<vec4u>", [16; 2]),
 ];
 
 impl Slot {
     pub fn is_uniform(self) -> bool {
-        matches!(self, Self::Params | Self::Turns)
+        self == Self::Params || self.is_turn()
+    }
+
+    fn is_turn(self) -> bool {
+        matches!(self, Self::Turns | Self::Launches)
     }
 
     pub fn is_read_only(self) -> bool {
@@ -95,7 +109,7 @@ impl Slot {
     pub fn layout(self) -> wgpu::BindGroupLayoutEntry {
         let storage = wgpu::BufferBindingType::Storage { read_only: self.is_read_only() };
         let ty = if self.is_uniform() { wgpu::BufferBindingType::Uniform } else { storage };
-        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: self == Self::Turns, min_binding_size: None };
+        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: self.is_turn(), min_binding_size: None };
         wgpu::BindGroupLayoutEntry { binding: self as u32, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
     }
 
@@ -134,6 +148,7 @@ fn create(gpu: &Gpu, slot: Slot, bytes: usize) -> wgpu::Buffer {
     let usage = match slot {
         _ if slot.is_uniform() => Usages::UNIFORM,
         Slot::Shown => Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX,
+        Slot::Gates => Usages::STORAGE | Usages::INDIRECT,
         _ => Usages::STORAGE | Usages::COPY_SRC,
     };
     let (label, size, usage) = (Some(SLOTS[slot as usize].name), bytes as u64, usage | Usages::COPY_DST);
@@ -148,7 +163,12 @@ impl Buffers {
     }
 
     pub fn get(&self, slot: Slot) -> &wgpu::Buffer {
-        &self.all[if slot == Slot::FullBuckets { Slot::Buckets } else { slot } as usize]
+        let owner = match slot {
+            Slot::FullBuckets => Slot::Buckets,
+            Slot::Launches => Slot::Turns,
+            _ => slot,
+        };
+        &self.all[owner as usize]
     }
 
     /// How many items it holds.
@@ -196,9 +216,13 @@ impl Buffers {
         Ok(())
     }
 
+    /// Makes the tables that dispatches take their turns and sizes from.
     pub fn fill_turns(&mut self) -> Result<()> {
-        let padded = |number| std::iter::once(Turn { number }).chain([Turn::default(); TURN_STRIDE as usize / 4 - 1]);
-        self.fill(Slot::Turns, &(0..MOST_WIDE).flat_map(padded).collect::<Vec<_>>())
+        let turn = |number| Turn { number, groups: groups_of_size(number.min(SIZES - 1)) };
+        let padded =
+            |turn| std::iter::once(turn).chain([Turn::default(); TURN_STRIDE as usize / size_of::<Turn>() - 1]);
+        self.fill(Slot::Turns, &(0..MOST_WIDE.max(SIZES)).map(turn).flat_map(padded).collect::<Vec<_>>())?;
+        self.reserve(Slot::Gates, (GATES * SIZES) as usize, 0)
     }
 
     pub fn bind(&self, kernel: Kernel, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
@@ -207,7 +231,7 @@ impl Buffers {
     }
 
     fn binding(&self, slot: Slot) -> wgpu::BindGroupEntry<'_> {
-        let size = wgpu::BufferSize::new(if slot == Slot::Turns { 16 } else { 0 });
+        let size = wgpu::BufferSize::new(if slot.is_turn() { 16 } else { 0 });
         let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(slot), offset: 0, size });
         wgpu::BindGroupEntry { binding: slot as u32, resource }
     }

@@ -153,8 +153,9 @@ impl Guard {
 
 fn check_adapter(adapter: &wgpu::Adapter, limits: &wgpu::Limits) -> Result<()> {
     let name = adapter.get_info().name;
-    if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
-        Err(Error::NoAdapter(format!("{name} has no compute shaders")))
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+    if !adapter.get_downlevel_capabilities().flags.contains(needed) {
+        Err(Error::NoAdapter(format!("{name} has no compute shaders with indirect dispatch")))
     } else if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
         Err(Error::NoAdapter(format!("{name} binds fewer than {STORAGE_BUFFERS} storage buffers at once")))
     } else {

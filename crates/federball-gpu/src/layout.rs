@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::tuning::COLORS;
+use crate::tuning::{COLORS, VIRIAL_STRIPES};
 
 // Each of these is a WGSL alias too. A `Triple` or a `Four` must begin at a multiple of 16 bytes.
 type Triple = [f32; 3];
@@ -73,9 +73,22 @@ constants! {
 
     /// After the [`Control`] lies where each colour of each kind starts, and after that the heap.
     START_COUNT: u32 = 4 * (COLORS + 1);
-    /// Places in the heap: the size of each colour, and the obstacles' loads.
+    /// Places in the heap: the size of each colour, the sums for the stress, and the obstacles' loads.
     COUNTS: u32 = 0;
-    LOADS: u32 = COUNTS + 2 * COLORS;
+    VIRIALS: u32 = COUNTS + 2 * COLORS;
+    LOADS: u32 = VIRIALS + 6 * VIRIAL_STRIPES;
+    /// The words that a tile or a patch has in the heap.
+    TILE_ROW: u32 = 34;
+
+    /// The gates of indirect dispatches, and how many sizes each has.
+    SEARCH_GATE: u32 = 0;
+    FILL_GATE: u32 = 1;
+    WARM_GATE: u32 = 2;
+    SOLVE_GATE: u32 = 3;
+    DAMP_GATE: u32 = 4;
+    CLOSE_GATE: u32 = 5;
+    GATES: u32 = 6;
+    SIZES: u32 = 64;
 
     /// The phases of a step. `REPEAT` solves the constraints without moving the balls, and `RESIZE` does so for a
     /// substep of another length.
@@ -106,8 +119,8 @@ constants! {
     WORSTS: u32 = 6;
 
     /// Bits of a contact's state: the substeps for which it has no impacts, and whether it ignores its gap.
-    COOLDOWN_BITS: u32 = 0xff;
-    CLOSED: u32 = 0x100;
+    COOLDOWN_BITS: u32 = 7;
+    CLOSED: u32 = 8;
 
     /// Bits of [`Spring::kinds`].
     QUADRATIC: u32 = 1;
@@ -132,6 +145,8 @@ constants! {
     BOUNCES: u32 = 128;
     STABILIZATION: u32 = 256;
     CONTAINERS: u32 = 512;
+    COHESION: u32 = 1024;
+    PERIODIC: u32 = 2048;
 
     PLANE: u32 = 0;
     BOWL: u32 = 1;
@@ -148,6 +163,14 @@ records! {
         overlap: f32,
         grab_target: Triple,
         grabbed: u32,
+        /// The wind times the air's drag.
+        breeze: Triple,
+        /// The periodic box at the start of the step. A period is 0 along an axis on which it does not repeat.
+        shortest_period: f32,
+        box_center: Triple,
+        shear_offset: f32,
+        periods: Triple,
+        shear_speed: f32,
         /// For each kind, the colours that have a dispatch of their own.
         wide: Four,
         grab_burden: f32,
@@ -156,7 +179,8 @@ records! {
         ringing_rate: f32,
         most_substeps: u32,
         has_fixed_substeps: u32,
-        has_forces: u32,
+        /// The balls that have a row for an applied force.
+        forced_balls: u32,
         /// Whether the step must begin with a search.
         is_edited: u32,
         /// Unknown to the shader compiler.
@@ -167,6 +191,14 @@ records! {
         face_count: u32,
         balloon_count: u32,
         searched_obstacles: u32,
+        /// The balls that a sort leaves where they are, and the others that lie before the last of those.
+        attached_balls: u32,
+        gap_count: u32,
+        /// The bits of a sort's keys, and the patches in a layer, which are a power of two or none.
+        sort_bits: u32,
+        patches: u32,
+        /// Whether the dispatches for stray pairs are offered.
+        has_strays: u32,
         /// How many things the growing buffers hold.
         cache_room: u32,
         found_room: u32,
@@ -183,6 +215,8 @@ records! {
         grid_heads: u32,
         parents: u32,
         island_sums: u32,
+        claims: u32,
+        tile_rows: u32,
         /// Places among the rows of the scenery.
         obstacles: u32,
         pieces: u32,
@@ -197,6 +231,8 @@ records! {
         cells: u32,
         balloons: u32,
         materials: u32,
+        forces: u32,
+        gaps: u32,
     }
 
     /// What the device has decided. It is all that the host reads during a step.
@@ -206,6 +242,18 @@ records! {
         colors: Four,
         wide: Four,
         widest: Four,
+        /// The last sort: the bits of its keys for each axis, the size of its cells, and the balls that there were.
+        sort_bits: Four,
+        sort_cell: f32,
+        sorted_balls: u32,
+        allotted: Atomic,
+        /// Whether it was in this step, and the axis along which the balls were spread least.
+        has_sorted: u32,
+        thinnest_axis: u32,
+        /// The pairs in tiles or patches, and those in tiles. The strays come after the first.
+        tiled: Atomic,
+        within_tiles: Atomic,
+        outer_balls: Atomic,
         walls: u32,
         listed_balls: u32,
         /// The number of the last submission that ran to its end.
@@ -221,6 +269,9 @@ records! {
         /// The seconds from the start of the step to the present positions.
         now: f32,
         h: f32,
+        /// The share of its change that a closed contact takes, and the substep that it is then as stiff as, or 0.
+        firmness: f32,
+        soft_h: f32,
         /// The time and the substep at which it got its length, and how much longer it then became.
         schedule_start: f32,
         schedule_first: u32,
@@ -256,7 +307,9 @@ records! {
         /// The margin over the radius, and the share of all margins that there is room for.
         margin: f32,
         thrift: f32,
+        /// For how long the sweeps run, and the time in the middle of that.
         span: f32,
+        halfway: f32,
         cell_size: f32,
         levels: Atomic,
         /// Substeps and steps since the last search.
@@ -318,16 +371,14 @@ records! {
     Fact {
         rest: Triple,
         neighbor_distance: f32,
-        force: Triple,
-        inverse_mass: f32,
-        radius: f32,
-        material: u32,
-        drag: f32,
         member_of: u32,
         collides_with: u32,
-        body: u32,
         first_joint: u32,
         end_joint: u32,
+        inverse_mass: f32,
+        material: u32,
+        drag: f32,
+        body: u32,
     }
 
     /// Stiffness, damping, impulse and forces are per reduced mass. A strain of 0 stands for none.
@@ -364,8 +415,10 @@ records! {
         unused: u32,
     }
 
-    /// The colour or the parity that a dispatch is for.
+    /// A row of a table that is bound twice: as `turn` at the colour, layer or parity that a dispatch is for, and as
+    /// `launch` at its size. DirectX 12 does not tell an indirect dispatch how many groups it has.
     Turn {
         number: u32,
+        groups: u32,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use federball::Material;
 
-use crate::layout::{self, ROLLING};
+use crate::layout::{self, COHESION, ROLLING};
 use crate::scenery::Row;
 
 macro_rules! surface {
@@ -19,11 +19,11 @@ macro_rules! surface {
 }
 
 // The keys of a material that contacts use. `mixed` in laws/contact.wgsl says how two of each combine.
-surface!(restitution, friction, rolling_friction);
+surface!(restitution, friction, rolling_friction, cohesion, tangential_restitution);
 
 /// The traits of a world that has this material.
 fn traits(material: &Material) -> u32 {
-    layout::bits([(material.rolling_friction > 0.0, ROLLING)])
+    layout::bits([(material.rolling_friction > 0.0, ROLLING), (material.cohesion > 0.0, COHESION)])
 }
 
 type Words = [u32; FIELDS.len()];

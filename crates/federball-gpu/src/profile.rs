@@ -38,7 +38,7 @@ pub struct Profile {
     pub dispatches: u64,
     /// How often the lists were made anew.
     pub searches: u64,
-    /// The least that the substeps must move: each reads every ball, pair and spring, and writes every ball, once.
+    /// The least that the substeps must move: each reads every ball, pair and spring, and writes every ball's velocity, once.
     pub bytes_moved: u64,
     /// The size of all buffers now.
     pub bytes_held: u64,
@@ -49,7 +49,7 @@ impl Profile {
         let bytes = |count: u32, slots: &[Slot]| {
             u64::from(count) * slots.iter().map(|slot| slot.stride(dimensions) as u64).sum::<u64>()
         };
-        let substep = bytes(params.balls, &[Slot::Balls, Slot::Balls, Slot::Courses])
+        let substep = bytes(params.balls, &[Slot::Balls, Slot::Bases, Slot::Bases])
             + bytes(control.listed[PAIRS as usize], &[Slot::Links, Slot::Impulses])
             + bytes(control.listed[SPRINGS as usize], &[Slot::Springs]);
         self.bytes_moved += u64::from(control.substeps) * substep;

@@ -3,36 +3,15 @@
 //! A shader cannot start another, so the host offers substeps and searches, as many as the last step suggests, and the
 //! device takes those that are due and skips the others. If they run out, the host offers more.
 
-use crate::buffers::{Buffers, TURN_STRIDE};
-use crate::kernels::{self as work, Kernel, Work};
-use crate::layout::{CELLS, CONTAINERS, Control, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS, STABILIZATION};
+use crate::kernels::{self as work, Kernel, Part, Work};
+use crate::launch::{Call, size_for};
+use crate::layout::{BOUNCES, COHESION, CONTAINERS, PERIODIC, STABILIZATION};
+use crate::layout::{CELLS, Control, OPEN, PAIRS, Params, SEARCH, SKINS, SPRINGS};
+use crate::layout::{CLOSE_GATE, DAMP_GATE, FILL_GATE, SEARCH_GATE, SOLVE_GATE, WARM_GATE};
 use crate::profile::Stage;
-use crate::tuning::{self, DAMPING_SPACING, GRID_ROUNDS, GROUP, MOST_ROUNDS, WIDE};
+use crate::tiling;
+use crate::tuning::{self, DAMPING_SPACING, GRID_ROUNDS, GROUP, MOST_ROUNDS, SORTED_BLOCK, WIDE};
 use crate::watchdog::Allowance;
-
-/// What every device allows along one axis. Kernels loop over what is beyond.
-const MOST_GROUPS: u32 = 65_535;
-
-#[derive(Clone, Copy)]
-pub struct Call {
-    pub kernel: Kernel,
-    pub groups: u32,
-    pub turn: u32,
-    pub stage: Stage,
-}
-
-impl Call {
-    /// The last of every submission.
-    pub fn echo() -> Self {
-        Self { kernel: work::ECHO.kernel(0), groups: 1, turn: 0, stage: Stage::Closing }
-    }
-
-    /// Its kernel's pipeline must be set.
-    pub fn record(&self, pass: &mut wgpu::ComputePass, bound: &wgpu::BindGroup, _buffers: &Buffers) {
-        pass.set_bind_group(0, bound, &[self.turn * TURN_STRIDE]);
-        pass.dispatch_workgroups(self.groups, 1, 1);
-    }
-}
 
 /// What the host expects of the rest of a step.
 #[derive(Clone, Copy, Default)]
@@ -45,21 +24,48 @@ pub struct Forecast {
 pub struct Program<'a> {
     params: &'a Params,
     control: &'a Control,
+    dimensions: usize,
     traits: u32,
     allowance: Allowance,
     stage: Stage,
+    gate: u32,
+    /// Whether much may be offered in vain. Else dispatches are direct, since browsers check each indirect one by another.
+    is_uncertain: bool,
+    /// Whether a dispatch before has set the gates.
+    has_gates: bool,
     pub calls: Vec<Call>,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(params: &'a Params, control: &'a Control, traits: u32, allowance: Allowance) -> Self {
-        Self { params, control, traits, allowance, stage: Stage::Opening, calls: Vec::new() }
+    pub fn new(params: &'a Params, control: &'a Control, dimensions: usize, traits: u32, allowance: Allowance) -> Self {
+        Self {
+            params,
+            control,
+            dimensions,
+            traits,
+            allowance,
+            stage: Stage::Opening,
+            gate: WARM_GATE,
+            is_uncertain: false,
+            has_gates: false,
+            calls: Vec::new(),
+        }
+    }
+
+    /// Before a step, while the phase is `READ` and the buckets are blank.
+    pub fn sort(&mut self) {
+        self.cache_contacts();
+        self.each(work::PLAN_SORT, 1);
+        self.each_ball(work::COUNT_CELLS);
+        self.each(work::ALLOT_CELLS, (1 << self.params.sort_bits) / SORTED_BLOCK * GROUP);
+        self.each_ball(work::PLACE_BALLS);
     }
 
     /// From the start of a step, or from where the device has got to.
     pub fn step(&mut self, is_start: bool, forecast: Forecast) {
         let Control { phase, resume, is_loose, .. } = *self.control;
         if is_start {
+            self.enter(Stage::Opening, WARM_GATE);
             self.each_ball(work::LOAD_BALLS);
         }
         if if is_start { self.params.is_edited | is_loose != 0 } else { phase == SEARCH } {
@@ -70,6 +76,7 @@ impl<'a> Program<'a> {
         }
         // A search that is offered in vain costs about as much as a substep that is, and this spacing wastes the least.
         let spacing = (2 * forecast.substeps).checked_div(forecast.searches).map(|life| life.isqrt().max(1));
+        self.is_uncertain = spacing.is_some();
         let substeps = forecast.substeps + 1 + spacing.map_or(0, |spacing| forecast.searches * (1 + spacing / 2));
         let substeps = substeps.min(self.allowance.substeps(self.params.balls));
         let taken = if is_start { 0 } else { self.control.substep };
@@ -79,15 +86,20 @@ impl<'a> Program<'a> {
         // The first of a step's solves is no substep.
         let mut next_damping = (cycle + 1).saturating_sub(self.control.undamped_substeps).max(1 + u32::from(is_start));
         for substep in 1..=substeps {
-            self.stage = Stage::Integration;
-            self.each_ball(work::INTEGRATE);
+            self.enter(Stage::Integration, SOLVE_GATE);
+            self.each_if(PERIODIC, work::SUM_VIRIAL, self.expected(PAIRS));
+            let tiles_integrate = substep != next_damping && !self.has_work_before_tiles();
+            if !tiles_integrate {
+                self.each_ball(work::INTEGRATE);
+            }
             if substep == next_damping {
                 self.damp();
                 next_damping += if spacing.is_some() { DAMPING_SPACING } else { cycle };
             }
-            self.solve(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
+            self.solve(tiles_integrate);
+            self.resolve_impacts(forecast.busy_rounds.min(MOST_ROUNDS).next_multiple_of(2));
             if (taken + substep) % resum_interval == 0 && has_many_substeps {
-                self.stage = Stage::Opening;
+                self.enter(Stage::Opening, WARM_GATE);
                 self.each_ball(work::CLEAR_WARM_START);
                 self.warm_start();
             }
@@ -99,16 +111,15 @@ impl<'a> Program<'a> {
     }
 
     pub fn cache_contacts(&mut self) {
-        self.stage = Stage::Search;
+        self.enter(Stage::Search, SEARCH_GATE);
         self.each(work::CACHE_PAIRS, self.expected(PAIRS));
-        self.each(work::CACHE_WALLS, self.expected_walls());
+        self.each(work::SETTLE_WALLS, self.expected_walls());
         self.each(work::CACHE_SKINS, self.expected(SKINS));
     }
 
     fn search(&mut self) {
         let (items, found) = (self.params.balls + self.params.face_count, self.expected(PAIRS) + self.expected(SKINS));
         self.cache_contacts();
-        self.each(work::SUM_LOADS, self.expected_walls());
         self.each(work::CHOOSE_SWEEPS, 1);
         self.each_ball(work::SWEEP_BALLS);
         self.each(work::CHAIN_CACHED, found);
@@ -117,17 +128,16 @@ impl<'a> Program<'a> {
         self.each(work::FIND_WALLS, self.params.balls * self.params.searched_obstacles.min(1));
         self.stage = Stage::Coloring;
         self.each(work::COLOR_CONTACTS, found);
+        self.each(work::ARRANGE_TILES, self.tiles() + self.dimensions as u32 * self.params.patches);
         self.each(work::ARRANGE_COLORS, 1);
+        self.enter(Stage::Coloring, FILL_GATE);
         self.each(work::FILL_PAIRS, found);
-        self.each_ball(work::CLOSE_CHAINS);
-        self.each(work::PREPARE_PAIRS, self.expected(PAIRS));
         self.each(work::FILL_SKINS, found * self.params.face_count.min(1));
-        self.each(work::FILL_WALLS, self.expected_walls());
+        self.each_ball(work::CLOSE_CHAINS);
     }
 
     fn open(&mut self) {
-        self.stage = Stage::Opening;
-        self.each_ball(work::MEASURE_FIELD);
+        self.enter(Stage::Opening, WARM_GATE);
         self.each(work::CHOOSE_SUBSTEPS, 1);
         self.warm_start();
         self.inner_forces();
@@ -135,13 +145,16 @@ impl<'a> Program<'a> {
     }
 
     fn warm_start(&mut self) {
-        [work::WARM_SPRINGS, work::WARM_PAIRS, work::WARM_SKINS].into_iter().for_each(|work| self.by_color(work));
+        self.by_color(work::WARM_SPRINGS);
+        self.call(work::WARM_PAIRS.kernel(self.traits).part(Part::Tiled), self.tiles() * GROUP, 0);
+        self.between_tiles(work::WARM_PAIRS);
+        self.by_color(work::WARM_SKINS);
         self.each_ball(work::END_WARM_START);
     }
 
     fn damp(&mut self) {
         let nodes = self.control.grid_nodes.max(self.params.balls / 32) + 1;
-        self.stage = Stage::Damping;
+        self.enter(Stage::Damping, DAMP_GATE);
         self.each(
             work::MEASURE_FIELD,
             self.params.balls * u32::from(self.params.attractors < self.params.attractors_end),
@@ -160,42 +173,48 @@ impl<'a> Program<'a> {
         self.each_ball(work::CORRECT_BALLS);
     }
 
-    /// One pass over all constraints, and the impacts of the next substep.
-    fn solve(&mut self, rounds: u32) {
-        self.stage = Stage::Springs;
+    fn has_work_before_tiles(&self) -> bool {
+        self.expected(SPRINGS) + self.expected(CELLS) + self.params.balloon_count > 0 || self.traits & COHESION != 0
+    }
+
+    /// One pass over all constraints.
+    fn solve(&mut self, tiles_integrate: bool) {
+        self.enter(Stage::Springs, SOLVE_GATE);
         self.inner_forces();
         self.by_color(work::SOLVE_SPRINGS);
         self.by_color(work::SOLVE_CELLS);
         self.stage = Stage::Contacts;
-        self.by_color(work::SOLVE_PAIRS);
+        self.call(work::SOLVE_TILES.kernel(self.traits), self.tiles() * GROUP, tiles_integrate.into());
+        self.between_tiles(work::SOLVE_PAIRS);
         self.by_color(work::SOLVE_SKINS);
         self.stage = Stage::Walls;
-        self.each(work::SOLVE_WALLS, self.expected_walls());
-        self.stage = Stage::Integration;
-        self.each_ball(work::WATCH_BALLS);
+        self.each(work::FINISH_OUTER, self.control.outer_balls.max(self.params.balls / 4) + 1);
+    }
+
+    /// Those of the next substep, with dispatches of their own for so many `rounds`. Then the device decides what follows.
+    fn resolve_impacts(&mut self, rounds: u32) {
         self.stage = Stage::Impacts;
         self.each(work::OBSERVE, rounds.min(1));
         for round in 0..rounds {
             self.call(work::SCHEDULE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
             self.call(work::FIRE_IMPACTS.kernel(self.traits), self.params.balls / 4, round % 2);
         }
+        self.each_if(BOUNCES, work::FINISH_ROUNDS, 1);
         self.each(work::ADVANCE, 1);
     }
 
     fn inner_forces(&mut self) {
         self.each(work::INFLATE, self.params.balloon_count.saturating_mul(GROUP));
-        self.each(work::STABILIZE, self.params.balls * u32::from(self.traits & STABILIZATION != 0));
+        self.each_if(STABILIZATION, work::STABILIZE, self.params.balls);
+        self.each_if(COHESION, work::COHERE, self.params.balls);
     }
 
     fn close(&mut self) {
-        self.stage = Stage::Closing;
-        self.each(work::SURVEY_PAIRS, self.expected(PAIRS));
+        self.enter(Stage::Closing, CLOSE_GATE);
         self.each(work::SURVEY_SKINS, self.expected(SKINS));
         self.each(work::SURVEY_SPRINGS, self.expected(SPRINGS));
-        self.each(work::SURVEY_WALLS, self.expected_walls());
-        self.each(work::SUM_LOADS, self.expected_walls());
-        self.each_ball(work::SUM_WALLS);
-        self.each(work::CONFINE_BALLS, self.params.balls * u32::from(self.traits & CONTAINERS != 0));
+        self.each(work::SETTLE_WALLS, self.expected_walls());
+        self.each_if(CONTAINERS, work::CONFINE_BALLS, self.params.balls);
         self.each_ball(work::FINISH_BALLS);
         self.sight();
     }
@@ -220,9 +239,26 @@ impl<'a> Program<'a> {
         (guess + 1) * self.params.searched_obstacles.min(1)
     }
 
+    fn tiles(&self) -> u32 {
+        tiling::tiles(self.params.balls, self.dimensions)
+    }
+
+    fn enter(&mut self, stage: Stage, gate: u32) {
+        (self.stage, self.gate) = (stage, gate);
+    }
+
     fn call(&mut self, kernel: Kernel, threads: u32, turn: u32) {
-        let groups = threads.div_ceil(GROUP).clamp(1, MOST_GROUPS);
-        self.calls.push(Call { kernel, groups, turn, stage: self.stage });
+        let is_gated = self.is_uncertain && self.has_gates && !kernel.is_deciding();
+        self.has_gates |= kernel.is_deciding();
+        let (size, gate) = (size_for(threads.div_ceil(GROUP)), is_gated.then_some(self.gate));
+        self.calls.push(Call { kernel, size, turn, gate, stage: self.stage });
+    }
+
+    /// Only in a world that has a trait.
+    fn each_if(&mut self, needed: u32, work: &'static Work, threads: u32) {
+        if self.traits & needed != 0 {
+            self.each(work, threads);
+        }
     }
 
     fn each(&mut self, work: &'static Work, threads: u32) {
@@ -235,12 +271,20 @@ impl<'a> Program<'a> {
         self.each(work, self.params.balls);
     }
 
+    /// The pairs in patches, and the strays.
+    fn between_tiles(&mut self, work: &'static Work) {
+        for layer in (1..=self.dimensions as u32).filter(|_| self.params.patches > 0) {
+            self.call(work.kernel(self.traits).part(Part::Tiled), self.params.patches * GROUP, layer);
+        }
+        if self.params.has_strays != 0 {
+            self.by_color(work);
+        }
+    }
+
     fn by_color(&mut self, work: &'static Work) {
-        let Some((kind, tail)) = work.tail(self.traits).filter(|&(kind, _)| self.expected(kind as u32) > 0) else {
-            return;
-        };
-        (0..self.params.wide[kind])
-            .for_each(|color| self.call(work.kernel(self.traits), self.control.widest[kind], color));
-        self.call(tail, 1, 0);
+        let Some(kind) = work.kind().filter(|&kind| self.expected(kind) > 0) else { return };
+        let (kernel, widest) = (work.kernel(self.traits), self.control.widest[kind as usize]);
+        (0..self.params.wide[kind as usize]).for_each(|color| self.call(kernel, widest, color));
+        self.call(kernel.part(Part::Tail), 1, 0);
     }
 }

@@ -20,7 +20,6 @@ pub fn ball(part: BallPart, drag: f32, materials: &mut Materials) -> (Shown, (De
         rest: part.rest,
         neighbor_distance,
         inverse_mass: part.inverse_mass,
-        radius: part.radius,
         material: materials.number(&part.material, part.body.is_none()),
         drag,
         member_of: part.groups.member_of,
@@ -76,6 +75,13 @@ pub fn spring(part: &SpringPart, time: f64) -> Spring {
 pub fn changed_spring((&before, now): (&SpringPart, &Spring)) -> SpringPart {
     let (spring, is_broken) = (before.spring.length(now.length), now.kinds & BROKEN != 0);
     SpringPart { spring, is_broken, tension: now.tension, load: now.load, ..before }
+}
+
+/// Adds up sums of xx, yy, zz and xy, yz, zx over a step, and divides by its length.
+pub fn virial(stripes: &[[[f32; 3]; 2]], seconds: f32) -> [[f32; 3]; 3] {
+    let mean = |half: usize, part: usize| stripes.iter().map(|stripe| stripe[half][part]).sum::<f32>() / seconds;
+    let [[xx, yy, zz], [xy, yz, zx]] = [0, 1].map(|half| [0, 1, 2].map(|part| mean(half, part)));
+    [[xx, xy, zx], [xy, yy, yz], [zx, yz, zz]]
 }
 
 /// The shaders' `CachedContact`, with three components in every vector and spin.

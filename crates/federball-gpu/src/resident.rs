@@ -54,6 +54,9 @@ impl Resident {
     pub async fn step_async<D: Dimension>(&mut self, world: &mut World<D>, seconds: f64) -> Result<StepReport> {
         check(world)?;
         lend(world).check_step(seconds)?;
+        if self.present == Present::Host || view(world).has_emitters() {
+            lend(world).check_periodic()?;
+        }
         if self.present == Present::DeviceBalls || !self.machine.suits(view(world), seconds as f32) {
             self.read_async(world).await?;
             self.present = Present::Host;
@@ -67,6 +70,7 @@ impl Resident {
         if self.present == Present::Host {
             self.ids.clear();
             self.machine.check_room(world.ball_ids().len())?;
+            lend(world).wrap_balls();
             lend(world).find_first_forces(seconds)?;
             self.machine.upload(view(world), seconds as f32).await?;
             self.ids.extend(world.ball_ids());

@@ -135,6 +135,20 @@ pub fn attractors(world: View) -> impl Iterator<Item = Row> {
     world.attractors().flat_map(|(position, radius, strength)| [row(position, radius), [strength.to_bits(), 0, 0, 0]])
 }
 
+/// One row for each ball up to the last that has an applied force.
+pub fn forces(world: View) -> impl Iterator<Item = Row> {
+    let mut sums = vec![[0.0; 3]; world.forces().map(|(place, _)| place + 1).max().unwrap_or(0)];
+    for (place, force) in world.forces() {
+        sums[place].iter_mut().zip(force).for_each(|(sum, part)| *sum += part);
+    }
+    sums.into_iter().map(|sum| row(sum, 0.0))
+}
+
+/// Four to a row.
+pub fn numbers(numbers: &[u32]) -> impl Iterator<Item = Row> {
+    numbers.chunks(4).map(|four| std::array::from_fn(|at| four.get(at).copied().unwrap_or(NONE)))
+}
+
 /// The tree over the sinks and the emitters' mouths, which begins at the row `first`.
 pub fn zones(world: View, seconds: f32, first: u32) -> impl Iterator<Item = Row> {
     tree_rows(first, handover::plant_tree((0..).zip(world.zones(seconds))))

@@ -7,8 +7,8 @@ use web_time::Instant;
 
 use crate::buffers::{Buffers, Slot};
 use crate::kernels::Key;
+use crate::launch::Call;
 use crate::profile::{Profile, Stopwatch};
-use crate::program::Call;
 use crate::{Error, Gpu, Result};
 
 /// The size of the staging buffers that are kept.

@@ -34,6 +34,29 @@ constants! {
     /// Random colours that a contact tries before it takes a ticket, which always succeeds but makes more colours.
     COLOR_ATTEMPTS: u32 = 64;
 
+    // Tiles
+
+    /// Balls in a tile. Their motion takes 12 of the 16 KiB that every device gives a workgroup.
+    DISCS_IN_A_TILE: u32 = 512;
+    SPHERES_IN_A_TILE: u32 = 256;
+    /// Tiles up to which all pairs between them are strays. One workgroup is then quicker than the patches' dispatches.
+    FEW_TILES: u32 = 4;
+    /// The offset between layers of patches, in cells of the search. A pair that is longer may become a stray.
+    PATCH_CELLS: f32 = 2.0;
+    /// Steps after the last stray pair for which dispatches are offered for more. Without any, one makes the device wait.
+    STRAY_STEPS: u32 = 10;
+    /// The cells of a sort, in mean radii, so that each holds about 8 balls.
+    SORTED_DISC_CELL: f32 = 6.0;
+    SORTED_SPHERE_CELL: f32 = 4.0;
+    /// Cells whose balls a sort keeps together. Fewer would split more tiles between distant blocks.
+    SORTED_BLOCK: u32 = 4 * GROUP;
+    /// The balls are sorted anew once the pairs between tiles have grown by this factor, and by one for so many balls.
+    SEAM_GROWTH: f32 = 1.25;
+    BALLS_FOR_A_NEW_SEAM: u32 = 64;
+
+    /// Sums among which the threads spread their parts of the stress, so that few meet at one.
+    VIRIAL_STRIPES: u32 = 64;
+
     // The neighbour list. A ball that exceeds its margin has all lists made anew here, so the CPU's values do not fit.
 
     /// The margin of a new world, in radii.

@@ -4,6 +4,9 @@ use crate::profile::Profile;
 use crate::tuning::LONGEST_SERIAL;
 use crate::{Error, Gpu, Resident, Result};
 
+/// The keys that the GPU has among those that only the robust method has. It refuses all others.
+const SUPPORTED: [&str; 4] = ["`wind`", "`cohesion`", "`tangential_restitution`", "`periodic`"];
+
 /// Refuses a world that uses a feature which the GPU lacks, by the feature's name.
 pub fn check<D: Dimension>(world: &World<D>) -> Result<()> {
     let settings = world.settings();
@@ -14,7 +17,7 @@ pub fn check<D: Dimension>(world: &World<D>) -> Result<()> {
     } else if world.springs().any(|(_, spring)| spring.break_force.is_some()) {
         Err(Error::Unsupported { feature: "`break_force`" })
     } else {
-        let lacking = federball::internals::robust_only_keys(world).next();
+        let lacking = federball::internals::robust_only_keys(world).find(|key| !SUPPORTED.contains(key));
         lacking.map_or(Ok(()), |feature| Err(Error::Unsupported { feature }))
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::Gpu;
 use crate::buffers::{Buffers, SLOTS, TURN_STRIDE};
 use crate::kernels::{self, Key, Pipeline};
-use crate::program::Call;
+use crate::launch::Call;
 
 /// The bytes that memory moves at a time, and how many such sectors of a buffer are told apart.
 const SECTOR: u64 = 32;

@@ -40,6 +40,7 @@ fn the_host_and_the_shaders_agree_on_every_record() {
 #[test]
 fn kernels_bind_what_they_use_and_no_more_than_webgpu_allows() {
     let (module, info) = checked(3);
+    let mut faults = Vec::new();
     for kernel in WORKS.iter().map(|work| work.kernel(0)) {
         let name = kernel.entry_point();
         let uses = info.get_entry_point(module.entry_points.iter().position(|entry| entry.name == name).unwrap());
@@ -48,9 +49,12 @@ fn kernels_bind_what_they_use_and_no_more_than_webgpu_allows() {
         used.retain(|&binding| binding > Control as u32);
         let mut bound: Vec<_> = kernel.work.binds.iter().map(|&slot| slot as u32).collect();
         bound.sort_unstable();
-        assert_eq!(used, bound, "{name}");
+        if used != bound {
+            faults.push((name.clone(), Vec::from_iter(used.iter().map(|&slot| buffers::SLOTS[slot as usize].slot))));
+        }
         assert!(kernel.slots().filter(|slot| !slot.is_uniform()).count() <= 8, "{name}");
     }
+    assert_eq!(faults, [], "these use other buffers than they bind");
 }
 
 /// Each entry point with all traits, alone in its module, as wgpu hands it to a back end.
@@ -82,6 +86,11 @@ fn every_kernel_translates_for_directx_metal_and_vulkan() {
         assert!(translation.entry_point_names.iter().all(Result::is_ok), "{name}");
 
         assert!(spv::write_vec(module, info, &Default::default(), None).is_ok(), "{name}");
+
+        let shared = module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::WorkGroup);
+        let sizes = shared.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()));
+        let bytes: u32 = sizes.map(|size| size.next_multiple_of(16)).sum();
+        assert!(bytes <= wgpu::Limits::defaults().max_compute_workgroup_storage_size, "{name} shares {bytes} bytes");
     });
 }
 
@@ -136,6 +145,16 @@ fn no_part_of_a_vector_is_stored_to_by_a_variable_index() {
     assert_eq!(found, [""; 0]);
 }
 
+/// Without wgpu's validation of indirect dispatches, DirectX 12 gives it as 0, and a loop in such strides never ends.
+#[test]
+fn no_kernel_asks_for_the_number_of_workgroups() {
+    let (module, _) = checked(2);
+    let asked = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));
+    for entry in &module.entry_points {
+        assert!(entry.function.arguments.iter().all(|argument| argument.binding != asked), "{}", entry.name);
+    }
+}
+
 /// On DirectX 12 such a load is a write, and threads queue for it.
 #[test]
 fn no_kernel_that_takes_every_ball_or_contact_in_every_substep_loads_an_atomic() {
@@ -145,15 +164,19 @@ fn no_kernel_that_takes_every_ball_or_contact_in_every_substep_loads_an_atomic()
             if matches!(module.types[base].inner, TypeInner::Atomic(_)))
     });
     assert!(loading.iter().any(|name| name == "has_overflowed"), "the search for loads is blind");
-    let is_in_substep = |work: &&&Work| matches!(work.form, Form::Each { .. } | Form::ByColor { .. });
-    let is_occasional = |work: &&&Work| matches!(work.form, Form::Each { due: FILLING | DAMPING, .. });
+    let is_in_substep = |work: &&&Work| match work.form {
+        Form::Each { due, .. } => ![works::FILLING, works::DAMPING].contains(&due),
+        Form::ByColor { .. } => true,
+        _ => work.name == SOLVE_TILES.name,
+    };
     let (module, _) = checked(3);
-    for work in WORKS.iter().filter(|work| is_in_substep(work) && !is_occasional(work)) {
+    for work in WORKS.iter().filter(is_in_substep) {
         let mut alone = module.clone();
         alone.entry_points.retain(|entry| entry.name == work.kernel(0).entry_point());
         naga::compact::compact(&mut alone, naga::compact::KeepUnused::No);
-        let found: Vec<_> =
-            functions(&alone).map(name_of).filter(|name| loading.iter().any(|one| one == name)).collect();
+        // `open_tile` has each word of a tile's row read by one thread.
+        let is_loading = |name: &&str| *name != "open_tile" && loading.iter().any(|one| one == name);
+        let found: Vec<_> = functions(&alone).map(name_of).filter(is_loading).collect();
         assert_eq!(found, [""; 0], "in {}", work.name);
     }
 }

@@ -4,8 +4,9 @@ use federball::internals::handover::{Momentum, Returned};
 
 use super::Machine;
 use crate::buffers::Slot;
-use crate::layout::{Control, NONE, READ};
+use crate::layout::{Control, NONE, PERIODIC, READ};
 use crate::transfer::Errand;
+use crate::tuning::VIRIAL_STRIPES;
 use crate::{Result, records};
 
 impl Machine {
@@ -25,24 +26,19 @@ impl Machine {
             (Slot::Springs, self.loaded.springs.len()),
             (Slot::Cache, cached),
         ];
-        let reads = counts.into_iter().map(|(slot, count)| self.span(slot, count)).chain([self.loads_span()]).collect();
+        let reads = counts.into_iter().map(|(slot, count)| self.span(slot, count)).chain([self.sums_span()]).collect();
         let contents = self.exchange(|_| Ok(Errand { reads, ..Errand::default() })).await?;
 
         let springs = self.loaded.springs.iter().zip(bytemuck::cast_slice(&contents[2]));
-        let mut loads: Vec<(u32, [[f32; 3]; 2])> = self
-            .loaded
-            .obstacles
-            .places
-            .iter()
-            .copied()
-            .zip(bytemuck::cast_slice(&contents[4]).iter().copied())
-            .collect();
+        let (virials, loads) = bytemuck::cast_slice(&contents[4]).split_at(VIRIAL_STRIPES as usize);
+        let mut loads: Vec<_> = self.loaded.obstacles.places.iter().copied().zip(loads.iter().copied()).collect();
         loads.retain(|&(place, _)| place != NONE);
         loads.sort_unstable_by_key(|&(place, _)| place);
         let contacts = self.names().contacts(&contents[3], Slot::Cache.stride(self.buffers.dimensions));
         Ok(Returned {
             springs: springs.map(records::changed_spring).collect(),
             loads: loads.into_iter().map(|(_, load)| load).collect(),
+            virial: (self.loaded.traits & PERIODIC != 0).then(|| records::virial(virials, self.params.seconds)),
             momentum: Momentum {
                 contacts,
                 rate: self.control.rate,

@@ -1,4 +1,4 @@
-//! A world's copy on the device. A ball has the same place there as in the world.
+//! A world's copy on the device. What the host reads and writes of a ball is at its place in the world.
 
 mod download;
 mod step;
@@ -9,15 +9,20 @@ mod upload;
 use federball::internals::handover::SpringPart;
 
 use crate::buffers::{Buffers, Slot};
-use crate::layout::{Control, Params, START_COUNT};
+use crate::launch::Call;
+use crate::layout::{Control, Params, START_COUNT, VIRIALS};
 use crate::materials::Materials;
-use crate::program::{Call, Forecast};
+use crate::program::Forecast;
 use crate::records::Names;
 use crate::scenery::Obstacles;
+use crate::tiling::Tiling;
 use crate::transfer::{Courier, Errand, Span};
 use crate::tuning::COLORS;
 use crate::watchdog::Allowance;
 use crate::{Error, Gpu, Result};
+
+/// The last grows last, so its room is that of all.
+const PER_PAIR: [Slot; 4] = [Slot::Links, Slot::Impulses, Slot::Rollings, Slot::Found];
 
 pub struct Machine {
     gpu: Gpu,
@@ -30,6 +35,7 @@ pub struct Machine {
     usual: Forecast,
     /// For how many more steps impacts are expected.
     bouncy_steps: u32,
+    tiling: Tiling,
     allowance: Allowance,
     /// The number of the last submission.
     serial: u32,
@@ -65,6 +71,7 @@ impl Machine {
             control: Control::default(),
             usual: Forecast::default(),
             bouncy_steps: 0,
+            tiling: Tiling::default(),
             allowance: Allowance::default(),
             serial: 0,
             is_spoiled: false,
@@ -115,8 +122,9 @@ impl Machine {
         Span { slot: Slot::Control, bytes: 0..size_of::<Control>() }
     }
 
-    fn loads_span(&self) -> Span {
-        Span { slot: Slot::Control, bytes: heap_byte(crate::layout::LOADS)..heap_byte(self.params.queue) }
+    /// What a step sums up: the stripes of the virial, and then the obstacles' loads.
+    fn sums_span(&self) -> Span {
+        Span { slot: Slot::Control, bytes: heap_byte(VIRIALS)..heap_byte(self.params.queue) }
     }
 
     fn names(&self) -> Names<'_> {
@@ -125,15 +133,19 @@ impl Machine {
 
     fn note_rooms(&mut self) {
         let room = |slot| self.buffers.room(slot) as u32;
-        (self.params.cache_room, self.params.found_room) = (room(Slot::Cache), room(Slot::Links));
+        (self.params.cache_room, self.params.found_room) = (room(Slot::Cache), room(Slot::Found));
         (self.params.skin_room, self.params.wall_room) = (room(Slot::Skins), room(Slot::Walls));
         self.params.sighting_room = room(Slot::Sightings);
     }
 
+    /// The buffer that is the first to be too small for the pairs.
+    fn fullest_for_pairs(&self) -> Slot {
+        PER_PAIR.into_iter().min_by_key(|&slot| self.buffers.most(slot)).unwrap_or(Slot::Found)
+    }
+
     fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
-        let count = wanted.min(self.buffers.most(Slot::Links));
-        let slots = [Slot::Found, Slot::Impulses, Slot::Rollings, Slot::Links];
-        slots.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
+        let count = wanted.min(self.buffers.most(self.fullest_for_pairs()));
+        PER_PAIR.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
     }
 }
 

@@ -6,7 +6,7 @@ use federball::internals::handover::{self, Sighted, View};
 use super::Machine;
 use crate::buffers::Slot;
 use crate::layout::{
-    BOUNCES, CLOSE, Control, DIVERGED, FULL, IMPACTS, NARROW, OPEN, SEARCH, Sighting, TANGLED, WORST_OVERLAP,
+    BOUNCES, CLOSE, Control, DIVERGED, FULL, IMPACTS, NARROW, OPEN, READ, SEARCH, Sighting, TANGLED, WORST_OVERLAP,
 };
 use crate::program::{Forecast, Program};
 use crate::scenery::{self, Row};
@@ -47,7 +47,8 @@ impl Machine {
         let searches = searches.saturating_sub(self.params.is_edited);
         self.usual =
             Forecast { substeps: substeps + growth + self.control.resizes, searches, busy_rounds: most_busy_rounds };
-        (self.params.is_edited, self.params.has_forces) = (0, 0);
+        (self.params.is_edited, self.params.forced_balls) = (0, 0);
+        self.tiling.end_step(&self.control);
         self.bouncy_steps = self.bouncy_steps.saturating_sub(1);
         self.courier.profile.count_step(&self.params, &self.control, self.buffers.dimensions);
         let sightings = contents.get(1).map_or(&[][..], |words| bytemuck::cast_slice::<_, Sighting>(words));
@@ -81,8 +82,28 @@ impl Machine {
         }
         let zones: Vec<Row> = scenery::zones(world, seconds, self.params.zones).collect();
         self.buffers.write(Slot::Scenery, size_of::<Row>() * self.params.zones as usize, &zones);
+        if let Some(periodic) = world.periodic() {
+            // The last step has wrapped balls around, away from their sweeps.
+            self.params.is_edited = 1;
+            (self.params.box_center, self.params.periods) = (periodic.center, periodic.periods);
+            (self.params.shear_offset, self.params.shear_speed) = (periodic.shear_offset, periodic.shear_speed);
+            self.params.shortest_period = periodic.shortest_period;
+        }
+        let mut clears = vec![self.sums_span()];
+        let sorts = self.tiling.is_sort_due(&self.params, &self.control, self.buffers.dimensions);
+        self.control.has_sorted = 0;
+        if sorts {
+            (self.control.phase, self.params.is_edited) = (READ, 1);
+            clears.push(self.span(Slot::Buckets, 1 << self.params.sort_bits));
+        }
         let usual = self.usual;
-        Errand { clears: vec![self.loads_span()], ..self.errand(|program| program.step(true, usual)) }
+        let list = |program: &mut Program| {
+            if sorts {
+                program.sort();
+            }
+            program.step(true, usual);
+        };
+        Errand { clears, ..self.errand(list) }
     }
 
     fn go_on(&mut self) -> Result<Errand> {
@@ -112,8 +133,9 @@ impl Machine {
 
     pub(super) fn errand(&mut self, list: impl FnOnce(&mut Program)) -> Errand {
         self.params.wide = self.control.wide;
+        self.params.has_strays = self.tiling.expects_strays(&self.control).into();
         let traits = self.loaded.traits | if self.bouncy_steps > 0 { BOUNCES } else { 0 };
-        let mut program = Program::new(&self.params, &self.control, traits, self.allowance);
+        let mut program = Program::new(&self.params, &self.control, self.buffers.dimensions, traits, self.allowance);
         list(&mut program);
         let sightings = self.span(Slot::Sightings, self.params.sighting_room as usize);
         let reads =
@@ -135,8 +157,8 @@ impl Machine {
             let (most, crowded) = handover::most_pairs(self.ball_count());
             if self.params.found_room as usize >= most {
                 self.thin_margins(crowded.into())?;
-            } else if found > self.buffers.most(Slot::Links) {
-                self.thin_margins(self.buffers.too_small(Slot::Links))?;
+            } else if found > self.buffers.most(self.fullest_for_pairs()) {
+                self.thin_margins(self.buffers.too_small(self.fullest_for_pairs()))?;
             }
             self.reserve_pairs((found + found / 2).min(most))?;
         }

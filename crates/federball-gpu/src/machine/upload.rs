@@ -14,10 +14,12 @@ use crate::program::Forecast;
 use crate::scenery::{self, Obstacles, Row};
 use crate::transfer::{Errand, Span};
 use crate::tuning::{BALLS_FOR_A_NODE, COLORS, LONGEST_SERIAL, STARTING_MARGIN};
-use crate::{records, world::tangled};
+use crate::{records, tiling, world::tangled};
 
-const PER_BALL: [Slot; 7] =
-    [Slot::Courses, Slot::Waves, Slot::Facts, Slot::Balls, Slot::Marks, Slot::Shown, Slot::Details];
+const PER_BALL: [Slot; 9] = {
+    use Slot::*;
+    [Courses, Balls, Waves, Facts, Details, Shown, Marks, Bases, Outer]
+};
 
 impl Machine {
     /// Refuses more balls than the device's buffers can hold.
@@ -52,9 +54,6 @@ impl Machine {
                 records::ball(part, solving.drags[index], &mut materials)
             })
             .unzip();
-        for (index, force) in world.forces() {
-            facts[index].force.iter_mut().zip(force).for_each(|(sum, part)| *sum += part);
-        }
 
         let is_free = |ball: &u32| facts[*ball as usize].inverse_mass > 0.0;
         let springs = Coloring::new(solving.springs.iter().map(|part| part.ends.into_iter().filter(is_free)), count);
@@ -77,7 +76,15 @@ impl Machine {
         (params.faces, _) = append(&mut solving.faces.iter().map(scenery::face));
         (params.cells, _) =
             append(&mut cells.order.iter().flat_map(|&cell| scenery::cell(&solving.cells[cell as usize])));
-        (params.joints, params.balloons) = append(&mut join(&parts, &mut facts).into_iter());
+        let end_of_forces;
+        (params.forces, end_of_forces) = append(&mut scenery::forces(world));
+        params.forced_balls = end_of_forces - params.forces;
+        (params.joints, _) = append(&mut join(&parts, &mut facts).into_iter());
+        let is_attached: Vec<bool> = facts.iter().map(is_attached).collect();
+        let gaps = tiling::gaps(&is_attached);
+        params.attached_balls = is_attached.iter().filter(|&&is_attached| is_attached).count() as u32;
+        params.gap_count = gaps.len() as u32;
+        (params.gaps, params.balloons) = append(&mut scenery::numbers(&gaps));
         scenery::push_balloons(&mut rows, &solving.balloons, self.buffers.dimensions);
 
         self.lay_out_heap(obstacles.places.len(), ball_room + solving.faces.len(), ball_room)?;
@@ -93,7 +100,7 @@ impl Machine {
             materials,
             rigid_springs: parts.iter().filter(|part| part.is_rigid).count(),
             springs: parts,
-            is_attached: facts.iter().map(|fact| fact.body != NONE || fact.first_joint < fact.end_joint).collect(),
+            is_attached,
             faces: solving.faces,
             ball_room,
             ringing_limit: world.ringing_limit(seconds),
@@ -104,15 +111,12 @@ impl Machine {
         self.buffers.fill(Slot::Cache, &cached)?;
         self.reserve_pairs(self.buffers.dimensions * count + 64)?;
         self.note_rooms();
+        self.tiling.forget_order();
         self.usual = Forecast { substeps: (solving.momentum.rate * seconds).ceil() as u32, ..self.usual };
         let clears = vec![
-            self.span(Slot::Marks, ball_room),
             self.span(Slot::Courses, ball_room),
             self.span(Slot::Grid, self.params.grid_mask as usize + 1),
-            Span {
-                slot: Slot::Control,
-                bytes: heap_byte(self.params.parents)..heap_byte(self.params.island_sums + 6 * ball_room as u32),
-            },
+            Span { slot: Slot::Control, bytes: heap_byte(self.params.parents)..heap_byte(self.params.tile_rows) },
         ];
         Ok(Errand { clears, ..Errand::default() })
     }
@@ -121,7 +125,16 @@ impl Machine {
     /// step would else never let end.
     fn first_control(&self, solving: &Solving) -> Control {
         let Control {
-            wide, widest, need, spring_idle_seconds, boost, cycle_phase, undamped_substeps, grid_nodes, ..
+            wide,
+            widest,
+            need,
+            spring_idle_seconds,
+            boost,
+            cycle_phase,
+            undamped_substeps,
+            grid_nodes,
+            soft_h,
+            ..
         } = self.control;
         let is_new = self.control.margin == 0.0;
         let mut control = Control {
@@ -131,6 +144,7 @@ impl Machine {
             thrift: if is_new { 1.0 } else { self.control.thrift },
             rate: solving.momentum.rate,
             h: solving.momentum.h.expect("the first forces are found before an upload"),
+            soft_h,
             need,
             spring_rate: solving.momentum.spring_rate,
             spring_idle_seconds,
@@ -161,7 +175,9 @@ impl Machine {
         params.grid_heads = params.grid_keys + nodes;
         params.parents = params.grid_heads + nodes;
         params.island_sums = params.parents + balls as u32;
-        let words = heap_byte(params.island_sums + 6 * balls as u32) / 4;
+        params.claims = params.island_sums + 6 * balls as u32;
+        params.tile_rows = params.claims + balls as u32;
+        let words = heap_byte(params.tile_rows + tiling::row_words(balls as u32, self.buffers.dimensions)) / 4;
         self.buffers.reserve(Slot::Grid, nodes as usize, nodes as usize)?;
         self.buffers.reserve(Slot::Control, words, words)?;
         self.buffers.reserve(Slot::Buckets, buckets, buckets)?;
@@ -185,6 +201,8 @@ impl Machine {
         self.buffers.write(Slot::Facts, first * size_of::<Fact>(), facts);
         self.loaded.traits |= facts.iter().fold(0, |traits, fact| traits | traits_of_ball(fact));
         (self.params.balls, self.params.is_edited) = ((first + shown.len()) as u32, 1);
+        self.params.patches = tiling::patches(self.params.balls, self.buffers.dimensions);
+        self.params.sort_bits = tiling::sort_bits(self.params.balls);
     }
 
     /// Adds the balls that emitters have made, and takes out those that sinks have taken. Returns false if that takes
@@ -219,9 +237,13 @@ impl Machine {
     }
 }
 
+fn is_attached(fact: &Fact) -> bool {
+    fact.body != NONE || fact.first_joint < fact.end_joint
+}
+
 fn traits_of_ball(fact: &Fact) -> u32 {
     let groups = Groups { member_of: fact.member_of, collides_with: fact.collides_with };
-    let is_picky = groups != Groups::default() || fact.body != NONE || fact.first_joint < fact.end_joint;
+    let is_picky = groups != Groups::default() || is_attached(fact);
     layout::bits([(is_picky, layout::FILTERS)])
 }
 
@@ -230,6 +252,7 @@ fn traits_of(world: View, solving: &Solving) -> u32 {
     let changes = |spring: &Spring| spring.muscle.is_some() || spring.break_strain.or(spring.yield_strain).is_some();
     layout::bits([
         (!solving.faces.is_empty(), layout::FACES),
+        (world.periodic().is_some(), layout::PERIODIC),
         (world.attractors().count() + world.forces().count() > 0 || world.grip().is_some(), layout::FIELDS),
         (obstacles.clone().flat_map(|at| world.pieces(at)).any(|piece| piece.kind != PieceKind::Plane), layout::SHAPES),
         (obstacles.clone().any(|place| world.obstacle(place).is_displaced), layout::MOTION),
@@ -243,11 +266,11 @@ fn first_params(world: View, solving: &Solving) -> Params {
     let Settings { overlap, substeps, max_substeps, .. } = world.settings();
     let mut params = Params {
         gravity: world.gravity(),
+        breeze: world.wind().map(|part| part * world.air_drag()),
         overlap,
         ringing_rate: solving.ringing_rate,
         most_substeps: substeps.unwrap_or(max_substeps),
         has_fixed_substeps: substeps.is_some().into(),
-        has_forces: world.forces().next().is_some().into(),
         face_count: solving.faces.len() as u32,
         balloon_count: solving.balloons.len() as u32,
         grabbed: NONE,

@@ -4,17 +4,41 @@ const D = 2u;
 alias Vector = vec2f;
 alias Spin = f32;
 
+const TILE = DISCS_IN_A_TILE;
+
+// Memory moves 32 bytes at a time. The first 32 of a ball are all that a substep changes, and those of a course all
+// that it reads. state.wgsl explains the fields.
 struct Ball {
     velocity: Vector,
     rim: Spin,
-    inverse_mass: f32,
+    confinement: f32,
     shift: Vector,
+    relief: Vector,
     anchor: Vector,
+    inverse_mass: f32,
     inverse_inertia: f32,
     radius: f32,
-    relief: Vector,
-    confinement: f32,
     field_strength: f32,
+    material: u32,
+    drag: f32,
+}
+
+struct Course {
+    @align(32) origin: Vector,
+    travel: Vector,
+    margin: f32,
+    role: u32,
+    radius: f32,
+    place: u32,
+    before: Vector,
+    before_rim: Spin,
+    peak_stress: f32,
+    first_link: u32,
+    first_wall: u32,
+    end_wall: u32,
+    impact_time: u32,
+    contact: u32,
+    history: ImpactHistory,
 }
 
 fn to_space(vector: Vector) -> vec3f { return vec3f(vector, 0.0); }

@@ -1,5 +1,5 @@
-// Gives the contacts colours so that those of one colour share no free ball, and sorts them by colour. It takes one
-// pass without locks: a contact claims a colour at each of its balls, and tries another if one has it already.
+// Gives the contacts colours so that those of one colour share no free ball, and sorts them by tile and colour. It
+// takes one pass without locks: a contact claims a colour at each of its balls, and tries another if one has it.
 
 // The colours that a ball keeps as the bits of one word.
 const MASKED = 32u;
@@ -92,16 +92,12 @@ var<workgroup> tallies: array<atomic<u32>, 2u * MASKED>;
 
 // Counting within the group first keeps contacts that are near each other together, and the shared counts cool.
 @compute @workgroup_size(GROUP)
-fn color_contacts(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn color_contacts(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     if lane == 0u {
         broadcast = select(0u, atomicLoad(&control.found), is_searching());
     }
     let count = workgroupUniformLoad(&broadcast);
-    for (var first = group.x * GROUP; first < count; first += groups.x * GROUP) {
+    for (var first = group.x * GROUP; first < count; first += launch.groups * GROUP) {
         let place = first + lane;
         var tally = NONE;
         var rank = 0u;
@@ -113,7 +109,14 @@ fn color_contacts(
             let kind = kind_of(found[place]);
             let color = claim_color(found[place]);
             found[place].color = color;
-            if color < MASKED {
+            var tile = NONE;
+            if kind == PAIRS && color < MASKED {
+                tile = row_of_pair(found[place].ball, found[place].other);
+            }
+            found[place].tile = tile;
+            if tile != NONE {
+                found[place].rank = atomicAdd(&control.heap[in_row(tile, color)], 1u);
+            } else if color < MASKED {
                 tally = kind * MASKED + color;
                 rank = atomicAdd(&tallies[tally], 1u);
             } else {
@@ -135,9 +138,9 @@ fn color_contacts(
     }
 }
 
-// Sets where each colour begins, and lets the step go on unless the host must do something first.
-@compute @workgroup_size(1)
+// Sets where each colour of the strays and skins begins, and lets the step go on unless the host must act first.
 fn arrange_colors() {
+    control.is_filling = 0u;
     if control.phase != SEARCH {
         return;
     }
@@ -148,7 +151,7 @@ fn arrange_colors() {
     control.phase = control.resume;
     for (var kind = 0u; kind < 2u; kind++) {
         let colors = atomicLoad(&control.found_colors[kind]);
-        var start = 0u;
+        var start = select(0u, atomicLoad(&control.tiled), kind == PAIRS);
         var tail = 0u;
         control.wide[kind] = 0u;
         control.widest[kind] = 0u;
@@ -171,6 +174,10 @@ fn arrange_colors() {
             control.phase = NARROW;
         }
     }
+    if control.colors[PAIRS] > 0u && params.has_strays == 0u && control.phase != TANGLED {
+        control.phase = NARROW;
+    }
+    atomicStore(&control.outer_balls, 0u);
     control.walls = atomicExchange(&control.found_walls, 0u);
     control.is_filling = 1u;
     if atomicExchange(&control.found, 0u) < params.found_room / 2u {

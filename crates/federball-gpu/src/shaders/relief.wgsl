@@ -21,20 +21,19 @@ fn is_squeezed(ball: Ball) -> bool {
     return ball.confinement > HELD;
 }
 
-fn relieve_end(index: u32, change: Vector, confinement: f32) {
-    if is_free(index) && (any(change != Vector(0.0)) || confinement > balls[index].confinement) {
-        balls[index].relief += change;
-        balls[index].confinement = max(balls[index].confinement, confinement);
-    }
-}
-
 // Parts two balls by `change`, and confines them by what links them. All masses count as equal.
-fn relieve_ends(ends: vec2u, change: Vector, confinement: f32) {
-    let are_free = is_free(ends.x) && is_free(ends.y);
+fn relieved(before: Ends, change: Vector, confinement: f32) -> Ends {
+    var ends = before;
+    let are_free = min(ends.a.inverse_mass, ends.b.inverse_mass) > 0.0;
     let share = change * select(1.0, 0.5, are_free);
     let felt = select(FREE, confinement, are_free || confinement == SQUEEZED);
-    relieve_end(ends.x, -share, felt);
-    relieve_end(ends.y, share, felt);
+    ends.has_changed = ends.has_changed
+        || any(change != Vector(0.0)) || felt > min(ends.a.confinement, ends.b.confinement);
+    ends.a.relief -= share;
+    ends.b.relief += share;
+    ends.a.confinement = max(ends.a.confinement, felt);
+    ends.b.confinement = max(ends.b.confinement, felt);
+    return ends;
 }
 
 // Moves a ball by its relief. One that no other holds keeps nothing of it, or it would glide on.

@@ -4,17 +4,40 @@ const D = 3u;
 alias Vector = vec3f;
 alias Spin = vec3f;
 
+const TILE = SPHERES_IN_A_TILE;
+
+// As in flat.wgsl, but a substep changes 64 bytes of a ball.
 struct Ball {
-    velocity: Vector,
-    inverse_mass: f32,
+    @align(32) velocity: Vector,
+    confinement: f32,
     rim: Spin,
-    inverse_inertia: f32,
+    inverse_mass: f32,
     shift: Vector,
+    inverse_inertia: f32,
+    relief: Vector,
     radius: f32,
     anchor: Vector,
     field_strength: f32,
-    relief: Vector,
-    confinement: f32,
+    material: u32,
+    drag: f32,
+}
+
+struct Course {
+    origin: Vector,
+    margin: f32,
+    travel: Vector,
+    role: u32,
+    radius: f32,
+    place: u32,
+    impact_time: u32,
+    contact: u32,
+    before: Vector,
+    peak_stress: f32,
+    before_rim: Spin,
+    first_link: u32,
+    first_wall: u32,
+    end_wall: u32,
+    history: ImpactHistory,
 }
 
 fn to_space(vector: Vector) -> vec3f { return vector; }

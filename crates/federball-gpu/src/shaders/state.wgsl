@@ -1,41 +1,39 @@
 // What only the device reads and writes. What the host does too is declared in layout.rs, and the buffers in
-// buffers.rs. A ball is at `anchor + shift`, and its `rim` is its angular velocity times its radius.
+// buffers.rs. `Ball` and `Course` are in flat.wgsl and solid.wgsl, since the best order of their fields differs.
+//
+// A ball is at `anchor + shift`, and its `rim` is its angular velocity times its radius. Its `index` is where it lies
+// after sorting, and its `place` where the world has it. Facts, forces, the cache and the results go by place.
+//
+// Of a course:
+// - origin, travel, margin: the lists hold while the centre stays that near the line from `origin` along `travel`.
+// - before, before_rim: the motion before the step's last solve.
+// - peak_stress: the stress that its island has had of late.
+// - impact_time, contact: one more than the bits of the time of its next impact, or 0, and where that is.
 //
 // On DirectX 12 an `atomicLoad` is a write, so what every thread reads must not be atomic. Its compiler also refuses
 // a store to a vector's part by a variable index, and `Vector()` beside `vec3f()`. kernels/tests.rs checks all three.
 
-struct Course {
-    // The velocity without the impulses of contacts and springs. The difference is the next substep's warm start.
-    base: Vector,
-    drag: f32,
-    base_rim: Spin,
-    // The lists hold while the centre stays within `margin` of the line from `origin` to `origin + travel`.
-    margin: f32,
-    origin: Vector,
-    travel: Vector,
-    first_wall: u32,
-    end_wall: u32,
-    // Before the step's last solve.
-    before: Vector,
-    before_rim: Spin,
-    // The stress that its island has had of late.
-    peak_stress: f32,
+// A course's `role`. A ball is `INNER` if all its contacts lie within its tile, so that nothing after that changes it.
+const FIXED = 0u;
+const INNER = 1u;
+const OUTER = 2u;
+
+// A ball's motion without the impulses of contacts and springs. The difference is the next substep's warm start.
+struct Base {
+    velocity: Vector,
+    rim: Spin,
 }
 
+// What a search notes of a ball.
 struct Mark {
     // For pairs and for skin contacts: how many the ball has, their first 32 colours, and the next one beyond.
     degrees: array<atomic<u32>, 2>,
     colors: array<atomic<u32>, 2>,
     tickets: array<atomic<u32>, 2>,
-    // The head of its chain of links, while that is made and afterwards.
+    // The head of its chain of links, while that is made.
     newest_link: atomic<u32>,
-    first_link: u32,
+    // The head of the chain of cached contacts, for the ball that has this place.
     first_cached: atomic<u32>,
-    claims: atomic<u32>,
-    // One more than the bits of the time of its next impact, or 0.
-    impact_time: u32,
-    contact: u32,
-    history: ImpactHistory,
 }
 
 // A ball's impacts in the substep that has this stamp.
@@ -49,17 +47,26 @@ struct ImpactHistory {
     spent: u32,
 }
 
-// Two balls that may touch. The links of a ball form a chain.
+// Two balls that may touch, of which `a` has the lower place. The links of a ball form a chain.
 struct Link {
     a: u32,
     b: u32,
     next_of_a: u32,
     next_of_b: u32,
-    restitution: f32,
-    friction: f32,
-    rolling_friction: f32,
-    // Whether the coarse damping acts on it.
-    is_steady: u32,
+}
+
+// A pair's `ContactImpulse`, with its state in the last bits of the normal impulse, which no law needs so exactly.
+struct PackedImpulse {
+    linear: Vector,
+    normal_and_state: u32,
+    angular: Spin,
+}
+
+// The balls of a pair or a spring, while it is solved.
+struct Ends {
+    a: Ball,
+    b: Ball,
+    has_changed: bool,
 }
 
 struct Wall {
@@ -104,6 +111,8 @@ struct Found {
     ball: u32,
     other: u32,
     color: u32,
+    // The row of its tile or patch, or `NONE`.
+    tile: u32,
     rank: u32,
 }
 
@@ -151,28 +160,46 @@ fn way_to(ball: Ball, point: vec3f) -> Vector {
     return from_space(offset(to_space(ball.anchor), point)) - ball.shift;
 }
 
-fn between(a: Ball, b: Ball) -> Vector {
+fn direct_way(a: Ball, b: Ball) -> Vector {
     return way_to(a, to_space(b.anchor)) + b.shift;
+}
+
+// To the nearest copy of `b`.
+fn between(a: Ball, b: Ball) -> Vector {
+    return between_at(a, b, control.now);
 }
 
 fn is_free(index: u32) -> bool {
     return balls[index].inverse_mass > 0.0;
 }
 
-// Applies an impulse and an angular impulse, both given per `mass`. Pinned balls take no colours, so nothing may be
-// written to them.
-fn receive(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
+// A ball after an impulse and an angular impulse, both given per `mass`.
+fn pushed(before: Ball, impulse: Vector, twist: Spin, mass: f32) -> Ball {
+    var ball = before;
+    ball.velocity += impulse * (mass * ball.inverse_mass);
+    ball.rim += twist * (mass * ball.inverse_inertia);
+    return ball;
+}
+
+// Stores what a solve changes. Pinned balls take no colours, so nothing may be written to them.
+fn keep_motion(index: u32, ball: Ball) {
     if ball.inverse_mass > 0.0 {
-        balls[index].velocity = ball.velocity + impulse * (mass * ball.inverse_mass);
-        balls[index].rim = ball.rim + twist * (mass * ball.inverse_inertia);
+        balls[index].velocity = ball.velocity;
+        balls[index].rim = ball.rim;
+        balls[index].confinement = ball.confinement;
+        balls[index].relief = ball.relief;
     }
 }
 
-// The same for `base`, in whose place the warm start is summed.
+fn receive(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
+    keep_motion(index, pushed(ball, impulse, twist, mass));
+}
+
+// As `receive`, for the base, in whose place the warm start is summed.
 fn warm(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
     if ball.inverse_mass > 0.0 {
-        courses[index].base += impulse * (mass * ball.inverse_mass);
-        courses[index].base_rim += twist * (mass * ball.inverse_inertia);
+        bases[index].velocity += impulse * (mass * ball.inverse_mass);
+        bases[index].rim += twist * (mass * ball.inverse_inertia);
     }
 }
 
@@ -180,16 +207,20 @@ fn warm(index: u32, ball: Ball, impulse: Vector, twist: Spin, mass: f32) {
 fn jolt(index: u32, change: Vector) {
     if is_free(index) {
         balls[index].velocity += change;
-        courses[index].base += change;
+        bases[index].velocity += change;
     }
 }
 
-fn surface_of(index: u32) -> Surface {
-    return surface_at(facts[index].material);
+fn surface_between(a: Ball, b: Ball) -> Surface {
+    return mixed(surface_at(a.material), surface_at(b.material));
+}
+
+fn place_of(index: u32) -> u32 {
+    return courses[index].place;
 }
 
 fn first_link(index: u32) -> u32 {
-    return marks[index].first_link;
+    return courses[index].first_link;
 }
 
 fn next_link(index: u32, slot: u32) -> u32 {

@@ -3,28 +3,34 @@
 
 // A step starts from what the last one left for the host, so a failed step changes nothing there.
 fn load_ball(index: u32) {
+    let place = select(index, place_of(index), index < control.sorted_balls);
+    let inverse_mass = facts[place].inverse_mass;
     var ball = Ball();
-    let inverse_mass = facts[index].inverse_mass;
-    ball.anchor = from_space(shown[index].position);
-    ball.shift = from_space(details[index].residual);
+    ball.anchor = from_space(shown[place].position);
+    ball.shift = from_space(details[place].residual);
+    ball.material = facts[place].material;
+    ball.drag = facts[place].drag;
     if inverse_mass != GONE {
-        ball.radius = shown[index].radius;
-        ball.velocity = from_space(shown[index].velocity);
-        ball.rim = from_axial(details[index].spin) * ball.radius;
+        ball.radius = shown[place].radius;
+        ball.velocity = from_space(shown[place].velocity);
+        ball.rim = from_axial(details[place].spin) * ball.radius;
         ball.inverse_mass = inverse_mass;
-        if ball.radius > 0.0 && facts[index].body == NONE {
+        if ball.radius > 0.0 && facts[place].body == NONE {
             ball.inverse_inertia = inverse_mass * select(2.5, 2.0, D == 2u);
         }
     }
     if inverse_mass > 0.0 {
-        ball.relief = from_space(details[index].relief);
-        ball.confinement = details[index].confinement;
+        ball.relief = from_space(details[place].relief);
+        ball.confinement = details[place].confinement;
     }
     ball.field_strength = field_strength_at(ball);
     balls[index] = ball;
-    courses[index].peak_stress = details[index].peak_stress;
+    if index >= control.sorted_balls {
+        courses[index].place = place;
+    }
+    courses[index].peak_stress = details[place].peak_stress;
     clear_warm_start(index);
-    courses[index].drag = facts[index].drag;
+    note_field(index, ball);
     if index == 0u {
         control.phase = OPEN;
         control.substep = 0u;
@@ -40,8 +46,7 @@ fn load_ball(index: u32) {
 }
 
 fn clear_warm_start(index: u32) {
-    courses[index].base = Vector(0.0);
-    courses[index].base_rim = Spin(0.0);
+    bases[index] = Base(Vector(0.0), Spin(0.0));
 }
 
 // Completes the warm start, and applies half a substep's impulses if the step has just opened.
@@ -49,22 +54,21 @@ fn end_warm_start(index: u32) {
     let ball = balls[index];
     if ball.inverse_mass > 0.0 {
         warm_walls(index, ball);
-        set_out(index, ball, courses[index].base, courses[index].base_rim, select(0.0, 0.5, control.phase == WARM));
+        set_out(index, ball, bases[index].velocity, bases[index].rim, select(0.0, 0.5, control.phase == WARM));
     }
 }
 
 // Gives a ball its warm start, and applies a `share` of a substep of that and of the fields.
 fn set_out(index: u32, ball: Ball, warm_start: Vector, warm_rim: Spin, share: f32) {
-    let fields = from_space(params.gravity) * control.h + field_change(index, ball);
+    let fields = uniform_field() * control.h + field_change(index, ball);
     let velocity = ball.velocity + (warm_start + fields) * share;
     let rim = ball.rim + warm_rim * share;
     balls[index].velocity = velocity;
     balls[index].rim = rim;
-    courses[index].base = velocity - warm_start;
-    courses[index].base_rim = rim - warm_rim;
+    bases[index].velocity = velocity - warm_start;
+    bases[index].rim = rim - warm_rim;
 }
 
-@compute @workgroup_size(1)
 fn begin_solving() {
     if control.phase == WARM {
         control.phase = REPEAT;
@@ -73,6 +77,10 @@ fn begin_solving() {
 
 fn is_warming() -> bool {
     return control.phase == SUBSTEP || control.phase == WARM;
+}
+
+fn is_integrating() -> bool {
+    return control.phase == SUBSTEP || control.phase == RESIZE;
 }
 
 fn are_forces_due() -> bool {
@@ -91,8 +99,8 @@ fn forces_seconds() -> f32 {
 
 // Takes a ball's velocity and warm start to a substep of another length. Its contacts follow in the next solve.
 fn resize(index: u32, ball: Ball) {
-    let warm_start = (ball.velocity - courses[index].base) * stretch();
-    let warm_rim = (ball.rim - courses[index].base_rim) * stretch();
+    let warm_start = (ball.velocity - bases[index].velocity) * stretch();
+    let warm_rim = (ball.rim - bases[index].rim) * stretch();
     set_out(index, ball, warm_start, warm_rim, forces_share());
 }
 
@@ -106,20 +114,20 @@ fn integrate(index: u32) {
         resize(index, ball);
         return;
     }
-    let warm_start = ball.velocity - courses[index].base;
-    let warm_rim = ball.rim - courses[index].base_rim;
-    let gliding = glide(courses[index].drag);
+    let warm_start = ball.velocity - bases[index].velocity;
+    let warm_rim = ball.rim - bases[index].rim;
+    let gliding = glide(ball.drag);
     ball.shift += ball.velocity * gliding.x;
     ball.velocity *= gliding.y;
     if is_last_substep() {
         courses[index].before = ball.velocity;
         courses[index].before_rim = ball.rim;
     }
-    let fallen = ball.velocity + from_space(params.gravity) * control.h;
+    let fallen = ball.velocity + uniform_field() * control.h;
     ball.velocity = fallen + warm_start;
     let base = fallen + field_change(index, ball);
-    courses[index].base = base;
-    courses[index].base_rim = ball.rim;
+    bases[index].velocity = base;
+    bases[index].rim = ball.rim;
     balls[index].shift = ball.shift;
     balls[index].velocity = base + warm_start;
     balls[index].rim = ball.rim + warm_rim;
@@ -136,24 +144,15 @@ fn watch_ball(index: u32) {
     let ball = balls[index];
     let motion = to_space(ball.velocity) + to_axial(ball.rim);
     if !are_within_limits(to_space(ball.anchor + ball.shift)) || !are_within_limits(motion) {
-        atomicMin(&control.lost, index);
+        atomicMin(&control.lost, place_of(index));
     } else if !is_last_substep() && exceeds_margin(index, ball) {
         control.is_overrun_by_solve = 1u;
     }
 }
 
-@compute @workgroup_size(GROUP)
-fn advance(@builtin(local_invocation_index) lane: u32) {
-    if lane == 0u {
-        observe_solve();
-    }
-    if has(BOUNCES) {
-        storageBarrier();
-        if agreed(u32(are_impacts_due()), lane) != 0u {
-            finish_rounds(lane);
-        }
-    }
-    if lane != 0u || !(is_solving() || control.phase == IMPACTS) {
+fn advance() {
+    observe_solve();
+    if !(is_solving() || control.phase == IMPACTS) {
         return;
     }
     control.is_strained = 0u;
@@ -200,38 +199,43 @@ fn flushed(parts: vec3f) -> vec3f {
 // The reported velocity is the mean of those before and after the last solve.
 fn finish_ball(index: u32) {
     let ball = balls[index];
-    shown[index].radius = ball.radius;
+    let place = place_of(index);
     if ball.inverse_mass == 0.0 {
+        shown[place].radius = ball.radius;
         return;
     }
-    var normal_impulse = shown[index].pressure;
+    var normal_impulse = 0.0;
+    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
+        normal_impulse += walls[slot].impulse.normal / ball.inverse_mass;
+    }
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
-        let mass = 1.0 / (ball.inverse_mass + balls[partner(index, slot)].inverse_mass);
-        normal_impulse += impulses[slot].normal * mass;
+        let other = balls[partner(index, slot)];
+        normal_impulse += pair_impulse(slot).normal / (ball.inverse_mass + other.inverse_mass);
+        let overlap = ball.radius + other.radius - length(between(ball, other));
+        note_worst(WORST_OVERLAP, overlap / min(ball.radius, other.radius));
     }
     let per_radius = select(0.0, 1.0 / ball.radius, ball.radius > 0.0);
     let per_surface = per_radius / TAU * select(0.5 * per_radius, 1.0, D == 2u);
-    let position = rounded(to_space(ball.anchor + ball.shift));
-    let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity)));
-    shown[index] = Shown(position, ball.radius, velocity, normal_impulse / control.h * per_surface);
-    details[index].residual = flushed(-to_space(way_to(ball, position)));
-    details[index].relief = to_space(ball.relief);
-    details[index].confinement = ball.confinement;
-    details[index].peak_stress = courses[index].peak_stress;
-    details[index].spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
+    let image = image_inside(ball.anchor + ball.shift, params.seconds);
+    let position = rounded(to_space(ball.anchor + ball.shift + image.shift));
+    let velocity = flushed(to_space(0.5 * (courses[index].before + ball.velocity) + image.velocity));
+    let spin = flushed(to_axial(0.5 * (courses[index].before_rim + ball.rim))) * per_radius;
+    let residual = flushed(to_space(image.shift - way_to(ball, position)));
+    shown[place] = Shown(position, ball.radius, velocity, normal_impulse / control.h * per_surface);
+    details[place] = Detail(spin, courses[index].peak_stress, residual, 0u, to_space(ball.relief), ball.confinement);
 }
 
 // Tells the host of a ball whose path through the step meets the box of a sink or of an emitter's mouth.
-fn sight_ball(index: u32) {
-    let ball = shown[index];
+fn sight_ball(place: u32) {
+    let ball = shown[place];
     let back = ball.position - ball.velocity * params.seconds;
     let low = min(ball.position, back) - ball.radius;
     let high = max(ball.position, back) + ball.radius;
     var node = params.zones;
-    if facts[index].inverse_mass != GONE && next_item(&node, params.zones_end, low, high) != NONE {
-        let place = atomicAdd(&control.sighted, 1u);
-        if place < params.sighting_room {
-            sightings[place] = Sighting(ball.position, index, ball.velocity, 0u);
+    if facts[place].inverse_mass != GONE && next_item(&node, params.zones_end, low, high) != NONE {
+        let number = atomicAdd(&control.sighted, 1u);
+        if number < params.sighting_room {
+            sightings[number] = Sighting(ball.position, place, ball.velocity, 0u);
         }
     }
 }

@@ -19,18 +19,24 @@ fn rate_for_acceleration(acceleration: f32, radius: f32) -> f32 {
     return select(0.0, sqrt(acceleration / radius / (FALL_IN_A_SUBSTEP * params.overlap)), radius > 0.0);
 }
 
-// Notes the rates that the fields, an applied force and the grab ask for.
+// Attractors' fields change as a ball moves.
 fn measure_field(index: u32) {
-    let ball = balls[index];
+    var ball = balls[index];
+    ball.field_strength = field_strength_at(ball);
+    balls[index].field_strength = ball.field_strength;
+    note_field(index, ball);
+}
+
+// Notes the rates that the fields, a periodic box, an applied force and the grab ask for.
+fn note_field(index: u32, ball: Ball) {
     if ball.inverse_mass == 0.0 {
         return;
     }
-    let strength = field_strength_at(ball);
-    balls[index].field_strength = strength;
-    note_worst(WORST_FIELD, max(rate_for_acceleration(strength, ball.radius), orbital_rate(ball) / ORBIT_PHASE));
-    let force = length(facts[index].force) * f32(params.has_forces);
+    note_worst(WORST_FIELD, max(rate_for_acceleration(ball.field_strength, ball.radius), crossing_rate(ball)));
+    note_worst(WORST_FIELD, orbital_rate(ball) / ORBIT_PHASE);
+    let force = length(applied_force(index));
     var pushing = rate_for_acceleration(force * ball.inverse_mass, ball.radius);
-    if index == params.grabbed {
+    if is_grabbed(index) {
         let away = length(way_to(ball, params.grab_target));
         let pull = min(GRAB_FREQUENCY * GRAB_FREQUENCY * away, params.grab_strongest);
         pushing = max(pushing, max(rate_for_acceleration(pull, ball.radius), GRAB_FREQUENCY / SMOOTH_PHASE));
@@ -58,12 +64,20 @@ fn schedule_substeps(count: u32) {
     let h = (params.seconds - control.now) / f32(count);
     control.stretch = h / control.h;
     control.h = h;
+    control.firmness = 1.0;
     control.schedule_start = control.now;
     control.schedule_first = control.substep;
     control.substeps = control.substep + count;
 }
 
-@compute @workgroup_size(1)
+// A sudden short step must not stiffen the closed contacts all at once: that would turn the least residue of a velocity
+// into a large force. They stay as soft as in a substep of `soft_h`, which shrinks from step to step.
+fn choose_firmness(last_h: f32) {
+    let soft_h = min(max(last_h, control.soft_h), 1.0 / control.rate) / LARGEST_STRETCH;
+    control.soft_h = select(0.0, soft_h, soft_h > control.h);
+    control.firmness = select(1.0, (control.h / soft_h) * (control.h / soft_h), soft_h > control.h);
+}
+
 fn choose_substeps() {
     if control.phase != OPEN {
         return;
@@ -71,9 +85,12 @@ fn choose_substeps() {
     control.least_rate = max(params.ringing_rate, take_worst(WORST_FIELD));
     control.spring_demand = take_worst(WORST_SPRING);
     follow_springs();
-    raise_rate(max(max(control.least_rate, control.spring_rate), 1.0 / (LARGEST_STRETCH * control.h)));
+    let last_h = control.h;
+    let longest = LARGEST_STRETCH * max(last_h, select(0.0, control.soft_h, control.spring_rate == 0.0));
+    raise_rate(max(max(control.least_rate, control.spring_rate), 1.0 / longest));
     let count = min(substeps_for(control.rate, params.seconds), params.most_substeps);
     schedule_substeps(select(count, params.most_substeps, params.has_fixed_substeps != 0u));
+    choose_firmness(last_h);
     control.phase = WARM;
     control.is_capped = 0u;
     atomicStore(&control.worst[WORST_OVERLAP], 0u);
@@ -104,6 +121,7 @@ fn observe_solve() {
     let is_stuck = is_beyond_target && (is_limited(need) || control.boost == LARGEST_BOOST);
     control.is_capped |= u32(is_stuck || is_limited(max(bearing, control.spring_demand)));
     control.revised_count = revised_count();
+    control.is_overrun_by_solve |= u32(is_sheared_too_far());
 }
 
 @compute @workgroup_size(1)

@@ -66,6 +66,12 @@ fn no_terms() -> Terms {
     return Terms(vec3f(), NONE, vec3f());
 }
 
+fn add_alone(terms: Terms) {
+    for (var part = 0u; part < 6u && terms.place != NONE; part++) {
+        add_to_heap(terms.place + part, select(terms.first, terms.second, part >= 3u)[part % 3u]);
+    }
+}
+
 var<workgroup> group_terms: array<Terms, GROUP>;
 
 // All lanes must call it. The first with terms for a place adds up the group's, so lanes never meet in the heap.
@@ -80,8 +86,6 @@ fn add_terms(terms: Terms, lane: u32) {
             sum.place = select(sum.place, NONE, other < lane);
         }
     }
-    for (var part = 0u; part < 6u && sum.place != NONE; part++) {
-        add_to_heap(sum.place + part, select(sum.first, sum.second, part >= 3u)[part % 3u]);
-    }
+    add_alone(sum);
     workgroupBarrier();
 }

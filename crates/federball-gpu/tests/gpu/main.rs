@@ -2,8 +2,10 @@
 
 mod edits;
 mod failures;
+mod grains;
 mod impacts;
 mod piles;
 mod soft;
 mod support;
+mod tiles;
 mod twins;

@@ -89,11 +89,12 @@ pub struct Grip {
 }
 
 /// A periodic box at the world's time.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct BoxPart {
     pub center: [f32; 3],
     /// Zero along an axis on which it does not repeat.
     pub periods: [f32; 3],
+    pub shortest_period: f32,
     /// How far along x the image above is, and how fast it moves.
     pub shear_offset: f32,
     pub shear_speed: f32,
@@ -166,6 +167,7 @@ impl<'a> View<'a> {
         Some(BoxPart {
             center: ((Vector(periodic.min) + Vector(periodic.max)) * 0.5).0,
             periods: [0, 1, 2].map(|axis| if periodic.axes[axis] { size[axis] } else { 0.0 }),
+            shortest_period: periodic.images().shortest_period(),
             shear_offset: periodic.shear_offset.rem_euclid(size[0].into()) as f32,
             shear_speed: periodic.images().speed,
         })

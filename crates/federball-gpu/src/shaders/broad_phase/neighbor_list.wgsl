@@ -45,6 +45,17 @@ fn margin_for(radius: f32, speed: f32, span: f32) -> f32 {
     return control.thrift * (control.margin * radius + min(0.5 * speed * span, liveliest * radius));
 }
 
+// For how long a sweep at this speed runs: beyond a substep, but else across only a little of a periodic box.
+fn span_at(speed: f32, wanted: f32) -> f32 {
+    let crossing = select(HUGE, 2.0 * PERIOD_TRAVEL * params.shortest_period / max(speed, 1e-20), has(PERIODIC));
+    return max(min(wanted, crossing), 1.5 * min(control.h, params.seconds));
+}
+
+// A search sees a sheared box's copies where they are halfway through its span, and allows for the rest of their way.
+fn is_sheared_too_far() -> bool {
+    return params.shear_speed != 0.0 && control.now + control.h > control.halfway + 0.501 * control.span;
+}
+
 fn sampled(number: u32) -> u32 {
     return select(scrambled(number) % params.balls, number, params.balls <= SAMPLES);
 }
@@ -52,9 +63,6 @@ fn sampled(number: u32) -> u32 {
 // Chooses from a sample of the balls for how long the sweeps run, and the size of the grid's cells.
 @compute @workgroup_size(GROUP)
 fn choose_sweeps(@builtin(local_invocation_index) lane: u32) {
-    if lane == 0u {
-        control.is_filling = 0u;
-    }
     if !is_group_searching(lane) {
         return;
     }
@@ -70,7 +78,8 @@ fn choose_sweeps(@builtin(local_invocation_index) lane: u32) {
         }
     }
     let pace = group_sum(paces, lane);
-    let span = max(control.thrift * min(MEAN_SWEEP * max(pace.y, 1.0) / max(pace.x, 1e-9), params.seconds), 1.5 * h);
+    let wanted = control.thrift * min(MEAN_SWEEP * max(pace.y, 1.0) / max(pace.x, 1e-9), params.seconds);
+    let span = span_at(2.0 * abs(params.shear_speed), wanted);
     var sizes = vec2f();
     for (var number = lane; number < count; number += GROUP) {
         let ball = balls[sampled(number)];
@@ -85,9 +94,12 @@ fn choose_sweeps(@builtin(local_invocation_index) lane: u32) {
     }
     if lane == 0u {
         control.span = span;
+        control.halfway = control.now + 0.5 * span;
         control.cell_size = 1.35 * exp2(size.x / max(size.y, 1.0));
         control.is_cached = 1u;
         atomicStore(&control.levels, 0u);
+        atomicStore(&control.tiled, 0u);
+        atomicStore(&control.within_tiles, 0u);
         atomicStore(&control.found_colors[0], 0u);
         atomicStore(&control.found_colors[1], 0u);
     }
@@ -108,7 +120,9 @@ fn sweep_ball(index: u32) {
     // The margin also covers the rounding of positions far from the origin.
     let rounding = 5e-7 * dot(abs(origin) + abs(ball.velocity) * control.span, Vector(1.0));
     courses[index].origin = origin;
-    courses[index].travel = ball.velocity * control.span;
+    courses[index].travel = ball.velocity * span_at(length(ball.velocity), control.span);
+    courses[index].radius = ball.radius;
+    courses[index].role = select(FIXED, INNER, ball.inverse_mass > 0.0);
     courses[index].margin = select(0.0, room, ball.inverse_mass > 0.0) + rounding;
     for (var kind = 0u; kind < 2u; kind++) {
         atomicStore(&marks[index].degrees[kind], 0u);
@@ -119,6 +133,9 @@ fn sweep_ball(index: u32) {
     atomicStore(&marks[index].first_cached, NONE);
     for (var bucket = index; bucket <= params.bucket_mask; bucket += params.balls) {
         atomicStore(&buckets[bucket], NONE);
+    }
+    for (var word = index; word < row_count() * TILE_ROW; word += params.balls) {
+        atomicStore(&control.heap[params.tile_rows + word], 0u);
     }
 }
 

@@ -23,7 +23,7 @@ fn visit_walls(index: u32, first: u32) -> u32 {
         let low = min(start, start + along) - radius;
         let high = max(start, start + along) + radius;
         var node = row_bits(at + 7u).z;
-        let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * balls[index].radius));
+        let end = select(node, row_bits(at + 7u).w, acts_on(obstacle, start, 0.25 * courses[index].radius));
         while node < end {
             let piece = next_item(&node, end, low, high);
             if piece != NONE && meets_sweep(piece, start, along, radius) {
@@ -54,7 +54,7 @@ fn meets_sweep(piece: u32, start: vec3f, along: vec3f, radius: f32) -> bool {
 
 fn find_walls(index: u32) {
     var first = NONE;
-    var count = u32(balls[index].radius > 0.0 && is_free(index));
+    var count = u32(courses[index].radius > 0.0 && can_move(index));
     for (var visit = 0u; visit < 2u && count > 0u; visit++) {
         count = visit_walls(index, first);
         if visit == 0u && count > 0u {

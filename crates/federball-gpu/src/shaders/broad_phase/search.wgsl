@@ -41,7 +41,7 @@ fn sweep_center(index: u32) -> Vector {
 }
 
 fn sweep_radius(index: u32) -> f32 {
-    return facts[index].radius + courses[index].margin;
+    return courses[index].radius + courses[index].margin;
 }
 
 fn bounding_radius(index: u32) -> f32 {
@@ -57,6 +57,20 @@ fn gather_levels(lane: u32) {
     }
 }
 
+// The copy of a node that lies in the periodic box. It is widened by what the copies that it stands for, or may meet,
+// slide in half a span. One that could meet two copies of another goes to the top level, where each is seen once.
+fn wrapped(outside: Node) -> Node {
+    var node = outside;
+    let image = image_inside(node.center, control.halfway);
+    node.center += image.shift;
+    let sliding = 0.5 * control.span * abs(params.shear_speed);
+    let to_side = 0.5 * params.periods.y - abs(node.center.y - params.box_center.y);
+    node.radius += 0.5 * control.span * abs(image.velocity.x);
+    node.radius += select(0.0, sliding, to_side < node.radius + sliding);
+    node.level = select(level_of(node.radius), TOP_LEVEL, 4.001 * node.radius > params.shortest_period);
+    return node;
+}
+
 // Items are the balls, and after them the faces.
 fn enter_grid(item: u32) {
     var node = Node();
@@ -69,12 +83,15 @@ fn enter_grid(item: u32) {
             let index = corners[corner];
             node.radius = max(node.radius, distance(sweep_center(index), node.center) + bounding_radius(index));
         }
-    } else if facts[item].inverse_mass != GONE && facts[item].radius > 0.0 {
+    } else if courses[item].radius > 0.0 {
         node.center = sweep_center(item);
         node.radius = bounding_radius(item);
     }
     if node.radius > 0.0 {
         node.level = level_of(node.radius);
+        if has(PERIODIC) {
+            node = wrapped(node);
+        }
         node.cell = cell_number(cell_at(node.center, node.level), node.level);
         node.next = atomicExchange(&buckets[bucket_of(node.cell)], item);
         atomicOr(&group_levels, 1u << node.level);
@@ -87,18 +104,21 @@ fn groups_meet(a: vec2u, b: vec2u) -> bool {
 }
 
 fn groups_of(index: u32) -> vec2u {
-    return vec2u(facts[index].member_of, facts[index].collides_with);
+    return vec2u(facts[place_of(index)].member_of, facts[place_of(index)].collides_with);
 }
 
 // Whether their groups meet, and neither a spring nor a soft body holds them together.
-fn may_collide(a: u32, b: u32) -> bool {
+// An attached ball's index is its place, so its joints name it by both.
+fn may_collide(first: u32, second: u32) -> bool {
     if !has(FILTERS) {
         return true;
     }
+    let a = place_of(first);
+    let b = place_of(second);
     let apart = facts[a].rest - facts[b].rest;
     let reach = max(facts[a].neighbor_distance, facts[b].neighbor_distance);
     let are_neighbors = facts[a].body == facts[b].body && dot(apart, apart) < reach * reach;
-    if !groups_meet(groups_of(a), groups_of(b)) || are_neighbors {
+    if !groups_meet(groups_of(first), groups_of(second)) || are_neighbors {
         return false;
     }
     let own = select(b, a, facts[a].end_joint - facts[a].first_joint <= facts[b].end_joint - facts[b].first_joint);
@@ -110,15 +130,22 @@ fn may_collide(a: u32, b: u32) -> bool {
     return true;
 }
 
-// As `is_free`, for the search, which has no binding left for the balls.
+// As `is_free`, for the search, which need not fetch the balls.
 fn can_move(index: u32) -> bool {
-    return facts[index].inverse_mass > 0.0;
+    return courses[index].role != FIXED;
 }
 
 fn may_pair(a: u32, b: u32) -> bool {
-    let reach = sweep_radius(a) + sweep_radius(b);
-    let apart = lines_apart_squared(courses[a].travel, courses[b].origin - courses[a].origin, courses[b].travel);
-    return apart < reach * reach && (can_move(a) || can_move(b)) && may_collide(a, b);
+    let image = nearest_image(sweep_center(b) - sweep_center(a), control.halfway);
+    let reach = sweep_radius(a) + sweep_radius(b) + 0.5 * control.span * abs(image.velocity.x);
+    let start = courses[b].origin - courses[a].origin + image.shift;
+    var may_meet = lines_apart_squared(courses[a].travel, start, courses[b].travel) < reach * reach;
+    if has(PERIODIC) {
+        // Sweeps this long may also meet at another copy.
+        let across = 2.0 * (bounding_radius(a) + bounding_radius(b)) + control.span * abs(params.shear_speed);
+        may_meet = may_meet || across > params.shortest_period;
+    }
+    return may_meet && (can_move(a) || can_move(b)) && may_collide(a, b);
 }
 
 // Only a ball that could slip between a face's corners needs a contact with the face.
@@ -132,7 +159,7 @@ fn may_touch_face(index: u32, corners: vec3u) -> bool {
     let longest = max(max(distance(seen[0], seen[1]), distance(seen[1], seen[2])), distance(seen[2], seen[0]));
     let thickest = max(max(bounding_radius(corners.x), bounding_radius(corners.y)), bounding_radius(corners.z));
     var may = all(corners != vec3u(index))
-        && facts[index].radius + facts[corners.x].radius <= longest
+        && courses[index].radius + courses[corners.x].radius <= longest
         && length(seen * nearest_on_face(seen)) < bounding_radius(index) + thickest;
     var moves = can_move(index);
     for (var corner = 0u; corner < D && may; corner++) {
@@ -144,10 +171,14 @@ fn may_touch_face(index: u32, corners: vec3u) -> bool {
 
 // Lists two items if they may touch. Returns false once the list is full.
 fn consider(low: u32, high: u32) -> bool {
-    var entry = Found(low, high, 0u, 0u);
+    var entry = Found(low, high, 0u, NONE, 0u);
     if !has(FACES) || high < params.balls {
         if !may_pair(low, high) {
             return true;
+        }
+        if place_of(high) < place_of(low) {
+            entry.ball = high;
+            entry.other = low;
         }
     } else if low < params.balls && may_touch_face(low, face_corners(high - params.balls)) {
         entry.other = FACE | (high - params.balls);
@@ -189,7 +220,8 @@ fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
                 let node = nodes[other];
                 let touching = own.radius + node.radius;
                 let is_mine = node.cell == cell && node.level == level && (level > own.level || other > item);
-                if is_mine && squared(node.center - own.center) < touching * touching {
+                let is_near = squared(node.center - own.center) < touching * touching;
+                if is_mine && (is_near || (has(PERIODIC) && level == TOP_LEVEL)) {
                     near[count] = other;
                     count++;
                     if count == NEAR {
@@ -203,31 +235,53 @@ fn look_around(item: u32, own: Node, progress: vec4u) -> vec4u {
     return vec4u(0u, 0u, NONE, count);
 }
 
-fn find_neighbors_of(item: u32, levels: u32) {
-    let own = nodes[item];
-    var progress = vec4u(select(0u, levels & (NONE << own.level), own.radius > 0.0), 0u, UNOPENED, 0u);
+// Returns false once the list is full. Balls heaped on one spot must not keep the device busy for ever.
+fn find_near(item: u32, own: Node, levels: u32) -> bool {
+    var progress = vec4u(levels, 0u, UNOPENED, 0u);
     while progress.x != 0u {
         progress = look_around(item, own, progress);
         for (var number = 0u; number < progress.w; number++) {
-            // Balls heaped on one spot must not keep the device busy for ever.
             if !consider(min(item, near[number]), max(item, near[number])) {
-                return;
+                return false;
             }
+        }
+    }
+    return true;
+}
+
+// An item looks around from where it is, and then from those of its copies that are near the periodic box.
+fn find_neighbors_of(item: u32, in_use: u32) {
+    let own = nodes[item];
+    let levels = select(0u, in_use & (NONE << own.level), own.radius > 0.0);
+    let finer = levels & ~(1u << TOP_LEVEL);
+    let copies = select(1u, select(27u, 9u, D == 2u), has(PERIODIC) && finer != 0u);
+    for (var number = 0u; number < copies; number++) {
+        var copy = own;
+        if number > 0u {
+            let steps = vec3f((vec3u(number, number / 3u, number / 9u) + 1u) % 3u) - 1.0;
+            var way = to_space(own.center) - params.box_center + steps.y * shear_at(control.halfway);
+            way.x -= periods_in(way).x * params.periods.x * abs(steps.y);
+            way += steps * params.periods;
+            let beyond = (abs(way) - 0.5 * params.periods) * abs(steps);
+            let reach = own.radius + 0.5 * size_at(firstLeadingBit(finer));
+            if any(beyond > vec3f(reach)) || any((params.periods == vec3f()) & (steps != vec3f())) {
+                continue;
+            }
+            copy.center = from_space(params.box_center + way);
+        }
+        if !find_near(item, copy, select(finer, levels, number == 0u)) {
+            return;
         }
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn find_neighbors(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn find_neighbors(@builtin(local_invocation_index) lane: u32, @builtin(global_invocation_id) thread: vec3u) {
     if lane == 0u {
         broadcast = select(0u, atomicLoad(&control.levels), is_searching());
     }
     let levels = workgroupUniformLoad(&broadcast);
-    for (var item = thread.x; item < params.balls + params.face_count && levels != 0u; item += groups.x * GROUP) {
+    for (var item = thread.x; item < params.balls + params.face_count && levels != 0u; item += launch.groups * GROUP) {
         find_neighbors_of(item, levels);
     }
 }

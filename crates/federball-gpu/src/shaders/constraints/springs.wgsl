@@ -77,7 +77,7 @@ fn warm_spring(slot: u32) {
         let elongation = extension.span - spring.length * extension.contraction;
         let bent = min(spring.stiffness * abs(elongation), 1.0 / (spring.crowding * control.h * control.h));
         let elastic = select(spring.stiffness, bent, is_kind(spring, QUADRATIC)) * elongation * control.h;
-        let next = next_spring_impulse(spring, extension, b.velocity - a.velocity, extension.along * elastic);
+        let next = next_spring_impulse(spring, extension, velocity_near(a, b) - a.velocity, extension.along * elastic);
         tension = dot(next, extension.along);
     }
     let impulse = select(from_space(spring.impulse), extension.along * tension, control.phase == WARM);
@@ -116,16 +116,18 @@ fn solve_spring(slot: u32) {
     let b = balls[spring.b];
     let extension = extension_of(spring, a, b);
     let last = from_space(spring.impulse) * stretch();
-    let impulse = next_spring_impulse(spring, extension, b.velocity - a.velocity, last);
+    let impulse = next_spring_impulse(spring, extension, velocity_near(a, b) - a.velocity, last);
     let tension = dot(impulse, extension.along) / control.h;
     springs[slot].impulse = to_space(impulse);
     springs[slot].tension = tension;
-    receive(spring.a, a, impulse - last, Spin(0.0), spring.mass);
-    receive(spring.b, b, last - impulse, Spin(0.0), spring.mass);
+    let change = impulse - last;
+    var ends = Ends(pushed(a, change, Spin(0.0), spring.mass), pushed(b, -change, Spin(0.0), spring.mass), true);
     let may_give = spring.break_strain + spring.yield_strain > 0.0 && !is_kind(spring, BROKEN);
     if is_relieving() && (is_kind(spring, RIGID) || may_give) && (tension > 0.0 || !is_kind(spring, PULL_ONLY)) {
-        relieve_ends(vec2u(spring.a, spring.b), extension.along * dot(a.relief - b.relief, extension.along), HELD);
+        ends = relieved(ends, extension.along * dot(a.relief - b.relief, extension.along), HELD);
     }
+    keep_motion(spring.a, ends.a);
+    keep_motion(spring.b, ends.b);
     let original = spring.original_length * extension.contraction;
     if is_kind(spring, BRACE) && abs(extension.span - original) > FOLDING_STRAIN * original {
         control.is_strained = 1u;
@@ -137,10 +139,11 @@ fn solve_spring(slot: u32) {
 
 // The stabilization term: each spring takes away a share of the elastic forces of the ball's other springs.
 fn stabilize(index: u32) {
+    let fact = facts[place_of(index)];
     var pulls = Vector(0.0);
     var shares = 0.0;
     var own_parts = Vector(0.0);
-    for (var joint = facts[index].first_joint; joint < facts[index].end_joint && is_free(index); joint++) {
+    for (var joint = fact.first_joint; joint < fact.end_joint && is_free(index); joint++) {
         let spring = springs[joint_of(joint).y];
         let extension = extension_of(spring, balls[index], balls[joint_of(joint).x]);
         let elongation = extension.span - spring.length * extension.contraction;

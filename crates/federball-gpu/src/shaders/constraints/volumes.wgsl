@@ -2,13 +2,9 @@
 
 // One group takes a balloon: it sums the volume, and then each thread pushes corners by the faces around them.
 @compute @workgroup_size(GROUP)
-fn inflate(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn inflate(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let count = agreed(select(0u, params.balloon_count, are_forces_due()), lane);
-    for (var balloon = group.x; balloon < count; balloon += groups.x) {
+    for (var balloon = group.x; balloon < count; balloon += launch.groups) {
         // The rows of its faces, and those of its corners.
         let rows = row_bits(params.balloons + 2u * balloon);
         let filling = row(params.balloons + 2u * balloon + 1u);

@@ -62,7 +62,7 @@ fn fill_skin(place: u32) {
     skin.ball = entry.ball;
     skin.face = entry.other - FACE;
     skin.corners = face_corners(skin.face);
-    skin.friction = mixed(surface_of(skin.ball), surface_of(skin.corners.x)).friction;
+    skin.friction = surface_between(balls[skin.ball], balls[skin.corners.x]).friction;
     let nearest = find_cached(skin.ball, skin.face, FACE_POINTS);
     skin.impulse = find_cached(skin.ball, skin.face, SKINS).impulse;
     skin.weights = to_space(nearest.impulse.linear);
@@ -71,7 +71,7 @@ fn fill_skin(place: u32) {
     skins[color_start(SKINS, entry.color) + entry.rank] = skin;
 }
 
-// Adds a `share` of a contact's impulse to its balls' `base`.
+// Adds a `share` of a contact's impulse to its balls' bases.
 fn add_skin_to_bases(slot: u32, share: f32) {
     let skin = skins[slot];
     warm(skin.ball, balls[skin.ball], -skin.impulse.linear, -skin.impulse.angular, share * skin.mass);

@@ -13,7 +13,7 @@ fn fill_wall(slot: u32) {
     let known = find_cached(index, walls[slot].piece, WALLS);
     walls[slot].impulse = known.impulse;
     walls[slot].rolling = known.rolling;
-    walls[slot].material = facts[index].material;
+    walls[slot].material = balls[index].material;
     walls[slot].total = Vector(0.0);
     locate_wall(slot, balls[index]);
 }
@@ -24,7 +24,7 @@ fn cache_wall(slot: u32) {
     }
 }
 
-// Adds a `share` of a contact's impulses to its ball's `base`.
+// Adds a `share` of a contact's impulses to its ball's base.
 fn add_wall_to_base(slot: u32, ball: Ball, share: f32) {
     let twist = -walls[slot].impulse.angular - walls[slot].rolling;
     warm(walls[slot].ball, ball, -walls[slot].impulse.linear, twist, share / ball.inverse_mass);
@@ -177,10 +177,9 @@ fn solve_wall(slot: u32, slots: vec2u, struck: Ball) -> Ball {
 }
 
 // Walls come last in a solve, so that nothing can push a ball through them.
-fn solve_walls(own: u32) {
-    let index = walls[own].ball;
+fn solve_walls(index: u32) {
     let slots = vec2u(courses[index].first_wall, courses[index].end_wall);
-    if own != slots.x {
+    if slots.x == slots.y {
         return;
     }
     var ball = balls[index];
@@ -210,20 +209,11 @@ fn solve_walls(own: u32) {
             ball.relief -= point.normal * change;
         }
     }
-    balls[index] = ball;
+    keep_motion(index, ball);
 }
 
 fn survey_wall(slot: u32) {
     let ball = balls[walls[slot].ball];
     locate_wall(slot, ball);
     note_worst(WORST_OVERLAP, 1.0 - walls[slot].touch.distance / ball.radius);
-}
-
-// Leaves the walls' part of a ball's pressure where `finish_ball` completes it.
-fn sum_walls(index: u32) {
-    var normal_impulse = 0.0;
-    for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
-        normal_impulse += walls[slot].impulse.normal / balls[index].inverse_mass;
-    }
-    shown[index].pressure = normal_impulse;
 }

@@ -13,17 +13,19 @@ fn take_load(slot: u32) -> Terms {
 
 // Runs before the list of wall contacts is replaced, and at the end of the step.
 @compute @workgroup_size(GROUP)
-fn sum_loads(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn settle_walls(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let count = agreed(select(0u, control.walls, is_caching() || control.phase == CLOSE), lane);
-    for (var first = group.x * GROUP; first < count; first += groups.x * GROUP) {
+    for (var first = group.x * GROUP; first < count; first += launch.groups * GROUP) {
         var terms = no_terms();
         if first + lane < count {
+            if is_caching() {
+                cache_wall(first + lane);
+            } else {
+                survey_wall(first + lane);
+            }
             terms = take_load(first + lane);
         }
         add_terms(terms, lane);
     }
+    gather_worst(lane);
 }

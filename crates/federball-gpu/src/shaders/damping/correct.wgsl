@@ -12,8 +12,10 @@ fn share_out(index: u32) {
     let released = waves[root].released;
     waves[index].extra = share_at(index);
     for (var slot = first_link(index); slot != NONE && released > 0.0; slot = next_link(index, slot)) {
-        if owns(index, slot) {
-            impulses[slot] = scaled(impulses[slot], 1.0 - released);
+        if owns(index, slot) && is_damped(slot) {
+            var impulse = scaled(pair_impulse(slot), 1.0 - released);
+            impulse.state |= steadiness_of(slot);
+            set_pair_impulse(slot, impulse);
         }
     }
 }
@@ -36,13 +38,13 @@ fn correct_ball(index: u32) {
     let released = waves[waves[index].root].released;
     var sum = Correction();
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
-        let impulse = impulses[slot];
-        if is_loaded(impulse) {
+        let impulse = pair_impulse(slot);
+        if is_damped(slot) {
             let other = partner(index, slot);
             let share = ball.inverse_mass / (ball.inverse_mass + balls[other].inverse_mass) / (1.0 - released);
             let linear = impulse.linear * select(share, -share, index == links[slot].a);
-            let extra = select(own, 0.5 * (own + waves[other].extra), is_free(other)) * f32(links[slot].is_steady);
-            sum = with_contact(sum, linear, -impulse.angular * share, extra);
+            let extra = select(own, 0.5 * (own + waves[other].extra), is_free(other));
+            sum = with_contact(sum, linear, -impulse.angular * share, select(0.0, extra, steadiness_of(slot) != 0u));
         }
     }
     for (var slot = courses[index].first_wall; slot < courses[index].end_wall; slot++) {
@@ -55,8 +57,8 @@ fn correct_ball(index: u32) {
     let spin_mobility = ball.inverse_inertia / ball.inverse_mass;
     balls[index].velocity = ball.velocity + sum.extra;
     balls[index].rim = ball.rim + sum.extra_twist * spin_mobility;
-    courses[index].base += sum.extra + sum.whole * released;
-    courses[index].base_rim += (sum.extra_twist + sum.whole_twist * released) * spin_mobility;
+    bases[index].velocity += sum.extra + sum.whole * released;
+    bases[index].rim += (sum.extra_twist + sum.whole_twist * released) * spin_mobility;
 }
 
 fn with_contact(sum: Correction, linear: Vector, twist: Spin, extra: f32) -> Correction {

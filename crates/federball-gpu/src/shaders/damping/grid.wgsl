@@ -35,7 +35,7 @@ fn clear_grid(index: u32) {
 // In cells. The root lies in the middle of one, so that a small island needs no other.
 fn grid_place(index: u32) -> Vector {
     let root = waves[index].root;
-    return between(balls[root], balls[index]) / waves[root].cell_size + 0.5;
+    return direct_way(balls[root], balls[index]) / waves[root].cell_size + 0.5;
 }
 
 fn corner_weight(place: Vector, corner: u32) -> f32 {

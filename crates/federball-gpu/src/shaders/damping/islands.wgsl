@@ -26,6 +26,7 @@ struct Wave {
     // At a root, for the whole island.
     cell_size: f32,
     peak_stress: f32,
+    is_cohesive: u32,
 }
 
 // The host cannot know which of its offers the device will reach, so one that is a little early is taken.
@@ -70,6 +71,11 @@ fn owns(index: u32, slot: u32) -> bool {
     return index == links[slot].a || !is_free(links[slot].a);
 }
 
+// The grid does not reach across the sides of a periodic box, so it takes them for free surfaces.
+fn is_damped(slot: u32) -> bool {
+    return is_loaded(pair_impulse(slot)) && !meet_across_a_side(balls[links[slot].a], balls[links[slot].b]);
+}
+
 fn sum_pairs(index: u32) {
     let ball = balls[index];
     var wave = Wave();
@@ -77,8 +83,8 @@ fn sum_pairs(index: u32) {
     // Per mass, so that its square stays within the range of an f32.
     var stress = mat3x3f();
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
-        let impulse = impulses[slot];
-        if !is_loaded(impulse) {
+        let impulse = pair_impulse(slot);
+        if !is_damped(slot) {
             continue;
         }
         let a = balls[links[slot].a];
@@ -89,7 +95,7 @@ fn sum_pairs(index: u32) {
         wave.agitation += select(0.0, mass * point.normal_velocity * point.normal_velocity, are_free);
         wave.root = select(wave.root, index, are_free);
         if owns(index, slot) {
-            links[slot].is_steady = u32(is_steady(point, impulse));
+            set_pair_state(slot, impulse.state | select(0u, STEADY, is_steady(point, impulse)));
             if are_free {
                 join_islands(index, links[slot].b);
             }
@@ -98,7 +104,7 @@ fn sum_pairs(index: u32) {
             let normal = to_space(point.normal);
             let moment = select(0.0, 0.5 * point.contact_distance * impulse.normal, are_free);
             wave.force += impulse.linear * select(mass, -mass, index == links[slot].a);
-            let power = power_of(point, impulse, a.rim + b.rim, links[slot].friction);
+            let power = power_of(point, impulse, a.rim + b.rim, surface_between(a, b).friction);
             wave.power += power * mass * select(1.0, 0.5, are_free);
             wave.pressure += moment * mass;
             let traction = normal * (moment * mass * ball.inverse_mass);
@@ -142,6 +148,9 @@ fn island_terms(index: u32) -> Terms {
     let ball = balls[index];
     sum_walls_of(index, ball);
     waves[index].root = root_of(index);
+    if has(COHESION) && surface_at(ball.material).cohesion > 0.0 {
+        waves[waves[index].root].is_cohesive = 1u;
+    }
     let inertia = ball.radius * ball.radius / ball.inverse_mass;
     let peak = inertia * courses[index].peak_stress;
     let stresses = vec3f(waves[index].pressure / control.h, peak, waves[index].agitation);
@@ -149,13 +158,9 @@ fn island_terms(index: u32) -> Terms {
 }
 
 @compute @workgroup_size(GROUP)
-fn sum_islands(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn sum_islands(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) {
     let count = agreed(select(0u, params.balls, is_damping()), lane);
-    for (var first = group.x * GROUP; first < count; first += groups.x * GROUP) {
+    for (var first = group.x * GROUP; first < count; first += launch.groups * GROUP) {
         var terms = no_terms();
         if first + lane < count {
             terms = island_terms(first + lane);
@@ -164,7 +169,8 @@ fn sum_islands(
     }
 }
 
-// Once an agitated island has calmed down, its contacts lose a share of their forces for some cycles.
+// Once an agitated island has calmed down, its contacts lose a share of their forces for some cycles. A cohesive
+// one keeps them, since its balls would be pulled into what is released.
 fn judge_island(index: u32) {
     if waves[index].root != index {
         return;
@@ -175,9 +181,10 @@ fn judge_island(index: u32) {
     let stress = take_sum(island_sums(index) + 3u) / inertia;
     let peak = take_sum(island_sums(index) + 4u) / inertia;
     let is_agitated = take_sum(island_sums(index) + 5u) / inertia > AGITATION * AGITATION * stress;
-    let is_released = !is_agitated && stress < RELEASE_ONSET * peak;
+    let is_cohesive = waves[index].is_cohesive != 0u;
+    let is_released = !is_cohesive && !is_agitated && stress < RELEASE_ONSET * peak;
     waves[index].cell_size = DAMPING_CELL * sqrt(squared_radii / count);
     let raised = max(peak, select(1.0, AGITATED_PEAK, is_agitated) * stress);
-    waves[index].peak_stress = select(raised, PEAK_KEPT * peak, is_released);
+    waves[index].peak_stress = select(select(raised, stress, is_cohesive), PEAK_KEPT * peak, is_released);
     waves[index].released = select(0.0, 1.0 - RELEASE_KEPT, is_released);
 }

@@ -9,7 +9,7 @@ struct Impact {
     second: u32,
     impulse: f32,
     normal: Vector,
-    // Of a wall.
+    // Of a wall or a pinned ball. For a free ball, what a sheared box adds to that of its copy.
     velocity: Vector,
 }
 
@@ -50,6 +50,7 @@ fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
                 continue;
             }
             var second = NONE;
+            var velocity = at.other_velocity;
             if terms.other != NONE && is_free(terms.other) {
                 second = place_among_members(terms.other);
                 if second == NONE && member_count < CLUSTER_BALLS && impact_history(terms.other).since <= time {
@@ -62,8 +63,9 @@ fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
                 if second == NONE || second < member {
                     continue;
                 }
+                velocity = nearest_image(direct_way(balls[index], balls[terms.other]), control.now).velocity;
             }
-            impacts[impact_count] = Impact(contact, member, second, 0.0, at.normal, at.other_velocity);
+            impacts[impact_count] = Impact(contact, member, second, 0.0, at.normal, velocity);
             impact_count++;
         }
     }
@@ -72,7 +74,7 @@ fn gather_cluster(leading: u32, time: f32, parity: u32) -> bool {
 
 // A ball's velocity in a substep is that of its middle, so gravity is added to give the true one.
 fn true_velocity(index: u32, time: f32) -> Vector {
-    return balls[index].velocity + (from_space(params.gravity) + attraction(balls[index])) * (time - 0.5 * control.h);
+    return balls[index].velocity + (uniform_field() + attraction(balls[index])) * (time - 0.5 * control.h);
 }
 
 // The second party as a ball, with its true velocity relative to the first.
@@ -81,7 +83,7 @@ fn opponent(impact: Impact, time: f32) -> Ball {
     other.velocity = impact.velocity;
     if impact.second != NONE {
         other = balls[members[impact.second]];
-        other.velocity = true_velocity(members[impact.second], time);
+        other.velocity = true_velocity(members[impact.second], time) + impact.velocity;
     }
     other.velocity -= true_velocity(members[impact.first], time);
     return other;
@@ -92,28 +94,33 @@ fn deflect(index: u32, change: Vector, rim: Spin, time: f32) {
     jolt(index, change);
     balls[index].shift -= change * time;
     balls[index].rim += rim;
-    courses[index].base_rim += rim;
+    bases[index].rim += rim;
 }
 
-// Applies Coulomb friction to an impact, and gives a wall its load.
+// Applies Coulomb friction to an impact, which at most reverses the slip by the tangential restitution (Walton 1993).
+// Then gives a wall its load, or a periodic box its stress.
 fn apply_impact_friction(impact: Impact, impulse: f32, time: f32) {
     let index = members[impact.first];
     let ball = balls[index];
-    let friction = terms_of(index, impact.contact).friction;
+    let terms = terms_of(index, impact.contact);
     var tangential = Vector(0.0);
-    if friction > 0.0 {
+    if terms.friction > 0.0 {
         let other = opponent(impact, time);
         let slip = other.velocity - turning(ball.rim + other.rim, impact.normal);
         let give = ball.inverse_mass + ball.inverse_inertia + other.inverse_mass + other.inverse_inertia;
-        tangential = limited(-across(slip, impact.normal), friction * impulse * give) / give;
+        let reversal = across(slip, impact.normal) * -(1.0 + terms.tangential_restitution);
+        tangential = limited(reversal, terms.friction * impulse * give) / give;
         let twist = -crossed(impact.normal, tangential);
         deflect(index, tangential * -ball.inverse_mass, twist * ball.inverse_inertia, time);
         if impact.second != NONE {
             deflect(members[impact.second], tangential * other.inverse_mass, twist * other.inverse_inertia, time);
         }
     }
+    let whole = impact.normal * impulse + tangential;
     if impact.contact >= AT_WALL {
-        walls[impact.contact - AT_WALL].total += (impact.normal * impulse + tangential) * ball.inverse_mass;
+        walls[impact.contact - AT_WALL].total += whole * ball.inverse_mass;
+    } else if has(PERIODIC) {
+        add_alone(virial_terms(whole, impact.normal * terms.contact_distance, index));
     }
 }
 
@@ -165,6 +172,6 @@ fn collide(index: u32, other: u32, contact: u32, time: f32, parity: u32) {
     let spent = select(contact, NONE, scale > 0.0);
     for (var member = 0u; member < member_count; member++) {
         let count = impact_history(members[member]).impacts + 1u;
-        marks[members[member]].history = ImpactHistory(control.stamp, count, time, depth, spent);
+        courses[members[member]].history = ImpactHistory(control.stamp, count, time, depth, spent);
     }
 }

@@ -5,14 +5,14 @@ const QUEUED = 1u;
 const LOCKED = 2u;
 
 fn impact_history(index: u32) -> ImpactHistory {
-    if marks[index].history.stamp == control.stamp {
-        return marks[index].history;
+    if courses[index].history.stamp == control.stamp {
+        return courses[index].history;
     }
     return ImpactHistory(control.stamp, 0u, 0.0, 0u, NONE);
 }
 
 fn enqueue(index: u32, parity: u32) {
-    if (atomicOr(&marks[index].claims, QUEUED) & QUEUED) == 0u {
+    if (atomicOr(&control.heap[params.claims + index], QUEUED) & QUEUED) == 0u {
         atomicStore(&control.heap[params.queue + atomicAdd(&control.queued[parity], 1u)], index);
     }
 }
@@ -84,9 +84,9 @@ fn schedule(place: u32, parity: u32) {
             chosen = contact;
         }
     }
-    atomicStore(&marks[index].claims, 0u);
-    marks[index].impact_time = select(0u, rank_of(earliest) + 1u, earliest < HUGE);
-    marks[index].contact = chosen;
+    atomicStore(&control.heap[params.claims + index], 0u);
+    courses[index].impact_time = select(0u, rank_of(earliest) + 1u, earliest < HUGE);
+    courses[index].contact = chosen;
     if earliest < HUGE {
         atomicStore(&control.heap[params.agenda + atomicAdd(&control.scheduled[parity], 1u)], index);
     }
@@ -94,10 +94,10 @@ fn schedule(place: u32, parity: u32) {
 
 // Whether a neighbour of `index` has its impact before that of `leader`.
 fn is_preceded(index: u32, leader: u32) -> bool {
-    let impact_time = marks[leader].impact_time;
+    let impact_time = courses[leader].impact_time;
     for (var slot = first_link(index); slot != NONE; slot = next_link(index, slot)) {
         let other = partner(index, slot);
-        let theirs = marks[other].impact_time;
+        let theirs = courses[other].impact_time;
         if theirs != 0u && (theirs < impact_time || (theirs == impact_time && scrambled(other) < scrambled(leader))) {
             return true;
         }
@@ -108,12 +108,12 @@ fn is_preceded(index: u32, leader: u32) -> bool {
 // Whoever holds a ball's lock is the only one to change it in this round.
 fn lock(index: u32, parity: u32) -> bool {
     enqueue(index, 1u - parity);
-    return (atomicOr(&marks[index].claims, LOCKED) & LOCKED) == 0u;
+    return (atomicOr(&control.heap[params.claims + index], LOCKED) & LOCKED) == 0u;
 }
 
 fn fire(place: u32, parity: u32) {
     let index = atomicLoad(&control.heap[params.agenda + place]);
-    let contact = marks[index].contact;
+    let contact = courses[index].contact;
     enqueue(index, 1u - parity);
     if contact == NONE || is_preceded(index, index) {
         return;
@@ -128,7 +128,7 @@ fn fire(place: u32, parity: u32) {
         }
     }
     if lock(index, parity) {
-        collide(index, other, contact, bitcast<f32>(marks[index].impact_time - 1u), parity);
+        collide(index, other, contact, bitcast<f32>(courses[index].impact_time - 1u), parity);
     }
 }
 
@@ -151,16 +151,12 @@ fn begin_round(parity: u32, is_first_group: bool) -> u32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn schedule_impacts(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn schedule_impacts(@builtin(local_invocation_index) lane: u32, @builtin(global_invocation_id) thread: vec3u) {
     if lane == 0u {
         broadcast = begin_round(turn.number, thread.x == 0u);
     }
     let count = workgroupUniformLoad(&broadcast);
-    for (var place = thread.x; place < count; place += groups.x * GROUP) {
+    for (var place = thread.x; place < count; place += launch.groups * GROUP) {
         schedule(place, turn.number);
     }
 }
@@ -170,7 +166,15 @@ fn fire_impact(place: u32) {
 }
 
 // One group takes the rounds that are left, as far as a dispatch may last. It ends on an even round.
-fn finish_rounds(lane: u32) {
+@compute @workgroup_size(GROUP)
+fn finish_rounds(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        observe_solve();
+    }
+    storageBarrier();
+    if agreed(u32(are_impacts_due()), lane) == 0u {
+        return;
+    }
     var visits = 0u;
     for (var parity = 0u; ; parity = 1u - parity) {
         storageBarrier();

@@ -10,6 +10,7 @@ struct ContactTerms {
     threshold: f32,
     restitution: f32,
     friction: f32,
+    tangential_restitution: f32,
     is_loaded: bool,
     // Whether it has neither load nor cooldown, so that it is the impacts' to resolve.
     is_free: bool,
@@ -45,26 +46,32 @@ fn impulse_at(contact: u32) -> ContactImpulse {
     if contact >= AT_WALL {
         return walls[contact - AT_WALL].impulse;
     }
-    return impulses[contact];
+    return pair_impulse(contact);
 }
 
 fn terms_of(index: u32, contact: u32) -> ContactTerms {
     let ball = balls[index];
-    var terms = ContactTerms(NONE, ball.radius, 0.0, 0.0, 0.0, is_loaded(impulse_at(contact)), is_left_free(contact));
+    var terms = ContactTerms();
+    terms.other = NONE;
+    terms.contact_distance = ball.radius;
+    terms.is_loaded = is_loaded(impulse_at(contact));
+    terms.is_free = is_left_free(contact);
     var radius = ball.radius;
     var field_strength = ball.field_strength;
+    var surface = Surface();
     if contact >= AT_WALL {
-        let surface = wall_surface(contact - AT_WALL);
-        terms.restitution = surface.restitution;
-        terms.friction = surface.friction;
+        surface = wall_surface(contact - AT_WALL);
     } else {
         terms.other = partner(index, contact);
-        terms.contact_distance += balls[terms.other].radius;
-        terms.restitution = links[contact].restitution;
-        terms.friction = links[contact].friction;
-        radius = min(radius, balls[terms.other].radius);
-        field_strength = max(field_strength, balls[terms.other].field_strength);
+        let other = balls[terms.other];
+        surface = surface_between(ball, other);
+        terms.contact_distance += other.radius;
+        radius = min(radius, other.radius);
+        field_strength = max(field_strength, other.field_strength);
     }
+    terms.restitution = surface.restitution;
+    terms.friction = surface.friction;
+    terms.tangential_restitution = surface.tangential_restitution;
     terms.threshold = impact_threshold(terms.restitution, radius, terms.contact_distance, field_strength);
     return terms;
 }
@@ -80,7 +87,7 @@ fn start_cooldown(contact: u32) {
     if contact >= AT_WALL {
         walls[contact - AT_WALL].impulse.state = state;
     } else {
-        impulses[contact].state = state;
+        set_pair_state(contact, state);
     }
 }
 
@@ -128,9 +135,9 @@ fn instant_of(index: u32, contact: u32, terms: ContactTerms, time: f32) -> Insta
     if contact >= AT_WALL {
         return wall_instant(index, contact - AT_WALL, terms.contact_distance, time);
     }
-    let other = balls[terms.other];
-    let line = between(balls[index], other) + (other.velocity - balls[index].velocity) * time;
-    return Instant(line / (length(line) + 1e-30), length(line) - terms.contact_distance, other.velocity);
+    let velocity = velocity_near(balls[index], balls[terms.other]);
+    let line = between(balls[index], balls[terms.other]) + (velocity - balls[index].velocity) * time;
+    return Instant(line / (length(line) + 1e-30), length(line) - terms.contact_distance, velocity);
 }
 
 // When two spheres that are `line` apart touch at `contact_distance`, and how fast they then approach.
@@ -185,7 +192,7 @@ fn piece_touch(piece: u32, anchor: vec3f, shift: vec3f, velocity: vec3f, contact
 fn next_touch(index: u32, contact: u32, terms: ContactTerms, start: f32) -> vec2f {
     let ball = balls[index];
     if contact < AT_WALL {
-        let velocity = balls[terms.other].velocity - ball.velocity;
+        let velocity = velocity_near(ball, balls[terms.other]) - ball.velocity;
         let line = between(ball, balls[terms.other]) + velocity * start;
         return sphere_touch(line, velocity, terms.contact_distance) + vec2f(start, 0.0);
     }

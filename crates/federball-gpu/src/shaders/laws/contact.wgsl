@@ -43,6 +43,8 @@ fn mixed(a: Surface, b: Surface) -> Surface {
         a.bounce * b.bounce * max(a.restitution, b.restitution),
         sqrt(a.friction * b.friction),
         max(a.rolling_friction, b.rolling_friction),
+        sqrt(a.cohesion) * sqrt(b.cohesion),
+        max(a.tangential_restitution, b.tangential_restitution),
     );
 }
 
@@ -100,7 +102,18 @@ fn solve_contact(point: ContactPoint, last: ContactImpulse, cooldown: u32, frict
     let sticking = crossed(normal, last.linear) - slip * friction.tangent_mass;
     let angular = limited_spin(sticking, friction.coefficient * pushing);
     let state = cooldown | select(0u, CLOSED, closes && pushing > 0.0);
-    return ContactImpulse(normal * pushing + turning(angular, normal), pushing, angular, state);
+    return softened(ContactImpulse(normal * pushing + turning(angular, normal), pushing, angular, state), last);
+}
+
+// A closed contact goes only the share `firmness` of the way from its last impulse.
+fn softened(next: ContactImpulse, last: ContactImpulse) -> ContactImpulse {
+    let share = control.firmness;
+    if share == 1.0 || !is_closed(last) {
+        return next;
+    }
+    let linear = mix(last.linear, next.linear, share);
+    let angular = mix(last.angular, next.angular, share);
+    return ContactImpulse(linear, mix(last.normal, next.normal, share), angular, last.state);
 }
 
 // Rolling friction: the angular impulse that stops `rolling`, but at most `limit`.

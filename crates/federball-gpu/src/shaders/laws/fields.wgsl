@@ -8,6 +8,11 @@ fn glide(rate: f32) -> vec2f {
     return select(vec2f(control.h, 1.0), vec2f(half_more * left * control.h, left), rate > 0.0);
 }
 
+// Gravity, and the push of the wind on a ball at rest.
+fn uniform_field() -> Vector {
+    return from_space(params.gravity + params.breeze);
+}
+
 // `a = s/r²` outside an attractor's radius `R`, and `a = s·r/R³` inside it.
 fn attraction(ball: Ball) -> Vector {
     var sum = Vector(0.0);
@@ -19,9 +24,11 @@ fn attraction(ball: Ball) -> Vector {
     return sum;
 }
 
-// The acceleration by gravity and attractors, which sets the scale of slow speeds near a ball.
+// The acceleration by gravity and attractors, which sets the scale of slow speeds near a ball. Cohesion presses a ball
+// on as a field would, so it counts too.
 fn field_strength_at(ball: Ball) -> f32 {
-    return min(length(from_space(params.gravity) + attraction(ball)), MAGNITUDE);
+    let clinging = select(0.0, surface_at(ball.material).cohesion * ball.radius * ball.inverse_mass, has(COHESION));
+    return min(length(from_space(params.gravity) + attraction(ball)) + clinging, MAGNITUDE);
 }
 
 // The angular velocity of a circular orbit at a ball, `√(s/r³)`, summed over the attractors in squares.
@@ -44,16 +51,24 @@ fn grab_change(ball: Ball) -> Vector {
     return limited(change, params.grab_strongest * h) * params.grab_burden;
 }
 
+fn is_grabbed(index: u32) -> bool {
+    return params.grabbed != NONE && place_of(index) == params.grabbed;
+}
+
+fn applied_force(index: u32) -> Vector {
+    if params.forced_balls == 0u || place_of(index) >= params.forced_balls {
+        return Vector(0.0);
+    }
+    return from_space(row(params.forces + place_of(index)).xyz);
+}
+
 // The change of velocity in a substep by attractors, applied forces and the grab.
 fn field_change(index: u32, ball: Ball) -> Vector {
     if !has(FIELDS) {
         return Vector(0.0);
     }
-    var change = attraction(ball) * control.h;
-    if params.has_forces != 0u {
-        change += from_space(facts[index].force) * (ball.inverse_mass * control.h);
-    }
-    if index == params.grabbed {
+    var change = (attraction(ball) + applied_force(index) * ball.inverse_mass) * control.h;
+    if is_grabbed(index) {
         change += grab_change(ball);
     }
     return change;

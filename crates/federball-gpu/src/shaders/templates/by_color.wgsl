@@ -1,13 +1,9 @@
 // A template: does $work colour by colour. Large colours have a dispatch each, and one group takes all the rest.
 @compute @workgroup_size(GROUP)
-fn $work_wide(
-    @builtin(local_invocation_index) lane: u32,
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-) {
+fn $work_wide(@builtin(local_invocation_index) lane: u32, @builtin(global_invocation_id) thread: vec3u) {
     if $due && turn.number < control.colors[$kind] {
         let end = color_start($kind, turn.number + 1u);
-        for (var slot = color_start($kind, turn.number) + thread.x; slot < end; slot += groups.x * GROUP) {
+        for (var slot = color_start($kind, turn.number) + thread.x; slot < end; slot += launch.groups * GROUP) {
             $work(slot);
         }
     }
