@@ -73,7 +73,7 @@ pub const SLOTS: [Description; 28] = [
     describe(Slot::Marks, "marks", "array<Mark>", [32; 2]),
     describe(Slot::Nodes, "nodes", "array<Node>", [24, 32]),
     describe(Slot::Found, "found", "array<Found>", [20; 2]),
-    describe(Slot::Links, "links", "array<Link>", [16; 2]),
+    describe(Slot::Links, "links", "array<Link>", [8; 2]),
     describe(Slot::Impulses, "impulses", "array<PackedImpulse>", [16, 32]),
     describe(Slot::Rollings, "rollings", "array<Spin>", [4, 16]),
     describe(Slot::Walls, "walls", "array<Wall>", [96, 112]),
@@ -84,7 +84,7 @@ pub const SLOTS: [Description; 28] = [
     describe(Slot::Buckets, "buckets", "array<Atomic>", [4; 2]),
     describe(Slot::FullBuckets, "full_buckets", "array<u32>", [4; 2]),
     describe(Slot::Waves, "waves", "array<Wave>", [64, 80]),
-    describe(Slot::Grid, "grid", "array<GridNode>", [84, 120]),
+    describe(Slot::Grid, "grid", "array<GridNode>", [88, 124]),
     describe(Slot::Outer, "outer", "array<u32>", [4; 2]),
     describe(Slot::Gates, "gates", "array<vec4u>", [16; 2]),
 ];

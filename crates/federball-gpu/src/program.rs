@@ -91,6 +91,8 @@ impl<'a> Program<'a> {
             let tiles_integrate = substep != next_damping && !self.has_work_before_tiles();
             if !tiles_integrate {
                 self.each_ball(work::INTEGRATE);
+                // The damping would take a load that contacts bear already, but balls have yet to get, for a wave.
+                self.inner_forces();
             }
             if substep == next_damping {
                 self.damp();
@@ -165,7 +167,7 @@ impl<'a> Program<'a> {
         self.each(work::SUM_CORNERS, 4 * nodes);
         self.each(work::ASSEMBLE_NODES, nodes);
         if self.control.grid_nodes > WIDE {
-            (0..GRID_ROUNDS).for_each(|round| self.call(work::RELAX_NODES.kernel(self.traits), nodes, round));
+            (0..GRID_ROUNDS / 2).for_each(|turn| self.call(work::RELAX_NODES.kernel(self.traits), nodes, turn));
         } else {
             self.each(work::RELAX_GRID, 1);
         }
@@ -180,7 +182,6 @@ impl<'a> Program<'a> {
     /// One pass over all constraints.
     fn solve(&mut self, tiles_integrate: bool) {
         self.enter(Stage::Springs, SOLVE_GATE);
-        self.inner_forces();
         self.by_color(work::SOLVE_SPRINGS);
         self.by_color(work::SOLVE_CELLS);
         self.stage = Stage::Contacts;

@@ -21,7 +21,7 @@ constants! {
     /// Threads in a workgroup. Every device allows that many.
     GROUP: u32 = 128;
     /// A colour of more contacts than this has a dispatch of its own. For fewer, one workgroup is quicker than that.
-    /// So has each round of the coarse damping, for more nodes than this.
+    /// So has every other round of the coarse damping, for more nodes than this.
     WIDE: u32 = 4 * GROUP;
     /// The most colours with a dispatch of their own. Only balls among far smaller ones need more.
     MOST_WIDE: u32 = 64;
@@ -85,8 +85,8 @@ constants! {
 
     // Coarse damping
 
-    /// Rounds of its solve. They reach waves of about as many cells, and only so many have a dispatch of their own.
-    GRID_ROUNDS: u32 = MOST_WIDE;
+    /// Rounds of its solve. They reach waves of about as many cells. A multiple of 4, up to twice `MOST_WIDE`.
+    GRID_ROUNDS: u32 = 64;
     /// Balls for each place in the table of nodes. A pile needs one for 60, and a pair of balls 4 or 8.
     BALLS_FOR_A_NODE: u32 = 4;
     /// Places that are tried for a node. In a table that is half full, one in ten thousand needs more.

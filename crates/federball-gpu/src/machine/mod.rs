@@ -21,8 +21,8 @@ use crate::tuning::COLORS;
 use crate::watchdog::Allowance;
 use crate::{Error, Gpu, Result};
 
-/// The last grows last, so its room is that of all.
-const PER_PAIR: [Slot; 4] = [Slot::Links, Slot::Impulses, Slot::Rollings, Slot::Found];
+/// The last grows last, so its room is that of all. The links have twice as much, in fewer bytes.
+const PER_PAIR: [Slot; 3] = [Slot::Impulses, Slot::Rollings, Slot::Found];
 
 pub struct Machine {
     gpu: Gpu,
@@ -145,6 +145,7 @@ impl Machine {
 
     fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
         let count = wanted.min(self.buffers.most(self.fullest_for_pairs()));
+        self.buffers.reserve(Slot::Links, 2 * count, 2 * count)?;
         PER_PAIR.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use federball::internals::handover::{lend, view};
-use federball::{AnyWorld, Ball};
+use federball::{AnyWorld, Ball, Spring};
 
 use super::*;
 use crate::layout::{PAIRS, TILE_ROW};
@@ -90,8 +90,12 @@ impl Lists {
         let rows: Vec<_> = rows.chunks(TILE_ROW as usize).map(|row| row[..row.len() - 1].to_vec()).collect();
         let (of_patches, of_tiles) = rows.split_at(dimensions * patches as usize);
         Self {
-            pairs: links.chunks(4).map(|link| [place(link[0]), place(link[1])]).collect(),
-            layers: [of_tiles].into_iter().chain(of_patches.chunks(patches as usize)).map(<[_]>::to_vec).collect(),
+            pairs: links.chunks(2).map(|link| [place(link[0]), place(link[1])]).collect(),
+            layers: [of_tiles]
+                .into_iter()
+                .chain(of_patches.chunks(patches.max(1) as usize))
+                .map(<[_]>::to_vec)
+                .collect(),
             stray_starts,
         }
     }
@@ -158,23 +162,68 @@ fn a_search_lists_every_touching_pair_once_and_no_colour_has_a_ball_twice() {
     assert!(lists.stray_starts.len() > 100, "the boulders should take many colours, not {}", lists.stray_starts.len());
 }
 
-/// Of the pairs of a square lattice, those that leave a square of 512 balls are 1 in 23, and those that leave a cube of
-/// 256 are 1 in 6. Tiles are less regular than that, but without a sort nearly all pairs would leave them.
+/// Touching balls on a lattice, which are added in no order.
+fn shuffled_lattice(dimensions: usize, side: u32) -> AnyWorld {
+    let mut world = AnyWorld::with_dimensions(dimensions).unwrap();
+    let mut order = Vec::from_iter(0..side.pow(dimensions as u32));
+    order.sort_by_key(|number| (number * number).wrapping_mul(0x9e37_79b1));
+    for number in order {
+        let cell = [number % side, number / side % side, number / (side * side)];
+        world.add_ball(Ball::new(cell.map(|at| 0.125 * at as f32), 0.0625)).unwrap();
+    }
+    world
+}
+
+/// Of the pairs of a lattice, 1 in 23 leaves a square of 512 balls, and 1 in 6 a cube of 256. Tiles are less regular
+/// than that, but without a sort nearly all pairs would leave them.
 #[test]
 fn a_sort_puts_most_pairs_into_tiles_and_the_rest_into_patches() {
     let Some(gpu) = gpu() else { return };
-    for (dimensions, side, most_between) in [(2, 60u32, 0.12), (3, 14, 0.4)] {
-        let mut world = AnyWorld::with_dimensions(dimensions).unwrap();
-        let count = side.pow(dimensions as u32);
-        for number in (0..count).map(|number| number * 1013 % count) {
-            let cell = [number % side, number / side % side, number / (side * side)];
-            world.add_ball(Ball::new(cell.map(|at| 0.125 * at as f32), 0.0625)).unwrap();
-        }
+    for (dimensions, side, most_between) in [(2, 60, 0.12), (3, 14, 0.4)] {
+        let mut world = shuffled_lattice(dimensions, side);
         let mut machine = after_a_short_step(&gpu, &mut world);
         let lists = Lists::read(&mut machine);
         lists.check(&world);
         let between = 1.0 - machine.control.within_tiles as f32 / lists.pairs.len() as f32;
         assert!(between < most_between, "{between} of the pairs are between tiles in {dimensions}D");
         assert_eq!(machine.control.tiled as usize, lists.pairs.len());
+    }
+}
+
+#[test]
+fn balls_that_springs_keep_from_being_sorted_get_wide_colours() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = shuffled_lattice(2, 44);
+    for ends in world.ball_ids().to_vec().chunks(2) {
+        world.add_spring(Spring::new([ends[0], ends[1]], 1.0)).unwrap();
+    }
+    let mut machine = after_a_short_step(&gpu, &mut world);
+    Lists::read(&mut machine).check(&world);
+    assert!(machine.control.wide[PAIRS as usize] > 0, "some colours should be wide");
+}
+
+/// Rows slide along each other without touching, which frays the tiles.
+#[test]
+fn balls_are_sorted_anew_once_they_have_mixed() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = AnyWorld::with_dimensions(2).unwrap();
+    world.set_gravity([0.0; 3]).unwrap();
+    for (column, row) in (0..40).flat_map(|column| (0..40).map(move |row| (column, row))) {
+        let position = [0.125 * column as f32, 0.13 * row as f32, 0.0];
+        world
+            .add_ball(Ball::new(position, 0.0625).velocity([if row % 2 == 0 { 5.0 } else { -5.0 }, 0.0, 0.0]))
+            .unwrap();
+    }
+    let mut resident = Resident::new(&gpu, &world).unwrap();
+    let step = |_| {
+        resident.step(&mut world, 1.0 / 60.0).unwrap();
+        resident.machine.control.has_sorted
+    };
+    let sorts: u32 = (0..8).map(step).sum();
+    assert!((2..=4).contains(&sorts), "{sorts} sorts");
+    resident.read(&mut world).unwrap();
+    for (place, at) in world.positions().iter().enumerate() {
+        let x = 0.125 * (place / 40) as f32 + if place % 2 == 0 { 5.0 } else { -5.0 } * 8.0 / 60.0;
+        assert!((at[0] - x).abs() < 1e-4, "{place} is at {at:?}");
     }
 }

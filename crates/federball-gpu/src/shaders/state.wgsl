@@ -47,12 +47,11 @@ struct ImpactHistory {
     spent: u32,
 }
 
-// Two balls that may touch, of which `a` has the lower place. The links of a ball form a chain.
+// Two balls that may touch, of which `a` has the lower place. The links of a ball form a chain. A solve needs no
+// chains, so each link's next for `a` and for `b` lie in the second half of the buffer.
 struct Link {
     a: u32,
     b: u32,
-    next_of_a: u32,
-    next_of_b: u32,
 }
 
 // A pair's `ContactImpulse`, with its state in the last bits of the normal impulse, which no law needs so exactly.
@@ -224,7 +223,8 @@ fn first_link(index: u32) -> u32 {
 }
 
 fn next_link(index: u32, slot: u32) -> u32 {
-    return select(links[slot].next_of_b, links[slot].next_of_a, links[slot].a == index);
+    let next = links[params.found_room + slot];
+    return select(next.b, next.a, links[slot].a == index);
 }
 
 fn partner(index: u32, slot: u32) -> u32 {

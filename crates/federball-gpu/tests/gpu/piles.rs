@@ -107,3 +107,16 @@ fn a_column_rests_under_its_weight_however_many_islands_lie_beside_it() {
         assert!((world.obstacle_load(floor).unwrap().force[1] / weight + 1.0).abs() < 0.01);
     }
 }
+
+#[test]
+fn a_sudden_short_step_does_not_jolt_a_pile() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = GpuWorld::new(gpu, on_cpu(pit(2), 400)).unwrap();
+    run(&mut world, 3);
+    for _ in 0..3 {
+        world.step(1e-6).unwrap();
+        run(&mut world, 1);
+    }
+    let jolt = top_speed(world.world().unwrap()) / (G * 0.05).sqrt();
+    assert!(jolt < 0.01, "{jolt}");
+}

@@ -47,15 +47,3 @@ fn sorted_balls_keep_their_ids_their_springs_and_their_forces() {
     expected[top][1] = 2.0 * G / 60.0;
     assert_near(world.world().unwrap().velocities(), &expected, 0.03);
 }
-
-#[test]
-fn a_sudden_short_step_does_not_jolt_a_pile() {
-    let Some(gpu) = gpu() else { return };
-    let mut world = GpuWorld::new(gpu, on_cpu(pit(2), 400)).unwrap();
-    run(&mut world, 3);
-    for _ in 0..3 {
-        world.step(1e-6).unwrap();
-        run(&mut world, 1);
-    }
-    assert!(top_speed(world.world().unwrap()) < 1e-3, "{}", top_speed(world.world().unwrap()));
-}

@@ -57,7 +57,8 @@ fn fill_pair(place: u32) {
     }
     let is_inner = is_tile(entry.tile);
     let next_of_a = chain_link(entry.ball, slot, is_inner);
-    links[slot] = Link(entry.ball, entry.other, next_of_a, chain_link(entry.other, slot, is_inner));
+    links[params.found_room + slot] = Link(next_of_a, chain_link(entry.other, slot, is_inner));
+    links[slot] = Link(entry.ball, entry.other);
     let known = find_cached(entry.ball, place_of(entry.other), PAIRS);
     set_pair_impulse(slot, known.impulse);
     if has(ROLLING) {

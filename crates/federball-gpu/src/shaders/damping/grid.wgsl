@@ -13,9 +13,9 @@ struct GridNode {
     weights: array<f32, 2u * D>,
     // The right-hand side over the diagonal.
     source: f32,
-    // The solution after even and after odd rounds, and its last change.
+    // The solution and its last change, twice: passes read one and write the other. The first holds the result.
     shares: array<f32, 2>,
-    change: f32,
+    changes: array<f32, 2>,
     // Not of this node: the one that has this place among those in use.
     listed: u32,
 }
@@ -155,7 +155,7 @@ fn share_at(index: u32) -> f32 {
         let node = grid[cell].corners[corner];
         if node != NONE {
             // More than the impulses of a whole cycle would no longer be a correction.
-            let own = clamp(grid[node].shares[GRID_ROUNDS % 2u], -CYCLE, CYCLE);
+            let own = clamp(grid[node].shares[0], -CYCLE, CYCLE);
             share += corner_weight(grid_place(index), corner) * own;
         }
     }

@@ -27,29 +27,44 @@ fn assemble_node(place: u32) {
     }
     grid[node].source = -DAMPING_SHARE * node_sum(node, 0u) * per_diagonal;
     grid[node].shares[0] = 0.0;
-    grid[node].change = 0.0;
+    grid[node].changes[0] = 0.0;
 }
 
-fn relax(place: u32, round: u32) {
-    let node = grid[place].listed;
-    let share = grid[node].shares[round % 2u];
-    var residual = grid[node].source - share;
-    for (var side = 0u; side < 2u * D; side++) {
-        residual += grid[node].weights[side] * grid[grid[node].neighbors[side]].shares[round % 2u];
-    }
+// A node's solution and its change after a round, from those before it and its neighbours' weighted solutions.
+fn relaxed(node: u32, before: vec2f, around: f32, round: u32) -> vec2f {
     let k = f32(round);
-    let change = ((2.0 * k - 1.0) * grid[node].change + (4.0 * k + 2.0) * residual) / (2.0 * k + 3.0);
-    grid[node].change = change;
-    grid[node].shares[1u - round % 2u] = share + change;
+    let residual = grid[node].source - before.x + around;
+    let change = ((2.0 * k - 1.0) * before.y + (4.0 * k + 2.0) * residual) / (2.0 * k + 3.0);
+    return vec2f(before.x + change, change);
+}
+
+fn after_round(node: u32, parity: u32, round: u32) -> vec2f {
+    var around = 0.0;
+    for (var side = 0u; side < 2u * D; side++) {
+        around += grid[node].weights[side] * grid[grid[node].neighbors[side]].shares[parity];
+    }
+    return relaxed(node, vec2f(grid[node].shares[parity], grid[node].changes[parity]), around, round);
+}
+
+fn end_pass(node: u32, number: u32, result: vec2f) {
+    grid[node].shares[1u - number % 2u] = result.x;
+    grid[node].changes[1u - number % 2u] = result.y;
     // The sums have been read by now, and must be blank for the next time.
-    for (var sum = 0u; sum < 2u + D && round == 0u; sum++) {
+    for (var sum = 0u; sum < 2u + D && number == 0u; sum++) {
         atomicStore(&grid[node].sums[sum], 0u);
     }
 }
 
-// A large grid has a dispatch for each round.
+// A large grid has a dispatch for two rounds. Its nodes are still few, so each repeats its neighbours' first round.
 fn relax_node(place: u32) {
-    relax(place, turn.number);
+    let node = grid[place].listed;
+    let parity = turn.number % 2u;
+    let round = 2u * turn.number;
+    var around = 0.0;
+    for (var side = 0u; side < 2u * D; side++) {
+        around += grid[node].weights[side] * after_round(grid[node].neighbors[side], parity, round).x;
+    }
+    end_pass(node, turn.number, relaxed(node, after_round(node, parity, round), around, round + 1u));
 }
 
 // In a small one, one workgroup takes them all.
@@ -58,7 +73,8 @@ fn relax_grid(@builtin(local_invocation_index) lane: u32) {
     let count = agreed(select(0u, atomicLoad(&control.grid_nodes), is_damping()), lane);
     for (var round = 0u; round < GRID_ROUNDS && count > 0u; round++) {
         for (var place = lane; place < count; place += GROUP) {
-            relax(place, round);
+            let node = grid[place].listed;
+            end_pass(node, round, after_round(node, round % 2u, round));
         }
         storageBarrier();
     }
