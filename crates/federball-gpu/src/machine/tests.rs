@@ -194,8 +194,10 @@ fn a_sort_puts_most_pairs_into_tiles_and_the_rest_into_patches() {
 fn balls_that_springs_keep_from_being_sorted_get_wide_colours() {
     let Some(gpu) = gpu() else { return };
     let mut world = shuffled_lattice(2, 44);
-    for ends in world.ball_ids().to_vec().chunks(2) {
-        world.add_spring(Spring::new([ends[0], ends[1]], 1.0)).unwrap();
+    let balls = world.ball_ids().to_vec();
+    let hook = world.add_ball(Ball::new([-9.0, 0.0, 0.0], 0.1).pinned(true)).unwrap();
+    for ball in balls {
+        world.add_spring(Spring::new([hook, ball], 1e-3)).unwrap();
     }
     let mut machine = after_a_short_step(&gpu, &mut world);
     Lists::read(&mut machine).check(&world);
