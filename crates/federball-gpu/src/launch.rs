@@ -27,7 +27,7 @@ pub struct Call {
 }
 
 impl Call {
-    /// The last of every submission.
+    /// The last of every batch.
     pub fn echo() -> Self {
         Self { kernel: kernels::ECHO.kernel(0), size: 0, turn: 0, gate: None, stage: Stage::Closing }
     }

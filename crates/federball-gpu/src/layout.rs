@@ -256,8 +256,8 @@ records! {
         outer_balls: Atomic,
         walls: u32,
         listed_balls: u32,
-        /// The number of the last submission that ran to its end.
-        serial: u32,
+        /// The submission's number, added up for each of its batches that ran to its end.
+        echoes: u32,
 
         phase: u32,
         /// The phase after a search.

@@ -38,7 +38,7 @@ pub struct Profile {
     pub dispatches: u64,
     /// How often the lists were made anew.
     pub searches: u64,
-    /// The least that the substeps must move: each reads every ball, pair and spring, and writes every ball's velocity, once.
+    /// The least that the substeps must move: each reads every ball, pair and spring, and writes every base, once.
     pub bytes_moved: u64,
     /// The size of all buffers now.
     pub bytes_held: u64,

@@ -29,7 +29,7 @@ pub struct Program<'a> {
     allowance: Allowance,
     stage: Stage,
     gate: u32,
-    /// Whether much may be offered in vain. Else dispatches are direct, since browsers check each indirect one by another.
+    /// Whether much may be offered in vain. Else dispatches are direct, since a browser checks each indirect one.
     is_uncertain: bool,
     /// Whether a dispatch before has set the gates.
     has_gates: bool,
@@ -192,7 +192,7 @@ impl<'a> Program<'a> {
         self.each(work::FINISH_OUTER, self.control.outer_balls.max(self.params.balls / 4) + 1);
     }
 
-    /// Those of the next substep, with dispatches of their own for so many `rounds`. Then the device decides what follows.
+    /// Those of the next substep, with dispatches for so many `rounds`. Then the device decides what follows.
     fn resolve_impacts(&mut self, rounds: u32) {
         self.stage = Stage::Impacts;
         self.each(work::OBSERVE, rounds.min(1));

@@ -9,6 +9,7 @@ use crate::buffers::{Buffers, Slot};
 use crate::kernels::Key;
 use crate::launch::Call;
 use crate::profile::{Profile, Stopwatch};
+use crate::tuning::BATCH;
 use crate::{Error, Gpu, Result};
 
 /// The size of the staging buffers that are kept.
@@ -26,6 +27,14 @@ pub struct Errand {
     pub clears: Vec<Span>,
     pub calls: Vec<Call>,
     pub reads: Vec<Span>,
+}
+
+impl Errand {
+    /// The calls in at least one batch, each of which ends with an echo.
+    pub fn batches(&self) -> impl Iterator<Item = Vec<Call>> {
+        let batches = self.calls.chunks(BATCH as usize).chain(self.calls.is_empty().then_some(&[][..]));
+        batches.map(|calls| [calls, &[Call::echo()]].concat())
+    }
 }
 
 pub struct Courier {
@@ -48,6 +57,7 @@ pub struct Courier {
 #[cfg(test)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
+    DropsFirstBatch,
     DropsDispatches,
     DropsAll,
 }
@@ -81,11 +91,18 @@ impl Courier {
         for Span { slot, bytes } in errand.clears.iter().filter(|span| !span.bytes.is_empty()) {
             encoder.clear_buffer(buffers.get(*slot), bytes.start as u64, Some(bytes.len() as u64));
         }
-        self.dispatch(&mut encoder, buffers, &errand.calls);
-        #[cfg(test)]
-        if self.fault.take_if(|fault| *fault == Fault::DropsDispatches).is_some() {
-            encoder = self.gpu.device.create_command_encoder(&Default::default());
+        for (number, calls) in errand.batches().enumerate() {
+            if number > 0 {
+                #[cfg(test)]
+                self.drop_if(Fault::DropsFirstBatch, &mut encoder);
+                let next = self.gpu.device.create_command_encoder(&Default::default());
+                self.gpu.queue.submit([std::mem::replace(&mut encoder, next).finish()]);
+            }
+            self.dispatch(&mut encoder, buffers, &calls);
+            self.profile.dispatches += calls.len() as u64;
         }
+        #[cfg(test)]
+        self.drop_if(Fault::DropsDispatches, &mut encoder);
         let mut reads: Vec<_> =
             errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
         reads
@@ -97,12 +114,9 @@ impl Courier {
         });
         let staged: Vec<_> = staged.collect();
         #[cfg(test)]
-        if self.fault.take().is_some() {
-            encoder = self.gpu.device.create_command_encoder(&Default::default());
-        }
+        self.drop_if(Fault::DropsAll, &mut encoder);
         self.gpu.queue.submit([encoder.finish()]);
         self.profile.submissions += 1;
-        self.profile.dispatches += errand.calls.len() as u64;
         self.profile.bytes_held = buffers.bytes();
         let parcel = |(buffer, bytes): (wgpu::Buffer, usize)| {
             let (sender, mapped) = oneshot::channel();
@@ -110,6 +124,13 @@ impl Courier {
             Parcel { buffer, bytes, mapped }
         };
         staged.into_iter().map(parcel).collect()
+    }
+
+    #[cfg(test)]
+    fn drop_if(&mut self, due: Fault, encoder: &mut wgpu::CommandEncoder) {
+        if self.fault.take_if(|fault| *fault == due).is_some() {
+            *encoder = self.gpu.device.create_command_encoder(&Default::default());
+        }
     }
 
     /// The words of each span that was to be read.

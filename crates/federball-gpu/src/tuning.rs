@@ -43,7 +43,7 @@ constants! {
     FEW_TILES: u32 = 4;
     /// The offset between layers of patches, in cells of the search. A pair that is longer may become a stray.
     PATCH_CELLS: f32 = 2.0;
-    /// Steps after the last stray pair for which dispatches are offered for more. Without any, one makes the device wait.
+    /// Steps after the last stray pair in which dispatches for more are offered. Later, one makes the device wait.
     STRAY_STEPS: u32 = 10;
     /// The cells of a sort, in mean radii, so that each holds about 8 balls.
     SORTED_DISC_CELL: f32 = 6.0;
@@ -119,6 +119,8 @@ constants! {
     SUBMISSION_SECONDS: f32 = 0.05;
     /// The most substeps in one, however quick they are, which bounds what is offered in vain.
     SUBMISSION_SUBSTEPS: u32 = 192;
-    /// Substeps times balls in one, until one has been timed. By the bytes moved, a laptop's GPU takes 50 ms for them.
+    /// Dispatches that are handed over together. The device starts on them while the host records the next.
+    BATCH: u32 = 64;
+    /// Substeps times balls in one submission, until one has been timed. That is about 50 ms of a laptop's bandwidth.
     FIRST_SUBMISSION: f32 = 8e6;
 }

@@ -9,7 +9,6 @@ mod upload;
 use federball::internals::handover::SpringPart;
 
 use crate::buffers::{Buffers, Slot};
-use crate::launch::Call;
 use crate::layout::{Control, Params, START_COUNT, VIRIALS};
 use crate::materials::Materials;
 use crate::program::Forecast;
@@ -85,8 +84,8 @@ impl Machine {
 
     /// Writes to the buffers and lists an errand, then has that done and returns what it reads.
     ///
-    /// Metal reports a submission that its watchdog has ended as a success. So the last dispatch echoes the
-    /// submission's number, and the last copy brings that back.
+    /// Metal reports a submission that its watchdog has ended as a success. So the last dispatch of each batch
+    /// echoes the submission's number, and the last copy brings the sum back.
     async fn exchange(&mut self, prepare: impl FnOnce(&mut Self) -> Result<Errand>) -> Result<Vec<Vec<u32>>> {
         self.gpu.check_alive()?;
         if self.is_spoiled {
@@ -94,11 +93,13 @@ impl Machine {
         }
         let guard = self.gpu.guard();
         self.serial = self.serial.wrapping_add(1);
+        let mut expected = 0;
         let parcels = prepare(self).map(|mut errand| {
-            let echo = std::mem::offset_of!(Control, serial);
-            errand.calls.push(Call::echo());
+            let echo = std::mem::offset_of!(Control, echoes);
+            expected = self.serial.wrapping_mul(errand.batches().count() as u32);
             errand.reads.push(Span { slot: Slot::Control, bytes: echo..echo + 4 });
             self.params.serial = self.serial;
+            self.control.echoes = 0;
             self.buffers.write(Slot::Params, 0, &[self.params]);
             self.buffers.write(Slot::Control, 0, &[self.control]);
             self.courier.send(&self.buffers, &errand)
@@ -109,7 +110,7 @@ impl Machine {
             Err(cause) => Err(cause),
         };
         let mut contents = complaints.await.and(contents)?;
-        self.is_spoiled = contents.pop() != Some(vec![self.serial]);
+        self.is_spoiled = contents.pop() != Some(vec![expected]);
         if self.is_spoiled { Err(dropped()) } else { Ok(contents) }
     }
 

@@ -8,6 +8,7 @@ use federball::{AnyWorld, Ball, Spring};
 use super::*;
 use crate::layout::{PAIRS, TILE_ROW};
 use crate::transfer::Fault;
+use crate::tuning::BATCH;
 use crate::{Resident, tiling};
 
 fn gpu() -> Option<Gpu> {
@@ -46,6 +47,18 @@ fn a_dropped_submission_is_an_error_and_never_a_step() {
         assert!(is_dropped(resident.read(&mut world).unwrap_err()));
         assert!(is_dropped(resident.step(&mut world, 0.05).unwrap_err()));
     }
+}
+
+#[test]
+fn a_dropped_batch_is_an_error_though_the_later_ones_ran() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = AnyWorld::with_dimensions(2).unwrap();
+    world.set_settings(world.settings().substeps(BATCH)).unwrap();
+    world.add_ball(Ball::new([0.0; 3], 0.1)).unwrap();
+    let mut resident = Resident::new(&gpu, &world).unwrap();
+    resident.step(&mut world, 0.05).unwrap();
+    resident.machine.courier.fault = Some(Fault::DropsFirstBatch);
+    assert_eq!(resident.step(&mut world, 0.05), Err(dropped()));
 }
 
 #[test]

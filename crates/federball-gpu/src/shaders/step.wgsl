@@ -240,8 +240,8 @@ fn sight_ball(place: u32) {
     }
 }
 
-// Tells the host that the submission has run to its end.
+// Tells the host that a batch has run to its end.
 @compute @workgroup_size(1)
 fn echo() {
-    control.serial = params.serial;
+    control.echoes += params.serial;
 }
