@@ -53,13 +53,13 @@ pub struct Courier {
     pub census: Option<crate::census::Census>,
 }
 
-/// What a test has the device do to the next submission.
+/// What a test has the device drop of the next submission.
 #[cfg(test)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
-    DropsFirstBatch,
-    DropsDispatches,
-    DropsAll,
+    FirstBatch,
+    Dispatches,
+    Everything,
 }
 
 /// A staging buffer on its way back.
@@ -94,7 +94,7 @@ impl Courier {
         for (number, calls) in errand.batches().enumerate() {
             if number > 0 {
                 #[cfg(test)]
-                self.drop_if(Fault::DropsFirstBatch, &mut encoder);
+                self.drop_if(Fault::FirstBatch, &mut encoder);
                 let next = self.gpu.device.create_command_encoder(&Default::default());
                 self.gpu.queue.submit([std::mem::replace(&mut encoder, next).finish()]);
             }
@@ -102,7 +102,7 @@ impl Courier {
             self.profile.dispatches += calls.len() as u64;
         }
         #[cfg(test)]
-        self.drop_if(Fault::DropsDispatches, &mut encoder);
+        self.drop_if(Fault::Dispatches, &mut encoder);
         let mut reads: Vec<_> =
             errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
         reads
@@ -114,7 +114,7 @@ impl Courier {
         });
         let staged: Vec<_> = staged.collect();
         #[cfg(test)]
-        self.drop_if(Fault::DropsAll, &mut encoder);
+        self.drop_if(Fault::Everything, &mut encoder);
         self.gpu.queue.submit([encoder.finish()]);
         self.profile.submissions += 1;
         self.profile.bytes_held = buffers.bytes();

@@ -24,7 +24,7 @@ fn gpu() -> Option<Gpu> {
 #[test]
 fn a_dropped_submission_is_an_error_and_never_a_step() {
     let Some(gpu) = gpu() else { return };
-    for fault in [Fault::DropsDispatches, Fault::DropsAll] {
+    for fault in [Fault::Dispatches, Fault::Everything] {
         let mut world = AnyWorld::with_dimensions(2).unwrap();
         world.add_ball(Ball::new([0.0; 3], 0.1)).unwrap();
         let mut resident = Resident::new(&gpu, &world).unwrap();
@@ -57,7 +57,7 @@ fn a_dropped_batch_is_an_error_though_the_later_ones_ran() {
     world.add_ball(Ball::new([0.0; 3], 0.1)).unwrap();
     let mut resident = Resident::new(&gpu, &world).unwrap();
     resident.step(&mut world, 0.05).unwrap();
-    resident.machine.courier.fault = Some(Fault::DropsFirstBatch);
+    resident.machine.courier.fault = Some(Fault::FirstBatch);
     assert_eq!(resident.step(&mut world, 0.05), Err(dropped()));
 }
 
