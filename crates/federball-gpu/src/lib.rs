@@ -19,10 +19,13 @@
 //! The physics is that of the CPU, within tolerances. Runs do not repeat to the bit, and no ball sleeps.
 
 mod buffers;
+#[cfg(test)]
+mod census;
 mod coloring;
 mod error;
 mod gpu;
 mod kernels;
+mod launch;
 mod layout;
 mod machine;
 mod materials;
@@ -32,6 +35,7 @@ mod program;
 mod records;
 mod resident;
 mod scenery;
+mod tiling;
 mod transfer;
 mod tuning;
 mod watchdog;

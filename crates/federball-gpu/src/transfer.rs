@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use futures_channel::oneshot;
 use web_time::Instant;
 
-use crate::buffers::{Buffers, Slot, TURN_STRIDE};
+use crate::buffers::{Buffers, Slot};
 use crate::kernels::Key;
+use crate::launch::Call;
 use crate::profile::{Profile, Stopwatch};
-use crate::program::Call;
+use crate::tuning::BATCH;
 use crate::{Error, Gpu, Result};
 
 /// The size of the staging buffers that are kept.
@@ -28,6 +29,14 @@ pub struct Errand {
     pub reads: Vec<Span>,
 }
 
+impl Errand {
+    /// The calls in at least one batch, each of which ends with an echo.
+    pub fn batches(&self) -> impl Iterator<Item = Vec<Call>> {
+        let batches = self.calls.chunks(BATCH as usize).chain(self.calls.is_empty().then_some(&[][..]));
+        batches.map(|calls| [calls, &[Call::echo()]].concat())
+    }
+}
+
 pub struct Courier {
     gpu: Gpu,
     bound: HashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroup)>,
@@ -40,14 +49,17 @@ pub struct Courier {
     pub seconds_waited: f32,
     #[cfg(test)]
     pub fault: Option<Fault>,
+    #[cfg(test)]
+    pub census: Option<crate::census::Census>,
 }
 
-/// What a test has the device do to the next submission.
+/// What a test has the device drop of the next submission.
 #[cfg(test)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
-    DropsDispatches,
-    DropsAll,
+    FirstBatch,
+    Dispatches,
+    Everything,
 }
 
 /// A staging buffer on its way back.
@@ -69,6 +81,8 @@ impl Courier {
             seconds_waited: 0.0,
             #[cfg(test)]
             fault: None,
+            #[cfg(test)]
+            census: None,
         }
     }
 
@@ -77,11 +91,18 @@ impl Courier {
         for Span { slot, bytes } in errand.clears.iter().filter(|span| !span.bytes.is_empty()) {
             encoder.clear_buffer(buffers.get(*slot), bytes.start as u64, Some(bytes.len() as u64));
         }
-        self.dispatch(&mut encoder, buffers, &errand.calls);
-        #[cfg(test)]
-        if self.fault.take_if(|fault| *fault == Fault::DropsDispatches).is_some() {
-            encoder = self.gpu.device.create_command_encoder(&Default::default());
+        for (number, calls) in errand.batches().enumerate() {
+            if number > 0 {
+                #[cfg(test)]
+                self.drop_if(Fault::FirstBatch, &mut encoder);
+                let next = self.gpu.device.create_command_encoder(&Default::default());
+                self.gpu.queue.submit([std::mem::replace(&mut encoder, next).finish()]);
+            }
+            self.dispatch(&mut encoder, buffers, &calls);
+            self.profile.dispatches += calls.len() as u64;
         }
+        #[cfg(test)]
+        self.drop_if(Fault::Dispatches, &mut encoder);
         let mut reads: Vec<_> =
             errand.reads.iter().map(|span| (buffers.get(span.slot).clone(), span.bytes.clone())).collect();
         reads
@@ -93,12 +114,9 @@ impl Courier {
         });
         let staged: Vec<_> = staged.collect();
         #[cfg(test)]
-        if self.fault.take().is_some() {
-            encoder = self.gpu.device.create_command_encoder(&Default::default());
-        }
+        self.drop_if(Fault::Everything, &mut encoder);
         self.gpu.queue.submit([encoder.finish()]);
         self.profile.submissions += 1;
-        self.profile.dispatches += errand.calls.len() as u64;
         self.profile.bytes_held = buffers.bytes();
         let parcel = |(buffer, bytes): (wgpu::Buffer, usize)| {
             let (sender, mapped) = oneshot::channel();
@@ -106,6 +124,13 @@ impl Courier {
             Parcel { buffer, bytes, mapped }
         };
         staged.into_iter().map(parcel).collect()
+    }
+
+    #[cfg(test)]
+    fn drop_if(&mut self, due: Fault, encoder: &mut wgpu::CommandEncoder) {
+        if self.fault.take_if(|fault| *fault == due).is_some() {
+            *encoder = self.gpu.device.create_command_encoder(&Default::default());
+        }
     }
 
     /// The words of each span that was to be read.
@@ -146,6 +171,10 @@ impl Courier {
     }
 
     fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, buffers: &Buffers, calls: &[Call]) {
+        #[cfg(test)]
+        if let Some(census) = &mut self.census {
+            return census.dispatch(encoder, buffers, calls);
+        }
         if std::mem::replace(&mut self.generation, buffers.generation) != buffers.generation {
             self.bound.clear();
         }
@@ -157,15 +186,10 @@ impl Courier {
                 let kernel = calls[0].kernel;
                 let (pipeline, group) = self.bound.entry(kernel.key()).or_insert_with(|| {
                     let pipeline = self.gpu.library().pipeline(&self.gpu.device, buffers.dimensions, kernel);
-                    let entries: Vec<_> = kernel.slots().map(|slot| buffers.binding(slot)).collect();
-                    let group = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
-                    (pipeline.compute, self.gpu.device.create_bind_group(&group))
+                    (pipeline.compute, buffers.bind(kernel, &pipeline.layout))
                 });
                 pass.set_pipeline(pipeline);
-                for call in calls {
-                    pass.set_bind_group(0, &*group, &[call.turn * TURN_STRIDE]);
-                    pass.dispatch_workgroups(call.groups, 1, 1);
-                }
+                calls.iter().for_each(|call| call.record(&mut pass, group, buffers));
             }
         }
     }

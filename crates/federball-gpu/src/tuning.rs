@@ -21,7 +21,7 @@ constants! {
     /// Threads in a workgroup. Every device allows that many.
     GROUP: u32 = 128;
     /// A colour of more contacts than this has a dispatch of its own. For fewer, one workgroup is quicker than that.
-    /// So has each round of the coarse damping, for more nodes than this.
+    /// So has every other round of the coarse damping, for more nodes than this.
     WIDE: u32 = 4 * GROUP;
     /// The most colours with a dispatch of their own. Only balls among far smaller ones need more.
     MOST_WIDE: u32 = 64;
@@ -33,6 +33,29 @@ constants! {
     LONGEST_SERIAL: u32 = 30_000;
     /// Random colours that a contact tries before it takes a ticket, which always succeeds but makes more colours.
     COLOR_ATTEMPTS: u32 = 64;
+
+    // Tiles
+
+    /// Balls in a tile. Their motion takes 12 of the 16 KiB that every device gives a workgroup.
+    DISCS_IN_A_TILE: u32 = 512;
+    SPHERES_IN_A_TILE: u32 = 256;
+    /// Tiles up to which all pairs between them are strays. One workgroup is then quicker than the patches' dispatches.
+    FEW_TILES: u32 = 4;
+    /// The offset between layers of patches, in cells of the search. A pair that is longer may become a stray.
+    PATCH_CELLS: f32 = 2.0;
+    /// Steps after the last stray pair in which dispatches for more are offered. Later, one makes the device wait.
+    STRAY_STEPS: u32 = 10;
+    /// The cells of a sort, in mean radii, so that each holds about 8 balls.
+    SORTED_DISC_CELL: f32 = 6.0;
+    SORTED_SPHERE_CELL: f32 = 4.0;
+    /// Cells whose balls a sort keeps together. Fewer would split more tiles between distant blocks.
+    SORTED_BLOCK: u32 = 4 * GROUP;
+    /// The balls are sorted anew once the pairs between tiles have grown by this factor, and by one for so many balls.
+    SEAM_GROWTH: f32 = 1.25;
+    BALLS_FOR_A_NEW_SEAM: u32 = 64;
+
+    /// Sums among which the threads spread their parts of the stress, so that few meet at one.
+    VIRIAL_STRIPES: u32 = 64;
 
     // The neighbour list. A ball that exceeds its margin has all lists made anew here, so the CPU's values do not fit.
 
@@ -62,8 +85,8 @@ constants! {
 
     // Coarse damping
 
-    /// Rounds of its solve. They reach waves of about as many cells, and only so many have a dispatch of their own.
-    GRID_ROUNDS: u32 = MOST_WIDE;
+    /// Rounds of its solve. They reach waves of about as many cells. A multiple of 4, up to twice `MOST_WIDE`.
+    GRID_ROUNDS: u32 = 64;
     /// Balls for each place in the table of nodes. A pile needs one for 60, and a pair of balls 4 or 8.
     BALLS_FOR_A_NODE: u32 = 4;
     /// Places that are tried for a node. In a table that is half full, one in ten thousand needs more.
@@ -96,6 +119,8 @@ constants! {
     SUBMISSION_SECONDS: f32 = 0.05;
     /// The most substeps in one, however quick they are, which bounds what is offered in vain.
     SUBMISSION_SUBSTEPS: u32 = 192;
-    /// Substeps times balls in one, until one has been timed. By the bytes moved, a laptop's GPU takes 50 ms for them.
+    /// Dispatches that are handed over together. The device starts on them while the host records the next.
+    BATCH: u32 = 64;
+    /// Substeps times balls in one submission, until one has been timed. That is about 50 ms of a laptop's bandwidth.
     FIRST_SUBMISSION: f32 = 8e6;
 }

@@ -1,4 +1,4 @@
-//! A world's copy on the device. A ball has the same place there as in the world.
+//! A world's copy on the device. What the host reads and writes of a ball is at its place in the world.
 
 mod download;
 mod step;
@@ -9,15 +9,19 @@ mod upload;
 use federball::internals::handover::SpringPart;
 
 use crate::buffers::{Buffers, Slot};
-use crate::layout::{Control, Params, START_COUNT};
+use crate::layout::{Control, Params, START_COUNT, VIRIALS};
 use crate::materials::Materials;
-use crate::program::{Call, Forecast};
+use crate::program::Forecast;
 use crate::records::Names;
 use crate::scenery::Obstacles;
+use crate::tiling::Tiling;
 use crate::transfer::{Courier, Errand, Span};
 use crate::tuning::COLORS;
 use crate::watchdog::Allowance;
 use crate::{Error, Gpu, Result};
+
+/// The last grows last, so its room is that of all. The links have twice as much, in fewer bytes.
+const PER_PAIR: [Slot; 3] = [Slot::Impulses, Slot::Rollings, Slot::Found];
 
 pub struct Machine {
     gpu: Gpu,
@@ -30,6 +34,7 @@ pub struct Machine {
     usual: Forecast,
     /// For how many more steps impacts are expected.
     bouncy_steps: u32,
+    tiling: Tiling,
     allowance: Allowance,
     /// The number of the last submission.
     serial: u32,
@@ -65,6 +70,7 @@ impl Machine {
             control: Control::default(),
             usual: Forecast::default(),
             bouncy_steps: 0,
+            tiling: Tiling::default(),
             allowance: Allowance::default(),
             serial: 0,
             is_spoiled: false,
@@ -78,8 +84,8 @@ impl Machine {
 
     /// Writes to the buffers and lists an errand, then has that done and returns what it reads.
     ///
-    /// Metal reports a submission that its watchdog has ended as a success. So the last dispatch echoes the
-    /// submission's number, and the last copy brings that back.
+    /// Metal reports a submission that its watchdog has ended as a success. So the last dispatch of each batch
+    /// echoes the submission's number, and the last copy brings the sum back.
     async fn exchange(&mut self, prepare: impl FnOnce(&mut Self) -> Result<Errand>) -> Result<Vec<Vec<u32>>> {
         self.gpu.check_alive()?;
         if self.is_spoiled {
@@ -87,11 +93,13 @@ impl Machine {
         }
         let guard = self.gpu.guard();
         self.serial = self.serial.wrapping_add(1);
+        let mut expected = 0;
         let parcels = prepare(self).map(|mut errand| {
-            let echo = std::mem::offset_of!(Control, serial);
-            errand.calls.push(Call::echo());
+            let echo = std::mem::offset_of!(Control, echoes);
+            expected = self.serial.wrapping_mul(errand.batches().count() as u32);
             errand.reads.push(Span { slot: Slot::Control, bytes: echo..echo + 4 });
             self.params.serial = self.serial;
+            self.control.echoes = 0;
             self.buffers.write(Slot::Params, 0, &[self.params]);
             self.buffers.write(Slot::Control, 0, &[self.control]);
             self.courier.send(&self.buffers, &errand)
@@ -102,7 +110,7 @@ impl Machine {
             Err(cause) => Err(cause),
         };
         let mut contents = complaints.await.and(contents)?;
-        self.is_spoiled = contents.pop() != Some(vec![self.serial]);
+        self.is_spoiled = contents.pop() != Some(vec![expected]);
         if self.is_spoiled { Err(dropped()) } else { Ok(contents) }
     }
 
@@ -115,8 +123,9 @@ impl Machine {
         Span { slot: Slot::Control, bytes: 0..size_of::<Control>() }
     }
 
-    fn loads_span(&self) -> Span {
-        Span { slot: Slot::Control, bytes: heap_byte(crate::layout::LOADS)..heap_byte(self.params.queue) }
+    /// What a step sums up: the stripes of the virial, and then the obstacles' loads.
+    fn sums_span(&self) -> Span {
+        Span { slot: Slot::Control, bytes: heap_byte(VIRIALS)..heap_byte(self.params.queue) }
     }
 
     fn names(&self) -> Names<'_> {
@@ -125,15 +134,20 @@ impl Machine {
 
     fn note_rooms(&mut self) {
         let room = |slot| self.buffers.room(slot) as u32;
-        (self.params.cache_room, self.params.found_room) = (room(Slot::Cache), room(Slot::Links));
+        (self.params.cache_room, self.params.found_room) = (room(Slot::Cache), room(Slot::Found));
         (self.params.skin_room, self.params.wall_room) = (room(Slot::Skins), room(Slot::Walls));
         self.params.sighting_room = room(Slot::Sightings);
     }
 
+    /// The buffer that is the first to be too small for the pairs.
+    fn fullest_for_pairs(&self) -> Slot {
+        PER_PAIR.into_iter().min_by_key(|&slot| self.buffers.most(slot)).unwrap_or(Slot::Found)
+    }
+
     fn reserve_pairs(&mut self, wanted: usize) -> Result<()> {
-        let count = wanted.min(self.buffers.most(Slot::Links));
-        let slots = [Slot::Found, Slot::Impulses, Slot::Rollings, Slot::Links];
-        slots.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
+        let count = wanted.min(self.buffers.most(self.fullest_for_pairs()));
+        self.buffers.reserve(Slot::Links, 2 * count, 2 * count)?;
+        PER_PAIR.into_iter().try_for_each(|slot| self.buffers.reserve(slot, count, count))
     }
 }
 
