@@ -53,6 +53,9 @@ impl Resident {
     /// See [`GpuWorld::step_async`](crate::GpuWorld::step_async).
     pub async fn step_async<D: Dimension>(&mut self, world: &mut World<D>, seconds: f64) -> Result<StepReport> {
         check(world)?;
+        if seconds == 0.0 {
+            return Ok(world.step(seconds)?);
+        }
         lend(world).check_step(seconds)?;
         if self.present == Present::Host || view(world).has_emitters() {
             lend(world).check_periodic()?;

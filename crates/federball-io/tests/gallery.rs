@@ -229,7 +229,11 @@ fn the_soft_car_crosses_the_hills_on_its_wheels() {
     let world = after("soft-car", 7.0);
     let ([x, y, _], [rear, front]) =
         (world.body_state(BodyId(0)).unwrap().center, [0, 1].map(|id| world.positions()[id]));
-    assert!(x > 9.0 && y > 0.5 * (rear[1] + front[1]) + 0.2 && front[0] > rear[0] + 0.8, "{x} {y} {rear:?} {front:?}");
+    // The second hill ends at 8 m.
+    assert!(
+        rear[0] > 8.0 && y > 0.5 * (rear[1] + front[1]) + 0.2 && front[0] > rear[0] + 0.8,
+        "{x} {y} {rear:?} {front:?}"
+    );
 }
 
 #[test]

@@ -32,6 +32,10 @@ fn features_that_it_lacks_are_refused_by_name() {
         ("material_pair = [{ materials = ['default', 'default'], friction = 1 }]", "material_pair"),
         ("peg = [{ center = [5, 0], radius = 1, mass = 1, hinge = {} }]", "hinge"),
         ("peg = [{ center = [5, 0], radius = 1, surface_velocity = [1, 0] }]", "surface_velocity"),
+        ("peg = [{ center = [5, 0], radius = 1, kick = 1 }]", "kick"),
+        ("peg = [{ center = [5, 0], radius = 1, sensor = true }]", "sensor"),
+        ("air_density = 1", "air_density"),
+        ("solver.touch_events = true", "touch_events"),
     ];
     for (text, name) in lacking {
         let refusal = federball_gpu::check(&scene(text)).unwrap_err();
@@ -86,4 +90,16 @@ fn too_little_memory_loses_no_ball_and_a_lost_device_is_named() {
     device.destroy();
     assert!(world.step(FRAME).unwrap_err().to_string().contains("lost"));
     assert!(matches!(world.world(), Err(GpuError::Device(_))) && gpu.lost().is_some());
+}
+
+#[test]
+fn a_step_of_zero_changes_nothing() {
+    let Some(gpu) = gpu() else { return };
+    let mut world = GpuWorld::new(gpu, scene("ball = [{ position = [0, 0], radius = 1 }]")).unwrap();
+    for seconds in [0.0, FRAME, 0.0, FRAME, 0.0] {
+        world.step(seconds).unwrap();
+    }
+    let world = world.world().unwrap();
+    assert_eq!(world.frame(), 2);
+    assert!((f64::from(world.velocities()[0][1]) + 2.0 * 9.81 * FRAME).abs() < 1e-4);
 }

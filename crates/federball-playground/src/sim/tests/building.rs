@@ -198,7 +198,7 @@ fn a_crate_floats_in_a_pool_whose_surface_can_be_erased() {
         let (height, surface) =
             (player.world().body_state(id).unwrap().center[1], player.world().fluids().next().unwrap().1.max[1]);
         assert!(body.rigid && (height - surface).abs() < 0.2, "{height} and {surface}");
-        player.drag(Tool::Erase, [0.5, 2.0], [0.5, 2.0], 1);
+        player.drag(Tool::Erase, [0.0, 2.0], [0.0, 2.0], 1);
         assert_eq!((player.world().fluids().len(), player.world().bodies().len()), (0, 1));
     }
 }

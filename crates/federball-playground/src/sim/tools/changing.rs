@@ -81,12 +81,13 @@ impl Stroke {
         Ok(has_erased || self.erase_pool(world)?)
     }
 
-    /// Only at its surface, so that things can be erased under water.
+    /// Only at the rim of its surface, so that things can be erased under water.
     fn erase_pool(&self, world: &mut AnyWorld) -> Outcome<bool> {
-        let (at, reach) = (self.place(&self.last), self.reach() * self.last.scale_at(self.center));
         let is_at_surface = |fluid: &Fluid<AnyDim>| {
             let top = if world.gravity()[1] > 0.0 { fluid.min[1] } else { fluid.max[1] };
-            at.distance(at.clamp(fluid.min.into(), fluid.max.into()).with_y(top)) < reach
+            let ([left, _, back], [right, _, front]) = (fluid.min, fluid.max);
+            let rim = [[left, back], [right, back], [right, front], [left, front]].map(|[x, z]| Vec3::new(x, top, z));
+            (0..4).any(|side| self.last.gap_to_line([rim[side], rim[(side + 1) % 4]]) < self.reach())
         };
         let Some((pool, _)) = world.fluids().find(|(_, fluid)| is_at_surface(fluid)) else { return Ok(false) };
         world.remove_fluid(pool)?;

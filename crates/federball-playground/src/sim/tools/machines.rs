@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use federball::{AnyDim, AnyWorld, Ball, BallId, Fluid, Hinge, Joint, MaterialId, Motor, Obstacle, Shape};
 use glam::{Quat, Vec3};
 
-use super::room::{Room, check_no_wall, distance_to_segment};
+use super::room::{Room, distance_to_segment};
 use super::sight::indoors;
 use super::{Grip, Outcome, Stroke};
 
@@ -32,8 +32,8 @@ impl Stroke {
 
     fn mount_wheel(&self, world: &mut AnyWorld, ball: BallId, radius: f32) -> Outcome {
         let index = world.ball_index(ball)?;
-        let (body, center) = (world.ball_bodies()[index], indoors(world, world.positions()[index].into(), radius));
-        check_no_wall(world, center, 0.9 * radius)?;
+        // A wheel that reaches into the floor is eased out of it, and so jacks the body up.
+        let (body, center) = (world.ball_bodies()[index], Vec3::from(world.positions()[index]));
         let mut room = Room::of(world)?;
         room.fixtures.retain(|fixture| fixture.body != body);
         room.clear(world, |at, other| at.distance(center) < radius + other)?;
