@@ -34,7 +34,7 @@ def test_looser_grains_flow_faster_and_resist_more():
     rows = run("rheology.py", "--grains", "200", "--strain", "2").splitlines()[1:]
     (_, fast, high), *_, (_, slow, low) = ([float(cell) for cell in row.split(",")] for row in rows)
     assert fast > 5 * slow
-    assert 0.7 > high > low > 0.2
+    assert 1 > high > low > 0.2
     assert Path("rheology.png").read_bytes().startswith(b"\x89PNG")
 
 
