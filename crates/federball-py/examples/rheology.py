@@ -57,7 +57,7 @@ def main() -> None:
 
     figure, axes = plt.subplots(layout="constrained")
     axes.semilogx(*zip(*points, strict=True), "o-")
-    axes.set(xlabel="inertial number I", ylabel="friction μ = τ / P")
+    axes.set(xlim=(0.001, 2), xlabel="inertial number I", ylabel="friction μ = τ / P")
     figure.savefig("rheology.png")
 
 
