@@ -137,6 +137,34 @@ export interface ContactArrays {
   force: Float32Array;
 }
 
+/** The balls as a continuum. Each array holds the values of the cells, with x running fastest. */
+export interface Fields {
+  /** The grid's lowest corner. */
+  min: number[];
+  /** Its highest corner. */
+  max: number[];
+  /** How many there are along each axis. */
+  cells: number[];
+  /** Mass per area in 2D, per volume in 3D. */
+  density: Float32Array;
+  /** The share of space that balls fill. */
+  fraction: Float32Array;
+  /** The mean by mass. */
+  velocity: Float32Array;
+  /** Row by row. Compression is positive. */
+  stress: Float32Array;
+}
+
+/** The packing of the balls in a box. */
+export interface Packing {
+  /** How many have their centre in it. */
+  balls: number;
+  /** The share of it that balls fill. */
+  fraction: number;
+  /** Their mean number of contacts, with obstacles too. */
+  coordination: number;
+}
+
 interface Impact extends Touch {
   /** The world's time, in seconds. */
   time: number;

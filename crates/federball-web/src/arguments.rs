@@ -16,6 +16,9 @@ extern "C" {
     /// Should be the keys of a query's filter.
     #[wasm_bindgen(typescript_type = "QueryFilter")]
     pub type Filter;
+    /// Should be the keys of a grid.
+    #[wasm_bindgen(typescript_type = "{ min?: Vector; max?: Vector; spacing?: Vector }")]
+    pub type GridKeys;
 }
 
 pub(crate) fn mistake<T>(name: &str, problem: &str) -> Result<T> {

@@ -34,7 +34,8 @@ import type {
   Vector, View,
 } from "../definitions.js";
 import type {
-  BallState, BodyState, Contact, ContactArrays, Energy, Flow, Hit, Load, Pose, SettingsState, SpringState, StepReport,
+  BallState, BodyState, Contact, ContactArrays, Energy, Fields, Flow, Hit, Load, Packing, Pose, SettingsState,
+  SpringState, StepReport,
   Parties, WorldEvent,
 } from "../readings.js";
 "#;

@@ -1,10 +1,10 @@
 //! Totals and contacts.
 
-use federball::{AnyDim, BallId, Contact};
+use federball::{AnyDim, BallId, Contact, Grid};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::Id;
-use crate::readings::{ball_or_obstacle, object};
+use crate::arguments::{Fields, GridKeys, Id, Vector, vector};
+use crate::readings::{ball_or_obstacle, list, object};
 use crate::{Result, World};
 
 #[wasm_bindgen]
@@ -70,5 +70,35 @@ impl World {
     /// For each ball, the normal forces of its contacts over its surface (in 2D, its circumference).
     pub fn pressures(&self) -> Vec<f32> {
         self.scene.world.pressures()
+    }
+
+    /// The stress in each ball, row by row: 4 numbers in 2D, 9 in 3D. Compression is positive.
+    pub fn stresses(&self) -> Vec<f32> {
+        self.packed_tensors(&self.scene.world.stresses())
+    }
+
+    /// Density, velocity and stress on a grid, each smoothed over about a cell.
+    #[wasm_bindgen(unchecked_return_type = "Fields")]
+    pub fn fields(&self, grid: Option<GridKeys>) -> Result<JsValue> {
+        let (mut cells, width) = (Grid::new(), self.dimensions());
+        if let Some(keys) = grid {
+            let keys = Fields::of(&keys, &["min", "max", "spacing"])?;
+            let read = |name| keys.get(name, |name, value| vector(name, value, width));
+            [cells.min, cells.max, cells.spacing] = [read("min")?, read("max")?, read("spacing")?];
+        }
+        let fields = self.scene.world.fields(cells)?;
+        Ok(object! {
+            min: self.vector(fields.min), max: self.vector(fields.max),
+            cells: list(&fields.cells.map(|count| count as f32)[..width]),
+            density: fields.density, fraction: fields.fraction,
+            velocity: self.packed(&fields.velocity), stress: self.packed_tensors(&fields.stress),
+        })
+    }
+
+    /// The packing fraction and the coordination number in a box.
+    #[wasm_bindgen(unchecked_return_type = "Packing")]
+    pub fn packing(&self, min: &Vector, max: &Vector) -> Result<JsValue> {
+        let packing = self.scene.world.packing(self.checked("min", min)?, self.checked("max", max)?)?;
+        Ok(object! { balls: packing.balls as u32, fraction: packing.fraction, coordination: packing.coordination })
     }
 }

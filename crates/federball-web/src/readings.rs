@@ -64,6 +64,11 @@ impl World {
         if self.dimensions() == 2 { vectors.iter().flat_map(|&[x, y, _]| [x, y]).collect() } else { vectors.concat() }
     }
 
+    /// Tensors one after the other, row by row.
+    pub(crate) fn packed_tensors(&self, tensors: &[[[f32; 3]; 3]]) -> Vec<f32> {
+        tensors.iter().flat_map(|rows| self.packed(&rows[..self.dimensions()])).collect()
+    }
+
     pub(crate) fn event(&self, event: Event<AnyDim>) -> Option<JsValue> {
         Some(match event {
             Event::Impact { time, ball, other, point, normal, impulse, .. } => {

@@ -300,6 +300,22 @@ test("wind blows, water lifts, and two materials have their own bounce", () => {
   near(run(table, 60).ball(ball).velocity, [0, 0.75]);
 });
 
+test("a flying ball has the stress of its motion, and its mass and area in a grid", () => {
+  const world = new World({ gravity: [0, 0] });
+  world.addBall({ position: [1, 1], radius: 0.5, mass: 8, velocity: [3, 0] });
+  const area = Math.PI / 4;
+  near(
+    Array.from(world.stresses(), (stress) => (stress * area) / (8 * 3 ** 2)),
+    [1, 0, 0, 0],
+  );
+  const fields = world.fields({ min: [0, 0], max: [2, 2], spacing: [2, 1] });
+  assert.deepEqual([fields.cells, fields.stress.length], [[1, 2], 8]);
+  near([...fields.density, ...fields.velocity], [2, 2, 3, 0, 3, 0]);
+  const { balls, fraction, coordination } = world.packing([0, 0], [2, 2]);
+  near([balls, fraction, coordination], [1, area / 4, 0]);
+  assert.throws(() => world.fields({ spacing: [0, 1] }), /spacing/);
+});
+
 test("sieved grains fill a cone and come to rest in it", () => {
   const [from, to] = [
     [0, 0, 0],
