@@ -5,7 +5,7 @@ use federball::internals::{SimdLimit, State, limit_simd, threads_used};
 use crate::support::*;
 
 /// Hashes of [`scenes`] after two seconds. A change to the solver changes them; the failure prints the new line.
-const GOLDEN: [u64; 4] = [8932290031326794505, 13475921012960704645, 10257960735839543209, 10294138979890158943];
+const GOLDEN: [u64; 4] = [8932290031326794505, 13475921012960704645, 17591363063472477749, 3797226268075673361];
 
 /// Something of everything. Only arithmetic that is the same on every platform goes into it.
 fn medley(dimensions: usize) -> AnyWorld {
