@@ -80,7 +80,8 @@ fn a_glancing_ball_spins_as_kharaz_measured() {
 #[test]
 fn grains_press_sideways_and_hold_a_slope_as_their_friction_allows() {
     // Jaky's `K₀ = 1 − sin φ` and the slope `φ` itself, for the inner friction of spheres, which is 20° to 30°.
-    let ratio = Oedometer { width: 6.0 }.press(1).unwrap();
+    // One bed's ratio scatters by 0.05, which is 3°.
+    let ratio = (1..=4).map(|seed| Oedometer { width: 8.0 }.press(seed).unwrap()).sum::<f64>() / 4.0;
     assert_within((1.0 - ratio).asin().to_degrees(), 25.0, 7.0);
     assert_within(Drum { radius: 7.0 }.turn(2.0, 1).unwrap().0, 25.0, 5.0);
 }
