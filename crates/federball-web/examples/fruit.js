@@ -97,7 +97,9 @@ function draw() {
   const { positions, rotations, userData } = game.world;
   userData.forEach((kind, at) => drawFruit(pen, kind, positions[2 * at], positions[2 * at + 1], rotations[at]));
   if (!game.isOver) drawFruit(pen, game.next, aim, LINE / 2);
-  status.value = game.isOver ? `Game over, with a score of ${game.score}. Click to play again.` : `Score: ${game.score}`;
+  status.value = game.isOver
+    ? `Game over, with a score of ${game.score}. Click to play again.`
+    : `Score: ${game.score}`;
 }
 
 /** @param {PointerEvent} event */

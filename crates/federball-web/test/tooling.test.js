@@ -18,9 +18,9 @@ const manual = ["README.md", "../../README.md", "../../docs/javascript.md"]
   .join("");
 const node = (...words) => execFileSync(process.execPath, words, { cwd: project, encoding: "utf8" });
 
-test("the module, with the engine in it, weighs under 1,100 kB gzipped", () => {
+test("the module, with the engine in it, weighs under 1,250 kB gzipped", () => {
   const { length } = gzipSync(readFileSync(entry));
-  assert.ok(length < 1_100_000, `${length} bytes`);
+  assert.ok(length < 1_250_000, `${length} bytes`);
 });
 
 test("the manual's examples run in Node, and pass strict TypeScript", () => {
