@@ -74,3 +74,30 @@ fn a_stiff_rope_with_heavy_ends_comes_to_rest_on_a_thin_peg() {
     world.run(8.0);
     assert_below(world.rms_speed(), 0.01, "the speed");
 }
+
+#[test]
+fn a_rope_slips_round_a_post_as_the_capstan_equation_says() {
+    use std::f32::consts::PI;
+    let (friction, bend, arc, leg) = (0.3, 0.21, 32, 40);
+    let (spacing, grip) = (2.0 * bend * (0.5 * PI / arc as f32).sin(), (friction * PI).exp());
+    let mut world = earth(2, 0.0, friction);
+    world.wall(Shape::Peg { center: [0.0; 3], radius: 0.2 });
+    let rope = Rope::new([0.0, 1.0, 0.0], [(arc + 2 * leg) as f32 * spacing, 1.0, 0.0]).spacing(spacing).radius(0.01);
+    let rope = world.add_rope(rope.mass(0.05).stiffness(1e9).damping_ratio(1.0)).unwrap();
+    let balls = world.members(rope);
+    for (&ball, place) in balls.iter().zip(-leg..=arc + leg) {
+        let on_post: i32 = i32::clamp(place, 0, arc);
+        let (sin, cos) = (PI * on_post as f32 / arc as f32).sin_cos();
+        world.set_position(ball, [-bend * cos, bend * sin - (place - on_post).abs() as f32 * spacing, 0.0]).unwrap();
+    }
+    let heavy = balls[balls.len() - 1];
+    for (end, mass) in [(balls[0], 1.0), (heavy, 1.6 * grip)] {
+        world.set_ball(end, world.ball(end).unwrap().mass(mass)).unwrap();
+    }
+    let [early, late] = [0.2, 0.3].map(|seconds| {
+        world.run(seconds);
+        world.ball(heavy).unwrap().velocity[1]
+    });
+    let expected = 9.81 * 0.6 * grip / (2.6 * grip + 0.05);
+    assert_below(((early - late) / 0.3 / expected - 1.0).abs(), 0.05, "the error of the acceleration");
+}

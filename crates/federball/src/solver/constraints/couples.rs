@@ -5,10 +5,11 @@
 //! the angular momentum. In return the ball shows friction the spin of its patch, so that the couple does no work of its own.
 
 use super::patches::Patches;
+use crate::BodyKind;
 use crate::collide::Filter;
 use crate::model::Model;
 use crate::solver::bodies::{BodyIndex, SolverBodies};
-use crate::solver::contacts::{Contacts, SkinLoad};
+use crate::solver::contacts::{Across, Contacts, SkinLoad};
 use crate::solver::graph::Slot;
 use crate::solver::tuning::UNANSWERED_TURN;
 
@@ -107,13 +108,18 @@ impl<const D: usize> Couples<D> {
         self.patches.turn(bodies);
     }
 
-    /// Adds those of the edges and the obstacles to the patches' couples.
+    /// Adds those of the edges and the obstacles to the patches' couples. Against an obstacle, a rope or cloth is a thread
+    /// without thickness, as in the capstan equation `T₁ = T₀·exp(μθ)`. With the couple, `μ` would shrink by `R/(R + r)`.
     fn add_of_walls(&mut self, bodies: &SolverBodies<D>, contacts: &Contacts<D>, filter: &Filter, model: &Model) {
         let mut add = |body, angular, mass| self.patches.add(body, angular, mass, bodies, filter, model);
-        for contact in contacts.obstacles.contacts.iter().filter(|contact| contact.surface.bounce == 0.0) {
+        let resting = contacts.obstacles.contacts.iter().filter(|contact| contact.surface.bounce == 0.0);
+        for contact in resting.filter(|contact| !is_thread(contact.body, bodies, model)) {
             add(contact.body, contact.cached.impulse.angular, 1.0 / bodies.motion(contact.body).inverse_mass);
         }
-        for SkinLoad { levers, impulse, mass, .. } in contacts.edges.loaded().map(|contact| contact.load()) {
+        let edges = contacts.edges.loaded();
+        let edges =
+            edges.filter(|edge| matches!(edge.across, Across::Edge(_)) || !is_thread(edge.ends[0], bodies, model));
+        for SkinLoad { levers, impulse, mass, .. } in edges.map(|contact| contact.load()) {
             levers.into_iter().for_each(|(party, lever)| add(party, impulse.angular * lever.abs(), mass));
         }
     }
@@ -141,4 +147,10 @@ impl<const D: usize> Couples<D> {
 
 fn has_soft<const D: usize>(pair: [BodyIndex; 2], bodies: &SolverBodies<D>, model: &Model) -> bool {
     pair.into_iter().any(|body| model.balls.is_soft(bodies.model_indices[body].get()))
+}
+
+fn is_thread<const D: usize>(body: BodyIndex, bodies: &SolverBodies<D>, model: &Model) -> bool {
+    let id = model.balls.bodies.get(bodies.model_indices[body].get()).copied().flatten();
+    id.and_then(|id| model.bodies.get(id).ok())
+        .is_some_and(|body| matches!(body.kind, BodyKind::Rope | BodyKind::Cloth))
 }
