@@ -43,11 +43,12 @@ fn declarations() -> Vec<Declaration> {
         options("MaterialPair", "material_pair"),
         options("Fluid", "fluid").typed(&["color"], "str | None"),
         table("Shake", "peg.shake"),
+        table("CueShake", "peg.schedule.shake"),
         table("Motor", "peg.hinge.motor"),
         table("Hinge", "peg.hinge"),
         table("Slider", "peg.slider"),
         options("BallHinge", "hinge"),
-        table("Cue", "peg.schedule").doc("An obstacle's motion from a set time on."),
+        table("Cue", "peg.schedule").typed(&["shake"], "CueShake").doc("An obstacle's motion from a set time on."),
         table("ClumpShape", "fill.clump"),
         table("Repeat", "peg.repeat"),
         options("Obstacle", "peg")
