@@ -343,7 +343,7 @@ export interface Cue {
   /** A conveyor: its surface slides along itself, in lengths a second. */
   surfaceVelocity?: Vector;
   /** Moves it to and fro, from where it is. */
-  shake?: Shake;
+  shake?: CueShake;
   /** With a `mass`, in the place of the velocities and the shake. */
   motor?: Motor;
 }
@@ -646,6 +646,14 @@ interface Shake {
   frequency: number;
   /** In turns: at 0.25 it starts at its farthest displacement. */
   phase?: number;
+}
+
+/** Moves it to and fro, from where it is. */
+interface CueShake {
+  /** The farthest displacement. */
+  amplitude: Vector;
+  /** In hertz. */
+  frequency: number;
 }
 
 /** It turns about its `pivot`. Forces are then torques, and lengths are angles in radians. */

@@ -239,6 +239,15 @@ class Shake(TypedDict):
     """In turns: at 0.25 it starts at its farthest displacement."""
 
 
+class CueShake(TypedDict):
+    """Moves it to and fro, from where it is."""
+
+    amplitude: ArrayLike
+    """The farthest displacement."""
+    frequency: float
+    """In hertz."""
+
+
 class Motor(TypedDict):
     """Drives it."""
 
@@ -318,7 +327,7 @@ class Cue(TypedDict):
     """In radians a second."""
     surface_velocity: NotRequired[ArrayLike]
     """A conveyor: its surface slides along itself, in lengths a second."""
-    shake: NotRequired[Shake]
+    shake: NotRequired[CueShake]
     """Moves it to and fro, from where it is."""
     motor: NotRequired[Motor]
     """With a `mass`, in the place of the velocities and the shake."""
