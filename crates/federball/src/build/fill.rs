@@ -55,8 +55,8 @@ pub struct Fill<D: Dimension> {
     pub seed: u64,
     /// Adds a copy of this clump in the place of each ball.
     pub clump: Option<ClumpShape<D>>,
-    /// The [`rotation`](field@Ball::rotation) of every ball.
-    pub rotation: Option<D::Spin>,
+    /// The [`rotation`](field@Ball::rotation) of every ball, about x, y and z.
+    pub rotation: Option<[f32; 3]>,
     /// Whether its balls are pinned. They then keep the `velocity`, and get no other.
     pub pinned: bool,
     /// What its balls are made of.
@@ -91,7 +91,14 @@ impl<D: Dimension> Fill<D> {
 
     setters!(radius: [f32; 2], distribution: Distribution, count?: u32, arrangement: Arrangement, spacing?: f32);
     setters!(velocity: D::Vector, speed: f32, seed: u64, pinned: bool);
-    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>, rotation?: D::Spin);
+    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>);
+
+    /// Sets [`rotation`](field@Self::rotation).
+    #[must_use]
+    pub fn rotation(mut self, rotation: D::Spin) -> Self {
+        self.rotation = Some(D::spin_to_xyz(rotation));
+        self
+    }
 }
 
 impl<D: Dimension> World<D> {
@@ -101,7 +108,7 @@ impl<D: Dimension> World<D> {
         let solid = Solid::new(&fill.region.cast(), site.dimensions)?;
         let sizes = Sizes::new(&fill.distribution, fill.radius, site.dimensions)?;
         check::not_negative("speed", fill.speed)?;
-        let (clump, rotation) = (fill.clump.map(ClumpShape::cast::<AnyDim>), fill.rotation.map(D::spin_to_xyz));
+        let (clump, rotation) = (fill.clump.map(ClumpShape::cast::<AnyDim>), fill.rotation);
         clump.map_or(Ok(()), |clump| clump.check(site.dimensions))?;
         let Fill { count, arrangement, spacing, seed, pinned, material, groups, color, .. } = fill;
         let occupants = Occupants::of(&self.core.model);

@@ -1,6 +1,6 @@
 //! What pulls, adds and removes balls.
 
-use super::{cast_spin, cast_vector, check, setters};
+use super::{cast_vector, check, setters};
 use crate::{AnyDim, ClumpShape, Color, Dimension, Groups, MaterialId, Result, limits};
 
 /// Accelerates every ball towards a point, as a planet does: by `strength / distance²` outside its radius, and falling
@@ -55,8 +55,8 @@ pub struct Emitter<D: Dimension> {
     pub seed: u64,
     /// Adds a copy of this clump in the place of each ball.
     pub clump: Option<ClumpShape<D>>,
-    /// The [`rotation`](field@crate::Ball::rotation) of each new ball.
-    pub rotation: Option<D::Spin>,
+    /// The [`rotation`](field@crate::Ball::rotation) of each new ball, about x, y and z.
+    pub rotation: Option<[f32; 3]>,
     /// What its balls are made of.
     pub material: MaterialId,
     /// What its balls collide with.
@@ -85,12 +85,19 @@ impl<D: Dimension> Emitter<D> {
     }
 
     setters!(radius: [f32; 2], velocity: D::Vector, spread: f32, count?: u32, seed: u64);
-    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>, rotation?: D::Spin);
+    setters!(material: MaterialId, groups: Groups, color?: Color, clump?: ClumpShape<D>);
+
+    /// Sets [`rotation`](field@Self::rotation).
+    #[must_use]
+    pub fn rotation(mut self, rotation: D::Spin) -> Self {
+        self.rotation = Some(D::spin_to_xyz(rotation));
+        self
+    }
 
     pub(crate) fn cast<E: Dimension>(self) -> Emitter<E> {
         let Self { radius, rate, spread, count, seed, material, groups, color, .. } = self;
         let (position, velocity) = (cast_vector::<D, E>(self.position), cast_vector::<D, E>(self.velocity));
-        let (clump, rotation) = (self.clump.map(ClumpShape::cast), self.rotation.map(cast_spin::<D, E>));
+        let (clump, rotation) = (self.clump.map(ClumpShape::cast), self.rotation);
         Emitter { position, radius, rate, velocity, spread, count, seed, clump, rotation, material, groups, color }
     }
 }
