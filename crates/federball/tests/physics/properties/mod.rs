@@ -74,11 +74,14 @@ fn small_world(dimensions: usize) -> AnyWorld {
 }
 
 fn edit_and_step(dice: &mut Dice, world: &mut AnyWorld) -> Result<StepReport> {
-    let before = State::of(world);
+    let (before, frame) = (State::of(world), world.frame());
     if let Err(error) = dice.edit(world) {
         assert!(State::of(world) == before, "an edit changed the world, although {error}");
     }
-    world.step(f64::from(dice.scale(0.004, 0.03)))
+    let seconds = f64::from(dice.scale(0.004, 0.03));
+    let outcome = world.step(seconds);
+    assert_eq!(world.frame(), frame + u64::from(outcome.is_ok() && seconds != 0.0));
+    outcome
 }
 
 #[test]
@@ -146,9 +149,7 @@ fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
         let mut world = small_world(dice.dimensions);
         dice.is_wild = true;
         for _ in 0..100 {
-            let (frame, time) = (world.frame(), world.time());
             let outcome = edit_and_step(&mut dice, &mut world);
-            assert_eq!(world.frame(), frame + u64::from(outcome.is_ok() && world.time() > time));
             assert_finite(&world);
             State::of(&world).into_world().expect("a snapshot of it opens");
             if let Err(Error::Diverged { ball, .. }) = outcome {
