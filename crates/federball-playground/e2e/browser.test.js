@@ -74,6 +74,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
         await app.drag([0.6, 0.3], [0.65, 0.3], (status) => status.lane.balls > 4);
         assert.ok((await app.status()).usesGpu);
         await outlastsTheGraphics(app);
+        assert.ok(await app.holdsLostQueue(), "Chromium may freeze when it collects the queue");
       });
     }
 

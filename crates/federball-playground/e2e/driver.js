@@ -174,9 +174,16 @@ export class Playground {
   async loseGraphics() {
     await this.page.evaluate(() => {
       globalThis.device?.destroy();
+      globalThis.lostQueue = globalThis.device && new WeakRef(globalThis.device.queue);
       document.querySelector("canvas").getContext("webgl2")?.getExtension("WEBGL_lose_context").loseContext();
       setTimeout(globalThis.playground.wake, 100);
     });
+  }
+
+  /** Whether the queue of the WebGPU device that was lost survives a collection of garbage. */
+  async holdsLostQueue() {
+    await this.page.requestGC();
+    return this.page.evaluate(() => globalThis.lostQueue.deref() !== undefined);
   }
 
   async press(key) {

@@ -17,6 +17,10 @@ impl Window {
         let window = self.clone();
         Box::new(move |creation| {
             let graphics = creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?;
+            // The queue outlives the loss of its device: Chromium 156 freezes the page if it collects a queue before it
+            // has answered that queue's last submission.
+            #[cfg(target_arch = "wasm32")]
+            std::mem::forget(graphics.queue.clone());
             match &mut *window.0.borrow_mut() {
                 Some(app) => app.move_to(&creation.egui_ctx, graphics),
                 none => {
