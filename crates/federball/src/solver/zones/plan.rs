@@ -52,7 +52,7 @@ impl Plan {
         if sizes.iter().filter(|&&size| !is_apart(size)).count() > 1 && model.settings.substeps.is_none() {
             let rates = rates::<D>(model, seconds);
             for &(index, territory) in &balls {
-                let own = count(rates[index as usize], seconds).min(most(&model.settings)).next_power_of_two();
+                let own = class_of(count(rates[index as usize], seconds).min(most(&model.settings)));
                 substeps[territory as usize] = substeps[territory as usize].max(own as usize);
             }
         }
@@ -93,6 +93,11 @@ fn rates<const D: usize>(model: &Model, seconds: f32) -> Vec<f32> {
     rates
 }
 
+/// Rounds substeps up to one of 1, 2, 3, 4, 6, 8, 12 and so on. Finer classes would have islands change zones often.
+fn class_of(substeps: u32) -> u32 {
+    substeps.next_multiple_of((substeps.next_power_of_two() / 4).max(1))
+}
+
 /// From each territory's substeps and balls, gives each number of substeps its zone, and counts those. A class joins a
 /// finer one if that wastes less than a zone costs.
 fn join_classes(territories: impl Iterator<Item = (usize, usize)>) -> (BTreeMap<usize, usize>, usize) {
@@ -127,5 +132,20 @@ impl Dormant {
             sleepers: (0..details.len()).filter(|&index| sleeps(index)).count() - housed_sleepers,
             rigid_springs: rigid.filter(|joined| !is_housed(joined.spring.balls[0])).count(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_spans_less_than_half_as_many_substeps_again() {
+        for substeps in 3..2000u32 {
+            let [coarse, fine] = [substeps, (3 * substeps).div_ceil(2)].map(class_of);
+            assert!(substeps <= coarse && coarse < fine, "{substeps}");
+        }
+        let zones = |pile: u32| join_classes([(class_of(pile) as usize, 2000), (8, 100)].into_iter()).1;
+        assert_eq!([5, 7].map(zones), [2, 1]);
     }
 }
