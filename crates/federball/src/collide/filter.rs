@@ -24,6 +24,9 @@ pub(crate) struct Filter {
     is_inner: Vec<bool>,
     /// The pairs of parties that a hinge joins, both ways round and ascending.
     hinged: Vec<[Party; 2]>,
+    /// Whether a ball is free and tied to none, so that only its groups can keep it from another.
+    is_single: Vec<bool>,
+    has_groups: bool,
     /// Whether any two balls that have a radius collide.
     pub lets_all_pass: bool,
 }
@@ -31,8 +34,6 @@ pub(crate) struct Filter {
 impl Filter {
     pub fn read(&mut self, model: &Model) {
         let details = &model.balls.table.items;
-        self.lets_all_pass =
-            !model.has_ties() && details.iter().all(|ball| !ball.pinned && ball.groups == crate::Groups::default());
         self.ends.clear();
         let springs = || {
             let springs = model.springs.items.iter().map(|joined| joined.spring.balls);
@@ -53,6 +54,10 @@ impl Filter {
         let hinged = model.hinge_links().map(|ends| ends.map(|ball| Party::of(model.index_of(ball), model)));
         self.hinged = hinged.flat_map(|[a, b]| [[a, b], [b, a]]).collect();
         self.hinged.sort_unstable();
+        let is_tied = |index: usize| model.balls.bodies[index].is_some() || !self.partners(index).is_empty();
+        self.is_single = (0..details.len()).map(|index| !details[index].pinned && !is_tied(index)).collect();
+        self.has_groups = details.iter().any(|ball| ball.groups != crate::Groups::default());
+        self.lets_all_pass = !self.has_groups && self.is_single.iter().all(|&is_single| is_single);
     }
 
     /// For each ball, whether it is inside a jelly and has all the springs of its lattice; empty without jellies. Only
@@ -96,6 +101,14 @@ impl Filter {
     #[inline]
     pub fn passes(&self, model: &Model, a: usize, b: usize) -> bool {
         let details = &model.balls.table.items;
+        self.lets_all_pass
+            || (!self.has_groups || details[a].groups.meets(details[b].groups))
+                && (self.is_single[a] || self.is_single[b] || !self.excludes(model, a, b))
+    }
+
+    /// Whether pins or ties keep two balls from colliding.
+    fn excludes(&self, model: &Model, a: usize, b: usize) -> bool {
+        let details = &model.balls.table.items;
         let are_joined = || {
             let (own, theirs) = (self.partners(a), self.partners(b));
             if own.len() <= theirs.len() { own.contains(&(b as u32)) } else { theirs.contains(&(a as u32)) }
@@ -106,13 +119,10 @@ impl Filter {
                 && model.balls.bodies[a] == model.balls.bodies[b]
         };
         let are_hinged = || self.hinged.binary_search(&[a, b].map(|ball| Party::of(ball, model))).is_ok();
-        let is_excluded = || {
-            details[a].pinned && details[b].pinned
-                || is_within()
-                || Self::are_neighbors(model, a, b)
-                || are_joined()
-                || !self.hinged.is_empty() && are_hinged()
-        };
-        self.lets_all_pass || details[a].groups.meets(details[b].groups) && !is_excluded()
+        details[a].pinned && details[b].pinned
+            || is_within()
+            || Self::are_neighbors(model, a, b)
+            || are_joined()
+            || !self.hinged.is_empty() && are_hinged()
     }
 }
