@@ -78,11 +78,11 @@ pub(crate) struct Mobility {
 
 impl Mobility {
     /// `response` is the change of the relative velocity by an impulse.
-    #[inline]
+    #[inline(always)]
     pub fn of<const D: usize>(normal: Vector<f32, D>, response: impl Fn(DVec3) -> DVec3) -> Self {
         let normal = DVec3::lifted(normal);
-        let aside = DVec3::AXES[if D == 2 || normal.0[2].abs() < 0.5 { 2 } else { 0 }];
-        let first = aside.cross(normal).unit();
+        let aside = DVec3::AXES[if D == 2 || normal.0[2].abs() < 0.5 { 2 } else { 0 }].turning::<D>(normal);
+        let first = if D == 2 { aside } else { aside.unit() };
         let (to_normal, to_first) = (response(normal), response(first));
         let mut tangent = first.dot(to_first);
         if D == 3 {
@@ -114,7 +114,7 @@ impl<const D: usize> RigidContact<D> {
     }
 
     /// The same law as for balls, per effective mass. Friction also sees the slip that the normal impulse causes.
-    #[inline]
+    #[inline(always)]
     pub fn solve(
         &self,
         last: &ContactImpulse<f32, D>,

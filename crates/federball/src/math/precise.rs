@@ -111,6 +111,18 @@ impl DVec3 {
         Self([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
     }
 
+    /// `self × other` for two vectors of a world with `D` dimensions. No compiler may drop the products with zeros.
+    #[inline(always)]
+    pub fn moment<const D: usize>(self, other: Self) -> Self {
+        if D == 2 { Self([0.0, 0.0, self.cross(other).0[2]]) } else { self.cross(other) }
+    }
+
+    /// The same for a spin and an arm.
+    #[inline(always)]
+    pub fn turning<const D: usize>(self, arm: Self) -> Self {
+        if D == 2 { Self([-self.0[2] * arm.0[1], self.0[2] * arm.0[0], 0.0]) } else { self.cross(arm) }
+    }
+
     /// The unit vector, or zero if there is no direction.
     pub fn unit(self) -> Self {
         if self == Self::ZERO { self } else { self * (1.0 / self.length()) }

@@ -2,7 +2,7 @@
 //! all that there is to know of it.
 
 use crate::laws::rigid::{Inertia, free_rotation};
-use crate::math::{DMat3, DVec3, Spin, Vec3, Vector};
+use crate::math::{DMat3, DVec3, Precise, Spin, Vec3, Vector};
 use crate::solver::bodies::{BodyIndex, ModelIndex, SolverBodies};
 
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Clump {
             let own = DVec3::lifted(velocity) * member.mass;
             moment += arm * member.mass;
             momentum += own;
-            turning += arm.cross(own) + DVec3::lifted(rim.axial()) * member.rim_inertia;
+            turning += arm.moment::<D>(own) + DVec3::lifted(rim.axial()) * member.rim_inertia;
         }
         let velocity = momentum * self.inverse_mass;
         let center = self.bulk.center + moment * self.inverse_mass;
@@ -113,7 +113,7 @@ impl Clump {
     #[inline(always)]
     pub fn motion_at<const D: usize>(&self, arm: DVec3, radius: f32) -> [Vector<f32, D>; 2] {
         let rim: Vec3 = (self.spin * f64::from(radius)).rounded();
-        [(self.bulk.velocity + self.spin.cross(arm)).rounded().resize(), Spin::from_axial(rim)]
+        [(self.bulk.velocity + self.spin.turning::<D>(arm)).rounded().resize(), Spin::from_axial(rim)]
     }
 
     /// Gives its balls its motion. Their warm starts stay the impulses on each, so that their torque follows the arms.
@@ -179,15 +179,23 @@ impl Clump {
     }
 
     /// The change of the velocity at `arm` by an impulse there.
-    #[inline]
-    pub fn response(&self, arm: DVec3, impulse: DVec3) -> DVec3 {
-        impulse * self.inverse_mass + self.inverse_inertia.apply(arm.cross(impulse)).cross(arm)
+    #[inline(always)]
+    pub fn response<const D: usize>(&self, arm: DVec3, impulse: DVec3) -> DVec3 {
+        impulse * self.inverse_mass + self.spin_of::<D>(arm.moment::<D>(impulse)).turning::<D>(arm)
+    }
+
+    #[inline(always)]
+    fn spin_of<const D: usize>(&self, angular_momentum: DVec3) -> DVec3 {
+        let about_z = Precise([0.0, 0.0, self.inverse_inertia.0[2].0[2] * angular_momentum.0[2]]);
+        if D == 2 { about_z } else { self.inverse_inertia.apply(angular_momentum) }
     }
 
     /// Applies an impulse, and an angular impulse about the centre of mass.
-    #[inline]
-    pub fn push(&mut self, linear: DVec3, angular: DVec3) {
-        let velocity = self.bulk.velocity + linear * self.inverse_mass;
-        self.set_motion(Bulk { velocity, angular_momentum: self.bulk.angular_momentum + angular, ..self.bulk });
+    #[inline(always)]
+    pub fn push<const D: usize>(&mut self, linear: DVec3, angular: DVec3) {
+        self.bulk.velocity += linear * self.inverse_mass;
+        self.bulk.angular_momentum += angular;
+        self.spin = self.spin_of::<D>(self.bulk.angular_momentum);
+        self.is_ahead = true;
     }
 }

@@ -130,23 +130,24 @@ impl Clumps {
         let (own, direction) = (bodies.motion(body), DVec3::lifted(direction));
         match self.with_arm(body, bodies) {
             _ if !own.activity.is_awake() => 0.0,
-            Some((clump, arm)) => clump.response(arm, direction).dot(direction) as f32,
+            Some((clump, arm)) => clump.response::<D>(arm, direction).dot(direction) as f32,
             None => own.inverse_mass,
         }
     }
 
     /// A body's motion, which its clump may be ahead of. With a `bend` of half a substep, its velocity is along the
     /// chord of the arc that it will take.
-    #[inline]
+    #[inline(always)]
     pub fn motion<const D: usize>(&self, body: BodyIndex, bend: f32, bodies: &SolverBodies<D>) -> Motion<f32, D> {
         let own = bodies.motion(body);
         let Some((clump, arm)) = self.with_arm(body, bodies).filter(|_| own.activity.is_awake()) else { return own };
-        let [velocity, rim] = clump.motion_at(arm + clump.spin.cross(arm) * f64::from(bend), bodies.radius(body));
+        let [velocity, rim] =
+            clump.motion_at(arm + clump.spin.turning::<D>(arm) * f64::from(bend), bodies.radius(body));
         Motion { velocity, rim, ..own }
     }
 
     /// How an impulse on a body's surface, in the direction `outward` from its centre, changes the velocity there.
-    #[inline]
+    #[inline(always)]
     pub fn response<const D: usize>(
         &self,
         body: BodyIndex,
@@ -156,9 +157,10 @@ impl Clumps {
         let (own, outward) = (bodies.motion(body), DVec3::lifted(outward));
         let clump =
             self.with_arm(body, bodies).map(|(clump, arm)| (clump, arm + outward * f64::from(bodies.radius(body))));
+        #[inline(always)]
         move |impulse| match clump {
             _ if !own.activity.is_awake() => DVec3::ZERO,
-            Some((clump, arm)) => clump.response(arm, impulse),
+            Some((clump, arm)) => clump.response::<D>(arm, impulse),
             None => {
                 let across = impulse - outward * impulse.dot(outward);
                 impulse * f64::from(own.inverse_mass) + across * f64::from(own.inverse_inertia)
@@ -180,7 +182,8 @@ impl Clumps {
         if bodies.activity(body).is_awake() {
             let (clump, mass) = (&mut self.all[clump as usize], f64::from(mass));
             let (linear, own) = (DVec3::lifted(linear) * mass, DVec3::lifted(Spin::axial(angular)) * mass);
-            clump.push(linear, clump.members[member as usize].arm.cross(linear) + own * f64::from(bodies.radius(body)));
+            let about_center = clump.members[member as usize].arm.moment::<D>(linear);
+            clump.push::<D>(linear, about_center + own * f64::from(bodies.radius(body)));
         }
         true
     }

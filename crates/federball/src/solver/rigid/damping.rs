@@ -45,7 +45,7 @@ impl Row {
         clumps: &[Clump],
     ) -> Option<Self> {
         let (normal, carried) = (DVec3::lifted(point.normal), f64::from(impulse.normal) * f64::from(mass));
-        let mobility = |&(clump, arm): &(u32, DVec3)| clumps[clump as usize].response(arm, normal).dot(normal);
+        let mobility = |&(clump, arm): &(u32, DVec3)| clumps[clump as usize].response::<D>(arm, normal).dot(normal);
         let diagonal: f64 = ends.iter().flatten().map(mobility).sum();
         let sticks = impulse.angular.length() < 0.999 * friction * impulse.normal;
         let slip = DVec3::lifted((point.velocity - rims.turning(point.normal)).across(point.normal));
@@ -155,7 +155,7 @@ impl RigidBodies {
         }
         for row in rows {
             for (clump, arm, sign) in row.parties() {
-                self.clumps.all[clump].push(row.impulse * sign, arm.cross(row.impulse * sign));
+                self.clumps.all[clump].push::<D>(row.impulse * sign, arm.cross(row.impulse * sign));
             }
             if let Some(contact) = row.obstacle.map(|place| &mut contacts.obstacles.contacts[place]) {
                 contact.unreported +=

@@ -113,7 +113,8 @@ fn corrected<const D: usize>(kept: Displacement, clump: &Clump, bodies: &SolverB
         let asked = bodies.relief(bodies.at(member.ball)).shift - kept.at(member.arm).rounded().resize();
         let asked = DVec3::lifted(asked);
         if asked != DVec3::ZERO {
-            sum.add(clump, member.arm, asked * (asked.dot(asked) / asked.dot(clump.response(member.arm, asked))));
+            let mobility = asked.dot(clump.response::<D>(member.arm, asked));
+            sum.add(clump, member.arm, asked * (asked.dot(asked) / mobility));
             count += 1.0;
         }
     }

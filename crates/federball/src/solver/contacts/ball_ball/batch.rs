@@ -174,7 +174,7 @@ impl<const D: usize> BallBall<D> {
     }
 
     /// One pair as the solve sees it, for parties that move so.
-    #[inline]
+    #[inline(always)]
     pub fn rigid_contact(&self, slot: Slot, [a, b]: &[Motion<f32, D>; 2], h: f32) -> RigidContact<D> {
         let (batch, lane) = (self.batch(slot), slot.lane());
         let (between, contact_distance) =
