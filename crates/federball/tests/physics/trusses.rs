@@ -39,6 +39,23 @@ fn a_double_pendulum_keeps_its_energy() {
 }
 
 #[test]
+fn a_rod_forgets_a_whirl_in_the_wind_as_it_does_under_gravity() {
+    let substeps_after_a_whirl = |gravity: f32, wind: f32| {
+        let mut world = space(2, 0.0);
+        world.set_gravity([0.0, -gravity, 0.0]).unwrap();
+        world.set_air_drag(1.0).unwrap();
+        world.set_wind([0.0, -wind, 0.0]).unwrap();
+        world.configure(|settings| settings.sleep(false));
+        let pin = world.put(point(Vec3::ZERO, 1.0).pinned(true));
+        let bob = world.put(point(-Vec3::Y, 1.0).velocity([300.0, 0.0, 0.0]));
+        world.join(Spring::new([pin, bob], 1e12));
+        world.run(20.0);
+        world.report().substeps
+    };
+    assert_eq!(substeps_after_a_whirl(0.0, G), substeps_after_a_whirl(G, 0.0));
+}
+
+#[test]
 fn a_light_band_gives_a_heavy_ball_its_speed_back() {
     for (stiffness, band_mass) in [(1e3, 0.01), (5e3, 0.01), (5e3, 1e-3), (1e6, 0.01), (1e8, 0.01)] {
         let mut world = space(2, 0.0);

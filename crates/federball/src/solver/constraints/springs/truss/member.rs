@@ -208,7 +208,7 @@ impl<const D: usize> Member<D> {
     /// Goes on to the next substep, once the bodies have moved, and breaks if it must.
     pub fn advance(&mut self, scene: &mut Scene, substep: &Substep) {
         (self.stretch, self.previous) = (self.next_stretch, self.elastic);
-        let falling = f64::from(substep.h) * (f64::from(scene.model.gravity.length()) / self.size).sqrt();
+        let falling = f64::from(substep.h) * (f64::from(substep.step.gravity.length()) / self.size).sqrt();
         self.load = (self.load / (1.0 + falling * f64::from(LOAD_FADING))).max(self.tension.abs());
         let joined = &scene.model.springs.items[self.spring as usize];
         if joined.can_break() {
