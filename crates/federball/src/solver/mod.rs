@@ -125,7 +125,13 @@ impl<const D: usize> Solver<D> {
 
         let batches = self.contacts.pairs.batch_count();
         let do_walls_move = !scene.scenery.moving.is_empty();
-        let is_stale = edits == Edits::Structure || scene.scenery.moves_a_container(scene.model);
+        let is_stale = edits == Edits::Structure
+            || self.broad_phase.list.policy.ends_with_step
+            || scene.scenery.moves_a_container(scene.model);
+        // The old obstacles must have no say in whether the list holds, since a snapshot has only the new ones.
+        if edits == Edits::Obstacles && !is_stale && !do_walls_move {
+            self.relist_obstacles(scene);
+        }
         if is_stale || self.broad_phase.needs_rebuild(&self.bodies, batches, do_walls_move, scene.seconds) {
             self.broad_phase.list.policy.adapt(scene.model.balls.len(), RebuildCause::Expired);
             let horizon =
@@ -134,9 +140,8 @@ impl<const D: usize> Solver<D> {
         } else {
             self.broad_phase.list.publish(&mut self.bodies);
             self.bodies.measure_field(scene.model);
-            if edits == Edits::Obstacles || do_walls_move {
-                scene.scenery.look_ahead(scene.model, scene.seconds);
-                self.contacts.relist_obstacles(&self.bodies, &mut self.broad_phase, scene);
+            if do_walls_move {
+                self.relist_obstacles(scene);
             } else {
                 self.contacts.obstacles.sort();
             }
@@ -146,6 +151,11 @@ impl<const D: usize> Solver<D> {
         }
         self.upkeep().wake_roused(scene.model);
         Ok(())
+    }
+
+    fn relist_obstacles(&mut self, scene: &mut Scene) {
+        scene.scenery.look_ahead(scene.model, scene.seconds);
+        self.contacts.relist_obstacles(&self.bodies, &mut self.broad_phase, scene);
     }
 
     /// Chooses the substep, and brings the velocities to its middle.

@@ -186,3 +186,42 @@ fn the_order_of_insertion_changes_no_bit_of_a_pile_that_sleeps_in_parts() {
     });
     assert!(in_order == shuffled);
 }
+
+/// The workspace's `cargo test` has this feature.
+#[cfg(feature = "snapshots")]
+fn assert_resumes_to_the_same_bits(mut world: AnyWorld) {
+    use federball::internals::{State, restore_solver, solver_bytes};
+
+    let mut resumed = State::of(&world).into_world().unwrap();
+    assert!(restore_solver(&mut resumed, &solver_bytes(&world)));
+    [&mut world, &mut resumed].into_iter().for_each(|world| world.run(0.1));
+    assert!(world.bits() == resumed.bits());
+}
+
+#[cfg(feature = "snapshots")]
+#[test]
+fn a_snapshot_keeps_the_forces_on_a_floor_that_has_just_begun_to_move() {
+    let mut world = Pit::new(2, 600).build();
+    world.configure(|settings| settings.sleep(false));
+    let hook = world.put(point([-50.0, 0.0, 0.0], 1e-3).pinned(true));
+    let [link, load] = [(0.1, 1e-3), (0.2, 100.0)].map(|(y, mass)| world.put(point([-50.0, -y, 0.0], mass)));
+    [[hook, link], [link, load]].into_iter().for_each(|ends| _ = world.join(Spring::new(ends, 1e12)));
+    world.run(3.0);
+    world.set_obstacle_motion(ObstacleId(0), [0.0, 0.01, 0.0], [0.0; 3]).unwrap();
+    assert_resumes_to_the_same_bits(world);
+}
+
+#[cfg(feature = "snapshots")]
+#[test]
+fn a_snapshot_continues_to_the_same_bits_after_a_peg_is_put_beside_a_fast_ball() {
+    let mut world = Pit::new(2, 100).build();
+    world.configure(|settings| settings.sleep(false));
+    world.run(3.0);
+    let shot = world.put(moving([1.0, 3.0, 0.0], 0.05, 7.0 * Vec3::Y));
+    for _ in 0..8 {
+        world.run(1.0 / 60.0);
+        let mut beside = world.clone();
+        beside.wall(Shape::Peg { center: (world.x(shot) + 0.105 * Vec3::X).into(), radius: 0.05 });
+        assert_resumes_to_the_same_bits(beside);
+    }
+}

@@ -147,8 +147,7 @@ impl<const D: usize> BroadPhase<D> {
                 && (travel.length_squared() > 4.0 * sphere.radius * sphere.radius || sphere.is_vast())
         };
         let policy = &self.list.policy;
-        policy.ends_with_step
-            || policy.is_loose()
+        policy.is_loose()
             || self.is_worn(Wear { growths: policy.growths as usize, batches, allowance: 1 })
             || bodies.indices().any(is_fast)
     }

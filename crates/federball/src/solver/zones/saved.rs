@@ -57,7 +57,9 @@ impl SavedZone {
         let mut zone = Zone::default();
         zone.ids = ids.into_iter().map(BallId).collect();
         zone.homes = homes;
-        zone.obstacles = obstacles;
+        // An obstacle that has begun to move is in no zone until the next plan, and its contacts must be kept.
+        let all_moving = scene.scenery.moving.iter().map(|&number| (number, 0));
+        zone.obstacles = if lag == Lag::Obstacles { all_moving.collect() } else { obstacles.clone() };
         zone.lag = lag;
         // Balls that were added since are not yet in the zone that has all.
         if !is_whole || lag < Lag::Structure && zone.ids != scene.model.balls.table.ids {
@@ -68,6 +70,7 @@ impl SavedZone {
             zone.excerpt = Some(excerpt);
         }
         let fits = zone.within(scene, |solver, scene| snapshot::restore(solver, saved, scene, executor));
+        zone.obstacles = obstacles;
         zone.excerpt.take_if(|_| is_whole);
         fits.unwrap_or(false).then_some(zone)
     }
