@@ -115,7 +115,6 @@ fn a_clone_continues_to_the_same_bits() {
 #[cfg(feature = "snapshots")]
 #[test]
 fn a_snapshot_continues_to_the_same_bits() {
-    use federball::internals::{restore_solver, solver_bytes};
     let mut drowsy = Pit::new(2, 60).build();
     drowsy.configure(|settings| settings.sleep(true));
     drowsy.run(8.0);
@@ -129,8 +128,7 @@ fn a_snapshot_continues_to_the_same_bits() {
     catching.add_emitter(emitter.spread(0.3).material(glass)).unwrap();
     for (case, mut world) in scenes().into_iter().chain([drowsy, catching]).enumerate() {
         for _ in 0..60 {
-            let mut restored = State::of(&world).into_world().unwrap();
-            assert!(restore_solver(&mut restored, &solver_bytes(&world)));
+            let restored = from_snapshot(&world);
             world.step(FRAME).unwrap();
             assert_eq!(after(restored, 1.0 / 60.0), hash(&world), "scene {case} in frame {}", world.frame());
         }

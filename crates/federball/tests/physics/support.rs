@@ -114,6 +114,14 @@ impl Pit {
     }
 }
 
+/// The world as a snapshot with its solver's section brings it back.
+#[cfg(feature = "snapshots")]
+pub fn from_snapshot(world: &AnyWorld) -> AnyWorld {
+    let mut resumed = internals::State::of(world).into_world().unwrap();
+    assert!(internals::restore_solver(&mut resumed, &internals::solver_bytes(world)));
+    resumed
+}
+
 /// Shorthands that panic on an error.
 pub trait Lab {
     fn configure(&mut self, change: impl FnOnce(Settings) -> Settings);

@@ -37,14 +37,19 @@ fn stiff_beam(dimensions: usize, x: f32) -> Jelly<AnyDim> {
     Jelly::new(region).spacing(0.1).stiffness(1e12).mass(2.0).velocity([0.0, 1.0, 0.0])
 }
 
+/// It needs so many substeps that it gets a zone of its own.
+fn hang_far_load(world: &mut AnyWorld) {
+    let hook = world.put(point([-50.0, 0.0, 0.0], 1e-3).pinned(true));
+    let [link, load] = [(0.1, 1e-3), (0.2, 100.0)].map(|(y, mass)| world.put(point([-50.0, -y, 0.0], mass)));
+    [[hook, link], [link, load]].into_iter().for_each(|ends| _ = world.join(Spring::new(ends, 1e12)));
+}
+
 #[test]
 fn a_pile_has_its_own_substeps_beside_a_stiff_body() {
     for dimensions in BOTH {
         let mut alone = Pit::new(dimensions, 600).build();
         let mut beside = alone.clone();
-        let hook = beside.put(point([-50.0, 0.0, 0.0], 1e-3).pinned(true));
-        let [link, load] = [(0.1, 1e-3), (0.2, 100.0)].map(|(y, mass)| beside.put(point([-50.0, -y, 0.0], mass)));
-        [[hook, link], [link, load]].into_iter().for_each(|ends| _ = beside.join(Spring::new(ends, 1e12)));
+        hang_far_load(&mut beside);
         alone.run(1.0);
         beside.run(1.0);
         assert_above(beside.report().substeps, 10 * alone.report().substeps, dimensions);
@@ -190,10 +195,7 @@ fn the_order_of_insertion_changes_no_bit_of_a_pile_that_sleeps_in_parts() {
 /// The workspace's `cargo test` has this feature.
 #[cfg(feature = "snapshots")]
 fn assert_resumes_to_the_same_bits(mut world: AnyWorld) {
-    use federball::internals::{State, restore_solver, solver_bytes};
-
-    let mut resumed = State::of(&world).into_world().unwrap();
-    assert!(restore_solver(&mut resumed, &solver_bytes(&world)));
+    let mut resumed = from_snapshot(&world);
     [&mut world, &mut resumed].into_iter().for_each(|world| world.run(0.1));
     assert!(world.bits() == resumed.bits());
 }
@@ -203,9 +205,7 @@ fn assert_resumes_to_the_same_bits(mut world: AnyWorld) {
 fn a_snapshot_keeps_the_forces_on_a_floor_that_has_just_begun_to_move() {
     let mut world = Pit::new(2, 600).build();
     world.configure(|settings| settings.sleep(false));
-    let hook = world.put(point([-50.0, 0.0, 0.0], 1e-3).pinned(true));
-    let [link, load] = [(0.1, 1e-3), (0.2, 100.0)].map(|(y, mass)| world.put(point([-50.0, -y, 0.0], mass)));
-    [[hook, link], [link, load]].into_iter().for_each(|ends| _ = world.join(Spring::new(ends, 1e12)));
+    hang_far_load(&mut world);
     world.run(3.0);
     world.set_obstacle_motion(ObstacleId(0), [0.0, 0.01, 0.0], [0.0; 3]).unwrap();
     assert_resumes_to_the_same_bits(world);

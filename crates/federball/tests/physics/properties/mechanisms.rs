@@ -193,14 +193,11 @@ fn absurd_mechanisms_end_in_an_error_and_never_in_a_panic_or_nan() {
 #[cfg(feature = "snapshots")]
 #[test]
 fn a_snapshot_with_mechanisms_continues_to_the_same_bits() {
-    use federball::internals::{restore_solver, solver_bytes};
-
     for_each_seed(|mut dice| {
         let mut world = dice.boxed_world();
         world.configure(|settings| settings.max_substeps(100).touch_events(true));
         for _ in 0..12 {
-            let mut resumed = State::of(&world).into_world().unwrap();
-            assert!(restore_solver(&mut resumed, &solver_bytes(&world)));
+            let mut resumed = from_snapshot(&world);
             let is_left_alone = dice.random.bool();
             for (mut dice, world) in [(dice.clone(), &mut world), (dice.clone(), &mut resumed)] {
                 for _ in 0..3 {

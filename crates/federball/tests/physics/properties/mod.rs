@@ -166,15 +166,12 @@ fn absurd_values_end_in_an_error_and_never_in_a_panic_or_nan() {
 #[cfg(feature = "snapshots")]
 #[test]
 fn a_snapshot_continues_to_the_same_bits_through_further_edits() {
-    use federball::internals::{restore_solver, solver_bytes};
-
     fn check(mut world: AnyWorld, mut dice: Dice) {
         for _ in 0..12 {
             if dice.random.bool() {
                 _ = dice.edit(&mut world);
             }
-            let mut resumed = State::of(&world).into_world().unwrap();
-            assert!(restore_solver(&mut resumed, &solver_bytes(&world)));
+            let mut resumed = from_snapshot(&world);
             let is_left_alone = dice.random.bool();
             for (mut dice, world) in [(dice.clone(), &mut world), (dice.clone(), &mut resumed)] {
                 for _ in 0..4 {
